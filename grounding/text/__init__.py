@@ -1,0 +1,1 @@
+"""Reading text: words, sentences, claims, citation markers and quantities, all as ranges."""

@@ -1,0 +1,130 @@
+"""Lines, sentences and clauses as ranges."""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+Range = tuple[int, int]
+
+# Text without sentence ends is cut into pieces of this size, which keeps every later step linear.
+LONGEST_SENTENCE = 1000
+_WINDOW = 4000
+
+LIST_MARKER = re.compile(
+    r"[ \t>]*+(?:(?:[-*+•◦▪‣–]|\(?\d{1,3}[.)]|\(?[a-z]\)|\d{1,3}(?:\.\d{1,2})+\.)[ \t]++(?:\[[ xX]\][ \t]+)?"
+    r"|•|\d{1,3}[、．]|\d{1,2}\.(?=[A-Z][a-z]))*+"
+)
+_LINE = re.compile(r"[^\r\n\u2028\u2029]+")
+_MAY_END = re.compile(r"[.!?。！？؟।…]\W*\w")
+_ENCLOSING = str.maketrans(dict.fromkeys("\"“”„«»()[]{}*_`「」『』（）\r\n", " ") | {"'": "x", "’": "x", "‘": " "})
+_CLOSING_QUOTE = re.compile(r"(?<=[.!?])['’]")
+_OPENING_QUOTE = re.compile(r"(?<!\w)'")
+_CLOSERS = "\"”’'»)]*_`」』）"
+_NO_END = re.compile(r"(?i)(?:\b(?:approx|ca|incl|excl|vs|e\.g|i\.e|al|bzw|ggf|z\.\s?b|inkl|env|aprox))\.$")
+_BEFORE_NUMBER = re.compile(r"(?i)\b(?:no|nr|fig|vol|pp?|art|sec|max|min|est|mio|mrd|sept?|jan|feb|aug|oct|nov|dec)\.$")
+_RUN_ON = re.compile(r"(?:(?<=\b[ap]\.m\.)|(?<=\b[ap]m\.)|(?<=\d\.)|(?<=[°\d ][CFK]\.)(?<!\. .\.)) +(?=[A-Z][a-z])")
+_WEEKDAY_OR_MONTH = re.compile(r"(?:\w+day|Eastern|Pacific|Central)\b")
+_CLAUSE_BREAK = re.compile(
+    r"[;；，、|()]|,(?!\d)|\s[-–—]+\s|—|\b(?:and|but|while|whereas|although|though|however|because|which|versus|vs"
+    r"|compared|und|aber|sondern|während|et|mais|tandis|y|pero|mientras)\b",
+    re.IGNORECASE,
+)
+
+
+def trim(text: str, start: int, end: int) -> Range:
+    piece = text[start:end]
+    stripped = piece.lstrip()
+    start += len(piece) - len(stripped)
+    return start, start + len(stripped.rstrip())
+
+
+def read_lines(text: str, start: int = 0, end: int | None = None) -> Iterator[Range]:
+    """Lines without their list markers. A hard-wrapped line is joined to the one it continues."""
+    held: Range | None = None
+    for match in _LINE.finditer(text, start, len(text) if end is None else end):
+        marker = LIST_MARKER.match(text, match.start(), match.end())
+        assert marker is not None
+        first, last = trim(text, marker.end(), match.end())
+        if first == last:
+            continue
+        if held and not marker[0].strip(" \t>") and _continues(text, held, first):
+            held = (held[0], last)
+            continue
+        if held:
+            yield held
+        held = (first, last)
+    if held:
+        yield held
+
+
+def _continues(text: str, line: Range, following: int) -> bool:
+    end = line[1]
+    if text.count("\n", end, following) > 1 or text[end - 1] in ".!?:。！？|":
+        return False
+    if re.match(r"[\w ]{1,30}: ", text[following : following + 32]):
+        return False
+    last_word = text[max(line[0], end - 8) : end].rsplit(None, 1)[-1]
+    open_ended = text[end - 1] in ",-" or last_word in ("the", "a", "an", "of", "in", "to", "and", "by", "is", "for")
+    return open_ended or (text[following].islower() and end - line[0] > 20)
+
+
+def read_sentences(text: str, start: int, end: int, language: str) -> Iterator[Range]:
+    """The sentences of one line."""
+    while start < end:
+        stop = min(end, start + _WINDOW)
+        cuts = _sentence_ends(text[start:stop], language)
+        if stop < end:  # the window's last sentence may go on, so it is read again with the next window
+            cuts = cuts[:-1] or [_soft_cut(text, start, stop) - start]
+        done = start
+        for cut in cuts:
+            yield from _bounded(text, done, start + cut)
+            done = start + cut
+        start = done
+
+
+def _sentence_ends(text: str, language: str) -> list[int]:
+    if not _MAY_END.search(text):
+        return [len(text)]
+    # sentencex never splits inside quotes or brackets, and one stray mark would join many sentences.
+    plain = _OPENING_QUOTE.sub(" ", _CLOSING_QUOTE.sub(" ", text)).translate(_ENCLOSING)
+    ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, plain)}
+    if language == "en":
+        ends |= {m.end() for m in _RUN_ON.finditer(plain) if not _WEEKDAY_OR_MONTH.match(plain, m.end())}
+    cuts: list[int] = []
+    for end in sorted(ends):
+        cut = len(plain[:end].rstrip())
+        following = plain[cut : cut + 40].lstrip()[:1]
+        tail = plain[max(0, cut - 10) : cut]
+        if not following or _NO_END.search(tail) or (following.isdigit() and _BEFORE_NUMBER.search(tail)):
+            continue
+        if tail.endswith(".") and plain[cut].isalnum() and not re.search(r"[a-z]{2}\.$", tail):
+            continue
+        if following.islower() and (text[cut] != " " or text[cut - 1] != "." or re.search(r"\.\w\.$|\.\.$", tail)):
+            continue
+        while cut < len(text) and text[cut] in _CLOSERS:
+            cut += 1
+        if cut < len(text) and (not cuts or cut > cuts[-1]):
+            cuts.append(cut)
+    return [*cuts, len(text)]
+
+
+def _soft_cut(text: str, start: int, stop: int) -> int:
+    for mark in ("; ", ", ", " "):
+        if (found := text.rfind(mark, (start + stop) // 2, stop)) > 0:
+            return found + len(mark)
+    return stop
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[Range]:
+    while start < end:
+        stop = end if end - start <= LONGEST_SENTENCE else _soft_cut(text, start, start + LONGEST_SENTENCE)
+        first, last = trim(text, start, stop)
+        if first < last:
+            yield first, last
+        start = stop
+
+
+def clause_starts(text: str, offset: int = 0) -> list[int]:
+    """Where each clause after the first begins; `bisect` on the result numbers the clauses."""
+    return [offset + match.start() for match in _CLAUSE_BREAK.finditer(text)]

@@ -63,6 +63,12 @@ class Draft:
             done = marker.end - self.start
         return "".join([*pieces, self.text[done:]])
 
+    @property
+    def as_sentence(self) -> str:
+        """The statement, with a table row's headers beside its cells."""
+        text = self.statement.text
+        return ", ".join(f"{header}: {text[start:end]}" for (start, end), header in self.columns) or text
+
     def beside(self, quantity: Quantity) -> frozenset[str]:
         """What a quantity is a figure for: its clause, or in a table its row and column."""
         for (start, end), header in self.columns[1:]:

@@ -1,0 +1,1 @@
+"""A claim against its evidence: words, names, quotations, numbers, negation and fields."""

@@ -1,0 +1,246 @@
+"""Whether the sources give each of a claim's numbers, and give it for the same thing."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, islice, pairwise
+from typing import NamedTuple
+
+from grounding.findings.wording import against, finding
+from grounding.report import Cause, Finding, Kind
+from grounding.sources.library import Scope
+from grounding.sources.passage import Passage
+from grounding.text.claims import LIST_NOUNS, Draft
+from grounding.text.quantity import COUNT, ORDINAL, TIME, YEAR, Bound, Quantity, backs, days_of
+from grounding.text.statement import Statement
+
+_CANDIDATES = 8
+_SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
+_CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7")
+
+
+class Mention(NamedTuple):
+    """A source's quantity, with the claim's keys in its clause (`close`) and its sentence (`wide`)."""
+
+    passage: Passage
+    quantity: Quantity
+    close: frozenset[str]
+    wide: frozenset[str]
+    same_noun: bool
+
+    @property
+    def fit(self) -> int:
+        return len(self.close) + len(self.wide) + 3 * self.same_noun
+
+
+class Checked(NamedTuple):
+    """`mention` backs the quantity or, beside a finding, says otherwise."""
+
+    quantity: Quantity
+    mention: Mention | None
+    finding: Finding | None = None
+
+
+def check_numbers(draft: Draft, scope: Scope, question: Statement) -> list[Checked]:
+    quantities = [q for q in draft.statement.quantities if not _is_convention(draft.statement.text, q)]
+    checked = [_Check(draft, quantity, scope, question).run() for quantity in quantities]
+    # "$48 million in 2023", where 48 belongs to 2022, is one fault: the amount.
+    if any(item.finding and item.quantity.family != "date" for item in checked):
+        return [
+            Checked(item.quantity, None)
+            if item.finding and item.finding.cause is Cause.ELSEWHERE and item.quantity.family == "date"
+            else item
+            for item in checked
+        ]
+    return checked
+
+
+def _is_convention(text: str, quantity: Quantity) -> bool:
+    """The 5 of "4 out of 5 stars" and the 7 of "seven days a week" are not figures that a source must state."""
+    if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(text, max(0, quantity.start - 22), quantity.start):
+        return bool(re.search(r"(?i)star|rat(?:ed|ing)|scor", text))
+    return any(m.start() <= quantity.start < m.end() for m in _CALENDAR.finditer(text, max(0, quantity.start - 3)))
+
+
+class _Check:
+    def __init__(self, draft: Draft, quantity: Quantity, scope: Scope, question: Statement) -> None:
+        self.draft, self.quantity, self.scope, self.question = draft, quantity, scope, question
+        # A bare "90" answers the question, so the question says what it counts.
+        self.about = draft.statement if draft.statement.content else question
+        self.near = draft.beside(quantity) or self.about.topic
+        self.topic = self.about.topic | self.near
+
+    def run(self) -> Checked:
+        quantity = self.quantity
+        mentions = sorted(self._mentions(), key=lambda mention: -mention.fit)
+        rivals = [m for m in mentions if self._could_replace(m) and not backs(m.quantity, quantity)]
+        matches = [m for m in mentions if self._backs(m)]
+        for match in matches:
+            if not any(self._outranks(rival, match) for rival in rivals):
+                return Checked(quantity, match)
+        if self._counts_records():
+            return Checked(quantity, None)
+        rival = self._sole_rival([r for r in rivals if not matches or self._outranks(r, matches[0])])
+        if quantity.loose or self._is_own_tally():
+            if rival is None or not self._same_words(rival):
+                return Checked(quantity, None)
+        elif rival is None and (self._is_asked() or self._is_restated() or self._is_derived()):
+            return Checked(quantity, None)
+        found = finding(Kind.NUMBER, self.draft, quantity.start, quantity.end, Cause.ABSENT)
+        elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
+        if rival is None:
+            cause = Cause.ELSEWHERE if elsewhere else Cause.ABSENT
+            return Checked(quantity, None, Finding(found.kind, found.start, found.end, found.text, cause=cause))
+        cause = Cause.ELSEWHERE if matches else Cause.DIFFERENT
+        return Checked(quantity, rival, against(found, rival.passage, rival.quantity.start, rival.quantity.end, cause))
+
+    def _mentions(self) -> Iterator[Mention]:
+        figures, words = self.scope.library.figures, self.about.content
+        dates = sorted(key for key in self.near if key.startswith("#"))
+        stating, agreeing = self.scope.only(figures.having("#")), self.scope.only(figures.having(self.quantity.keys))
+        passages = [p for scope in (stating, agreeing) for p, _ in scope.closest(words, _CANDIDATES, dates)]
+        passages += islice(agreeing if words else stating, _CANDIDATES)
+        for passage in dict.fromkeys(passages):
+            wide = self.topic & passage.context
+            for other in passage.quantities:
+                if other.family == self.quantity.family or backs(other, self.quantity) or other.values == self.quantity.values:
+                    close = self.near & passage.beside(other)
+                    noun = self.quantity.counts
+                    same_noun = noun is not None and (noun == other.counts or (passage.fact is not None and noun in close))
+                    yield Mention(passage, other, close, wide | close, same_noun)
+
+    def _backs(self, mention: Mention) -> bool:
+        quantity, other = self.quantity, mention.quantity
+        if not backs(other, quantity):
+            return False
+        if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
+            return bool(self.scope.only(self.scope.library.figures.having([f"#{year}"])).passages)
+        if not backs(other, quantity, loosely=False):  # a bound is true of many figures, so it must be this one
+            return mention.same_noun or len(mention.wide) >= min(2, len(self.topic))
+        return not self._counts_something_else(mention)
+
+    def _counts_something_else(self, mention: Mention) -> bool:
+        """The source knows the claim's subject, and gives this figure in a sentence about another."""
+        noun, other = self.quantity.counts, mention.quantity
+        if self.quantity.unit is COUNT and noun and other.counts and not mention.same_noun:
+            in_its_clause = noun in mention.close
+            return not in_its_clause and self.scope.has_key(noun) and other.counts not in self.topic and not mention.close
+        return False
+
+    def _could_replace(self, mention: Mention) -> bool:
+        quantity, other = self.quantity, mention.quantity
+        if other.loose and not (mention.same_noun or (quantity.loose and other.unit == quantity.unit)):
+            return False
+        if quantity.counts and other.counts and not mention.same_noun and quantity.unit in (COUNT, ORDINAL):
+            return False
+        if quantity.side * other.side < 0:
+            return False
+        if quantity.family == "date":
+            return other.family == "date" and any(a and b for a, b in zip(days_of(quantity)[0], days_of(other)[0], strict=True))
+        return True
+
+    def _outranks(self, rival: Mention, match: Mention) -> bool:
+        """Whether `rival`, not `match`, is the source's figure for what the claim speaks of."""
+        if self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME and not rival.close - match.close:
+            return False
+        if rival.same_noun != match.same_noun and not (match.passage.fact or rival.passage.fact):
+            return rival.same_noun and match.quantity.counts is not None and rival.wide >= match.wide
+        if match.passage.fact or rival.passage.fact:
+            return self._is_better_field(rival, match)
+        if not match.passage.beside(match.quantity) - self.topic:
+            return False  # nothing says that the match is about something else
+        if rival.passage is match.passage:
+            return self._qualified_alike(rival, match) or (
+                rival.close > match.close and rival.close >= self.near and self._both_stand_alone(rival, match)
+            )
+        return rival.wide > match.wide and rival.fit > match.fit and len(rival.close) >= 0.66 * len(self.near) and len(
+            rival.wide & self.near
+        ) >= 0.8 * len(self.near)
+
+    def _is_better_field(self, rival: Mention, match: Mention) -> bool:
+        """Whether the claim names the rival's row or column rather than the match's."""
+        ours, theirs = match.passage.fact, rival.passage.fact
+        if not ours or not theirs or (match.passage.topic and match.passage.topic <= self.topic):
+            return False
+        same_column = ours.property == theirs.property
+        in_one_table = [p.label for p in ours.record.fields[:8]] == [p.label for p in theirs.record.fields[:8]]
+        closer = rival.close > match.close or (rival.close == match.close and rival.wide > match.wide)
+        return (same_column or in_one_table) and closer and rival.fit >= 3
+
+    def _both_stand_alone(self, rival: Mention, match: Mention) -> bool:
+        """Whether the match's clause names its own subject, rather than going on about the rival's."""
+        passage = match.passage
+        if any(key.startswith("#") for key in rival.close - match.close):
+            return any(key.startswith("#") for key in passage.beside(match.quantity) - self.near)
+        return bool(match.close) and passage.clause(match.quantity.start) != passage.clause(rival.quantity.start)
+
+    def _qualified_alike(self, rival: Mention, match: Mention) -> bool:
+        """ "Premium plan" in the claim and beside the rival, where the match has "basic plan"."""
+
+        def pairs(statement: Statement, quantity: Quantity) -> set[tuple[str, str]]:
+            words = statement.clause_words(quantity.start)
+            return {(a.keys[0], b.keys[0]) for a, b in pairwise(words) if a in statement.content and b in statement.content}
+
+        own, theirs = pairs(self.draft.statement, self.quantity), pairs(match.passage, match.quantity)
+        shared = (own & pairs(rival.passage, rival.quantity)) - theirs
+        if any(key.startswith("#") for key in rival.close - match.close):
+            return self._both_stand_alone(rival, match)
+        return any(a not in match.close and b == d and c not in self.topic for a, b in shared for c, d in theirs)
+
+    def _sole_rival(self, rivals: list[Mention]) -> Mention | None:
+        """The source's figure for the same thing, where only one can be meant."""
+        others = [q for q in self.draft.statement.quantities if q is not self.quantity]
+        free = [r for r in rivals if not any(backs(r.quantity, q, loosely=False) for q in others)] or rivals
+        if not free:
+            return None
+        best = free[0]
+        if any(other.fit == best.fit and not backs(other.quantity, best.quantity, loosely=False) for other in free[1:]):
+            return None
+        if not self.near:
+            return best
+        covered = len(best.wide & self.near) / len(self.near)
+        return best if (best.same_noun and (covered >= 0.3 or len(best.wide) > 2)) or (covered >= 0.5 and best.close) else None
+
+    def _same_words(self, rival: Mention) -> bool:
+        """A loose word such as "one" or "May" is wrong only where the source says the same with another figure."""
+        counted = rival.same_noun or self.quantity.unit is not COUNT
+        return counted and len(self.near) > 1 and rival.close >= self.near
+
+    def _is_own_tally(self) -> bool:
+        """In "three ways", "the two leaders" or "two others" the writer counts what the source only lists."""
+        quantity, text = self.quantity, self.draft.statement.text
+        if quantity.unit is not COUNT or quantity.values[0] > 12:
+            return False
+        spelled = text[quantity.start].isalpha()
+        picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[: quantity.start]) or re.match(r" (?:others?|of)\b", text[quantity.end :])
+        return quantity.counts in LIST_NOUNS or (spelled and (bool(picks_out) or quantity.values[0] == 2))
+
+    def _counts_records(self) -> bool:
+        """ "3 orders" is backed by a list of three records under "orders"."""
+        if self.quantity.unit is not COUNT or not self.quantity.counts or not self.scope.library.facts:
+            return False
+        following = [word for word in self.draft.statement.words if word.start >= self.quantity.end][:2]
+        for word in (word for word in following if word.content):
+            fields = list(islice(self.scope.only(self.scope.library.facts & self.scope.library.having(word)), 200))
+            if len({passage.fact.record for passage in fields if passage.fact}) == self.quantity.values[0] > 1:
+                return True
+        return False
+
+    def _is_asked(self) -> bool:
+        return any(backs(asked, self.quantity, loosely=False) for asked in self.question.quantities)
+
+    def _is_restated(self) -> bool:
+        """ "350°F (175°C)": a true conversion of the claim's other figure stands or falls with that one."""
+        quantity = self.quantity
+        return any(
+            other.unit != quantity.unit and other.dimension == quantity.dimension and other.start < quantity.start
+            and backs(other, quantity)
+            for other in self.draft.statement.quantities
+        )
+
+    def _is_derived(self) -> bool:
+        """A stated total or difference of two figures that the claim itself gives."""
+        quantity = self.quantity
+        if not quantity.values or quantity.unit in (YEAR, TIME, ORDINAL) or quantity.bound is not Bound.EXACT:
+            return False
+        own = [q.values[0] for q in self.draft.statement.quantities[:8] if q is not quantity and q.unit == quantity.unit]
+        return any(abs(result - quantity.values[0]) < 1e-9 for a, b in combinations(own, 2) for result in (a + b, abs(a - b)))

@@ -1,0 +1,128 @@
+"""Opening hours: the days and times of a claim against a record with one field a weekday."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grounding.findings.fields import Used, is_denied
+from grounding.findings.wording import against, finding
+from grounding.report import Cause, Kind
+from grounding.sources.library import Scope
+from grounding.sources.passage import Passage
+from grounding.text.claims import Draft
+from grounding.text.quantity import TIME, Quantity, backs
+from grounding.text.sentences import Range
+from grounding.text.words import stems
+
+_WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAY = rf"(?:{'|'.join(_WEEK)})s?"
+_DAYS = re.compile(
+    rf"(?i)\b(?:({_DAY})(?:(?: ?[-–] ?| to | through | thru | until )({_DAY}))?|(weekdays?)|(weekends?)"
+    r"|(daily|every ?day|(?:7|seven) days a week|all week|throughout the week))\b"
+)
+_SAME_LIST = re.compile(r"(?i)(?:[ ,&]|and|on|from)*")
+_EXCEPTION = re.compile(r"(?i)\b(?:except|other|rest of|vary|varying|varies|different|extended|extends|later|earlier|shorter|longer)\b")
+_CLOSED = re.compile(r"(?i)\b(?:closed|except)\b[^.;\d]{0,20}$")
+
+_OPENING = re.compile(r"(?i)\b(?:open|operat|hours|clos[ei])")
+# A schedule backs these words without spelling them.
+SCHEDULE_WORDS = frozenset(stems("open operate operation hours close closed day daily every week weekday weekend".split(), "en"))
+
+Week = dict[int, Passage]
+
+
+def check_schedule(draft: Draft, scope: Scope) -> list[Used]:
+    text = draft.statement.text
+    if not scope.library.facts or not _DAYS.search(text) or not (week := _week(scope)):
+        return []
+    groups = _day_groups(text)
+    times = [quantity for quantity in draft.statement.quantities if quantity.unit is TIME]
+    if not _OPENING.search(text):
+        return []
+    return [*_check_open_days(draft, groups, week), *_check_times(draft, groups, times, week)]
+
+
+def _week(scope: Scope) -> Week:
+    """The hours of each weekday, if the sources hold exactly one schedule."""
+    week: Week = {}
+    for day, key in enumerate(stems(list(_WEEK), scope.library.language)):
+        for passage in scope.only(scope.library.facts & scope.library.index.having([key])):
+            if passage.fact and _WEEK[day] in (passage.fact.property.lower(), passage.fact.record.name.lower()):
+                if sum(quantity.unit is TIME for quantity in passage.quantities) == 2 or "closed" in passage.text.lower():
+                    if day in week:
+                        return {}
+                    week[day] = passage
+    return week if len(week) > 1 else {}
+
+
+def _day_groups(text: str) -> list[tuple[Range, set[int]]]:
+    """Each list of days in the claim, such as "Monday to Thursday and Sunday"."""
+    groups: list[tuple[Range, set[int]]] = []
+    for match in _DAYS.finditer(text):
+        if match[1]:
+            first, last = (_WEEK.index(name.lower().removesuffix("s")) for name in (match[1], match[2] or match[1]))
+            days = {(first + step) % 7 for step in range((last - first) % 7 + 1)}
+        else:
+            days = set(range(5) if match[3] else (5, 6) if match[4] else range(7))
+        if groups and _SAME_LIST.fullmatch(text, groups[-1][0][1], match.start()):
+            (start, _), earlier = groups.pop()
+            groups.append(((start, match.end()), days if len(earlier) == 7 else earlier | days))
+        else:
+            groups.append((match.span(), days))
+    return groups
+
+
+def _is_open(week: Week, day: int) -> bool:
+    return day in week and len({quantity.values[0] for quantity in week[day].quantities if quantity.unit is TIME}) == 2
+
+
+def _says_closed(text: str, start: int, end: int) -> bool:
+    return bool(_CLOSED.search(text, 0, start) or re.match(r"(?i)[^,.;\d]{0,12}closed", text[end:])) or is_denied(text, start, end)
+
+
+def _check_open_days(draft: Draft, groups: list[tuple[Range, set[int]]], week: Week) -> Iterator[Used]:
+    text = draft.statement.text
+    excepted = {day for span, days in groups if _says_closed(text, *span) for day in days}
+    for (start, end), days in groups:
+        if _says_closed(text, start, end):
+            wrong = [day for day in sorted(days) if _is_open(week, day) and not _EXCEPTION.search(text)]
+        else:
+            wrong = [day for day in sorted(days - excepted) if not _is_open(week, day)]
+            wrong.sort(key=lambda day: day in week)
+        if wrong and wrong[0] in week and week[wrong[0]].quantities:
+            continue  # 0:00-0:00 means closed to some and always open to others
+        if wrong and wrong[0] in week:
+            passage = week[wrong[0]]
+            found = against(finding(Kind.NEGATION, draft, start, end), passage, 0, len(passage.text), Cause.OPPOSITE)
+            yield Used(passage, replace(found, expected=f"{_WEEK[wrong[0]].title()}: {found.expected}"))
+        elif wrong:
+            yield Used(next(iter(week.values())), finding(Kind.WORD, draft, start, end, Cause.UNKNOWN))
+
+
+def _check_times(draft: Draft, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week) -> Iterator[Used]:
+    text = draft.statement.text
+    groups = [(span, days) for span, days in groups if not _says_closed(text, *span)]
+    if not groups or not times:
+        return
+    if len(groups) > 1 and len(groups[0][1]) == 7 and not any(groups[0][0][1] <= t.start < groups[1][0][0] for t in times):
+        groups = groups[1:]  # "open daily, with Monday hours of ..."
+    days_first = groups[0][0][0] < times[0].start
+    for time in times:
+        before = [group for group in groups if group[0][0] < time.start]
+        after = [group for group in groups if group[0][0] > time.start]
+        attached = after and re.fullmatch(r"(?i)(?:[-– \d:.]|to|[ap]\.?m)*(?: on| from)", text[time.end : after[0][0][0]].rstrip())
+        span, days = after[0] if after and (attached or not days_first or not before) else before[-1]
+        # A broad group gives way to days that the claim names apart.
+        days = days.difference(*(other for _, other in groups if len(other) < len(days)))
+        if len(days) == 7 and _EXCEPTION.search(text):
+            continue
+        for day in sorted(day for day in days if _is_open(week, day)):
+            hours = [quantity for quantity in week[day].quantities if quantity.unit is TIME]
+            if not any(backs(hour, time) for hour in hours):
+                closing = re.search(r"(?i)(?:[-–]|\b(?:to|until|till|and|clos\w+(?: \w+)? at)) ?$", text[: time.start])
+                hour = hours[bool(closing)]
+                found = finding(Kind.NUMBER, draft, time.start, time.end)
+                yield Used(week[day], against(found, week[day], hour.start, hour.end, Cause.DIFFERENT))
+                break
+        else:
+            yield from (Used(week[day], None) for day in sorted(days & week.keys())[:1])

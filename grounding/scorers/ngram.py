@@ -1,0 +1,70 @@
+"""The plain baseline: words split on white space, filler included, no stems."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from grounding.errors import InputError
+from grounding.findings.comparison import Comparison
+from grounding.scorers.base import Score
+from grounding.settings import require_share
+
+_CHUNKS_TRIED = 50
+_PIECE = re.compile(r"\w+")
+
+
+def is_grounded(answer_sentence: str, source_chunks: Iterable[str], min_overlap: float, *, n: int = 1) -> bool:
+    """Whether any one chunk has `min_overlap` of the sentence's words (or runs of `n` words), ignoring case.
+
+    >>> is_grounded("the sky is blue", ["The sky is blue today."], 0.5)
+    True
+    """
+    require_share("min_overlap", min_overlap)
+    if not answer_sentence.strip():
+        raise InputError("The sentence is blank, so there is nothing to check.")
+    if not isinstance(n, int) or n < 1:
+        raise InputError(f"n must be a whole number from 1, not {n!r}.")
+    if isinstance(source_chunks, str):
+        raise InputError("The chunks must be a list of texts, not one text. Put it in a list.")
+    grams = _grams(answer_sentence.lower().split(), n)
+    return any(_Haystack(chunk).share(grams) >= min_overlap for chunk in source_chunks)
+
+
+def _grams(words: list[str], n: int) -> list[str]:
+    """A sentence shorter than `n` is one run."""
+    return [" ".join(words[i : i + n]) for i in range(max(1, len(words) - n + 1))]
+
+
+class _Haystack:
+    def __init__(self, chunk: str) -> None:
+        self.text = " ".join(chunk.lower().split())
+        self.pieces = set(_PIECE.findall(self.text))
+        self.known = dict.fromkeys([*self.pieces, *self.text.split(" ")], True)
+
+    def share(self, grams: list[str]) -> float:
+        return sum(map(self._has, grams)) / len(grams)
+
+    def _has(self, gram: str) -> bool:
+        if gram not in self.known:
+            possible = self.pieces.issuperset(_PIECE.findall(gram)) and gram in self.text
+            self.known[gram] = possible and re.search(rf"(?<!\w){re.escape(gram)}(?!\w)", self.text) is not None
+        return self.known[gram]
+
+
+class NgramScorer:
+    setup = "model:none"
+    costly = False
+
+    def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
+        haystacks: dict[int, _Haystack] = {}
+        scores = []
+        for comparison in comparisons:
+            draft, library = comparison.draft, comparison.scope.library
+            grams = _grams(draft.without_markers.lower().split(), 1)
+            numbers = comparison.scope.chunks or library.numbers
+            if len(numbers) > _CHUNKS_TRIED:
+                numbers = [n for n in library.closest_chunks(draft.statement.words, _CHUNKS_TRIED) if not comparison.scope.chunks or n in numbers]
+            for number in numbers:
+                if number not in haystacks:
+                    haystacks[number] = _Haystack(library.chunks[number - 1].text)
+            scores.append(Score(max((haystacks[number].share(grams) for number in numbers), default=0.0)))
+        return scores

@@ -1,0 +1,70 @@
+"""Which of many texts have which words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+
+class Index:
+    """A set of texts is an integer with one bit a text, so ranking thousands of them takes a few operations."""
+
+    def __init__(self, texts: Sequence[Iterable[str]]) -> None:
+        self._places: dict[str, list[int]] = {}
+        self._sets: dict[str, int] = {}
+        for place, keys in enumerate(texts):
+            for key in keys:
+                self._places.setdefault(key, []).append(place)
+
+    def having(self, keys: Iterable[str]) -> int:
+        """The texts that have any of the keys."""
+        found = 0
+        for key in keys:
+            if key not in self._sets:
+                self._sets[key] = as_set(self._places.get(key, ()))
+            found |= self._sets[key]
+        return found
+
+    def count(self, key: str) -> int:
+        return len(self._places.get(key, ()))
+
+    def keys(self) -> Iterable[str]:
+        return self._places.keys()
+
+
+def as_set(places: Sequence[int]) -> int:
+    """The set of these positions, which must be distinct and in order."""
+    if len(places) < 32:
+        found = 0
+        for place in places:
+            found |= 1 << place
+        return found
+    bits = bytearray(places[-1] // 8 + 1)
+    for place in places:
+        bits[place >> 3] |= 1 << (place & 7)
+    return int.from_bytes(bits, "little")
+
+
+def members(texts: int) -> Iterator[int]:
+    while texts:
+        lowest = texts & -texts
+        yield lowest.bit_length() - 1
+        texts ^= lowest
+
+
+def ranked(sets: Iterable[int], among: int) -> Iterator[tuple[int, int]]:
+    """(position, how many of the sets it is in) for the texts of `among`, most first; none that is in no set."""
+    digits: list[int] = []  # a binary counter for every text at once, lowest digit first
+    seen = 0
+    for carry in sets:
+        carry &= among
+        seen |= carry
+        for i, digit in enumerate(digits):
+            digits[i], carry = digit ^ carry, digit & carry
+        if carry:
+            digits.append(carry)
+    while seen:
+        best, count = seen, 0
+        for i in reversed(range(len(digits))):
+            if best & digits[i]:
+                best, count = best & digits[i], count + (1 << i)
+        for place in members(best):
+            yield place, count
+        seen ^= best

@@ -1,0 +1,130 @@
+"""The unit of evidence: one sentence of prose, or one fact of a record, table or graph."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from grounding.report import Evidence
+from grounding.text.quantities import read_quantities, rescale, unit_in_label
+from grounding.text.quantity import COUNT, YEAR, Quantity
+from grounding.text.sentences import read_lines, read_sentences
+from grounding.text.statement import Statement
+from grounding.text.words import read_keys
+
+_PRONOUN = re.compile(r"(?i)\W*(?:\w+, )?(?:it|its|he|his|she|her|they|their|this|these|er|sie|es|il|elle|ils)\b")
+
+
+class Value(Enum):
+    TEXT = auto()
+    TRUE = auto()
+    FALSE = auto()
+    NULL = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Record:
+    """What facts are about. `naming` holds the keys of its name; `traits` those of its other short values too."""
+
+    name: str = ""
+    naming: frozenset[str] = frozenset()
+    traits: frozenset[str] = frozenset()
+    fields: list[Passage] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A node of a knowledge graph, by its label and aliases."""
+
+    identity: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """`property` is the field's name in words, and `path` the names of the fields around it."""
+
+    record: Record
+    property: str
+    path: str = ""
+    value: Value = Value.TEXT
+    subject: Entity | None = None
+    object: Entity | None = None
+
+
+class Passage(Statement):
+    """`text` begins at `offset` in the chunk, or at None where it is not the chunk's own spelling."""
+
+    def __init__(
+        self, text: str, language: str, place: Evidence, offset: int | None, fact: Fact | None = None, label: str = ""
+    ) -> None:
+        super().__init__(text, language)
+        self.place, self.offset, self.fact, self.label = place, offset, fact, label
+        self.sequence = read_keys(text, language)
+        self.keys = frozenset(self.sequence)
+        self.previous: Passage | None = None
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        found = read_quantities(self.text, self.language)
+        if self.fact and len(found) == 1 and found[0].unit in (COUNT, YEAR) and found[0].scale == 1:
+            unit, scale = unit_in_label(self.label)
+            rescale(found[0], scale)
+            found[0].unit = unit or found[0].unit
+        return found
+
+    @cached_property
+    def leans_on_previous(self) -> bool:
+        """Whether it begins with a pronoun, whose meaning lies in the sentence before."""
+        return self.previous is not None and self.fact is None and bool(_PRONOUN.match(self.text))
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        """The keys of everything that the passage is about."""
+        if self.fact:
+            return self.keys | self.fact.record.traits
+        return self.keys | self.previous.keys if self.previous and self.leans_on_previous else self.keys
+
+    def beside(self, quantity: Quantity) -> frozenset[str]:
+        if self.fact:
+            label = Statement(f"{self.fact.path} {self.fact.property}", self.language)
+            return label.topic.union(self.topic, self.fact.record.traits, *(q.keys for q in label.quantities))
+        return super().beside(quantity)
+
+    def locate(self, start: int, end: int) -> Evidence:
+        if self.offset is None:
+            return self.place
+        return Evidence(self.place.chunk, self.offset + start, self.offset + end)
+
+    @cached_property
+    def prose(self) -> str:
+        """The passage as a model should read it."""
+        if self.fact is None:
+            return " ".join(self.text.replace("\u00ad", "").split())
+        fact = self.fact
+        subject, field = fact.record.name or "It", " ".join([*fact.path.split()[-1:], fact.property]).lower()
+        if fact.subject:
+            sentence = f"{subject} {fact.property} {self.text}"
+        elif fact.value is Value.TEXT:
+            owner = f" of {subject}" if fact.record.name and self.text not in subject else ""
+            sentence = f"The {field}{owner} is {self.text}"
+        elif fact.value is Value.NULL:
+            sentence = f"Nothing is known of {field}"
+        else:
+            sentence = f"{subject} {'has' if fact.value is Value.TRUE else 'does not have'} {field}"
+        return " ".join(sentence.replace("\u00ad", "").split()) + "."
+
+
+def read_prose(text: str, chunk: int, language: str, offset: int = 0) -> Iterator[Passage]:
+    """The sentences of `text`, which begins at `offset` in its chunk."""
+    previous = None
+    for line in read_lines(text):
+        for start, end in read_sentences(text, *line, language):
+            place = Evidence(chunk, offset + start, offset + end)
+            passage = Passage(text[start:end], language, place, place.start)
+            if passage.keys:
+                passage.previous, previous = previous, passage
+                yield passage

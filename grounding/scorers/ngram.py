@@ -62,7 +62,11 @@ class NgramScorer:
             grams = _grams(draft.without_markers.lower().split(), 1)
             numbers = comparison.scope.chunks or library.numbers
             if len(numbers) > _CHUNKS_TRIED:
-                numbers = [n for n in library.closest_chunks(draft.statement.words, _CHUNKS_TRIED) if not comparison.scope.chunks or n in numbers]
+                numbers = [
+                    n
+                    for n in library.closest_chunks(draft.statement.words, _CHUNKS_TRIED)
+                    if not comparison.scope.chunks or n in numbers
+                ]
             for number in numbers:
                 if number not in haystacks:
                     haystacks[number] = _Haystack(library.chunks[number - 1].text)

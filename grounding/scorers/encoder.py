@@ -1,0 +1,108 @@
+"""Contextual token embeddings, from an ONNX file or, with the `nli` extra, any transformers encoder."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grounding.scorers.cache import Cache
+from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, explained, import_transformers, model_folder
+
+Vectors = NDArray[np.float32]
+Ids = NDArray[np.int64]
+
+WINDOW = 126  # tokens; the default model was trained on 128 with its two special ones
+_MARGIN = 12  # tokens at a window's cut edge, which serve as context only
+_CACHE_BYTES = 192 << 20
+
+
+class Embedded(NamedTuple):
+    """One unit vector and one character range for each token of a text."""
+
+    vectors: Vectors
+    spans: NDArray[np.int32]
+
+
+class Encoder:
+    """Every text is run alone, so nothing else in a batch can change its vectors."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        folder = model_folder(name, ONNX_FILES + TORCH_FILES)
+        with explained(name, "loaded"):
+            onnx = next((folder / file for file in ONNX_FILES if (folder / file).exists()), None)
+            self._tokenizer, self._run = _load_onnx(folder, onnx) if onnx else _load_torch(name, folder)
+            self._tokenizer.no_truncation()
+            self._tokenizer.no_padding()
+            self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+            self._edges = self._tokenizer.encode("").ids
+        self.cache: Cache[bytes, Embedded] = Cache(_CACHE_BYTES, lambda _, item: item.vectors.nbytes + 200)
+
+    def embed(self, text: str) -> Embedded:
+        clean = text.encode("utf-8", "replace")
+        return self.cache.get(hashlib.blake2b(clean).digest(), lambda _: self._embed(clean.decode()))
+
+    def _embed(self, text: str) -> Embedded:
+        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        with explained(self.name, "run"):
+            pieces = list(self._windows(encoding.ids))
+        vectors = np.concatenate(pieces).astype(np.float32)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        return Embedded(vectors, np.array(encoding.offsets, dtype=np.int32).reshape(-1, 2))
+
+    def _windows(self, ids: Sequence[int]) -> Iterator[Vectors]:
+        done = 0
+        while True:
+            start = max(0, done - _MARGIN)
+            stop = min(len(ids), start + WINDOW)
+            keep = stop if stop == len(ids) else stop - _MARGIN
+            window = np.array([[self._edges[0], *ids[start:stop], self._edges[-1]]], dtype=np.int64)
+            yield self._run(window)[1 + done - start : 1 + keep - start]
+            if (done := keep) == len(ids):
+                return
+
+
+def _load_onnx(folder: Path, file: Path) -> tuple[Any, Callable[[Ids], Vectors]]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, os.cpu_count() or 1))
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+    wanted = {item.name for item in session.get_inputs()}
+
+    def run(ids: Ids) -> Vectors:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vectors: Vectors = session.run(None, {name: inputs[name] for name in wanted})[0][0]
+        return vectors
+
+    return Tokenizer.from_file(str(folder / "tokenizer.json")), run
+
+
+def _load_torch(name: str, folder: Path) -> tuple[Any, Callable[[Ids], Vectors]]:
+    transformers = import_transformers(f"The model {name} has no ONNX file, so it")
+    import torch
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    model = transformers.AutoModel.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32).eval()
+
+    def run(ids: Ids) -> Vectors:
+        with torch.inference_mode():
+            vectors: Vectors = model(input_ids=torch.from_numpy(ids)).last_hidden_state[0].numpy()
+        return vectors
+
+    return tokenizer.backend_tokenizer, run
+
+
+_encoders: Cache[str, Encoder] = Cache(2)
+
+
+def load_encoder(name: str) -> Encoder:
+    return _encoders.get(name, Encoder)

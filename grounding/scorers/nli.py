@@ -1,0 +1,68 @@
+"""The probability that a claim's evidence entails it."""
+
+from collections.abc import Sequence
+
+from grounding.findings.comparison import Comparison
+from grounding.report import Reading
+from grounding.scorers import premises
+from grounding.scorers.base import Score
+from grounding.scorers.encoder import load_encoder
+from grounding.scorers.entailment import Judgement, load_entailment_model
+from grounding.settings import EMBEDDING_MODEL
+from grounding.sources.passage import Passage
+from grounding.text.sentences import Range
+
+_CONFIDENT = 0.5
+_SAME_TOPIC = 0.6
+
+
+class NliScorer:
+    costly = True
+
+    def __init__(self, model: str) -> None:
+        self.setup = f"model:{model}"
+        self._model = load_entailment_model(model)
+        self._encoder = load_encoder(EMBEDDING_MODEL)
+
+    def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
+        claims = [premises.hypothesis(one.draft.as_sentence) for one in comparisons]
+        nearest = [premises.closest_first(*pair, self._encoder) for pair in zip(comparisons, claims, strict=True)]
+        chosen = [premises.choose_premise(*pair) for pair in zip(comparisons, nearest, strict=True)]
+        texts = [premises.premise_text(*pair) for pair in zip(comparisons, chosen, strict=True)]
+        judgements = self._model.judge(list(zip(texts, claims, strict=True)))
+        return [self._read(*parts) for parts in zip(comparisons, claims, texts, nearest, judgements, strict=True)]
+
+    def _read(
+        self, comparison: Comparison, claim: str, premise: str, nearest: list[Passage], whole: Judgement
+    ) -> Score:
+        judgement, failed = whole, None
+        if doubtful := _doubtful_clause(comparison):
+            part = premises.hypothesis(comparison.draft.statement.text[slice(*doubtful)])
+            alone = self._model.judge([(premise, part)])[0]
+            if alone.entailment < _CONFIDENT:
+                judgement = min(whole, alone)
+                failed = (comparison.draft.start + doubtful[0], comparison.draft.start + doubtful[1])
+        contradicts = whole.contradiction > _CONFIDENT and self._closest_contradicts(comparison, claim, nearest[0])
+        entailment, neutral, contradiction = (round(probability, 4) for probability in judgement)
+        reading = Reading(entailment, neutral, contradiction, contradicts, failed)
+        return Score(
+            judgement.entailment, reading, evidence=tuple(p.place for p in premises.with_antecedent(nearest[0]))
+        )
+
+    def _closest_contradicts(self, comparison: Comparison, claim: str, closest: Passage) -> bool:
+        """A stitched premise sets the model off. One sentence on the same subject, read both ways round, seldom does."""
+        topic = comparison.draft.statement.topic
+        if len(topic & closest.context) < _SAME_TOPIC * len(topic):
+            return False
+        sentence = premises.premise_text(comparison, premises.with_antecedent(closest))
+        return all(one.contradiction > _CONFIDENT for one in self._model.judge([(sentence, claim), (claim, sentence)]))
+
+
+def _doubtful_clause(comparison: Comparison) -> Range | None:
+    """The clause with most missing words. A model that sees much of a claim backed tends to wave the rest through."""
+    starts = [word.start for word in comparison.missing] + [f.start - comparison.draft.start for f in comparison.faults]
+    doubts = {
+        part: sum(part[0] <= s < part[1] for s in starts) for part in premises.clauses(comparison.draft.statement)
+    }
+    worst = max(doubts, key=doubts.__getitem__, default=None)
+    return worst if worst and doubts[worst] else None

@@ -1,0 +1,87 @@
+"""Which chunk to cite for a claim, and how the answer writes its citations."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from grounding.repair.edits import Edit, EditKind, edit_at
+from grounding.report import Claim, Report
+from grounding.sources.library import Library
+from grounding.text.markers import Marker
+from grounding.text.words import read_words
+
+_CLEAR_LEAD = 0.2
+_CLOSING = re.compile(r"[\s.,;:!?。，；！？|]*$")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def chunk_to_cite(claim: Claim, candidates: Sequence[int], library: Library) -> int | None:
+    """The one chunk that stands out among those that back the claim, if one does.
+
+    Chunks on one topic share their common words, so rare words, word pairs and one close sentence decide.
+    """
+    if not candidates:
+        return None
+    rivals = {item.chunk for item in claim.backing} | set(candidates)
+    words = read_words(claim.text, library.language)
+    keys = {word.keys[0] for word in words if word.content}
+    pairs = {(a.keys[0], b.keys[0]) for a, b in pairwise(words) if a.content or b.content}
+    having = Counter(key for number in rivals for key in keys & library.vocabularies[number])
+    weight = {key: 1 / math.sqrt(count) for key, count in having.items()}
+    total = sum(weight.values()) or 1
+
+    def closeness(number: int) -> float:
+        passages = library.by_chunk[number]
+        overall = sum(weight[key] for key in keys & library.vocabularies[number])
+        sentence = max((sum(weight[key] for key in keys & passage.keys) for passage in passages), default=0)
+        paired = len(pairs & {pair for passage in passages for pair in pairwise(passage.sequence)})
+        return (overall + sentence / 2) / total + paired / max(1, len(pairs))
+
+    ranking = sorted(((closeness(number), number) for number in rivals), reverse=True)
+    clear = len(ranking) == 1 or ranking[0][0] - ranking[1][0] >= _CLEAR_LEAD
+    return ranking[0][1] if clear and ranking[0][1] in candidates else None
+
+
+class Style:
+    """How an answer cites: the look of its markers, and whether they come before the full stop or after."""
+
+    def __init__(self, report: Report, markers: Sequence[Marker]) -> None:
+        self.answer, self.chunks = report.answer, report.chunks
+        self.markers = [marker for marker in markers if marker.cites]
+        first = self.markers[0].start if self.markers else None
+        self.gap = " " if first is None or self.answer[first - 1 : first] == " " else ""
+        self.after_stop = first is not None and self.answer[:first].rstrip(" ")[-1:] in (".", "!", "?", "。")
+
+    def marker(self, number: int, like: Marker | None = None) -> str:
+        like = like or next(iter(self.markers), None)
+        written = self.answer[like.start : like.end] if like else "[1]"
+        chunk = self.chunks[number - 1]
+        if written[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+            return str(number).translate(_RAISED)
+        if "](" in written or re.search(
+            r"\w\.[a-z]{2,4}\b", written
+        ):  # a link or a file name, which is the chunk's own
+            own = next((self.answer[m.start : m.end] for m in self.markers if m.cites == (number,)), None)
+            page = f", p. {chunk.page}" if chunk.page else ""
+            return own or (f"({chunk.source}{page})" if chunk.source and "](" not in written else f"[{number}]")
+        opening = re.match(r"(\D*)\d", written)
+        closing = re.search(r"\^?[\]】］)）]+$", written.replace("^][", "^]", 1).rstrip("0123456789"))
+        if opening is None:
+            return f"[^{number}]"
+        return f"{opening[1]}{number}{'^]' if '^]' in written else closing[0] if closing else ']'}"
+
+    def cite(self, claim: Claim, number: int) -> Edit:
+        closing = _CLOSING.search(claim.text)
+        assert closing is not None
+        behind = self.after_stop and "|" not in closing[0]
+        place = claim.end if behind else claim.start + closing.start()
+        gap = self.gap if self.markers or claim.text[: closing.start()][-1:] < "\u2e80" else ""
+        return edit_at(EditKind.CITATION, self.answer, place, place, gap + self.marker(number))
+
+    def repoint(self, markers: Sequence[Marker], number: int) -> Edit | None:
+        """Replace a claim's markers, which must stand together, with one for `number`."""
+        if any(re.search(r"\w{4}", self.answer[a.end : b.start]) for a, b in pairwise(markers)):
+            return None
+        return edit_at(EditKind.MARKER, self.answer, markers[0].start, markers[-1].end, self.marker(number, markers[0]))

@@ -1,0 +1,91 @@
+"""Rewriting a flagged claim from its evidence with a small local model."""
+
+import re
+import threading
+from dataclasses import replace
+from typing import Any
+
+from grounding.pipeline import check_answer
+from grounding.repair.decoding import EvidenceLogitsProcessor
+from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
+from grounding.report import Claim, Report, Status
+from grounding.scorers.cache import Cache
+from grounding.scorers.hub import TORCH_FILES, explained, import_transformers, model_folder
+from grounding.settings import Settings
+from grounding.text.markers import read_markers
+from grounding.text.words import blank
+
+WRITER_MODEL = "google/flan-t5-base"
+_PROMPT = "Source: {evidence}\n\nDraft: {claim}\n\nThe draft is wrong. Write one full sentence that says what the source says about it."
+_BEAMS = 4
+_LONGEST_EVIDENCE = 1500
+
+
+class Writer:
+    def __init__(self, name: str) -> None:
+        transformers = import_transformers("Rewriting")
+        self.name, self._lock = name, threading.Lock()
+        folder = model_folder(name, TORCH_FILES)
+        with explained(name, "loaded"):
+            self._continues = not transformers.AutoConfig.from_pretrained(
+                folder, trust_remote_code=False
+            ).is_encoder_decoder
+            kind = transformers.AutoModelForCausalLM if self._continues else transformers.AutoModelForSeq2SeqLM
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self._model = kind.from_pretrained(folder, trust_remote_code=False, dtype="float32").eval()
+
+    def write(self, prompt: str, processors: list[EvidenceLogitsProcessor], **options: Any) -> list[str]:
+        with self._lock, explained(self.name, "run"):
+            if self._continues and self.tokenizer.chat_template:
+                messages = [{"role": "user", "content": prompt}]
+                prompt = self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+            inputs = self.tokenizer(prompt, return_tensors="pt", return_token_type_ids=False)
+            written = self._model.generate(**inputs, logits_processor=processors, **options)
+            skipped = inputs["input_ids"].shape[1] if self._continues else 0
+            return [
+                text.strip() for text in self.tokenizer.batch_decode(written[:, skipped:], skip_special_tokens=True)
+            ]
+
+
+_writers: Cache[str, Writer] = Cache(1)
+
+
+def load_writer(name: str) -> Writer:
+    return _writers.get(name, Writer)
+
+
+def rewrite_claim(report: Report, claim: Claim, settings: Settings, model: str = WRITER_MODEL) -> Edit | None:
+    """A generated sentence in the claim's place, if the model writes one that then checks as supported."""
+    sentences = [report.chunks[place.chunk - 1].text[place.start : place.end] for place in claim.evidence]
+    evidence = " ".join(
+        s for i, s in enumerate(sentences) if not i or sum(map(len, sentences[: i + 1])) <= _LONGEST_EVIDENCE
+    )
+    if not evidence.strip():
+        return None
+    writer, markers = load_writer(model), read_markers(claim.text, report.chunks)
+    draft = " ".join(blank(claim.text, (marker[:2] for marker in markers)).split())
+    cited = "".join(claim.text[marker.start : marker.end] for marker in markers)
+    strict = EvidenceLogitsProcessor(writer.tokenizer, evidence, strength=1.0, strict=True)
+    options = {"num_beams": _BEAMS, "num_return_sequences": _BEAMS, "max_new_tokens": 70, "no_repeat_ngram_size": 4}
+    for text in writer.write(_PROMPT.format(evidence=evidence, claim=draft), [strict], do_sample=False, **options):
+        sentence = re.split(r"(?<=[a-z\d)][.!?])\s+(?=[A-Z])|\n", text)[0].rstrip(" .")
+        if len(sentence.split()) < 3:
+            continue
+        ending = claim.text[-1] if claim.text[-1] in ",;" else "."
+        edit = edit_at(
+            EditKind.REWRITE,
+            report.answer,
+            claim.start,
+            claim.end,
+            f"{sentence[0].upper()}{sentence[1:]} {cited}".rstrip() + ending,
+        )
+        mended = check_answer(
+            apply_edits(report.answer, [edit]),
+            report.chunks,
+            report.question,
+            replace(settings, threshold=report.threshold),
+        )
+        new = [one for one in mended.claims if edit.start <= one.start < edit.start + len(edit.after)]
+        if new and all(one.status is Status.SUPPORTED and not one.flagged for one in new):
+            return edit
+    return None

@@ -1,0 +1,100 @@
+"""Checking many cases, in order, here or on any executor."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from grounding.errors import InputError
+from grounding.files.cases import Case
+from grounding.pipeline import check_answer
+from grounding.report import AnswerStatus, Report, Status
+from grounding.settings import SCORERS, Settings
+
+T = TypeVar("T")
+
+BINS = 20
+
+
+class Result(NamedTuple):
+    case: Case
+    report: Report
+
+
+@dataclass(slots=True)
+class Tally:
+    """What a run adds up to. `scores` counts claims by status and by score in twentieths."""
+
+    answers: Counter[AnswerStatus] = field(default_factory=Counter)
+    scores: Counter[tuple[Status, int]] = field(default_factory=Counter)
+    signature: str = ""
+
+    def add(self, report: Report) -> None:
+        self.answers[report.status] += 1
+        self.scores.update((claim.status, min(BINS - 1, int(claim.score * BINS + 1e-9))) for claim in report.claims)
+        if report.error is None:
+            self.signature = report.signature
+
+    def merge(self, other: "Tally") -> None:
+        self.answers += other.answers
+        self.scores += other.scores
+        self.signature = other.signature or self.signature
+
+    @property
+    def claims(self) -> Counter[Status]:
+        counts: Counter[Status] = Counter()
+        for (status, _), count in self.scores.items():
+            counts[status] += count
+        return counts
+
+    @property
+    def checked(self) -> int:
+        return self.claims.total() - self.claims[Status.SKIPPED]
+
+    @property
+    def supported_share(self) -> float | None:
+        return self.claims[Status.SUPPORTED] / self.checked if self.checked else None
+
+
+def check_case(case: Case, settings: Settings) -> Result:
+    """Bad input gives an `error` report. A model that cannot load still raises: it would fail every row."""
+    error = case.error
+    if error is None:
+        try:
+            return Result(case, check_answer(case.answer, case.chunks, case.question, settings))
+        except InputError as cause:
+            error = f"{case.place}: {cause}"
+    return Result(case, Report("", (), (), settings.scorer, settings.cut, error=error))
+
+
+def check_cases(cases: list[Case], settings: Settings) -> list[Result]:
+    return [check_case(case, settings) for case in cases]
+
+
+def in_batches(
+    work: Callable[[list[Case]], T],
+    cases: Iterable[Case],
+    settings: Settings,
+    executor: Executor | None,
+    workers: int = 8,
+) -> Iterator[T]:
+    """`work` over small batches, in order. Only a few are under way at once, so memory stays flat."""
+    size = 1 if executor is None else 2 if SCORERS[settings.scorer].model else 48
+    cases = iter(cases)
+    batches = iter(lambda: list(islice(cases, size)), [])
+    if executor is None:
+        yield from map(work, batches)
+        return
+    pending: deque[Future[T]] = deque()
+    try:
+        for batch in batches:
+            pending.append(executor.submit(work, batch))
+            if len(pending) > 4 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

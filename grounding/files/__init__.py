@@ -1,0 +1,1 @@
+"""Reading cases and documents from the files people have."""

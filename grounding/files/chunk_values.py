@@ -1,0 +1,183 @@
+"""Chunks from whatever a cell or a caller holds: texts, documents of RAG frameworks, or their printed forms."""
+
+import datetime as dt
+import json
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from grounding.errors import InputError
+from grounding.files.literals import read_literal
+from grounding.report import Chunk
+from grounding.text.dates import parse_date
+
+_TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context")
+_INNER = ("node", "kwargs", "document", "text_resource", "init_parameters")
+_META = ("metadata", "meta", "extra_info")
+_SOURCE = ("source", "file_name", "filename", "file_path", "doc_uri", "url", "uri")
+_DATE = ("date", "published", "published_at", "updated", "updated_at", "last_modified", "last_modified_date")
+_ABOUT = {"id", "doc_id", "title", "page", "score", "type", "source_index", "embedding", *_META, *_SOURCE, *_DATE}
+_PRINTED_LIST = re.compile(
+    r"""\s*(?:\[\s*(?:[ubr]?['"]|\{\s*['"]|\]\s*$|[\w.]+\(|None\b|null\b)|array\(\[|\(['"].*['"],? ?\)$)""", re.DOTALL
+)
+_PRINTED_DOCUMENT = re.compile(r"page_content='(.*?)'(?: metadata=(\{.*\}))?", re.DOTALL)
+_DEEPEVAL_SOURCE = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
+_NUMBERED = re.compile(r"(?im)^ *(?:\[|(?:source|chunk|passage|document) (?=\d+:))(\d{1,3})(?:\]:?|:)")
+_RULED = re.compile(r"(?m)^ *(?:-{3,}|={3,})[ \r]*$")
+_HIGHEST_INDEX = 10_000
+
+
+def as_chunks(items: Iterable[Any]) -> tuple[Chunk, ...]:
+    """One chunk an item. Haystack keeps only the cited documents, so its `source_index` decides their numbers."""
+    read = [_read(item, number) for number, item in enumerate(items, 1)]
+    places = [place for _, place in read]
+    if read and all(place and 0 < place <= _HIGHEST_INDEX for place in places) and len(set(places)) == len(places):
+        placed = {place or 0: chunk for chunk, place in read}
+        return tuple(placed.get(number, Chunk("")) for number in range(1, max(placed) + 1))
+    return tuple(chunk for chunk, _ in read)
+
+
+def cell_chunks(value: Any, *, barred: bool = False) -> tuple[Chunk, ...]:
+    """The chunks of one cell. `barred` is for DeepEval, which joins them with a bar."""
+    if is_empty(value):
+        return ()
+    if isinstance(value, str):
+        return as_chunks(_from_text(value, barred))
+    return as_chunks(value if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes) else [value])
+
+
+def is_empty(value: Any) -> bool:
+    return (
+        value is None
+        or type(value).__name__ in ("NAType", "NaTType")
+        or (isinstance(value, str | float) and value != value)
+        or (isinstance(value, str) and not value)
+    )  # noqa: PLR0124
+
+
+def _from_text(text: str, barred: bool) -> list[Any]:
+    if _PRINTED_LIST.match(text):
+        with suppress(ValueError, RecursionError):
+            return list(json.loads(text, strict=False))
+        try:
+            return list(read_literal(text))
+        except InputError:
+            raise
+        except ValueError as error:
+            if text.rstrip().endswith("]") or "]" not in text:
+                raise InputError(f"the chunks look like a list, but {error}.") from None
+    return _split_at_bars(text) if barred else [text]
+
+
+def _split_at_bars(text: str) -> list[str]:
+    """Cut at the bars that join chunks, and not at those of a Markdown table."""
+    parts, lines = [""], text.split("\n")
+    rules = {i for i, line in enumerate(lines) if i and "|" in line and re.fullmatch(r"[ |]*:?--[-:| ]*", line)}
+    width = 0  # bars in each row of the table that the line is in
+    for i, line in enumerate(lines):
+        cells = line.split("|")
+        width = lines[i + 1].count("|") if i + 1 in rules else width if len(cells) > width else 0
+        if width and i + 1 in rules:  # extra bars come before a header, and after any other row
+            cells = [*cells[: -width - 1], "|".join(cells[-width - 1 :])]
+        elif width:
+            cells = ["|".join(cells[: width + 1]), *cells[width + 1 :]]
+            width = width if len(cells) == 1 else 0
+        parts[-1] += ("\n" if i else "") + cells[0]
+        parts += cells[1:]
+    return parts
+
+
+def _read(item: Any, number: int) -> tuple[Chunk, int | None]:
+    if isinstance(item, Chunk):
+        return item, None
+    if isinstance(item, str):
+        return _from_string(item), None
+    if is_empty(item):
+        return Chunk(""), None
+    if isinstance(item, int | float):
+        return Chunk(str(item)), None
+    if isinstance(item, list | tuple):
+        if len(item) == 2 and isinstance(item[1], float):  # (document, score)
+            return _read(item[0], number)
+        raise InputError(f"chunk {number} is a list; each chunk must be a text or a document.")
+    if not isinstance(item, Mapping):
+        item = {name: getattr(item, name) for name in (*_TEXT, *_META) if hasattr(item, name)}
+        if not any(name in item for name in _TEXT):
+            raise InputError(f"chunk {number} is neither a text nor a document with a text.")
+    return _from_mapping(item)
+
+
+def _from_string(text: str) -> Chunk:
+    if text.startswith("deepeval_source=") and (match := _DEEPEVAL_SOURCE.fullmatch(text)):
+        return Chunk(match[2], source=match[1])
+    if text.startswith("page_content='") and (match := _PRINTED_DOCUMENT.fullmatch(text)):
+        with suppress(ValueError):
+            return _from_mapping({"text": match[1], "metadata": read_literal(match[2] or "{}")})[0]
+        return Chunk(match[1])
+    return Chunk(text)
+
+
+def _from_mapping(item: Mapping[str, Any]) -> tuple[Chunk, int | None]:
+    fields = dict(item)
+    for name in (*_INNER, *_META):
+        if isinstance(inner := fields.get(name), Mapping):
+            fields |= {key: value for key, value in inner.items() if is_empty(fields.get(key))}
+    text = next((fields[name] for name in _TEXT if isinstance(fields.get(name), str)), None)
+    if text is None:  # a tool's record: its fields are the source
+        blank = any(name in item for name in _TEXT) and set(item) <= {*_TEXT, *_ABOUT}
+        return Chunk("" if blank else json.dumps(item, ensure_ascii=False, default=str)), None
+    index = fields.get("source_index")
+    return described(text, fields), index if isinstance(index, int) else None
+
+
+def described(text: str, fields: Mapping[str, Any]) -> Chunk:
+    """A chunk with the title, source, page and date that `fields` give under their usual names."""
+
+    def first(*names: str) -> Any:
+        return next((fields[name] for name in names if not is_empty(fields.get(name))), None)
+
+    title, source, page, date = (
+        first("title"),
+        first(*_SOURCE),
+        str(first("page_label", "page_number", "page")),
+        first(*_DATE),
+    )
+    day = (
+        date.date()
+        if isinstance(date, dt.datetime)
+        else date
+        if isinstance(date, dt.date)
+        else parse_date(str(date or "")[:60])
+    )
+    if date and day is None:  # it stays in sight, though it cannot order the chunks
+        title = f"{title or source or 'Dated'} ({date})"
+    return Chunk(
+        text,
+        title and str(title),
+        source and str(source),
+        int(page) if page.isdecimal() and len(page) < 9 else None,
+        day,
+    )
+
+
+def chunk_to_json(chunk: Chunk) -> str | dict[str, Any]:
+    """The native form, which reads back as the same chunk."""
+    about = {"title": chunk.title, "source": chunk.source, "page": chunk.page, "date": chunk.date and str(chunk.date)}
+    known = {name: value for name, value in about.items() if value is not None}
+    return {"text": chunk.text, **known} if known else chunk.text
+
+
+def split_pasted(text: str) -> tuple[Chunk, ...]:
+    """Chunks pasted in one go: a printed list, or texts that are numbered, ruled off or apart by blank lines."""
+    if _PRINTED_LIST.match(text):
+        return cell_chunks(text)
+    ahead, *rest = _NUMBERED.split(text)
+    numbers = [int(number) for number in rest[::2]]
+    if numbers and not ahead.strip() and numbers == sorted(set(numbers)):
+        parts = dict(
+            zip(numbers, rest[1::2], strict=True)
+        )  # a number left out stays empty, so markers keep their sense
+        return tuple(Chunk(parts.get(number, "").strip()) for number in range(min(1, numbers[0]), numbers[-1] + 1))
+    pieces = _RULED.split(text) if _RULED.search(text) else re.split(r"\n[ \t\r]*\n", text)
+    return tuple(Chunk(piece.strip()) for piece in pieces if piece.strip())

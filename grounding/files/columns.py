@@ -1,0 +1,136 @@
+"""Which columns hold the answer, the chunks, the question and the id."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from grounding.errors import InputError
+
+# Groups of names, best first. Two names of one group in a file are ambiguous.
+_ANSWER = (
+    "answer response actual_output generated_answer predicted_answer predicted_answers model_answer llm_answer "
+    "llm_response model_response generated_response ai_response antwort réponse respuesta",
+    "answers responses output result prediction completion generation reply",
+    "data outputs",
+)
+_CHUNKS = (
+    "chunks retrieved_contexts retrieval_context retrieved_context retrieved_chunks retrieved_documents "
+    "source_documents source_nodes",
+    "contexts documents passages docs",
+    "context passage chunk kontext contexte contexto",
+    "sources evidence source_text",
+    "reference",  # the context in older Phoenix files, the gold answer elsewhere
+)
+_QUESTION = ("question user_input query questions frage pregunta", "input prompt inputs")
+_ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
+_NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")
+_NUMBERED = re.compile(r"(?:retrieved_)?(?:chunk|context|passage|source|document|doc)s?_?(\d{1,4})")
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """Column names as the file spells them. As a user's choice, any may be left out."""
+
+    answer: str | None = None
+    chunks: tuple[str, ...] = ()
+    question: str | None = None
+    id: str | None = None
+
+
+class ColumnsError(InputError):
+    """The columns cannot be told without the user."""
+
+    def __init__(self, message: str, names: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.names = list(names)
+
+
+def plain(name: str) -> str:
+    """A header without its case, spacing or LangSmith prefix: "outputs.Retrieved Contexts" is retrieved_contexts."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", name).casefold()
+    bare = re.sub(rf"^(?:(?:{'|'.join(_NESTS)})\.)+", "", spaced.strip())
+    return re.sub(r"[\W_]+", "_", bare).strip("_")
+
+
+def flatten(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Lift what some tools nest, so that {"outputs": {"answer": ...}} has the column outputs.answer."""
+    flat: dict[str, Any] = {}
+    for name, value in values.items():
+        if isinstance(value, dict) and name in _NESTS:
+            flat |= {f"{name}.{key}": inner for key, inner in value.items()}
+        else:
+            flat[str(name)] = value
+    return flat
+
+
+def recognise(names: Sequence[str], chosen: Columns) -> int:
+    """How many of the answer, the chunks and the question have a column among these names."""
+    spelled = {plain(name) for name in names if len(name) < 80}
+    answer = bool(spelled & {*" ".join(_ANSWER[:2]).split(), plain(chosen.answer or "answer")})
+    chunks = bool(spelled & {*" ".join(_CHUNKS).split(), *map(plain, chosen.chunks)}) or any(
+        map(_NUMBERED.fullmatch, spelled)
+    )
+    return answer + chunks + bool(spelled & set(" ".join(_QUESTION).split()))
+
+
+@lru_cache(maxsize=256)
+def find_columns(names: tuple[str, ...], chosen: Columns, needs_chunks: bool) -> Columns:
+    """The user's choices, and the usual names for the rest."""
+    answer = _chosen(names, chosen.answer) if chosen.answer else _best(names, _ANSWER, "answer")
+    if answer is None:
+        raise _unclear(names, "No column holds the answer", "answer")
+    others = tuple(name for name in names if name != answer)
+    chunks = tuple(_chosen(names, name) for name in chosen.chunks) or _chunk_columns(others)
+    if not chunks and needs_chunks:
+        raise _unclear(names, "No column holds the chunks", "chunks")
+    question = _chosen(names, chosen.question) if chosen.question else _best(others, _QUESTION)
+    return Columns(answer, chunks, question, _chosen(names, chosen.id) if chosen.id else _best(others, _ID))
+
+
+def chunk_number(name: str) -> int | None:
+    match = _NUMBERED.fullmatch(plain(name))
+    return int(match[1]) if match else None
+
+
+def _chunk_columns(names: tuple[str, ...]) -> tuple[str, ...]:
+    numbered = sorted((number, name) for name in names if (number := chunk_number(name)) is not None)
+    if len(dict(numbered)) < len(numbered):  # chunk_1 beside source_1: the second names the first one's file
+        numbered = [item for item in numbered if not plain(item[1]).startswith("source")]
+        if len(dict(numbered)) < len(numbered) or not numbered:
+            raise _unclear(names, "Several sets of numbered columns could hold the chunks", "chunks")
+    if numbered and not _best(names, _CHUNKS[:2], "chunks"):
+        return tuple(name for _, name in numbered)
+    best = _best(names, _CHUNKS, "chunks")
+    if best and plain(best) == "reference" and not {"input", "output"} <= set(map(plain, names)):
+        raise _unclear(names, f"The column {best!r} may hold the chunks or the gold answer", "chunks")
+    return (best,) if best else ()
+
+
+def _best(names: Sequence[str], groups: Sequence[str], role: str | None = None) -> str | None:
+    for group in groups:
+        found = [name for wanted in group.split() for name in names if wanted == plain(re.sub(r" \(\d+\)$", "", name))]
+        if role == "answer" and len(found) > 1:  # what the app returned, over what it was given
+            found = [name for name in found if not name.startswith(("input", "vars"))] or found
+        if role and len(found) > 1:
+            raise _unclear(names, f"The {role} could be in {' or '.join(map(repr, found))}", role)
+        if found:
+            return found[0]
+    return None
+
+
+def _chosen(names: Sequence[str], wanted: str) -> str:
+    found = [name for name in names if name == wanted] or [name for name in names if plain(name) == plain(wanted)]
+    if not found:
+        raise ColumnsError(f"There is no column {wanted!r}. The columns are: {_listed(names)}.", names)
+    return found[0]
+
+
+def _unclear(names: Sequence[str], problem: str, role: str) -> ColumnsError:
+    return ColumnsError(f"{problem}. The columns are: {_listed(names)}. Name one with --{role}-column.", names)
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 40} more" if len(names) > 40 else ""
+    return ", ".join(name if len(name) < 60 else name[:57] + "..." for name in names[:40]) + more

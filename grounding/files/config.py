@@ -1,0 +1,97 @@
+"""Settings from `[tool.grounding]` in the nearest pyproject.toml."""
+
+import datetime as dt
+import json
+import shlex
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from grounding.errors import InputError
+from grounding.files.columns import Columns
+from grounding.settings import SCORERS, Settings
+from grounding.text.dates import parse_date
+
+_TYPES: dict[str, tuple[type, ...]] = {
+    "scorer": (str,),
+    "threshold": (int, float),
+    "model": (str,),
+    "similarity": (int, float),
+    "weights": (str,),
+    "min-sources": (int,),
+    "as-of": (str, dt.date),
+    "fail-under": (int, float),
+    "jobs": (int,),
+    "answer-column": (str,),
+    "chunks-column": (str,),
+    "question-column": (str,),
+}
+
+
+def read_config(folder: Path | None = None) -> dict[str, Any]:
+    """The table's values under Python names; empty where there is none."""
+    start = (folder or Path.cwd()).resolve()
+    path = next((p / "pyproject.toml" for p in (start, *start.parents) if (p / "pyproject.toml").is_file()), None)
+    if path is None:
+        return {}
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("grounding", {})
+        values = {name.replace("_", "-"): value for name, value in table.items()}
+    except (OSError, ValueError, AttributeError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+    for name, value in values.items():
+        if name not in _TYPES:
+            raise InputError(f"{path}: [tool.grounding] has no setting {name!r}. It takes: {', '.join(_TYPES)}.")
+        if isinstance(value, bool) or not isinstance(value, _TYPES[name]):
+            raise InputError(
+                f"{path}: {name} in [tool.grounding] must be {'text' if str in _TYPES[name] else 'a number'}, not {value!r}."
+            )
+    if "weights" in values:
+        values["weights"] = str(path.parent / values["weights"])
+    return {name.replace("-", "_"): value for name, value in values.items()}
+
+
+def settings_from(config: dict[str, Any], **given: Any) -> Settings:
+    """The given settings over the file's. Another scorer does not inherit a threshold chosen for the file's."""
+    values = {name: value for name, value in config.items() if name in Settings.__slots__}
+    if given.get("scorer") not in (None, values.get("scorer", Settings().scorer)):
+        values = {name: value for name, value in values.items() if name not in ("threshold", "model", "weights")}
+    values |= {name: value for name, value in given.items() if value is not None}
+    if "as_of" in values:
+        values["as_of"] = as_date(values["as_of"])
+    return Settings(**values)
+
+
+def as_date(value: str | dt.date | None) -> dt.date | None:
+    if not isinstance(value, str):
+        return value.date() if isinstance(value, dt.datetime) else value
+    if (day := parse_date(value)) is None:
+        raise InputError(f"{value!r} is not one clear date. Write it as 2026-03-31.")
+    return day
+
+
+def _changed(settings: Settings, fail_under: float | None) -> dict[str, str | float]:
+    default = Settings()
+    values: dict[str, str | float] = {"scorer": settings.scorer, "threshold": settings.cut}
+    for name in ("model", "similarity", "weights", "min_sources", "as_of"):
+        if (value := getattr(settings, name)) not in (getattr(default, name), SCORERS[settings.scorer].model):
+            values[name.replace("_", "-")] = value if isinstance(value, int | float) else str(value)
+    return values if fail_under is None else values | {"fail-under": fail_under}
+
+
+def as_toml(settings: Settings, fail_under: float | None = None) -> str:
+    lines = (
+        f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in _changed(settings, fail_under).items()
+    )
+    return "\n".join(["[tool.grounding]", *lines])
+
+
+def as_command(settings: Settings, fail_under: float, file: str, columns: Columns) -> str:
+    flags = (part for name, value in _changed(settings, fail_under).items() for part in (f"--{name}", str(value)))
+    chosen = [
+        ("answer", columns.answer),
+        *(("chunks", name) for name in columns.chunks),
+        ("question", columns.question),
+    ]
+    named = (f"--{role}-column={name}" for role, name in chosen if name)
+    return shlex.join(["grounding", "check", f"./{file}" if file.startswith("-") else file, *flags, *named])

@@ -1,0 +1,41 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from grounding.errors import InputError
+
+
+@contextmanager
+def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
+    """Standard output, or a file that replaces `path` only once everything is written."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+        raise InputError(f"{path} is an input file, and is never overwritten. Choose another output.")
+    target = path if path.exists() and not path.is_file() else path.resolve()
+    direct = target.exists() and not target.is_file()  # a pipe or a device cannot be replaced
+    partial = target if direct else target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+            yield stream
+            if not direct:
+                stream.flush()
+                os.fsync(stream.fileno())
+        if not direct:
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        if not direct and partial.exists():
+            partial.unlink()

@@ -1,0 +1,151 @@
+"""Why a claim has its status, in plain sentences. The page, the terminal and the exports all say the same."""
+
+from collections.abc import Iterable, Iterator
+
+from grounding.batch import Tally
+from grounding.report import AnswerStatus, Cause, Citation, Claim, Finding, Kind, Report, Status
+from grounding.scorers.signals import describe
+
+LABELS = {
+    Status.SUPPORTED: "supported",
+    Status.UNSUPPORTED: "unsupported",
+    Status.WRONG_NUMBER: "wrong number",
+    Status.CONTRADICTED: "contradicted",
+    Status.SKIPPED: "skipped",
+}
+SYMBOLS = dict(zip(LABELS, "✓✕≠⇄–", strict=True))
+_NAMED = 5
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def score_text(score: float) -> str:
+    return f"{score:.3f}" if 0 < score < 0.1 else f"{score:.2f}"
+
+
+def summary(tally: Tally) -> str:
+    answers = ", ".join(f"{tally.answers[status]:,} {status}" for status in AnswerStatus if tally.answers[status])
+    share = tally.supported_share
+    claims = (
+        f"{tally.claims[Status.SUPPORTED]:,} of {counted(tally.checked, 'checked claim')} supported ({share:.1%})"
+        if share is not None
+        else "No claim was checked"
+    )
+    return f"{counted(tally.answers.total(), 'answer')}: {answers}. {claims}."
+
+
+def explain(claim: Claim, report: Report) -> list[str]:
+    sentences = [f"Not checked. {claim.reason}"] if claim.reason else list(_status(claim, report))
+    return list(dict.fromkeys([*sentences, *_citation(claim, report), *_across_sources(claim, report)]))
+
+
+def _listed(items: Iterable[object], joiner: str = "and") -> str:
+    names = list(dict.fromkeys(map(str, items)))
+    if len(names) > _NAMED:
+        names[_NAMED - 1 :] = [f"{len(names) - _NAMED + 1} more"]
+    return f" {joiner} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _sources(numbers: Iterable[int]) -> str:
+    numbers = list(numbers)
+    return f"Source{'s' * (len(numbers) > 1)} {_listed(numbers)}"
+
+
+def _quoted(findings: Iterable[Finding]) -> str:
+    return _listed((f"“{finding.text}”" for finding in findings), "or")
+
+
+def _status(claim: Claim, report: Report) -> Iterator[str]:
+    cited = [number for number in claim.cites if 1 <= number <= len(report.chunks)]
+    lacks = f"{_sources(cited)} {'does' if len(cited) == 1 else 'do'} not" if cited else "The sources do not"
+    unknown = any(finding.cause is Cause.UNKNOWN for finding in claim.findings)
+    if not claim.has_source and not unknown:
+        if claim.citation is not Citation.MISSING:
+            yield "There is no source text to check it against."
+        return
+    low = claim.score < report.threshold and not unknown
+    if low and claim.nli:
+        reading = (
+            "the closest source sentence as saying otherwise" if claim.nli.contradicts else "no support in the evidence"
+        )
+        clause = (
+            f" for “{report.answer[slice(*claim.nli.clause)]}”"
+            if claim.nli.clause and not claim.nli.contradicts
+            else ""
+        )
+        yield f"The model reads {reading}{clause}."
+    absent = [f for f in claim.findings if f.cause is Cause.ABSENT and f.kind in (Kind.WORD, Kind.NAME)]
+    if low and absent:
+        yield f"{lacks} mention {_quoted(absent)}."
+    elif low and not claim.nli:
+        yield f"Its score of {score_text(claim.score)} is below the threshold."
+    for finding in claim.findings:
+        if finding not in absent and not (low and finding.kind is Kind.NUMBER and not finding.expected):
+            yield _finding(finding, lacks)
+    if not low and (names := [finding for finding in absent if finding.kind is Kind.NAME]):
+        yield f"{lacks} mention {_quoted(names)}."
+    if claim.status is Status.UNSUPPORTED and claim.status_at(report.threshold) is Status.SUPPORTED:
+        found = claim.independent_sources(report.threshold)
+        yield f"It is backed by {counted(found, 'independent source')}, and {report.min_sources} are required."
+
+
+def _finding(finding: Finding, lacks: str) -> str:
+    source = f"Source {finding.source.chunk}" if finding.source else "The source"
+    if finding.kind is Kind.QUOTE:
+        return f"{lacks} have this quotation word for word."
+    if finding.cause is Cause.UNKNOWN:
+        given = f"gives {finding.expected}, and says nothing of" if finding.expected else "records nothing about"
+        return f"{source} {given} “{finding.text}”."
+    if finding.kind is Kind.NEGATION:
+        said = finding.expected or ""
+        return f"{source} says the opposite: " + (f"{said}." if said.startswith(('"', "'")) else f"“{said}”.")
+    if finding.expected:
+        elsewhere = (
+            f"; {finding.text} is given for something else"
+            if finding.cause is Cause.ELSEWHERE
+            else f", not {finding.text}"
+        )
+        return f"{source} says {finding.expected}{elsewhere}."
+    if finding.cause is Cause.ELSEWHERE:
+        return f"{lacks} give {finding.text} for this, only for something else."
+    return f"{lacks} give {finding.text}."
+
+
+def _citation(claim: Claim, report: Report) -> Iterator[str]:
+    if claim.citation is Citation.MISSING:
+        yield f"There is no source {_listed((n for n in claim.cites if not 1 <= n <= len(report.chunks)), 'or')}."
+    elif claim.citation is Citation.UNRESOLVED and not claim.reason:
+        yield "Its marker names no source, so it was checked against all of them."
+    if claim.suggested:
+        yield f"{_sources(claim.suggested)} {'backs' if len(claim.suggested) == 1 else 'back'} it, so the citation looks wrong."
+
+
+def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
+    for conflict in claim.conflicts:
+        other = conflict.source.chunk
+        if conflict.newer:
+            yield f"Outdated: source {other}, of {report.chunks[other - 1].date}, is newer and says {conflict.value}."
+        elif claim.status is Status.SUPPORTED:
+            yield f"Sources disagree: source {conflict.agrees} backs it, but source {other} says {conflict.value}."
+    for mention in claim.ambiguous:
+        yield f"“{mention}” could mean more than one entity of the graph."
+
+
+def detail(claim: Claim) -> list[str]:
+    """What a reviewer may want to know of one claim, beyond why it is flagged."""
+    sentences = (
+        [f"Backed on its own by {_sources(claim.backed_by).lower()}."] if claim.backed_by and not claim.flagged else []
+    )
+    if nli := claim.nli:
+        sentences.append(
+            f"The model's reading: {nli.entailment:.0%} implied, {nli.neutral:.0%} not said, {nli.contradiction:.0%} contradicted."
+        )
+    moved = sorted(
+        (signal for signal in claim.signals if abs(signal.effect) >= 0.15), key=lambda signal: -abs(signal.effect)
+    )
+    for verb, sign in (("Lowered", -1), ("Raised", 1)):
+        if reasons := [describe(signal) for signal in moved if signal.effect * sign > 0][:3]:
+            sentences.append(f"{verb} by: {'; '.join(reasons)}.")
+    return sentences

@@ -1,0 +1,96 @@
+"""Writing a run in any format. Each answer is rendered alone, so workers can do it and memory stays flat."""
+
+import io
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple, TextIO
+
+from grounding.batch import Result, Tally, check_case
+from grounding.exports import html_report, records, terminal
+from grounding.exports.explanations import summary
+from grounding.files.cases import Case
+from grounding.settings import Settings
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    HTML = "html"
+    JUNIT = "junit"
+
+
+SUFFIXES = {form: {Format.TEXT: ".txt", Format.JUNIT: ".xml"}.get(form, f".{form}") for form in Format}
+
+
+class Rendered(NamedTuple):
+    pieces: list[str]
+    tally: Tally
+    errors: list[str]
+
+
+def render(results: Sequence[Result], form: Format, colour: bool = False) -> Rendered:
+    draw: dict[Format, Callable[[Result], str]] = {
+        Format.TEXT: lambda result: terminal.piece(result, colour),
+        Format.JSON: records.json_record,
+        Format.JSONL: lambda result: records.json_record(result) + "\n",
+        # The file's other columns are known only at the end, so the rows wait as JSON.
+        Format.CSV: lambda result: records.as_json([records.claim_rows(result), result.case.extra]) + "\n",
+        Format.HTML: html_report.piece,
+        Format.JUNIT: records.junit_case,
+    }
+    tally = Tally()
+    for result in results:
+        tally.add(result.report)
+    return Rendered(list(map(draw[form], results)), tally, [r.report.error for r in results if r.report.error])
+
+
+def check_and_render(cases: list[Case], settings: Settings, form: Format, colour: bool) -> Rendered:
+    return render([check_case(case, settings) for case in cases], form, colour)
+
+
+def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO) -> Tally:
+    if form in (Format.TEXT, Format.JSON, Format.JSONL):
+        tally = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
+        text_tail = f"{summary(tally)}\n{terminal.printable(tally.signature)}\n"
+        out.write({Format.TEXT: text_tail, Format.JSON: "\n]\n"}.get(form, ""))
+        return tally
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", newline="\n") as held:
+        tally = _write_pieces(batches, held, "", "")
+        held.seek(0)
+        if form is Format.CSV:
+            _write_csv(held, out)
+        else:
+            out.write(html_report.head(tally, settings) if form is Format.HTML else records.junit_head(tally))
+            shutil.copyfileobj(held, out)
+            out.write(html_report.tail(tally, settings) if form is Format.HTML else "</testsuite>\n</testsuites>\n")
+    return tally
+
+
+def as_bytes(results: Sequence[Result], form: Format, settings: Settings) -> bytes:
+    out = io.StringIO(newline="")
+    write([render(results, form)], form, settings, out)
+    return out.getvalue().encode("utf-8", "backslashreplace")
+
+
+def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator: str) -> Tally:
+    tally = Tally()
+    for batch in batches:
+        out.write(opening + separator.join(batch.pieces))
+        opening = separator
+        tally.merge(batch.tally)
+    return tally
+
+
+def _write_csv(held: Any, out: TextIO) -> None:
+    names = list(dict.fromkeys(name for line in held for name in json.loads(line)[1]))
+    header = [f"{name} (input)" if name in records.CSV_COLUMNS else name for name in names]
+    out.write("\ufeff" + records.csv_lines([[*records.CSV_COLUMNS, *header]]))  # the mark makes Excel read UTF-8
+    held.seek(0)
+    for line in held:
+        rows, extra = json.loads(line)
+        out.write(records.csv_lines([*row, *map(extra.get, names)] for row in rows))

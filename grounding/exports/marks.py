@@ -1,0 +1,22 @@
+"""Cutting a text at the edges of its marks, which may overlap. Cut first, escape second."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def segments(start: int, end: int, marks: Iterable[tuple[int, int, T]]) -> Iterator[tuple[int, int, list[T]]]:
+    """The range from `start` to `end` in pieces, each with the marks that cover it."""
+    opening: dict[int, list[tuple[int, T]]] = {}
+    edges = {start, end}
+    for first, last, mark in marks:
+        first, last = max(first, start), min(last, end)
+        if first < last:
+            opening.setdefault(first, []).append((last, mark))
+            edges |= {first, last}
+    active: list[tuple[int, T]] = []
+    for first, last in pairwise(sorted(edges)):
+        active = [item for item in active if item[0] > first] + opening.get(first, [])
+        yield first, last, [mark for _, mark in active]

@@ -1,0 +1,1 @@
+"""Saved verdicts, what a threshold costs, and how two runs differ."""

@@ -1,0 +1,97 @@
+"""Labelled claims or answers, each reduced to the highest threshold that it passes under the status rule."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from grounding.batch import Result
+from grounding.report import Citation, Claim, Report, Status
+from grounding.review.labels import Label, Labels, overlaps, read_labels, with_verdicts
+from grounding.review.verdicts import Verdict, text_key
+
+NEVER_FLAGGED = 1.0
+
+
+class Level(StrEnum):
+    AUTO = "auto"
+    CLAIM = "claim"
+    ANSWER = "answer"
+
+
+class Example(NamedTuple):
+    """Flagged at any threshold above `limit`. `row` is its answer's place in the run; `group` keeps kin in one fold."""
+
+    bad: bool
+    limit: float
+    row: int
+    start: int
+    end: int
+    group: str
+
+
+def pass_limit(claim: Claim, min_sources: int = 1) -> float:
+    """The highest threshold at which the claim is not flagged; negative if it is flagged at all of them."""
+    if claim.marker is not Citation.MISSING:
+        if claim.reason is not None:
+            return NEVER_FLAGGED
+        for threshold in sorted({claim.score, *(item.score for item in claim.backing)}, reverse=True):
+            if claim.status_at(threshold, min_sources) is Status.SUPPORTED:
+                return threshold
+    return claim.score - 2  # keeps the order of scores among such claims
+
+
+def labels_of(results: Sequence[Result], verdicts: Mapping[str, Sequence[Verdict]]) -> list[Labels]:
+    return [
+        with_verdicts(read_labels(case), verdicts.get(text_key(case), ()) if verdicts else ())
+        if report.error is None
+        else Labels()
+        for case, report in results
+    ]
+
+
+def find_examples(
+    results: Sequence[Result], labels: Sequence[Labels], level: Level = Level.AUTO
+) -> tuple[Level, list[Example]]:
+    """By default claims, unless most labelled answers are labelled only as a whole."""
+    if level is Level.AUTO:
+        detailed = sum(bool(one.claims) or one.spans is not None for one in labels)
+        whole = sum(one.grounded is not None and not one.claims and one.spans is None for one in labels)
+        level = Level.ANSWER if whole > detailed else Level.CLAIM
+    examples = []
+    for row, ((case, report), given) in enumerate(zip(results, labels, strict=True)):
+        if given == Labels():
+            continue
+        group = str(case.extra.get("group") or _sources_key(report))
+        for start, end, backed in claim_labels(report, given) if level is Level.CLAIM else _answer_label(report, given):
+            limits = [
+                pass_limit(claim, report.min_sources)
+                for claim in report.claims
+                if claim.start < end and start < claim.end
+            ]
+            examples.append(Example(not backed, min(limits, default=NEVER_FLAGGED), row, start, end, group))
+    return level, examples
+
+
+def _sources_key(report: Report) -> str:
+    return hashlib.sha256(repr(sorted(chunk.text for chunk in report.chunks)).encode()).hexdigest()
+
+
+def claim_labels(report: Report, labels: Labels) -> list[Label]:
+    """The given claim labels, and one for each other claim that the spans, or a grounded answer, decide."""
+    found = list(labels.claims)
+    spans = labels.spans if labels.spans or labels.grounded is not False else None
+    if spans is not None or labels.grounded:
+        for claim in report.claims:
+            bad = any(overlaps(claim, span) for span in spans or ())
+            if (bad or claim.reason is None) and not any(overlaps(claim, label) for label in labels.claims):
+                found.append(Label(claim.start, claim.end, not bad))
+    return found
+
+
+def _answer_label(report: Report, labels: Labels) -> list[Label]:
+    known = claim_labels(report, labels)
+    if labels.grounded is False or not all(label.backed for label in known):
+        return [Label(0, len(report.answer), False)]
+    complete = labels.grounded or all(any(overlaps(claim, label) for label in known) for claim in report.checked)
+    return [Label(0, len(report.answer), True)] if complete else []

@@ -1,0 +1,27 @@
+"""See which claims of a RAG answer its chunks do not back. What this module exports is the public API."""
+
+from grounding.api import check, check_many, grounded_bertscore
+from grounding.errors import CitationError, GroundingError
+from grounding.exports.view import notebook_view as _notebook_view
+from grounding.pipeline import support
+from grounding.repair.decoding import EvidenceLogitsProcessor
+from grounding.report import VERSION as __version__  # noqa: N811
+from grounding.report import Chunk, Report, Status
+from grounding.scorers.ngram import is_grounded
+
+Report._draw = _notebook_view
+
+__all__ = [
+    "Chunk",
+    "CitationError",
+    "EvidenceLogitsProcessor",
+    "GroundingError",
+    "Report",
+    "Status",
+    "__version__",
+    "check",
+    "check_many",
+    "grounded_bertscore",
+    "is_grounded",
+    "support",
+]

@@ -1,0 +1,102 @@
+"""`grounding fix`."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from grounding.batch import check_case
+from grounding.cli import options as opt
+from grounding.cli.running import run
+from grounding.exports.explanations import counted
+from grounding.exports.records import as_json
+from grounding.exports.terminal import printable
+from grounding.files.cases import Case
+from grounding.files.config import read_config, settings_from
+from grounding.files.output import open_output
+from grounding.repair.edits import EditKind
+from grounding.repair.suggestions import fix_answer
+from grounding.review.labels import LABEL_COLUMNS
+from grounding.settings import Settings
+
+
+class FixFormat(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+
+
+def fix(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Answers in any format that check reads. It is never changed.")
+    ],
+    form: Annotated[FixFormat, typer.Option("--format")] = FixFormat.TEXT,
+    output: opt.Output = None,
+    remove_unsupported: Annotated[
+        bool, typer.Option("--remove-unsupported", help="Also take out unsupported claims.")
+    ] = False,
+    scorer: opt.Scorer = None,
+    threshold: opt.Threshold = None,
+    jobs: opt.Jobs = None,
+    source: opt.Documents = None,
+    answer_column: opt.AnswerColumn = None,
+    chunks_column: opt.ChunksColumn = None,
+    question_column: opt.QuestionColumn = None,
+    model: opt.Model = None,
+    weights: opt.Weights = None,
+    as_of: opt.AsOf = None,
+) -> None:
+    """Mend wrong numbers and markers, and add citations, where the evidence gives exactly one edit.
+
+    Example: grounding fix answers.jsonl --format jsonl --output mended.jsonl
+    """
+    config = read_config()
+    settings = settings_from(config, scorer=scorer, threshold=threshold, model=model, weights=weights, as_of=as_of)
+    reader = opt.reader_from(config, answer_column, chunks_column, question_column, source)
+    kinds = frozenset(kind for kind in EditKind if kind is not EditKind.REMOVAL or remove_unsupported)
+    work = partial(_fix_cases, settings=settings, kinds=kinds)
+    edits = answers = flagged = errors = 0
+    with open_output(output, [file, *(source or ())]) as out:
+        for batch in run(
+            work, [file], reader, settings, jobs=config.get("jobs", 1) if jobs is None else jobs, quiet=output is None
+        ):
+            for record in batch:
+                out.write(as_json(record) + "\n" if form is FixFormat.JSONL else _as_text(record))
+                edits, answers, flagged = (
+                    edits + len(record["edits"]),
+                    answers + 1,
+                    flagged + (record["status"] == "flagged"),
+                )
+                if "error" in record:
+                    errors += 1
+                    opt.notice(f"Error: {record['error']}")
+    opt.notice(f"{counted(edits, 'edit')} in {counted(answers, 'answer')}; {flagged:,} still flagged.")
+    raise typer.Exit(2 if errors else 0)
+
+
+def _fix_cases(cases: list[Case], settings: Settings, kinds: frozenset[EditKind]) -> list[dict[str, Any]]:
+    records = []
+    for case in cases:
+        report = check_case(case, settings).report
+        if report.error:
+            records.append(case.to_dict() | {"status": report.status, "edits": [], "error": report.error})
+            continue
+        mended, edits = fix_answer(report, settings, kinds)
+        # Labels speak of the old text, so they do not go with a changed one.
+        kept = {name: value for name, value in case.extra.items() if not (edits and name in LABEL_COLUMNS)}
+        records.append(
+            case.to_dict()
+            | kept
+            | {"answer": mended.answer, "status": mended.status, "edits": list(map(asdict, edits))}
+        )
+    return records
+
+
+def _as_text(record: dict[str, Any]) -> str:
+    lines = [f"{record['id']}: {counted(len(record['edits']), 'edit')}, {record['status']}"]
+    lines += [
+        f"  {edit['kind']} at {edit['start']}: «{edit['before']}» -> «{edit['after']}»" for edit in record["edits"]
+    ]
+    lines += [f"  | {line}" for line in record["answer"].split("\n") if record["edits"]]
+    return "\n".join(map(printable, lines)) + "\n\n"

@@ -46,7 +46,9 @@ def check_answer(
     ]
     setup = scorer.setup + (f"|as-of:{settings.as_of}" if settings.as_of else "")
     claims = [claim.at(settings.cut, settings.min_sources) for claim in claims]
-    return Report(answer, tuple(chunks), tuple(claims), settings.scorer, settings.cut, setup, question, settings.min_sources)
+    return Report(
+        answer, tuple(chunks), tuple(claims), settings.scorer, settings.cut, setup, question, settings.min_sources
+    )
 
 
 def support(claim: str, chunk: str) -> float:
@@ -72,7 +74,9 @@ def _require_chunks(answer: str, drafts: Sequence[Draft], count: int) -> None:
     for marker in (marker for draft in drafts for marker in draft.markers):
         if any(not 1 <= number <= count for number in marker.cites):
             known = f"chunks are numbered 1 to {count}" if count else "there are no chunks"
-            raise CitationError(f"The marker {answer[marker.start : marker.end]} at character {marker.start} names no chunk: {known}.")
+            raise CitationError(
+                f"The marker {answer[marker.start : marker.end]} at character {marker.start} names no chunk: {known}."
+            )
 
 
 def _compare(draft: Draft, library: Library, question: Statement) -> _Judged:
@@ -134,7 +138,9 @@ def _claim(judged: _Judged, scores: dict[Comparison, Score]) -> Claim:
 
 
 def _skipped(draft: Draft, count: int) -> Claim:
-    return Claim(draft.start, draft.end, draft.text, cites=draft.cites, reason=draft.reason, marker=_marker(draft, count))
+    return Claim(
+        draft.start, draft.end, draft.text, cites=draft.cites, reason=draft.reason, marker=_marker(draft, count)
+    )
 
 
 def _marker(draft: Draft, count: int) -> Citation:

@@ -28,7 +28,7 @@ EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 SCORERS = {
     "overlap": About(
         "Word overlap",
-        0.55,
+        0.5,
         "Share of the claim's words found in the sources",
         "Word overlap cannot see meaning: it flags a true paraphrase, and passes a claim that swaps who did what.",
     ),

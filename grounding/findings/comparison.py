@@ -79,7 +79,9 @@ class Comparison:
         faults = [item.finding for item in self.fields if item.finding]
         for item in self.numbers:
             # The schedule has tied each time to its days, which the number check cannot.
-            settled = self._schedule and item.quantity.unit is TIME and item.finding and item.finding.cause is Cause.ELSEWHERE
+            settled = (
+                self._schedule and item.quantity.unit is TIME and item.finding and item.finding.cause is Cause.ELSEWHERE
+            )
             if item.finding and not settled and all(fault.start != item.finding.start for fault in faults):
                 faults.append(item.finding)
         return [*faults, *flipped_negations(self.draft, self.scope)]
@@ -91,7 +93,9 @@ class Comparison:
 
     @cached_property
     def evidence(self) -> list[Passage]:
-        needed = [item.passage for item in self.fields] + [item.mention.passage for item in self.numbers if item.mention]
+        needed = [item.passage for item in self.fields] + [
+            item.mention.passage for item in self.numbers if item.mention
+        ]
         return self.scope.cover(self.words, needed)
 
     @cached_property

@@ -20,7 +20,12 @@ def find_conflicts(by_chunk: Mapping[int, Comparison], chunks: Sequence[Chunk]) 
         date = chunks[number - 1].date
         newer = date is not None and all(old is not None and old < date for old in dates)
         for fault in other.faults if other.share >= _SAME_TOPIC else ():
-            if fault.expected and fault.source and fault.cause is not Cause.UNKNOWN and _same_thing(agreeing[best], other):
+            if (
+                fault.expected
+                and fault.source
+                and fault.cause is not Cause.UNKNOWN
+                and _same_thing(agreeing[best], other)
+            ):
                 conflicts.append(Conflict(fault.text, best, fault.expected, fault.source, newer))
     return tuple(conflicts), any(conflict.newer for conflict in conflicts)
 
@@ -32,5 +37,7 @@ def _same_thing(agreeing: Comparison, other: Comparison) -> bool:
     unsaid = (topic & ours) - theirs
     own = frozenset().union(*(passage.topic for passage in other.evidence[:1])) - ours
     named_otherwise = any(passage.fact for passage in other.evidence[:1]) or bool(own)
-    dated_otherwise = any(item.finding and item.quantity.family == "date" for item in other.numbers) and len(other.faults) > 1
+    dated_otherwise = (
+        any(item.finding and item.quantity.family == "date" for item in other.numbers) and len(other.faults) > 1
+    )
     return not (unsaid and named_otherwise) and not dated_otherwise

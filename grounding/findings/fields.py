@@ -19,13 +19,17 @@ _NEW_POLARITY = re.compile(
     r"|(?:,|\band)(?= (?:and |so )?(?:it|its|their|they|there|the \w+ (?:is|are|has|does)|is|are|has|have|does|do|offers|provides"
     r"|accepts|takes|also|with|making|which)\b)"
 )
-_DENIES_AHEAD = re.compile(r"(?i)\b(?:not(?! only| just)|no|without|lacks?|lacking|neither|nor|never|absence|cannot|non)\b|n['’]t\b")
+_DENIES_AHEAD = re.compile(
+    r"(?i)\b(?:not(?! only| just)|no|without|lacks?|lacking|neither|nor|never|absence|cannot|non)\b|n['’]t\b"
+)
 _DENIES_BEHIND = re.compile(
     r"(?i)\b(?:is|are|was|were)(?: \w+ly| also)?(?: not|n['’]t)(?: \w+ly)?(?: (?:an option|\w+ed|available|possible|taken)\b(?! as)|\W*$)"
     r"|\b(?:(?:is|are) )?unavailable\b|\b(?:is|are) (?:absent|lacking)\b|: ?(?:no|false|none|not \w+)\W*$"
 )
 _ASSERTS = re.compile(r"(?i)\b(?:offers?|has|have|provides?|is|are|accepts)\b")
-_SAYS_UNKNOWN = re.compile(r"(?i)\b(?:unknown|unclear|unspecified|information|specified|mention(?:ed)?|listed|whether)\b")
+_SAYS_UNKNOWN = re.compile(
+    r"(?i)\b(?:unknown|unclear|unspecified|information|specified|mention(?:ed)?|listed|whether)\b"
+)
 _CANDIDATES = 40
 
 
@@ -59,14 +63,20 @@ def _named_records(statement: Statement, records: Sequence[Record]) -> list[Reco
 def _is_named(record: Record, said: set[str], language: str) -> bool:
     parts = content_keys(read_words(record.name, language)) or record.naming
     numeric = {key for key in parts if key.isdigit()}  # a record with an id and a name is known by either
-    return (bool(parts - numeric) and parts - numeric <= said) or (bool(numeric) and parts <= said | (parts - numeric) and len(min(numeric)) > 2)
+    return (bool(parts - numeric) and parts - numeric <= said) or (
+        bool(numeric) and parts <= said | (parts - numeric) and len(min(numeric)) > 2
+    )
 
 
 def _check_flags(draft: Draft, scope: Scope, passages: Sequence[Passage]) -> Iterator[Used]:
     statement = draft.statement
     by_mention: dict[tuple[int, int], list[Passage]] = {}
     for passage in passages:
-        if passage.fact and passage.fact.value is not Value.TEXT and (words := _mention(statement, passage, passage.fact)):
+        if (
+            passage.fact
+            and passage.fact.value is not Value.TEXT
+            and (words := _mention(statement, passage, passage.fact))
+        ):
             by_mention.setdefault((words[0].start, words[-1].end), []).append(passage)
     for (start, end), fields in by_mention.items():
         denied = is_denied(statement.text, start, end)
@@ -81,11 +91,18 @@ def _check_flags(draft: Draft, scope: Scope, passages: Sequence[Passage]) -> Ite
         elif value is Value.NULL:
             if not _said_in_prose(statement, start, end, scope):
                 found = finding(Kind.WORD, draft, start, end)
-                yield Used(passage, Finding(found.kind, found.start, found.end, found.text, None, passage.place, Cause.UNKNOWN))
-        elif denied or not (passage.fact.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.fact)):
+                yield Used(
+                    passage, Finding(found.kind, found.start, found.end, found.text, None, passage.place, Cause.UNKNOWN)
+                )
+        elif denied or not (
+            passage.fact.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.fact)
+        ):
             found = finding(Kind.NEGATION, draft, start, end)
             expected = scope.library.text_at(passage.place)
-            yield Used(passage, Finding(found.kind, found.start, found.end, found.text, expected, passage.place, Cause.OPPOSITE))
+            yield Used(
+                passage,
+                Finding(found.kind, found.start, found.end, found.text, expected, passage.place, Cause.OPPOSITE),
+            )
 
 
 def _is_quality(statement: Statement, fact: Fact) -> bool:
@@ -105,7 +122,9 @@ def _mention(statement: Statement, passage: Passage, fact: Fact) -> list[Word]:
     words = [word for word in named if joined in word.keys and len(parts) > 1]
     if not words and keys and (len(keys) > 1 or len(parts) == 1 or parts[-1].content):
         for last in (word for word in named if keys[-1] in word.keys):
-            words = [word for word in named if abs(word.start - last.start) < 40 and not set(keys).isdisjoint(word.keys)]
+            words = [
+                word for word in named if abs(word.start - last.start) < 40 and not set(keys).isdisjoint(word.keys)
+            ]
             is_name = statement.text[last.start].istitle() and statement.text[: last.start].rstrip()[-1:].isalnum()
             if set(keys) <= {key for word in words for key in word.keys} and not (is_name and _in_a_value(last, fact)):
                 break
@@ -117,13 +136,19 @@ def _mention(statement: Statement, passage: Passage, fact: Fact) -> list[Word]:
 
 def _in_a_value(word: Word, fact: Fact) -> bool:
     """ "Street" in an address does not speak of the field "street" under "parking"."""
-    return any(word.keys[0] in other.sequence for other in fact.record.fields[:60] if other.fact and other.fact.value is Value.TEXT)
+    return any(
+        word.keys[0] in other.sequence
+        for other in fact.record.fields[:60]
+        if other.fact and other.fact.value is Value.TEXT
+    )
 
 
 def _is_prefix(first: Word, passage: Passage, fact: Fact) -> bool:
     """Whether a name's first word only groups fields, as "user" does in user_active and user_verified."""
     return any(
-        other is not passage and other.fact and other.fact.property != fact.property
+        other is not passage
+        and other.fact
+        and other.fact.property != fact.property
         and other.fact.property.lower().startswith(first.folded + " ")
         for other in fact.record.fields[:60]
     ) or (fact.path != "" and first.folded in fact.path.lower())
@@ -174,4 +199,7 @@ def _borrowed_values(draft: Draft, record: Record, passages: Sequence[Passage]) 
         if words and not mine.topic <= statement.topic and not is_denied(statement.text, words[0].start, words[-1].end):
             done.add(mine)
             kind = Kind.NAME if statement.text[words[0].start].isupper() else Kind.WORD
-            yield Used(mine, against(finding(kind, draft, words[0].start, words[-1].end), mine, 0, len(mine.text), Cause.OPPOSITE))
+            yield Used(
+                mine,
+                against(finding(kind, draft, words[0].start, words[-1].end), mine, 0, len(mine.text), Cause.OPPOSITE),
+            )

@@ -18,7 +18,8 @@ from grounding.text.words import Word, content_keys
 
 _MAY_NEGATE = re.compile(
     r"(?i)n['’]t\b|\b(?:{})\b|[{}]|ない|ません".format(
-        "|".join(sorted(frozenset().union(*lexicon.NEGATIONS.values(), ["jamás", "ningún"]))), "".join(sorted(lexicon.CJK_NEGATIONS))
+        "|".join(sorted(frozenset().union(*lexicon.NEGATIONS.values(), ["jamás", "ningún"]))),
+        "".join(sorted(lexicon.CJK_NEGATIONS)),
     )
 )
 # After a negation these make an idiom, a limit or a condition rather than a denial.
@@ -58,7 +59,9 @@ def flipped_negations(draft: Draft, scope: Scope) -> Iterator[Finding]:
             if _is_flip(statement, clause, passage, other):
                 flips.append((passage, other))
         for passage, other in flips[:1]:
-            marked = clause.negation or next(w for w in clause.words if other.denied and w.keys[0] == other.denied.keys[0])
+            marked = clause.negation or next(
+                w for w in clause.words if other.denied and w.keys[0] == other.denied.keys[0]
+            )
             found = finding(Kind.NEGATION, draft, marked.start, marked.end)
             yield against(found, passage, other.words[0].start, other.words[-1].end, Cause.OPPOSITE)
 

@@ -56,7 +56,9 @@ def check_numbers(draft: Draft, scope: Scope, question: Statement) -> list[Check
 
 def _is_convention(text: str, quantity: Quantity) -> bool:
     """The 5 of "4 out of 5 stars" and the 7 of "seven days a week" are not figures that a source must state."""
-    if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(text, max(0, quantity.start - 22), quantity.start):
+    if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(
+        text, max(0, quantity.start - 22), quantity.start
+    ):
         return bool(re.search(r"(?i)star|rat(?:ed|ing)|scor", text))
     return any(m.start() <= quantity.start < m.end() for m in _CALENDAR.finditer(text, max(0, quantity.start - 3)))
 
@@ -102,10 +104,16 @@ class _Check:
         for passage in dict.fromkeys(passages):
             wide = self.topic & passage.context
             for other in passage.quantities:
-                if other.family == self.quantity.family or backs(other, self.quantity) or other.values == self.quantity.values:
+                if (
+                    other.family == self.quantity.family
+                    or backs(other, self.quantity)
+                    or other.values == self.quantity.values
+                ):
                     close = self.near & passage.beside(other)
                     noun = self.quantity.counts
-                    same_noun = noun is not None and (noun == other.counts or (passage.fact is not None and noun in close))
+                    same_noun = noun is not None and (
+                        noun == other.counts or (passage.fact is not None and noun in close)
+                    )
                     yield Mention(passage, other, close, wide | close, same_noun)
 
     def _backs(self, mention: Mention) -> bool:
@@ -123,7 +131,9 @@ class _Check:
         noun, other = self.quantity.counts, mention.quantity
         if self.quantity.unit is COUNT and noun and other.counts and not mention.same_noun:
             in_its_clause = noun in mention.close
-            return not in_its_clause and self.scope.has_key(noun) and other.counts not in self.topic and not mention.close
+            return (
+                not in_its_clause and self.scope.has_key(noun) and other.counts not in self.topic and not mention.close
+            )
         return False
 
     def _could_replace(self, mention: Mention) -> bool:
@@ -135,7 +145,9 @@ class _Check:
         if quantity.side * other.side < 0:
             return False
         if quantity.family == "date":
-            return other.family == "date" and any(a and b for a, b in zip(days_of(quantity)[0], days_of(other)[0], strict=True))
+            return other.family == "date" and any(
+                a and b for a, b in zip(days_of(quantity)[0], days_of(other)[0], strict=True)
+            )
         return True
 
     def _outranks(self, rival: Mention, match: Mention) -> bool:
@@ -152,9 +164,12 @@ class _Check:
             return self._qualified_alike(rival, match) or (
                 rival.close > match.close and rival.close >= self.near and self._both_stand_alone(rival, match)
             )
-        return rival.wide > match.wide and rival.fit > match.fit and len(rival.close) >= 0.66 * len(self.near) and len(
-            rival.wide & self.near
-        ) >= 0.8 * len(self.near)
+        return (
+            rival.wide > match.wide
+            and rival.fit > match.fit
+            and len(rival.close) >= 0.66 * len(self.near)
+            and len(rival.wide & self.near) >= 0.8 * len(self.near)
+        )
 
     def _is_better_field(self, rival: Mention, match: Mention) -> bool:
         """Whether the claim names the rival's row or column rather than the match's."""
@@ -178,7 +193,9 @@ class _Check:
 
         def pairs(statement: Statement, quantity: Quantity) -> set[tuple[str, str]]:
             words = statement.clause_words(quantity.start)
-            return {(a.keys[0], b.keys[0]) for a, b in pairwise(words) if a in statement.content and b in statement.content}
+            return {
+                (a.keys[0], b.keys[0]) for a, b in pairwise(words) if a in statement.content and b in statement.content
+            }
 
         own, theirs = pairs(self.draft.statement, self.quantity), pairs(match.passage, match.quantity)
         shared = (own & pairs(rival.passage, rival.quantity)) - theirs
@@ -198,7 +215,11 @@ class _Check:
         if not self.near:
             return best
         covered = len(best.wide & self.near) / len(self.near)
-        return best if (best.same_noun and (covered >= 0.3 or len(best.wide) > 2)) or (covered >= 0.5 and best.close) else None
+        return (
+            best
+            if (best.same_noun and (covered >= 0.3 or len(best.wide) > 2)) or (covered >= 0.5 and best.close)
+            else None
+        )
 
     def _same_words(self, rival: Mention) -> bool:
         """A loose word such as "one" or "May" is wrong only where the source says the same with another figure."""
@@ -211,7 +232,9 @@ class _Check:
         if quantity.unit is not COUNT or quantity.values[0] > 12:
             return False
         spelled = text[quantity.start].isalpha()
-        picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[: quantity.start]) or re.match(r" (?:others?|of)\b", text[quantity.end :])
+        picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[: quantity.start]) or re.match(
+            r" (?:others?|of)\b", text[quantity.end :]
+        )
         return quantity.counts in LIST_NOUNS or (spelled and (bool(picks_out) or quantity.values[0] == 2))
 
     def _counts_records(self) -> bool:
@@ -232,7 +255,9 @@ class _Check:
         """ "350°F (175°C)": a true conversion of the claim's other figure stands or falls with that one."""
         quantity = self.quantity
         return any(
-            other.unit != quantity.unit and other.dimension == quantity.dimension and other.start < quantity.start
+            other.unit != quantity.unit
+            and other.dimension == quantity.dimension
+            and other.start < quantity.start
             and backs(other, quantity)
             for other in self.draft.statement.quantities
         )
@@ -242,5 +267,9 @@ class _Check:
         quantity = self.quantity
         if not quantity.values or quantity.unit in (YEAR, TIME, ORDINAL) or quantity.bound is not Bound.EXACT:
             return False
-        own = [q.values[0] for q in self.draft.statement.quantities[:8] if q is not quantity and q.unit == quantity.unit]
-        return any(abs(result - quantity.values[0]) < 1e-9 for a, b in combinations(own, 2) for result in (a + b, abs(a - b)))
+        own = [
+            q.values[0] for q in self.draft.statement.quantities[:8] if q is not quantity and q.unit == quantity.unit
+        ]
+        return any(
+            abs(result - quantity.values[0]) < 1e-9 for a, b in combinations(own, 2) for result in (a + b, abs(a - b))
+        )

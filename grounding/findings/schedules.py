@@ -21,12 +21,16 @@ _DAYS = re.compile(
     r"|(daily|every ?day|(?:7|seven) days a week|all week|throughout the week))\b"
 )
 _SAME_LIST = re.compile(r"(?i)(?:[ ,&]|and|on|from)*")
-_EXCEPTION = re.compile(r"(?i)\b(?:except|other|rest of|vary|varying|varies|different|extended|extends|later|earlier|shorter|longer)\b")
+_EXCEPTION = re.compile(
+    r"(?i)\b(?:except|other|rest of|vary|varying|varies|different|extended|extends|later|earlier|shorter|longer)\b"
+)
 _CLOSED = re.compile(r"(?i)\b(?:closed|except)\b[^.;\d]{0,20}$")
 
 _OPENING = re.compile(r"(?i)\b(?:open|operat|hours|clos[ei])")
 # A schedule backs these words without spelling them.
-SCHEDULE_WORDS = frozenset(stems("open operate operation hours close closed day daily every week weekday weekend".split(), "en"))
+SCHEDULE_WORDS = frozenset(
+    stems("open operate operation hours close closed day daily every week weekday weekend".split(), "en")
+)
 
 Week = dict[int, Passage]
 
@@ -48,7 +52,10 @@ def _week(scope: Scope) -> Week:
     for day, key in enumerate(stems(list(_WEEK), scope.library.language)):
         for passage in scope.only(scope.library.facts & scope.library.index.having([key])):
             if passage.fact and _WEEK[day] in (passage.fact.property.lower(), passage.fact.record.name.lower()):
-                if sum(quantity.unit is TIME for quantity in passage.quantities) == 2 or "closed" in passage.text.lower():
+                if (
+                    sum(quantity.unit is TIME for quantity in passage.quantities) == 2
+                    or "closed" in passage.text.lower()
+                ):
                     if day in week:
                         return {}
                     week[day] = passage
@@ -77,7 +84,9 @@ def _is_open(week: Week, day: int) -> bool:
 
 
 def _says_closed(text: str, start: int, end: int) -> bool:
-    return bool(_CLOSED.search(text, 0, start) or re.match(r"(?i)[^,.;\d]{0,12}closed", text[end:])) or is_denied(text, start, end)
+    return bool(_CLOSED.search(text, 0, start) or re.match(r"(?i)[^,.;\d]{0,12}closed", text[end:])) or is_denied(
+        text, start, end
+    )
 
 
 def _check_open_days(draft: Draft, groups: list[tuple[Range, set[int]]], week: Week) -> Iterator[Used]:
@@ -99,18 +108,26 @@ def _check_open_days(draft: Draft, groups: list[tuple[Range, set[int]]], week: W
             yield Used(next(iter(week.values())), finding(Kind.WORD, draft, start, end, Cause.UNKNOWN))
 
 
-def _check_times(draft: Draft, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week) -> Iterator[Used]:
+def _check_times(
+    draft: Draft, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week
+) -> Iterator[Used]:
     text = draft.statement.text
     groups = [(span, days) for span, days in groups if not _says_closed(text, *span)]
     if not groups or not times:
         return
-    if len(groups) > 1 and len(groups[0][1]) == 7 and not any(groups[0][0][1] <= t.start < groups[1][0][0] for t in times):
+    if (
+        len(groups) > 1
+        and len(groups[0][1]) == 7
+        and not any(groups[0][0][1] <= t.start < groups[1][0][0] for t in times)
+    ):
         groups = groups[1:]  # "open daily, with Monday hours of ..."
     days_first = groups[0][0][0] < times[0].start
     for time in times:
         before = [group for group in groups if group[0][0] < time.start]
         after = [group for group in groups if group[0][0] > time.start]
-        attached = after and re.fullmatch(r"(?i)(?:[-– \d:.]|to|[ap]\.?m)*(?: on| from)", text[time.end : after[0][0][0]].rstrip())
+        attached = after and re.fullmatch(
+            r"(?i)(?:[-– \d:.]|to|[ap]\.?m)*(?: on| from)", text[time.end : after[0][0][0]].rstrip()
+        )
         span, days = after[0] if after and (attached or not days_first or not before) else before[-1]
         # A broad group gives way to days that the claim names apart.
         days = days.difference(*(other for _, other in groups if len(other) < len(days)))

@@ -14,7 +14,9 @@ from grounding.text.claims import Draft
 from grounding.text.statement import Statement
 from grounding.text.words import Word, read_words
 
-_SYMMETRIC = re.compile(r"(?i)spouse|marri|sibling|border|partner|neighbo|adjacent|similar|related|same|interact|friend")
+_SYMMETRIC = re.compile(
+    r"(?i)spouse|marri|sibling|border|partner|neighbo|adjacent|similar|related|same|interact|friend"
+)
 _CANDIDATES = 60
 
 
@@ -38,13 +40,25 @@ def check_triples(draft: Draft, scope: Scope) -> tuple[list[Used], tuple[str, ..
     passages = [p for p, _ in facts.closest(statement.content, _CANDIDATES) if p.fact and p.fact.subject]
     if not passages:
         return [], ()
-    edges = [_Edge(p, p.fact.subject, p.fact.property, p.fact.object) for p in passages if p.fact and p.fact.subject and p.fact.object]
-    entities = {e for p in passages if p.fact for e in (p.fact.subject, p.fact.object) if e and not e.names[0][:1].isdigit()}
+    edges = [
+        _Edge(p, p.fact.subject, p.fact.property, p.fact.object)
+        for p in passages
+        if p.fact and p.fact.subject and p.fact.object
+    ]
+    entities = {
+        e for p in passages if p.fact for e in (p.fact.subject, p.fact.object) if e and not e.names[0][:1].isdigit()
+    }
     mentions = _mentions(statement, entities)
-    used = [item for relation in sorted({e.relation for e in edges}) for item in _verify(draft, mentions, relation, edges)]
+    used = [
+        item for relation in sorted({e.relation for e in edges}) for item in _verify(draft, mentions, relation, edges)
+    ]
     verified = {item.finding.start for item in used if item.finding} if any(not i.finding for i in used) else set()
     ambiguous = tuple(draft.text[m.start : m.end] for m in mentions if len({e.identity for e in m.entities}) > 1)
-    return [item for item in used if not (item.finding and item.finding.start in verified and item.finding.cause is Cause.UNKNOWN)], ambiguous
+    return [
+        item
+        for item in used
+        if not (item.finding and item.finding.start in verified and item.finding.cause is Cause.UNKNOWN)
+    ], ambiguous
 
 
 def _mentions(statement: Statement, entities: set[Entity]) -> list[_Mention]:
@@ -54,7 +68,9 @@ def _mentions(statement: Statement, entities: set[Entity]) -> list[_Mention]:
             named.setdefault(tuple(word.folded for word in read_words(name, statement.language)), set()).add(entity)
     mentions, words, i = [], statement.words, 0
     while i < len(words):
-        size = next((n for n in range(min(8, len(words) - i), 0, -1) if tuple(w.folded for w in words[i : i + n]) in named), 0)
+        size = next(
+            (n for n in range(min(8, len(words) - i), 0, -1) if tuple(w.folded for w in words[i : i + n]) in named), 0
+        )
         if size:
             found = named[tuple(word.folded for word in words[i : i + size])]
             mentions.append(_Mention(words[i].start, words[i + size - 1].end, frozenset(found)))
@@ -74,7 +90,11 @@ def _verify(draft: Draft, mentions: list[_Mention], relation: str, edges: list[_
         return
     # "A acquired B", "B was acquired by A" and "the owner of B is A" are each turned into (holder, other).
     turned = bool(re.match(r"(?i) (?:in \d{4} )?(?:by|of)\b", statement.text[word.end :]))
-    first = (before[-1] if statement.clause(before[-1].start) == statement.clause(word.start) else before[0]) if before else after[1]
+    first = (
+        (before[-1] if statement.clause(before[-1].start) == statement.clause(word.start) else before[0])
+        if before
+        else after[1]
+    )
     holder, other = (after[0], first) if turned else (first, after[0])
     head = next(part for part in reversed(label) if part.content)
     if (label[-1].folded in ("by", "of")) != (_is_agent(head) != _is_agent(word)):
@@ -99,7 +119,9 @@ def _verify(draft: Draft, mentions: list[_Mention], relation: str, edges: list[_
 
 
 def _said(marked: Finding, edge: _Edge) -> Finding:
-    return replace(marked, expected=edge.passage.prose.removesuffix("."), source=edge.passage.place, cause=Cause.OPPOSITE)
+    return replace(
+        marked, expected=edge.passage.prose.removesuffix("."), source=edge.passage.place, cause=Cause.OPPOSITE
+    )
 
 
 def _is_agent(word: Word) -> bool:

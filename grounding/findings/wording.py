@@ -9,7 +9,9 @@ from grounding.sources.passage import Passage
 from grounding.text.claims import Draft
 from grounding.text.words import Word
 
-_QUOTATION = re.compile(r'(?<![\w])"([^"]{3,600})"|“([^“”]{3,600})”|„([^„“]{3,600})“|«([^«»]{3,600})»|「([^「」]{2,300})」')
+_QUOTATION = re.compile(
+    r'(?<![\w])"([^"]{3,600})"|“([^“”]{3,600})”|„([^„“]{3,600})“|«([^«»]{3,600})»|「([^「」]{2,300})」'
+)
 _ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
@@ -34,7 +36,9 @@ def missing_wording(draft: Draft, missing: Sequence[Word], closest: Passage | No
             left.difference_update(name)
             found = finding(Kind.NAME, draft, name[0].start, name[-1].end)
             other = _name_in_its_place(draft, name, closest) if closest else None
-            yield against(found, closest, other[0].start, other[-1].end, Cause.DIFFERENT) if other and closest else found
+            yield (
+                against(found, closest, other[0].start, other[-1].end, Cause.DIFFERENT) if other and closest else found
+            )
     runs: list[list[int]] = []
     for word in sorted(left):
         if runs and text[runs[-1][1] : word.start] in ("", " ", "-"):
@@ -59,7 +63,7 @@ def names(text: str, words: Sequence[Word], language: str) -> list[list[Word]]:
     def is_name(run: list[Word]) -> bool:
         if run[-1].end <= label_end:
             return False
-        inside = text[: run[0].start].rstrip(" *_\"“(")[-1:] not in ("", ":", ".", "|", "#", "-")
+        inside = text[: run[0].start].rstrip(' *_"“(')[-1:] not in ("", ":", ".", "|", "#", "-")
         return len(run) > 1 or (inside and language != "de") or text[run[0].start + 1 : run[0].end].isupper()
 
     return list(filter(is_name, runs))
@@ -90,7 +94,9 @@ def invented_quotations(draft: Draft, scope: Scope, question: Sequence[Word]) ->
         gaps = [gap.span() for gap in _ELLIPSIS.finditer(statement.text, start, end)]
         edges = zip([start, *(last for _, last in gaps)], [*(first for first, _ in gaps), end], strict=True)
         parts = [[word for word in statement.words if first <= word.start < last] for first, last in edges]
-        if any(len(part) > 1 and _spelled(part) not in _spelled(question) and not _quoted(part, scope) for part in parts):
+        if any(
+            len(part) > 1 and _spelled(part) not in _spelled(question) and not _quoted(part, scope) for part in parts
+        ):
             yield finding(Kind.QUOTE, draft, start, end)
 
 

@@ -96,7 +96,8 @@ class _Finder:
 
     def locate(self, subject: str, predicate: str, value: str, literal: bool) -> tuple[int, int]:
         about, *parts = (
-            set(re.findall(r"\w+", part)) for part in (_local(subject), _local(predicate), value if literal else _local(value))
+            set(re.findall(r"\w+", part))
+            for part in (_local(subject), _local(predicate), value if literal else _local(value))
         )
         wanted = parts[0] | parts[1]
         lines = min(filter(None, map(self.lines.get, sorted(wanted))), key=len, default=[])[:200]

@@ -69,7 +69,9 @@ class Library:
         """The part of the library in these chunks."""
         known = tuple(number for number in numbers if number in self._places)
         if known not in self._scopes:
-            self._scopes[known] = Scope(self, as_set(sorted(p for number in known for p in self._places[number])), known)
+            self._scopes[known] = Scope(
+                self, as_set(sorted(p for number in known for p in self._places[number])), known
+            )
         return self._scopes[known]
 
     @cached_property

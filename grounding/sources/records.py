@@ -46,7 +46,9 @@ def label_keys(label: str, language: str) -> frozenset[str]:
     return frozenset(read_keys(label, language) + stems(joined, language))
 
 
-def read_record(fields: Sequence[Field], chunk: int, language: str, *, named_by_first: bool = False) -> Iterator[Passage]:
+def read_record(
+    fields: Sequence[Field], chunk: int, language: str, *, named_by_first: bool = False
+) -> Iterator[Passage]:
     record = _identify(fields, language, named_by_first)
     for field in fields:
         name = in_words(field.name)
@@ -59,7 +61,9 @@ def read_record(fields: Sequence[Field], chunk: int, language: str, *, named_by_
             continue
         value = _VALUES.get(field.value.strip(" *").lower(), Value.TEXT)
         fact = Fact(record, name, in_words(field.path), value)
-        passage = Passage(field.value, language, Evidence(chunk, field.start, field.end), field.offset, fact, field.name)
+        passage = Passage(
+            field.value, language, Evidence(chunk, field.start, field.end), field.offset, fact, field.name
+        )
         passage.keys = record.naming | label | (passage.keys if value is Value.TEXT else frozenset())
         record.fields.append(passage)
         yield passage

@@ -51,7 +51,10 @@ def _paragraph(text: str, lines: list[Range]) -> Iterator[Table]:
 def _table(text: str, lines: list[Range], rows: list[list[Range]]) -> Table:
     names = [text[start:end].strip("*_ ") for start, end in rows[0]]
     records = [
-        [Field(names[i] if i < len(names) else "", text[start:end], start, start, end) for i, (start, end) in enumerate(row)]
+        [
+            Field(names[i] if i < len(names) else "", text[start:end], start, start, end)
+            for i, (start, end) in enumerate(row)
+        ]
         for row in rows[1:]
     ]
     return Table(lines[0][0], lines[-1][1], records, has_header=True)

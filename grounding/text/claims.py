@@ -73,7 +73,9 @@ class Draft:
         """What a quantity is a figure for: its clause, or in a table its row and column."""
         for (start, end), header in self.columns[1:]:
             if start <= quantity.start < end:
-                label = Statement(f"{self.statement.text[slice(*self.columns[0][0])]} {header}", self.statement.language)
+                label = Statement(
+                    f"{self.statement.text[slice(*self.columns[0][0])]} {header}", self.statement.language
+                )
                 return label.topic.union(*(other.keys for other in label.quantities))
         return self.statement.beside(quantity)
 
@@ -123,7 +125,9 @@ class _Cutter:
         return cited_ahead or not (framing.states_something(line) or (sentence and len(line.split()) > 3))
 
     def _skipped(self, block: Block, reason: str) -> Draft:
-        return Draft(block.start, block.end, self.answer[block.start : block.end], Statement("", self.language), reason=reason)
+        return Draft(
+            block.start, block.end, self.answer[block.start : block.end], Statement("", self.language), reason=reason
+        )
 
     def _markers_in(self, start: int, end: int) -> list[Marker]:
         return self.markers[bisect_left(self.marker_starts, start) : bisect_left(self.marker_starts, end)]
@@ -149,7 +153,9 @@ class _Cutter:
     def _sentences(self, block: Block) -> Iterator[Range]:
         """Sentences, each with the markers that follow its full stop."""
         heading = re.compile(r"#+ +(?:\d+[.)] )?").match(self.answer, block.start, block.end)
-        sentences = list(read_sentences(self.plain, heading.end() if heading else block.start, block.end, self.language))
+        sentences = list(
+            read_sentences(self.plain, heading.end() if heading else block.start, block.end, self.language)
+        )
         starts = [block.start, *(start for start, _ in sentences[1:]), block.end]
         return (trim(self.answer, start, end) for start, end in pairwise(starts))
 
@@ -183,7 +189,7 @@ class _Cutter:
 
     def _reason(self, draft: Draft, heading: bool) -> str | None:
         text, statement = self.plain[draft.start : draft.end], draft.statement
-        ending = text.rstrip(" *_\"”")[-1:]
+        ending = text.rstrip(' *_"”')[-1:]
         figures = [quantity for quantity in statement.quantities if self._is_fact(statement.text, quantity, heading)]
         if framing.is_refusal(text):
             return REFUSAL

@@ -81,8 +81,4 @@ _IRREGULAR = """
     tooth:teeth understand:understood wear:wore,worn win:won withdraw:withdrew,withdrawn woman:women wife:wives
     write:wrote,written knife:knives center:centre,centres theater:theatre,theatres license:licence,licences
     program:programme,programmes street:st avenue:ave road:rd boulevard:blvd suite:ste ambience:ambiance"""
-BASE_FORMS = {
-    form: entry.split(":")[0]
-    for entry in _IRREGULAR.split()
-    for form in entry.split(":")[1].split(",")
-}
+BASE_FORMS = {form: entry.split(":")[0] for entry in _IRREGULAR.split() for form in entry.split(":")[1].split(",")}

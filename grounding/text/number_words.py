@@ -56,7 +56,9 @@ _NEXT = re.compile(r"[ -]([^\W\d_]+)")
 _HALF_MORE = re.compile(r" and a half\b", re.IGNORECASE)
 _HAN_DIGITS = _counting("零/〇 一 二/两/兩 三 四 五 六 七 八 九")
 _HAN_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 1e4, "亿": 1e8}
-_HAN_NUMBER = re.compile(r"(?<![\d周期第])[一二两兩三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,15}(?=[个個名人位天年次层家本种元米岁台条张件座])")
+_HAN_NUMBER = re.compile(
+    r"(?<![\d周期第])[一二两兩三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,15}(?=[个個名人位天年次层家本种元米岁台条张件座])"
+)
 
 
 class Spelled(NamedTuple):

@@ -122,13 +122,17 @@ def _values(match: re.Match[str], language: str) -> tuple[tuple[float, ...], flo
         return (int(match["whole"] or 0) + part,), 0.01
     written = re.sub(r"[^\d.,]", "", match[0])
     if len(written) > _LONGEST_FIGURE + 6 or (written.isdigit() and len(written) > _LONGEST_FIGURE - 9):
-        return ((float(written),), 1) if written.isdigit() and written.endswith("000") and len(written) < 19 else ((), 1)
+        return (
+            ((float(written),), 1) if written.isdigit() and written.endswith("000") and len(written) < 19 else ((), 1)
+        )
     if written.isdigit():
         return (float(written),), 1
     readings = []
     for point, comma in (".,", ",.") if language == "en" else (",.", ".,"):
         whole, _, decimals = written.partition(point)
-        if (decimals.isdigit() or not decimals) and re.fullmatch(rf"\d*|[1-9]\d?\d?(?:\{comma}\d\d\d?)*\{comma}\d{{3}}", whole):
+        if (decimals.isdigit() or not decimals) and re.fullmatch(
+            rf"\d*|[1-9]\d?\d?(?:\{comma}\d\d\d?)*\{comma}\d{{3}}", whole
+        ):
             readings.append((float(f"{whole.replace(comma, '')}.{decimals}0"), 10.0 ** -len(decimals)))
     if not readings:
         return (), 1
@@ -148,7 +152,9 @@ def _spelled(text: str, language: str) -> Iterator[Quantity]:
         quantity.loose = word.loose and (quantity.end == word.end or idiom)
         yield quantity
     if language == "en":
-        for match in re.finditer(r"\b[aA]n?(?= (?:hour|day|week|month|year|decade|minute|mile|cup|inch|pound)\b)", text):
+        for match in re.finditer(
+            r"\b[aA]n?(?= (?:hour|day|week|month|year|decade|minute|mile|cup|inch|pound)\b)", text
+        ):
             quantity = Quantity(*match.span(), COUNT, (1,), figure=match.span(), loose=True)
             _read_suffix(text, quantity)
             yield quantity
@@ -185,7 +191,9 @@ def _share_in_range(text: str, low: Quantity, high: Quantity) -> None:
     if low.unit is YEAR and high.unit is COUNT and high.end - high.start == 2 and not joiner.isalpha():
         year = low.values[0] // 100 * 100 + high.values[0]
         high.unit, high.values = YEAR, (year + (100 if year < low.values[0] else 0),)
-    if joiner in ("and", "und", "et", "y") and not re.search(r"(?i)(?:between|zwischen|entre) $", text[: low.start][-9:]):
+    if joiner in ("and", "und", "et", "y") and not re.search(
+        r"(?i)(?:between|zwischen|entre) $", text[: low.start][-9:]
+    ):
         if low.unit is not COUNT or high.start != high.figure[0]:
             return
     else:

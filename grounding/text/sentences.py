@@ -17,7 +17,7 @@ LIST_MARKER = re.compile(
 )
 _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _MAY_END = re.compile(r"[.!?。！？؟।…]\W*\w")
-_ENCLOSING = str.maketrans(dict.fromkeys("\"“”„«»()[]{}*_`「」『』（）\r\n", " ") | {"'": "x", "’": "x", "‘": " "})
+_ENCLOSING = str.maketrans(dict.fromkeys('"“”„«»()[]{}*_`「」『』（）\r\n', " ") | {"'": "x", "’": "x", "‘": " "})
 _CLOSING_QUOTE = re.compile(r"(?<=[.!?])['’]")
 _OPENING_QUOTE = re.compile(r"(?<!\w)'")
 _CLOSERS = "\"”’'»)]*_`」』）"

@@ -1,0 +1,118 @@
+"""Compare: two runs of the same questions, side by side."""
+
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from grounding.exports import view
+from grounding.exports.explanations import counted
+from grounding.review.run import Run
+from grounding.review.runs import Count, Pair, Pairing, measure_change, pair_runs
+from grounding.ui import charts
+from grounding.ui.loading import start_page
+from grounding.ui.panel import show_panel
+from grounding.ui.state import kept
+from grounding.ui.widgets import show_text
+
+_LISTED = 50
+
+
+@dataclass
+class _Comparing:
+    runs: tuple[Run, Run] | None = None
+    pairing: Pairing | None = None
+    chosen: int = -1
+
+
+def compare_page() -> None:
+    with st.container():
+        started = start_page("Open two runs of the same questions to see what changed.", "file", "later_file")
+    if started is None:
+        return
+    (before, after), settings = started
+    mine = kept("comparing", _Comparing)
+    if mine.pairing is None or mine.runs != (before, after):
+        mine.pairing, mine.runs = pair_runs(before.results, after.results), (before, after)
+    counts = [_counts(run, settings.cut) for run in (before, after)]
+    change = measure_change(mine.pairing, *counts)
+    left, right = st.columns([5, 6], vertical_alignment="center", gap="large")
+    with left:
+        show_text(change.sentence, "lead", "status")
+        show_text(
+            f"Of {counted(change.paired, 'paired answer')}, {len(change.worse):,} got worse and {len(change.better):,} better."
+        )
+        for side, run, rows in (
+            ("before", before, mine.pairing.only_before),
+            ("after", after, mine.pairing.only_after),
+        ):
+            if rows:
+                with st.container(height=90 if len(rows) > 12 else "content", border=False):
+                    show_text(
+                        f"Only {side}, so not compared: {', '.join(run.results[row].case.id for row in rows)}", "quiet"
+                    )
+    with right:
+        series = {"Before": before.scores, "After": after.scores}
+        charts.overlay_chart(series, (charts.GREY, charts.PURPLE), settings.scorer, settings.cut, "claim", 215)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.segmented_control(
+            "Answers",
+            ["Got worse", "Got better"],
+            default="Got worse" if change.worse else "Got better",
+            required=True,
+            label_visibility="collapsed",
+        )
+        with_sources = st.toggle("Show sources")
+    pairs = change.worse if kind == "Got worse" else change.better
+    if pairs:
+        _show_pairs(mine, before, after, pairs, counts, settings.cut, with_sources=with_sources)
+    else:
+        show_text("There are none at this threshold.")
+
+
+def _counts(run: Run, threshold: float) -> list[Count]:
+    supported, checked = (
+        np.bincount(rows, minlength=len(run.results)).tolist()
+        for rows in (run.rows[run.statuses(threshold) == 0], run.rows)
+    )
+    return list(map(Count, supported, checked))
+
+
+def _show_pairs(
+    mine: _Comparing,
+    before: Run,
+    after: Run,
+    pairs: list[Pair],
+    counts: list[list[Count]],
+    threshold: float,
+    *,
+    with_sources: bool,
+) -> None:
+    place = next((i for i, pair in enumerate(pairs) if pair.after == mine.chosen), 0)
+    first = place // _LISTED * _LISTED
+    rows = []
+    for pair in pairs[max(0, first - 1) : first + _LISTED + 1]:  # one more on each side leads to the neighbouring page
+        case, old, new = after.results[pair.after].case, counts[0][pair.before], counts[1][pair.after]
+        note = f"{old.supported} of {old.checked} → {new.supported} of {new.checked} supported"
+        rows.append(view.queue_row(f"pair:{pair.after}", case.question or case.id, note, pair is pairs[place]))
+    sides = {"Before": before.at(pairs[place].before, threshold), "After": after.at(pairs[place].after, threshold)}
+    answers = [
+        view.answer_pane(report, title=f"{name}: {escape(case.id)}", prefix=name)
+        for name, (case, report) in sides.items()
+    ]
+    sources = [
+        view.evidence_pane(report, f"Sources {name.lower()}", prefix=name) for name, (_, report) in sides.items()
+    ]
+    show_panel(
+        "pairs",
+        [
+            view.pane(counted(len(pairs), "answer"), "".join(rows), "queue"),
+            *answers,
+            *(sources if with_sources else []),
+        ],
+        subject=pairs[place],
+        layout="g-with-queue g-pairs",
+        height="max(280px, 100vh - 490px)",
+        on_action=lambda _, number: setattr(mine, "chosen", number),
+    )

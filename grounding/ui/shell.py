@@ -1,0 +1,34 @@
+"""The frame around the pages."""
+
+from importlib.resources import files
+
+import streamlit as st
+
+from grounding.errors import GroundingError
+from grounding.exports import view
+from grounding.ui import state
+from grounding.ui.compare_page import compare_page
+from grounding.ui.inspect_page import inspect_page
+from grounding.ui.review_page import review_page
+from grounding.ui.threshold_page import threshold_page
+from grounding.ui.widgets import show_error
+
+_STYLE = f"<style>{view.CSS}{(files('grounding.ui') / 'app.css').read_text('utf-8')}</style>"
+_ICON = (files("grounding.ui") / "icon.svg").read_text("utf-8")
+
+
+def show_app() -> None:
+    st.set_page_config(page_title="grounding", page_icon=_ICON, layout="wide")
+    st.html(_STYLE)
+    pages = [
+        st.Page(inspect_page, title="Inspect", default=True),
+        st.Page(review_page, title="Review", url_path="review"),
+        st.Page(threshold_page, title="Threshold", url_path="threshold"),
+        st.Page(compare_page, title="Compare", url_path="compare"),
+    ]
+    page = st.navigation(pages, position="top")
+    try:
+        state.session().keep_in_url()
+        page.run()
+    except GroundingError as error:
+        show_error(str(error))

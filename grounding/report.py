@@ -132,6 +132,7 @@ class Signal:
     name: str
     value: float
     effect: float
+    above_typical: bool
 
 
 @dataclass(frozen=True, slots=True)

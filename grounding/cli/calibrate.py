@@ -77,7 +77,7 @@ def calibrate(
             )
         opt.notice(f"{unlabelled:,} of {len(labels):,} answers have no label and are not counted.")
     if fit:
-        fitted, results = fit_and_validate(runs, labels, settings.scorer)
+        fitted, results = fit_and_validate(results, labels, settings.scorer)
         with open_output(output, files) as out:
             out.write(fitted.to_json())
         settings = replace(settings, weights=str(output))

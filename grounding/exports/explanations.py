@@ -49,7 +49,7 @@ def _listed(items: Iterable[object], joiner: str = "and") -> str:
 
 
 def _sources(numbers: Iterable[int]) -> str:
-    numbers = list(numbers)
+    numbers = sorted(numbers)
     return f"Source{'s' * (len(numbers) > 1)} {_listed(numbers)}"
 
 

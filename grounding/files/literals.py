@@ -10,7 +10,7 @@ _TOKEN = re.compile(
     r"|(?P<cut>\.\.\.)|(?P<bare>[-+\w.]++|<[^<>]{0,200}>)|(?P<open>[\[({])|(?P<close>[\])}])|(?P<colon>:))",
     re.DOTALL,
 )
-_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|(.))", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|(.))", re.DOTALL)
 _SIMPLE = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"', "/": "/"}
 _WORDS = {"None": None, "nan": None, "null": None, "True": True, "true": True, "False": False, "false": False}
 _DEEPEST = 64

@@ -1,7 +1,7 @@
 """Everything that words and numbers can tell about one claim and the passages it is judged against."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from grounding.text.lazy import lazy
 
 from grounding.findings.fields import Used, check_fields
 from grounding.findings.negation import flipped_negations
@@ -14,7 +14,7 @@ from grounding.sources.library import Scope
 from grounding.sources.passage import Passage
 from grounding.text.claims import Draft
 from grounding.text.dates import MONTHS
-from grounding.text.quantity import TIME
+from grounding.text.quantity import TIME, backs
 from grounding.text.statement import Statement
 from grounding.text.words import Word
 
@@ -27,15 +27,17 @@ class Comparison:
     scope: Scope
     question: Statement
 
-    @cached_property
+    @lazy
     def words(self) -> list[Word]:
         """The content words that count. Those taken from the question count only where a source has them."""
         statement, asked = self.draft.statement, self.question.topic
-        if statement.topic <= asked and not statement.quantities:
+        if statement.topic <= asked and all(
+            any(backs(old, new) for old in self.question.quantities) for new in statement.quantities
+        ):
             return statement.content  # it only repeats the question, which supports nothing
         return [word for word in statement.content if word.keys[0] not in asked or self.scope.has(word)]
 
-    @cached_property
+    @lazy
     def missing(self) -> list[Word]:
         missing = [word for word in self.words if not self.scope.has(word)]
         if missing and self._schedule:
@@ -45,7 +47,7 @@ class Comparison:
             missing = [word for word in missing if not any(q.start <= word.start < q.end for q in backed)]
         return missing
 
-    @cached_property
+    @lazy
     def share(self) -> float:
         """The share of content words found. A claim that is only numbers is scored by them."""
         if self.words:
@@ -53,19 +55,19 @@ class Comparison:
         figures = [item for item in self.numbers if not item.quantity.loose]
         return sum(item.mention is not None and not item.finding for item in figures) / len(figures) if figures else 0.0
 
-    @cached_property
+    @lazy
     def numbers(self) -> list[Checked]:
         return check_numbers(self.draft, self.scope, self.question)
 
-    @cached_property
+    @lazy
     def _triples(self) -> tuple[list[Used], tuple[str, ...]]:
         return check_triples(self.draft, self.scope) if self.scope.library.has_graph else ([], ())
 
-    @cached_property
+    @lazy
     def _schedule(self) -> list[Used]:
         return check_schedule(self.draft, self.scope)
 
-    @cached_property
+    @lazy
     def fields(self) -> list[Used]:
         return [*check_fields(self.draft, self.scope), *self._schedule, *self._triples[0]]
 
@@ -73,7 +75,7 @@ class Comparison:
     def ambiguous(self) -> tuple[str, ...]:
         return self._triples[1]
 
-    @cached_property
+    @lazy
     def faults(self) -> list[Finding]:
         """The findings that fail a claim whatever its score."""
         faults = [item.finding for item in self.fields if item.finding]
@@ -91,15 +93,17 @@ class Comparison:
         """False where there is no text to judge against, or the field in question is null."""
         return bool(self.scope.passages) and all(fault.cause is not Cause.UNKNOWN for fault in self.faults)
 
-    @cached_property
+    @lazy
     def evidence(self) -> list[Passage]:
         needed = [item.passage for item in self.fields] + [
             item.mention.passage for item in self.numbers if item.mention
         ]
         return self.scope.cover(self.words, needed)
 
-    @cached_property
+    @lazy
     def findings(self) -> tuple[Finding, ...]:
+        if self.draft.cites and not self.scope.passages:
+            return ()  # the fault is the marker's, not the words'
         closest = max(self.evidence, key=lambda passage: len(passage.keys & self.draft.statement.topic), default=None)
         start = self.draft.start
         missing = [w for w in self.missing if not any(f.start <= start + w.start < f.end for f in self.faults)]

@@ -10,6 +10,8 @@ _SAME_TOPIC = 0.6
 
 def find_conflicts(by_chunk: Mapping[int, Comparison], chunks: Sequence[Chunk]) -> tuple[tuple[Conflict, ...], bool]:
     """Where one chunk backs the claim and another, on the same thing, gives another value; and whether it is outdated."""
+    if len(by_chunk) < 2:
+        return (), False
     agreeing = {n: one for n, one in by_chunk.items() if one.share >= _SAME_TOPIC and not one.faults}
     if not agreeing:
         return (), False

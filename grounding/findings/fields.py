@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grounding.findings.wording import against, finding
@@ -26,6 +27,7 @@ _DENIES_BEHIND = re.compile(
     r"(?i)\b(?:is|are|was|were)(?: \w+ly| also)?(?: not|n['’]t)(?: \w+ly)?(?: (?:an option|\w+ed|available|possible|taken)\b(?! as)|\W*$)"
     r"|\b(?:(?:is|are) )?unavailable\b|\b(?:is|are) (?:absent|lacking)\b|: ?(?:no|false|none|not \w+)\W*$"
 )
+_DENIED_OUTRIGHT = re.compile(r"(?i)(?:\b(?:no|or|any|nor|have|offer|provide)|,) $")
 _ASSERTS = re.compile(r"(?i)\b(?:offers?|has|have|provides?|is|are|accepts)\b")
 _SAYS_UNKNOWN = re.compile(
     r"(?i)\b(?:unknown|unclear|unspecified|information|specified|mention(?:ed)?|listed|whether)\b"
@@ -47,35 +49,39 @@ def check_fields(draft: Draft, scope: Scope) -> list[Used]:
     statement = draft.statement
     passages = [passage for passage, _ in facts.closest(statement.content, _CANDIDATES)]
     records = dict.fromkeys(passage.fact.record for passage in passages if passage.fact and not passage.fact.subject)
-    named = _named_records(statement, list(records))
+    named = _named_records(statement, [record for record in records if record.naming])
     used = list(_check_flags(draft, scope, [p for p in passages if p.fact and (not named or p.fact.record in named)]))
-    if len(named) == 1:
+    used += _check_groups(draft, scope, passages, {item.passage for item in used}) if len(named) < 2 else ()
+    if len(named) == 1 and len(records) > 1:
         used += _borrowed_values(draft, named[0], passages)
     return used
 
 
 def _named_records(statement: Statement, records: Sequence[Record]) -> list[Record]:
-    said = {key for word in statement.words for key in word.keys}
-    named = [record for record in records if record.naming and _is_named(record, said, statement.language)]
+    """The records that the claim names. What all their names share may go unsaid: "Max" is "Model Max"."""
+    common = frozenset.intersection(*(record.naming for record in records)) if len(records) > 1 else frozenset()
+    named = [
+        record for record in records if _is_named(record.name_words - common or record.name_words, statement.keys_said)
+    ]
     return [record for record in named if not any(record.naming < other.naming for other in named)]
 
 
-def _is_named(record: Record, said: set[str], language: str) -> bool:
-    parts = content_keys(read_words(record.name, language)) or record.naming
-    numeric = {key for key in parts if key.isdigit()}  # a record with an id and a name is known by either
-    return (bool(parts - numeric) and parts - numeric <= said) or (
-        bool(numeric) and parts <= said | (parts - numeric) and len(min(numeric)) > 2
-    )
+def _is_named(parts: frozenset[str], said: frozenset[str]) -> bool:
+    """A record with a number and a name is known by either."""
+    worded = {key for key in parts if not key.isdigit()}
+    return (bool(worded) and worded <= said) or any(len(key) > 2 and key in said for key in parts - worded)
 
 
 def _check_flags(draft: Draft, scope: Scope, passages: Sequence[Passage]) -> Iterator[Used]:
     statement = draft.statement
     by_mention: dict[tuple[int, int], list[Passage]] = {}
     for passage in passages:
-        if (
-            passage.fact
-            and passage.fact.value is not Value.TEXT
-            and (words := _mention(statement, passage, passage.fact))
+        fact = passage.fact
+        if fact is None or fact.value is Value.TEXT or fact.property_keys.isdisjoint(statement.keys_said):
+            continue
+        # Where another record has a value for the field, the claim may be about that one.
+        if not any(p.fact and p.fact.value is Value.TEXT and p.fact[1:3] == fact[1:3] for p in passages) and (
+            words := _mention(statement, passage, fact)
         ):
             by_mention.setdefault((words[0].start, words[-1].end), []).append(passage)
     for (start, end), fields in by_mention.items():
@@ -90,19 +96,44 @@ def _check_flags(draft: Draft, scope: Scope, passages: Sequence[Passage]) -> Ite
             continue
         elif value is Value.NULL:
             if not _said_in_prose(statement, start, end, scope):
-                found = finding(Kind.WORD, draft, start, end)
-                yield Used(
-                    passage, Finding(found.kind, found.start, found.end, found.text, None, passage.place, Cause.UNKNOWN)
-                )
+                yield Used(passage, replace(finding(Kind.WORD, draft, start, end, Cause.UNKNOWN), source=passage.place))
         elif denied or not (
             passage.fact.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.fact)
         ):
-            found = finding(Kind.NEGATION, draft, start, end)
-            expected = scope.library.text_at(passage.place)
-            yield Used(
-                passage,
-                Finding(found.kind, found.start, found.end, found.text, expected, passage.place, Cause.OPPOSITE),
-            )
+            yield Used(passage, _opposite(draft, start, end, passage, scope))
+
+
+def _check_groups(draft: Draft, scope: Scope, passages: Sequence[Passage], used: set[Passage]) -> Iterator[Used]:
+    """ "Has no parking" is false if any field under "parking" is true."""
+    statement = draft.statement
+    groups: dict[tuple[Record, str], list[Passage]] = {}
+    for passage in passages if statement.may_negate else ():
+        if (fact := passage.fact) and fact.path and fact.value is not Value.TEXT:
+            groups.setdefault((fact.record, fact.path), []).append(passage)
+    for (_, path), fields in groups.items():
+        name = read_words(path, statement.language)[-1:]
+        word = next((word for word in statement.content if name and word.keys[0] == name[0].keys[0]), None)
+        true = next((p for p in fields if p.fact and p.fact.value is Value.TRUE), None)
+        if (
+            word
+            and true
+            and used.isdisjoint(fields)
+            and _DENIED_OUTRIGHT.search(statement.text, 0, word.start)
+            and is_denied(statement.text, word.start, word.end)
+        ):
+            if not _SAYS_UNKNOWN.search(statement.text) and not _retells_prose(statement, word.start, word.end, scope):
+                yield Used(true, _opposite(draft, word.start, word.end, true, scope))
+
+
+def _opposite(draft: Draft, start: int, end: int, field: Passage, scope: Scope) -> Finding:
+    found = finding(Kind.NEGATION, draft, start, end, Cause.OPPOSITE)
+    return replace(
+        found,
+        expected=scope.library.text_at(field.place)
+        if field.offset != field.place.start
+        else f"{field.label}: {field.text}",
+        source=field.place,
+    )
 
 
 def _is_quality(statement: Statement, fact: Fact) -> bool:

@@ -16,12 +16,6 @@ from grounding.text.claims import Draft
 from grounding.text.statement import Statement
 from grounding.text.words import Word, content_keys
 
-_MAY_NEGATE = re.compile(
-    r"(?i)n['’]t\b|\b(?:{})\b|[{}]|ない|ません".format(
-        "|".join(sorted(frozenset().union(*lexicon.NEGATIONS.values(), ["jamás", "ningún"]))),
-        "".join(sorted(lexicon.CJK_NEGATIONS)),
-    )
-)
 # After a negation these make an idiom, a limit or a condition rather than a denial.
 _NO_DENIAL = re.compile(
     r"(?i)\W*(?:only|just|merely|doubt|matter|wonder|more than|less than|fewer than|later than|until|to mention"
@@ -40,19 +34,26 @@ class _Clause(NamedTuple):
 
 def flipped_negations(draft: Draft, scope: Scope) -> Iterator[Finding]:
     statement = draft.statement
-    if len(statement.topic) < 2:
+    library = scope.library
+    if len(statement.topic) < 2 or not (statement.may_negate or scope.passages & library.negating):
         return
-    closest = [(p, count) for p, count in scope.closest(statement.content, _CANDIDATES) if not p.fact and count > 1]
-    if not any(_MAY_NEGATE.search(text.text) for text in (statement, *(passage for passage, _ in closest))):
+    closest = [(p, count) for p, count in scope.closest(statement.content, _CANDIDATES, at_least=2) if not p.fact]
+    if not closest or not (statement.may_negate or any(passage.may_negate for passage, _ in closest)):
         return
     for clause in _clauses(statement):
         if len(clause.keys) < 2:
             continue
-        flips = []
+        flips, last = [], next(word.keys[0] for word in reversed(clause.words) if word.keys[0] in clause.keys)
         for passage, _ in closest:
             if len(clause.keys & passage.context) < 0.8 * len(clause.keys):
                 continue
-            other = max(_clauses(passage), key=lambda other: (len(clause.keys & other.keys), _agree(clause, other)))
+            if clause.negation is None and not passage.may_negate:
+                flips.clear()
+                break
+            other = max(
+                _clauses(passage),
+                key=lambda other: (len(clause.keys & other.keys), last in other.keys, _agree(clause, other)),
+            )
             if _agree(clause, other):
                 flips.clear()
                 break
@@ -67,12 +68,12 @@ def flipped_negations(draft: Draft, scope: Scope) -> Iterator[Finding]:
 
 
 def _clauses(statement: Statement) -> list[_Clause]:
-    clauses = []
+    clauses, starts = [], {word.start for word in statement.content}
     for _, group in groupby(statement.words, key=lambda word: statement.clause(word.start)):
         words = list(group)
         negations = [w for w in words if w.negates and not _NO_DENIAL.match(statement.text, w.end)]
         negation = negations[0] if negations else None
-        content = [word for word in words if word in statement.content]
+        content = [word for word in words if word.start in starts]
         denied = None
         if negation and content:  # German may put the negation last
             denied = next((word for word in content if word.start > negation.start), content[-1])
@@ -96,7 +97,9 @@ def _same_frame(denial: _Clause, assertion: _Clause) -> bool:
         return False
     fewer = min(subjects, key=len)
     if not fewer:
-        return len(denial.keys & assertion.keys) >= 0.6 * max(len(denial.keys), len(assertion.keys))
+        return assertion.words[0].folded != "and" and len(denial.keys & assertion.keys) >= 0.6 * max(
+            len(denial.keys), len(assertion.keys)
+        )
     return len(subjects[0] & subjects[1]) > len(fewer) / 2
 
 

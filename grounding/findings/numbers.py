@@ -10,22 +10,37 @@ from grounding.report import Cause, Finding, Kind
 from grounding.sources.library import Scope
 from grounding.sources.passage import Passage
 from grounding.text.claims import LIST_NOUNS, Draft
+from grounding.text.lazy import lazy
 from grounding.text.quantity import COUNT, ORDINAL, TIME, YEAR, Bound, Quantity, backs, days_of
 from grounding.text.statement import Statement
+from grounding.text.words import split_words
 
 _CANDIDATES = 8
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
 _CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7")
 
 
-class Mention(NamedTuple):
+class Mention:
     """A source's quantity, with the claim's keys in its clause (`close`) and its sentence (`wide`)."""
 
-    passage: Passage
-    quantity: Quantity
-    close: frozenset[str]
-    wide: frozenset[str]
-    same_noun: bool
+    def __init__(self, passage: Passage, quantity: Quantity, check: "_Check") -> None:
+        self.passage, self.quantity = passage, quantity
+        self._near, self._topic, self._noun = check.near, check.topic, check.quantity.counts
+
+    @lazy
+    def close(self) -> frozenset[str]:
+        return self._near & self.passage.beside(self.quantity)
+
+    @lazy
+    def wide(self) -> frozenset[str]:
+        return self._topic & self.passage.context | self.close
+
+    @lazy
+    def same_noun(self) -> bool:
+        noun = self._noun
+        return noun is not None and (
+            noun == self.quantity.counts or (self.passage.fact is not None and noun in self.close)
+        )
 
     @property
     def fit(self) -> int:
@@ -55,12 +70,17 @@ def check_numbers(draft: Draft, scope: Scope, question: Statement) -> list[Check
 
 
 def _is_convention(text: str, quantity: Quantity) -> bool:
-    """The 5 of "4 out of 5 stars" and the 7 of "seven days a week" are not figures that a source must state."""
+    """No source must state the 5 of "4 out of 5 stars", the 7 of "seven days a week", or "one of"."""
+    if quantity.loose and quantity.values and (quantity.unit is COUNT and not quantity.counts):
+        return True
     if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(
         text, max(0, quantity.start - 22), quantity.start
     ):
         return bool(re.search(r"(?i)star|rat(?:ed|ing)|scor", text))
-    return any(m.start() <= quantity.start < m.end() for m in _CALENDAR.finditer(text, max(0, quantity.start - 3)))
+    return any(
+        m.start() <= quantity.start < m.end()
+        for m in _CALENDAR.finditer(text, max(0, quantity.start - 12), quantity.end + 20)
+    )
 
 
 class _Check:
@@ -68,24 +88,45 @@ class _Check:
         self.draft, self.quantity, self.scope, self.question = draft, quantity, scope, question
         # A bare "90" answers the question, so the question says what it counts.
         self.about = draft.statement if draft.statement.content else question
-        self.near = draft.beside(quantity) or self.about.topic
-        self.topic = self.about.topic | self.near
+        own = {word.keys[0] for word in draft.statement.content if word.start == quantity.start}  # "June" is both
+        self.near = (draft.beside(quantity) or self.about.topic) - own
+        # Words beside another figure of the same kind say what that one is for.
+        others = (
+            draft.beside(q) for q in draft.statement.quantities[:12] if q.family == quantity.family and not q.loose
+        )
+        self.topic = self.about.topic.difference(own, *others) | self.near
 
     def run(self) -> Checked:
         quantity = self.quantity
-        mentions = sorted(self._mentions(), key=lambda mention: -mention.fit)
-        rivals = [m for m in mentions if self._could_replace(m) and not backs(m.quantity, quantity)]
-        matches = [m for m in mentions if self._backs(m)]
-        for match in matches:
-            if not any(self._outranks(rival, match) for rival in rivals):
-                return Checked(quantity, match)
-        if self._counts_records():
+        library = self.scope.library
+        if (
+            quantity.loose
+            and not quantity.days
+            and not self.scope.closest(self.about.content, 1, at_least=max(2, len(self.near)))
+        ):
+            return Checked(quantity, None)  # no sentence says the same, with this figure or another
+        # The same digits in a close passage nearly always settle it; only then are other spellings looked for.
+        for thorough in (False,) if quantity.loose and not quantity.days else (False, True):
+            written = split_words(self.draft.statement.text[slice(*quantity.figure)])[:1]
+            mentions = list(
+                self._mentions(library.figures.having(quantity.keys) if thorough else library.index.having(written))
+            )
+            agreeing = [mention for mention in mentions if backs(mention.quantity, quantity)]
+            rivals = [mention for mention in mentions if mention not in agreeing]
+            matches = sorted(
+                filter(self._backs, agreeing), key=lambda mention: -len(self.topic & mention.passage.context)
+            )
+            for match in matches:
+                if not any(self._outranks(rival, match) for rival in rivals):
+                    return Checked(quantity, match if quantity.days or not quantity.loose else None)
+        rivals = sorted(filter(self._could_replace, rivals), key=lambda mention: -mention.fit)
+        if self._counts_records() or self._is_restated():
             return Checked(quantity, None)
         rival = self._sole_rival([r for r in rivals if not matches or self._outranks(r, matches[0])])
         if quantity.loose or self._is_own_tally():
             if rival is None or not self._same_words(rival):
                 return Checked(quantity, None)
-        elif rival is None and (self._is_asked() or self._is_restated() or self._is_derived()):
+        elif rival is None and (self._is_asked() or self._is_derived()):
             return Checked(quantity, None)
         found = finding(Kind.NUMBER, self.draft, quantity.start, quantity.end, Cause.ABSENT)
         elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
@@ -93,33 +134,29 @@ class _Check:
             cause = Cause.ELSEWHERE if elsewhere else Cause.ABSENT
             return Checked(quantity, None, Finding(found.kind, found.start, found.end, found.text, cause=cause))
         cause = Cause.ELSEWHERE if matches else Cause.DIFFERENT
+        if (
+            rival.quantity.values == quantity.values and rival.quantity.bound is not quantity.bound
+        ):  # the bound is at fault
+            found = finding(Kind.NUMBER, self.draft, quantity.lead, quantity.end)
+            return Checked(
+                quantity, rival, against(found, rival.passage, rival.quantity.lead, rival.quantity.end, cause)
+            )
         return Checked(quantity, rival, against(found, rival.passage, rival.quantity.start, rival.quantity.end, cause))
 
-    def _mentions(self) -> Iterator[Mention]:
-        figures, words = self.scope.library.figures, self.about.content
-        dates = sorted(key for key in self.near if key.startswith("#"))
-        stating, agreeing = self.scope.only(figures.having("#")), self.scope.only(figures.having(self.quantity.keys))
-        passages = [p for scope in (stating, agreeing) for p, _ in scope.closest(words, _CANDIDATES, dates)]
-        passages += islice(agreeing if words else stating, _CANDIDATES)
+    def _mentions(self, agreeing: int) -> Iterator[Mention]:
+        """The comparable quantities of the closest passages, and of the closest among `agreeing`."""
+        quantity, words = self.quantity, self.about.content
+        years = sorted(key[1:] for key in self.near if key.startswith("#"))
+        scopes = self.scope.only(self.scope.library.with_figures), self.scope.only(agreeing)
+        passages = [p for scope in scopes for p, _ in scope.closest(words, _CANDIDATES, years)]
+        passages += islice(scopes[1] if words else scopes[0], _CANDIDATES)
         for passage in dict.fromkeys(passages):
-            wide = self.topic & passage.context
             for other in passage.quantities:
-                if (
-                    other.family == self.quantity.family
-                    or backs(other, self.quantity)
-                    or other.values == self.quantity.values
-                ):
-                    close = self.near & passage.beside(other)
-                    noun = self.quantity.counts
-                    same_noun = noun is not None and (
-                        noun == other.counts or (passage.fact is not None and noun in close)
-                    )
-                    yield Mention(passage, other, close, wide | close, same_noun)
+                if other.family == quantity.family or other.values == quantity.values or backs(other, quantity):
+                    yield Mention(passage, other, self)
 
     def _backs(self, mention: Mention) -> bool:
         quantity, other = self.quantity, mention.quantity
-        if not backs(other, quantity):
-            return False
         if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
             return bool(self.scope.only(self.scope.library.figures.having([f"#{year}"])).passages)
         if not backs(other, quantity, loosely=False):  # a bound is true of many figures, so it must be this one
@@ -128,13 +165,12 @@ class _Check:
 
     def _counts_something_else(self, mention: Mention) -> bool:
         """The source knows the claim's subject, and gives this figure in a sentence about another."""
-        noun, other = self.quantity.counts, mention.quantity
+        noun, other, passage = self.quantity.counts, mention.quantity, mention.passage
         if self.quantity.unit is COUNT and noun and other.counts and not mention.same_noun:
-            in_its_clause = noun in mention.close
-            return (
-                not in_its_clause and self.scope.has_key(noun) and other.counts not in self.topic and not mention.close
-            )
-        return False
+            return self.scope.has_key(noun) and other.counts not in self.topic and not mention.close
+        if passage.fact or self.quantity.loose or not self.topic.isdisjoint(passage.context) or len(passage.topic) < 3:
+            return False
+        return bool(self.scope.closest(self.about.content, 1, at_least=max(2, len(self.about.topic))))
 
     def _could_replace(self, mention: Mention) -> bool:
         quantity, other = self.quantity, mention.quantity
@@ -152,6 +188,13 @@ class _Check:
 
     def _outranks(self, rival: Mention, match: Mention) -> bool:
         """Whether `rival`, not `match`, is the source's figure for what the claim speaks of."""
+        ours, theirs = (self.topic & mention.passage.context for mention in (match, rival))
+        if not (theirs >= ours or rival.passage.fact) or (
+            theirs == ours and rival.passage is not match.passage and not rival.passage.fact and not rival.same_noun
+        ):
+            return False  # its sentence is no closer to the claim
+        if (match.passage.fact is None) != (rival.passage.fact is None) or not self._could_replace(rival):
+            return False
         if self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME and not rival.close - match.close:
             return False
         if rival.same_noun != match.same_noun and not (match.passage.fact or rival.passage.fact):
@@ -161,8 +204,10 @@ class _Check:
         if not match.passage.beside(match.quantity) - self.topic:
             return False  # nothing says that the match is about something else
         if rival.passage is match.passage:
-            return self._qualified_alike(rival, match) or (
-                rival.close > match.close and rival.close >= self.near and self._both_stand_alone(rival, match)
+            return (
+                self._qualified_alike(rival, match)
+                or self._is_second_predicate(rival, match)
+                or (rival.close > match.close and rival.close >= self.near and self._both_stand_alone(rival, match))
             )
         return (
             rival.wide > match.wide
@@ -179,7 +224,16 @@ class _Check:
         same_column = ours.property == theirs.property
         in_one_table = [p.label for p in ours.record.fields[:8]] == [p.label for p in theirs.record.fields[:8]]
         closer = rival.close > match.close or (rival.close == match.close and rival.wide > match.wide)
-        return (same_column or in_one_table) and closer and rival.fit >= 3
+        naming = theirs.record.naming - ours.record.naming
+        names_its_row = bool(naming & self.topic) and not (ours.record.naming - theirs.record.naming) & self.topic
+        return (same_column and names_its_row) or ((same_column or in_one_table) and closer and rival.fit >= 3)
+
+    def _is_second_predicate(self, rival: Mention, match: Mention) -> bool:
+        """ "Ames died" against "Ames was born in 1902 and died in 1980": the rival's clause borrows the subject."""
+        passage = match.passage
+        joined = re.search(r"\b(?:and|but) ", passage.text[match.quantity.end : rival.quantity.start])
+        only_ours = rival.close and passage.beside(rival.quantity) <= self.topic and not rival.close & match.close
+        return bool(joined and only_ours) and rival.close | match.close >= self.near
 
     def _both_stand_alone(self, rival: Mention, match: Mention) -> bool:
         """Whether the match's clause names its own subject, rather than going on about the rival's."""
@@ -235,7 +289,11 @@ class _Check:
         picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[: quantity.start]) or re.match(
             r" (?:others?|of)\b", text[quantity.end :]
         )
-        return quantity.counts in LIST_NOUNS or (spelled and (bool(picks_out) or quantity.values[0] == 2))
+        if spelled and quantity.values[0] == 2 and not picks_out:  # a source names both more often than it counts them
+            return quantity.counts in LIST_NOUNS or not self.scope.closest(
+                self.about.content, 1, at_least=len(self.topic)
+            )
+        return quantity.counts in LIST_NOUNS or (spelled and bool(picks_out))
 
     def _counts_records(self) -> bool:
         """ "3 orders" is backed by a list of three records under "orders"."""

@@ -89,6 +89,8 @@ def _name_in_its_place(draft: Draft, name: list[Word], passage: Passage) -> list
 def invented_quotations(draft: Draft, scope: Scope, question: Sequence[Word]) -> Iterator[Finding]:
     """Quoted words that no source has in that order."""
     statement = draft.statement
+    if statement.text.isascii() and '"' not in statement.text:
+        return
     for match in _QUOTATION.finditer(statement.text):
         start, end = match.span(match.lastindex or 0)
         gaps = [gap.span() for gap in _ELLIPSIS.finditer(statement.text, start, end)]

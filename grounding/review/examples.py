@@ -62,7 +62,7 @@ def find_examples(
     for row, ((case, report), given) in enumerate(zip(results, labels, strict=True)):
         if given == Labels():
             continue
-        group = str(case.extra.get("group") or _sources_key(report))
+        group = group_of(Result(case, report))
         for start, end, backed in claim_labels(report, given) if level is Level.CLAIM else _answer_label(report, given):
             limits = [
                 pass_limit(claim, report.min_sources)
@@ -73,8 +73,10 @@ def find_examples(
     return level, examples
 
 
-def _sources_key(report: Report) -> str:
-    return hashlib.sha256(repr(sorted(chunk.text for chunk in report.chunks)).encode()).hexdigest()
+def group_of(result: Result) -> str:
+    """Answers of one `group`, or else with the same chunks, are too alike to test each other."""
+    texts = sorted(chunk.text for chunk in result.report.chunks)
+    return str(result.case.extra.get("group") or hashlib.sha256(repr(texts).encode()).hexdigest())
 
 
 def claim_labels(report: Report, labels: Labels) -> list[Label]:

@@ -1,7 +1,7 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from grounding.text.lazy import lazy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,15 +68,15 @@ class Run:
         case, report = self.results[row]
         return Result(case, report.at(threshold))
 
-    @cached_property
+    @lazy
     def keys(self) -> list[str]:
         return [text_key(case) for case, _ in self.results]
 
-    @cached_property
+    @lazy
     def texts(self) -> list[str]:
         return [f"{case.id}\n{case.question or ''}\n{case.answer}".casefold() for case, _ in self.results]
 
-    @cached_property
+    @lazy
     def columns(self) -> dict[str, dict[str, list[int]]]:
         """The file's own columns that have few enough values to filter by, with the rows of each value."""
         found: dict[str, dict[str, list[int]]] = {}

@@ -14,6 +14,7 @@ from grounding.text.sentences import Range
 
 _CONFIDENT = 0.5
 _SAME_TOPIC = 0.6
+_WORTH_REREADING = 0.65  # share of words found
 
 
 class NliScorer:
@@ -43,6 +44,12 @@ class NliScorer:
                 judgement = min(whole, alone)
                 failed = (comparison.draft.start + doubtful[0], comparison.draft.start + doubtful[1])
         contradicts = whole.contradiction > _CONFIDENT and self._closest_contradicts(comparison, claim, nearest[0])
+        if comparison.share >= _WORTH_REREADING and not (contradicts or comparison.faults or nearest[0].fact):
+            # The words are there, so the fault may be the premise: sentences picked apart lose their context.
+            for passages in premises.in_context(comparison, nearest[0]):
+                if judgement.entailment < _CONFIDENT:
+                    again = self._model.judge([(premises.premise_text(comparison, passages), claim)])[0]
+                    judgement, failed = (again, None) if again > judgement else (judgement, failed)
         entailment, neutral, contradiction = (round(probability, 4) for probability in judgement)
         reading = Reading(entailment, neutral, contradiction, contradicts, failed)
         return Score(

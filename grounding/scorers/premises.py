@@ -70,6 +70,14 @@ def choose_premise(comparison: Comparison, nearest: Sequence[Passage]) -> list[P
     return list(chosen)
 
 
+def in_context(comparison: Comparison, closest: Passage) -> list[list[Passage]]:
+    """Other premises: the closest sentence with its neighbours, then also with its chunk's opening and the evidence."""
+    passages = comparison.scope.library.by_chunk[closest.place.chunk]
+    place = passages.index(closest)
+    around = passages[max(0, place - 1) : place + 2]
+    return [around, [passages[0], *around, *comparison.evidence[:3]]]
+
+
 def with_antecedent(passage: Passage) -> list[Passage]:
     return [passage.previous, passage] if passage.previous and passage.leans_on_previous else [passage]
 

@@ -1,28 +1,70 @@
 """The named signals that a calibrated score is made of."""
 
 import math
+import re
 from itertools import pairwise
 
 from grounding.findings.comparison import Comparison
-from grounding.report import Cause, Kind, Reading, Signal
+from grounding.report import Kind, Reading, Signal
+from grounding.scorers.everyday import EVERYDAY
 
-# How each signal is put to a reviewer, when it lowers the score and when it raises it.
-_PHRASES = {
-    "missing_share": ("{:.0%} of its words are missing", "only {:.0%} of its words are missing"),
-    "missing_count": ("many words are missing", "few words are missing"),
+# How each signal is put to a reviewer: when it is above that of a typical claim, and when below.
+WORD_SIGNALS = {
+    "missing_share": ("{:.0%} of its words are missing", "{:.0%} of its words are missing"),
     "missing_run": ("several missing words stand together", "no long stretch is missing"),
+    "missing_specifics": ("it names things that the sources never mention", "it brings in nothing specific"),
     "new_names": ("it has a name that the sources lack", "it has no new name"),
     "unseen_pairs": ("{:.0%} of its word pairs are new", "its phrasing follows the sources"),
-    "scatter": ("its words are spread over many sentences", "its words stand close together in the sources"),
-    "length": ("it says a lot at once", "it is short"),
-    "wrong_number": ("a number is not backed", "no number is wrong"),
-    "opposite": ("the evidence says the opposite", "nothing says the opposite"),
-    "retells_data": ("it retells data, where new words are common", "it retells data, where new words are common"),
-    "others_missing": ("the rest of the answer strays from the sources", "the rest of the answer keeps to the sources"),
-    "entailment": ("the model reads little support", "the model reads it as implied"),
+    "scatter": ("no one sentence has much of it", "one sentence has most of it"),
+    "invented_quote": ("it quotes words that no source has", "it invents no quotation"),
+    "sums_up": ("it sums up, where new words are usual", "it does not sum up"),
+}
+MODEL_SIGNALS = {
+    "entailment": ("the model reads it as implied", "the model reads little support"),
     "contradiction": ("the model leans to a contradiction", "the model reads no contradiction"),
 }
+_ABSTRACT = re.compile(r"(?:y|ing|ed|ive|ful|ous|able|al|ent|ant|tion|ness)$")
+_SUMS_UP = re.compile(r"(?i)\W*(?:overall|in summary|in conclusion|in short|therefore|thus|despite)\b")
+
+
+def word_signals(comparison: Comparison) -> dict[str, float]:
+    words, missing, library = comparison.words, set(comparison.missing), comparison.scope.library
+    run = longest = 0
+    for word in words:
+        run = run + 1 if word in missing else 0
+        longest = max(longest, run)
+    specific = [word for word in words if word.keys[0] not in EVERYDAY]
+    # "Closure" is no news where a source has "closed".
+    unheard = [
+        w
+        for w in specific
+        if w in missing and w.keys[0][:5] not in library.beginnings and not _ABSTRACT.search(w.folded)
+    ]
+    pairs = [
+        a.keys[0] + b.keys[0]
+        for a, b in pairwise(comparison.draft.statement.words)
+        if not (a in missing or b in missing)
+    ]
+    total_pairs = max(1, len(comparison.draft.statement.words) - 1)
+    closest = comparison.scope.closest(words, 1)
+    return {
+        "missing_share": 1 - comparison.share,
+        "missing_run": min(longest, 6),
+        "missing_specifics": math.log1p(len(unheard)),
+        "new_names": min(2, sum(finding.kind is Kind.NAME for finding in comparison.findings)),
+        "unseen_pairs": 1 - sum(pair in library.pairs for pair in pairs) / total_pairs,
+        "scatter": 1 - (closest[0][1] if closest else 0) / max(1, len(words)),
+        "invented_quote": float(any(finding.kind is Kind.QUOTE for finding in comparison.findings)),
+        "sums_up": float(bool(_SUMS_UP.match(comparison.draft.text))),
+    }
+
+
+def model_signals(reading: Reading) -> dict[str, float]:
+    """Entailment is taken as log-odds, since its useful range lies close to 0 and 1."""
+    entailment = min(max(reading.entailment, 1e-4), 1 - 1e-3)
+    return {"entailment": math.log(entailment / (1 - entailment)), "contradiction": reading.contradiction}
 
 
 def describe(signal: Signal) -> str:
-    return _PHRASES[signal.name][signal.effect > 0].format(signal.value)
+    above, below = (WORD_SIGNALS | MODEL_SIGNALS)[signal.name]
+    return (above if signal.above_typical else below).format(signal.value)

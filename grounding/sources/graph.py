@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from grounding.errors import InputError, missing_extra
 from grounding.report import Evidence
 from grounding.sources.passage import Entity, Fact, Passage, Record
-from grounding.sources.records import Field, in_words, label_keys
+from grounding.sources.records import Field, in_words, read_label
 from grounding.text.words import read_keys
 
 _TURTLE = re.compile(r"(?i)(?:\s|#[^\n]*\n){0,400}+(?:@?prefix [\w-]*: *<|@?base <|(?:<\w+:[^\s>]*>|_:\w+)\s+<\w+:)")
@@ -123,16 +123,19 @@ def read_triples(triples: list[Triple], chunk: int, language: str) -> Iterator[P
         return Entity(identity, (*labels.get(identity, [fallback]), *aliases.get(identity, [])))
 
     records: dict[str, Record] = {}
-    for triple in triples:
+    predicates = {triple.predicate for triple in triples}
+    for triple in (triple for triple in triples if triple.subject not in predicates):
         subject, relation = entity(triple.subject), in_words(entity(triple.predicate).names[0])
         if triple.subject not in records:
             keys = frozenset(read_keys(" ".join(subject.names), language))
-            records[triple.subject] = Record(subject.names[0], keys, keys)
+            records[triple.subject] = Record(subject.names[0], keys, keys, language)
         record = records[triple.subject]
         target = Entity(triple.object, (triple.object,)) if triple.literal else entity(triple.object)
         naming = in_words(_local(triple.predicate)).lower() in _LABELS + _ALIASES
         fact = Fact(record, relation, subject=subject, object=None if naming else target)
         passage = Passage(target.names[0], language, Evidence(chunk, triple.start, triple.end), None, fact)
-        passage.keys = record.naming.union(label_keys(relation, language), read_keys(" ".join(target.names), language))
+        passage.keys = record.naming.union(
+            read_label(relation, language)[1], read_keys(" ".join(target.names), language)
+        )
         record.fields.append(passage)
         yield passage

@@ -51,20 +51,37 @@ def members(texts: int) -> Iterator[int]:
 
 def ranked(sets: Iterable[int], among: int) -> Iterator[tuple[int, int]]:
     """(position, how many of the sets it is in) for the texts of `among`, most first; none that is in no set."""
-    digits: list[int] = []  # a binary counter for every text at once, lowest digit first
-    seen = 0
+    digits, seen = _count(sets, among)
+    while seen:
+        best, count = _highest(digits, seen)
+        seen ^= best
+        for place in members(best):
+            yield place, count
+
+
+def leaders(sets: Iterable[int], among: int) -> int:
+    """The texts of `among` that are in most of the sets."""
+    return _highest(*_count(sets, among))[0] if among & (among - 1) else among
+
+
+def _count(sets: Iterable[int], among: int) -> tuple[list[int], int]:
+    """A binary counter for every text at once, lowest digit first, and the texts that were counted at all."""
+    digits, seen = [0], 0
     for carry in sets:
         carry &= among
         seen |= carry
-        for i, digit in enumerate(digits):
-            digits[i], carry = digit ^ carry, digit & carry
-        if carry:
-            digits.append(carry)
-    while seen:
-        best, count = seen, 0
-        for i in reversed(range(len(digits))):
-            if best & digits[i]:
-                best, count = best & digits[i], count + (1 << i)
-        for place in members(best):
-            yield place, count
-        seen ^= best
+        i = 0
+        while carry:
+            if i == len(digits):
+                digits.append(0)
+            digits[i], carry, i = digits[i] ^ carry, digits[i] & carry, i + 1
+    return digits, seen
+
+
+def _highest(digits: list[int], among: int) -> tuple[int, int]:
+    count = 0
+    for digit in reversed(digits):
+        count *= 2
+        if among & digit:
+            among, count = among & digit, count + 1
+    return among, count

@@ -61,8 +61,8 @@ def _read_value(text: str, position: int) -> tuple[int, list[list[Field]]]:
             start, written = token.start(token.lastgroup or 0), token["string"] or token["bare"]
             quoted = token["string"] is not None
             value = _unescape(written[1:].removesuffix(written[0])) if quoted else written
-            if quoted and value.lower() == "none":
-                value = "no  "  # said in words, "none" denies; only a bare None is unknown
+            if written == "None":
+                value = "null"  # Python's null; said in words, "none" denies
             first = start if name_start is None else name_start
             level.fields.append(Field(name, value, first, start + quoted, position, level.path))
         name_start = None

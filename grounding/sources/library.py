@@ -6,20 +6,22 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice, pairwise
+from grounding.text.lazy import lazy
+from operator import add
+from itertools import chain, islice, pairwise
 
 from grounding.report import Chunk, Evidence
 from grounding.sources import graph
-from grounding.sources.index import Index, as_set, members, ranked
+from grounding.sources.index import Index, as_set, leaders, members, ranked
 from grounding.sources.json_records import read_json
 from grounding.sources.passage import Passage, read_prose
 from grounding.sources.records import Field, read_record
 from grounding.sources.tables import read_tables
+from grounding.text.quantities import may_have_quantities
 from grounding.text.words import Word, blank
 
 _NUMBERING = re.compile(r"(?i)\s*(?:source|passage|document|chunk) ?\d{1,4} ?:")
-_FOOTNOTE = re.compile(r"(?<![\w\]])(?:\[\d{1,3}\])+")
+_FOOTNOTE = re.compile(r"\[(?<![\w\]]\[)\d{1,3}\](?:\[\d{1,3}\])*")
 _MOST_EVIDENCE = 8
 _COPY = 0.8  # chunks that share this much of their vocabulary are one source
 
@@ -62,6 +64,8 @@ class Library:
         self._places: dict[int, list[int]] = {number: [] for number in self.numbers}
         for place, passage in enumerate(self.passages):
             self._places[passage.place.chunk].append(place)
+        self._having: dict[tuple[str, ...], int] = {}
+        self._copies: dict[tuple[int, int], bool] = {}
         self._scopes: dict[tuple[int, ...], Scope] = {}
         self.everything = Scope(self, (1 << len(self.passages)) - 1)
 
@@ -74,36 +78,64 @@ class Library:
             )
         return self._scopes[known]
 
-    @cached_property
+    @lazy
     def figures(self) -> Index:
-        """Passages by the values that they state; under "#", all that state one."""
-        return Index([{key for q in passage.quantities for key in ("#", *q.keys)} for passage in self.passages])
+        """Passages by the values that they state. This reads every quantity, so it is a last resort."""
+        return Index([{key for q in passage.quantities for key in q.keys} for passage in self.passages])
 
-    @cached_property
+    @lazy
+    def with_figures(self) -> int:
+        """The passages that may state a quantity."""
+        return as_set([i for i, p in enumerate(self.passages) if may_have_quantities(p.text, self.language, p.spelled)])
+
+    @lazy
+    def negating(self) -> int:
+        return as_set([place for place, passage in enumerate(self.passages) if not passage.fact and passage.may_negate])
+
+    @lazy
     def facts(self) -> int:
         return as_set([place for place, passage in enumerate(self.passages) if passage.fact])
 
-    @cached_property
+    @lazy
     def has_graph(self) -> bool:
         return any(passage.fact and passage.fact.subject for passage in self.passages)
 
-    @cached_property
+    @lazy
     def vocabularies(self) -> dict[int, frozenset[str]]:
         return {n: frozenset().union(*(passage.keys for passage in self.by_chunk[n])) for n in self.numbers}
 
-    @cached_property
+    @lazy
     def _chunk_index(self) -> Index:
         return Index(list(self.vocabularies.values()))
 
-    @cached_property
+    @lazy
     def _compounds(self) -> Index:
         return Index([set(map("".join, pairwise(passage.sequence))) for passage in self.passages])
 
     def having(self, word: Word) -> int:
         """The passages that have the word, also written apart: "take out" has "takeout"."""
-        return self.index.having(word.keys) or (self._compounds.having(word.keys[:1]) if len(word.folded) > 4 else 0)
+        found = self._having.get(word.keys)
+        if found is None:
+            found = self.index.having(word.keys)
+            if not found and word.keys[0] in self.pairs and len(word.keys[0]) > 3:
+                found = self._compounds.having(word.keys[:1])
+            self._having[word.keys] = found
+        return found
+
+    @lazy
+    def beginnings(self) -> frozenset[str]:
+        """The first five letters of every key."""
+        return frozenset(key[:5] for key in self.index.keys())  # noqa: SIM118
+
+    @lazy
+    def pairs(self) -> frozenset[str]:
+        """Every two neighbouring keys, run together."""
+        keys = list(chain.from_iterable(passage.sequence for passage in self.passages))
+        return frozenset(map(add, keys, keys[1:]))
 
     def closest_chunks(self, words: Sequence[Word], most: int) -> list[int]:
+        if len(self.numbers) <= most:
+            return self.numbers
         sets = [self._chunk_index.having(word.keys) for word in words]
         return [self.numbers[place] for place, _ in islice(ranked(sets, (1 << len(self.numbers)) - 1), most)]
 
@@ -112,7 +144,9 @@ class Library:
         origin = {number: number for number in numbers}
         for i, first in enumerate(numbers):
             for second in numbers[i + 1 :]:
-                if origin[first] != origin[second] and self._same_origin(first, second):
+                if (first, second) not in self._copies:
+                    self._copies[first, second] = self._same_origin(first, second)
+                if self._copies[first, second]:
                     kept, merged = sorted((origin[first], origin[second]))
                     origin = {number: kept if group == merged else group for number, group in origin.items()}
         return origin
@@ -149,24 +183,28 @@ class Scope:
     def has_key(self, key: str) -> bool:
         return bool(self.library.index.having((key,)) & self.passages)
 
-    def closest(self, words: Iterable[Word], most: int, figures: Iterable[str] = ()) -> list[tuple[Passage, int]]:
-        """The passages with most of the words and figures, each with how many it has."""
-        sets = list({word.keys[0]: self.library.having(word) for word in words}.values())
-        sets += [self.library.figures.having((key,)) for key in figures]
-        return [(self.library.passages[place], count) for place, count in islice(ranked(sets, self.passages), most)]
+    def closest(
+        self, words: Iterable[Word], most: int, keys: Iterable[str] = (), at_least: int = 1
+    ) -> list[tuple[Passage, int]]:
+        """The passages with most of the words and keys, each with how many it has."""
+        library = self.library
+        sets = [
+            *{word.keys[0]: library.having(word) for word in words}.values(),
+            *(library.index.having((key,)) for key in keys),
+        ]
+        found = islice(ranked(sets, self.passages), most) if self.passages else ()
+        return [(library.passages[place], count) for place, count in found if count >= at_least]
 
     def cover(self, words: Sequence[Word], needed: Sequence[Passage] = ()) -> list[Passage]:
         """Few passages that between them have every word that the scope has, starting from `needed`."""
-        chosen = list(dict.fromkeys(needed))
-        left = [word for word in words if all(passage.keys.isdisjoint(word.keys) for passage in chosen)]
-        while left and len(chosen) < _MOST_EVIDENCE and (best := self.closest(left, 6)):
+        library, chosen = self.library, list(dict.fromkeys(needed))
+        sets = {word.keys[0]: library.having(word) & self.passages for word in words}
+        covered = {word.keys[0] for word in words for passage in chosen if not passage.keys.isdisjoint(word.keys)}
+        left = [passages for key, passages in sets.items() if passages and key not in covered]
+        while left and len(chosen) < _MOST_EVIDENCE:
             # Among passages that add as much, the one closest to the whole claim is the better evidence.
-            tied = [passage for passage, count in best if count == best[0][1]]
-            passage = max(tied, key=lambda p: sum(not p.keys.isdisjoint(word.keys) for word in words))
-            rest = [word for word in left if passage.keys.isdisjoint(word.keys)]
-            if passage not in chosen:
-                chosen.append(passage)
-            if len(rest) == len(left):
-                break
-            left = rest
+            place = next(members(leaders(sets.values(), leaders(left, self.passages))))
+            if library.passages[place] not in chosen:
+                chosen.append(library.passages[place])
+            left = [passages for passages in left if not passages >> place & 1]
         return chosen

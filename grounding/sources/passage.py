@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from enum import Enum, auto
-from functools import cached_property
+from grounding.text.lazy import lazy
 
 from grounding.report import Evidence
 from grounding.text.quantities import read_quantities, rescale, unit_in_label
 from grounding.text.quantity import COUNT, YEAR, Quantity
 from grounding.text.sentences import read_lines, read_sentences
-from grounding.text.statement import Statement
-from grounding.text.words import read_keys
+from grounding.text.statement import Statement, label_topic
+from grounding.text.words import content_keys, read_keys, read_words, split_words
 
 _PRONOUN = re.compile(r"(?i)\W*(?:\w+, )?(?:it|its|he|his|she|her|they|their|this|these|er|sie|es|il|elle|ils)\b")
 
@@ -25,14 +26,19 @@ class Value(Enum):
     NULL = auto()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Record:
     """What facts are about. `naming` holds the keys of its name; `traits` those of its other short values too."""
 
     name: str = ""
     naming: frozenset[str] = frozenset()
     traits: frozenset[str] = frozenset()
+    language: str = "en"
     fields: list[Passage] = field(default_factory=list)
+
+    @lazy
+    def name_words(self) -> frozenset[str]:
+        return content_keys(read_words(self.name, self.language)) or self.naming
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +49,14 @@ class Entity:
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
+class Fact(NamedTuple):
     """`property` is the field's name in words, and `path` the names of the fields around it."""
 
     record: Record
     property: str
     path: str = ""
     value: Value = Value.TEXT
+    property_keys: frozenset[str] = frozenset()
     subject: Entity | None = None
     object: Entity | None = None
 
@@ -63,25 +69,30 @@ class Passage(Statement):
     ) -> None:
         super().__init__(text, language)
         self.place, self.offset, self.fact, self.label = place, offset, fact, label
-        self.sequence = read_keys(text, language)
+        self._split = split_words(text)
+        self.sequence = read_keys(text, language, self._split)
         self.keys = frozenset(self.sequence)
         self.previous: Passage | None = None
 
-    @cached_property
+    @lazy
+    def spelled(self) -> frozenset[str]:
+        return frozenset(self._split)
+
+    @lazy
     def quantities(self) -> list[Quantity]:
-        found = read_quantities(self.text, self.language)
+        found = read_quantities(self.text, self.language, self.spelled)
         if self.fact and len(found) == 1 and found[0].unit in (COUNT, YEAR) and found[0].scale == 1:
             unit, scale = unit_in_label(self.label)
             rescale(found[0], scale)
             found[0].unit = unit or found[0].unit
         return found
 
-    @cached_property
+    @lazy
     def leans_on_previous(self) -> bool:
         """Whether it begins with a pronoun, whose meaning lies in the sentence before."""
         return self.previous is not None and self.fact is None and bool(_PRONOUN.match(self.text))
 
-    @cached_property
+    @lazy
     def context(self) -> frozenset[str]:
         """The keys of everything that the passage is about."""
         if self.fact:
@@ -89,17 +100,21 @@ class Passage(Statement):
         return self.keys | self.previous.keys if self.previous and self.leans_on_previous else self.keys
 
     def beside(self, quantity: Quantity) -> frozenset[str]:
-        if self.fact:
-            label = Statement(f"{self.fact.path} {self.fact.property}", self.language)
-            return label.topic.union(self.topic, self.fact.record.traits, *(q.keys for q in label.quantities))
-        return super().beside(quantity)
+        return self._about_value if self.fact else super().beside(quantity)
+
+    @lazy
+    def _about_value(self) -> frozenset[str]:
+        assert self.fact is not None
+        return self.topic.union(
+            label_topic(f"{self.fact.path} {self.fact.property}", self.language), self.fact.record.traits
+        )
 
     def locate(self, start: int, end: int) -> Evidence:
         if self.offset is None:
             return self.place
         return Evidence(self.place.chunk, self.offset + start, self.offset + end)
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         """The passage as a model should read it."""
         if self.fact is None:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from grounding.report import Evidence
 from grounding.sources.passage import Fact, Passage, Record, Value, read_prose
-from grounding.text.words import read_keys, stems
+from grounding.text.words import read_keys, split_words
 
 _VALUES = (
     dict.fromkeys(("true", "yes", "✓", "✔", "✅", "ja", "oui", "sí"), Value.TRUE)
-    | dict.fromkeys(("false", "no", "✗", "✘", "❌", "nein", "non"), Value.FALSE)
-    | dict.fromkeys(("null", "none", "n/a", "nan", "unknown", "", "-", "–", "—", "?"), Value.NULL)
+    | dict.fromkeys(("false", "no", "✗", "✘", "❌", "nein", "non", "none"), Value.FALSE)
+    | dict.fromkeys(("null", "n/a", "nan", "unknown", "", "-", "–", "—", "?"), Value.NULL)
 )
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_.\s]+")
 _NAMING = re.compile(r"(?i)(?:^|\s)(?:name|title|label|id|sku)$")
@@ -40,10 +40,11 @@ def in_words(name: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def label_keys(label: str, language: str) -> frozenset[str]:
-    """The keys of a field's name, also of its words run together: "TakeOut" is "takeout"."""
-    joined = [a + b for a, b in pairwise(label.lower().split())]
-    return frozenset(read_keys(label, language) + stems(joined, language))
+def read_label(name: str, language: str) -> tuple[str, frozenset[str]]:
+    """A field's name in words, and its keys, also of its words run together: "TakeOut" is "takeout"."""
+    label = in_words(name)
+    words = split_words(label)
+    return label, frozenset(read_keys(label, language, [*words, *map("".join, pairwise(words))]))
 
 
 def read_record(
@@ -51,8 +52,8 @@ def read_record(
 ) -> Iterator[Passage]:
     record = _identify(fields, language, named_by_first)
     for field in fields:
-        name = in_words(field.name)
-        label = label_keys(name, language) | label_keys(in_words(field.path), language)
+        (name, name_keys), (path, path_keys) = read_label(field.name, language), read_label(field.path, language)
+        label = name_keys | path_keys
         if len(field.value) > _LONGEST_VALUE or (field.value[-1:] in ".!" and field.value.count(" ") > 4):
             for passage in read_prose(field.value, chunk, language, field.offset):
                 if passage.previous is None:
@@ -60,7 +61,7 @@ def read_record(
                 yield passage
             continue
         value = _VALUES.get(field.value.strip(" *").lower(), Value.TEXT)
-        fact = Fact(record, name, in_words(field.path), value)
+        fact = Fact(record, name, path, value, name_keys)
         passage = Passage(
             field.value, language, Evidence(chunk, field.start, field.end), field.offset, fact, field.name
         )
@@ -80,4 +81,4 @@ def _identify(fields: Sequence[Field], language: str, named_by_first: bool) -> R
     traits = " ".join(field.value for field in [*naming, *worded[:_MOST_TRAITS]])
     years = {f"#{field.value[:4]}" for field in own[:_MOST_TRAITS] if _YEAR.fullmatch(field.value[:4])}
     name = " ".join(field.value for field in naming)
-    return Record(name, frozenset(read_keys(name, language)), frozenset(read_keys(traits, language)) | years)
+    return Record(name, frozenset(read_keys(name, language)), frozenset(read_keys(traits, language)) | years, language)

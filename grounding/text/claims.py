@@ -12,7 +12,7 @@ from grounding.text.blocks import Block, Shape, read_blocks, read_cells
 from grounding.text.markers import Marker, read_markers
 from grounding.text.quantity import COUNT, ORDINAL, YEAR, Quantity
 from grounding.text.sentences import LONGEST_SENTENCE, Range, read_sentences, trim
-from grounding.text.statement import Statement
+from grounding.text.statement import Statement, label_topic
 from grounding.text.words import blank, content_keys, read_words, stems
 
 HEADING = "A heading."
@@ -73,10 +73,9 @@ class Draft:
         """What a quantity is a figure for: its clause, or in a table its row and column."""
         for (start, end), header in self.columns[1:]:
             if start <= quantity.start < end:
-                label = Statement(
+                return label_topic(
                     f"{self.statement.text[slice(*self.columns[0][0])]} {header}", self.statement.language
                 )
-                return label.topic.union(*(other.keys for other in label.quantities))
         return self.statement.beside(quantity)
 
 
@@ -201,7 +200,13 @@ class _Cutter:
         if (ending in (":", "：") or announces) and not figures:
             own = statement.topic - LIST_NOUNS - self.asked
             _, colon, rest = statement.text.partition(": ")
-            if announces and not (colon and rest.strip(" *_")) and not re.search(r", (?:which|who)\b", text):
+            about_itself = ending in (":", "：") or len(own) <= 2 or not LIST_NOUNS.isdisjoint(statement.topic)
+            if (
+                announces
+                and about_itself
+                and not (colon and rest.strip(" *_"))
+                and not re.search(r", (?:which|who)\b", text)
+            ):
                 return LEAD_IN
             label = not framing.states_something(text) and len(own) <= 3
             if ending in (":", "：") and (len(own) <= 1 or label or framing.points_ahead(statement.text)):

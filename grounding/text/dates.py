@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from grounding.text.quantity import DATE, TIME, Day, Quantity
+from grounding.text.words import find_words, fold, split_words
 
 _MONTH_NAMES = (
     "january jan januar janvier enero",
@@ -22,7 +23,6 @@ _MONTH_NAMES = (
 )
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _BARE_MONTHS = {name for name in MONTHS if len(name) > 3} - {"mars", "sept", "julio", "mayo"} | {"may", "mai"}
-_LETTERS = re.compile(r"[^\W\d_]{3,}")
 _DAY = r"([0-3]?\d)(?:st|nd|rd|th|er|\.)?"
 _DAY_BEFORE = re.compile(rf"(?<![\w.,:$])(?:{_DAY} ?(?:[-–]|to|and|bis) ?)?{_DAY}(?: of | de |[ -])$")
 _DAY_AFTER = re.compile(
@@ -30,41 +30,45 @@ _DAY_AFTER = re.compile(
 )
 _YEAR_AFTER = re.compile(r"\.?(?: ?, ?| of | de |[ -])((?:1\d|2[01])\d\d)\b(?![.,]\d)")
 _NUMERIC = re.compile(
-    r"(?<![\d./-])(?:(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d\d?)([-/.])(\d\d?)\6(\d{4}|(?<=/)\d\d))(?![\d/]|[.-]\d)"
+    r"(?=\d)(?<![\d./-])(?:(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d\d?)([-/.])(\d\d?)\6(\d{4}|(?<=/)\d\d))(?![\d/]|[.-]\d)"
     r"|(?:(\d{4}) ?年 ?)?(\d\d?) ?月(?: ?(\d\d?) ?[日号])?"
 )
 _MERIDIEM = r"(?: ?([ap])\.?m\b(?:(?<=\.m)\.)?)"
 _CLOCK = re.compile(
-    rf"(?<![\d:.,$])(?:(\d\d?)(?:[:.]([0-5]\d))?(?::[0-5]\d)?{_MERIDIEM}|(\d\d?):([0-5]?\d)(?::[0-5]\d)?(?![\d:])(?: Uhr)?"
+    rf"(?=\d)(?<![\d:.,$])(?:(\d\d?)(?:[:.]([0-5]\d))?(?::[0-5]\d)?{_MERIDIEM}|(\d\d?):([0-5]?\d)(?::[0-5]\d)?(?![\d:])(?: Uhr)?"
     r"|(\d\d?)(?:[.:]([0-5]\d))? ?(?:Uhr\b|o['’]clock|点钟?|時(?!間))|(\d\d?)h([0-5]\d)\b)",
     re.IGNORECASE,
 )
 _HOUR_BEFORE = re.compile(r"(?<![\w:.,$])(\d\d?)(?= ?(?:[-–—]|to|and|until|bis) ?$)")
 _NAMED_TIMES = {"noon": 720, "midday": 720, "midnight": 0}
-_HAS_DIGIT = re.compile(r"\d")
+MOMENT_WORDS = frozenset(map(fold, (*MONTHS, *_NAMED_TIMES)))
+_MAY_BE_DATE = re.compile(r"[-/.]\d\d?[-/.]\d|月")
+_MAY_BE_TIME = re.compile(r"[0-9](?::|h\d| ?(?:[apAP]\.?[mM]|[Uu]hr|[oO]['’]|[点時]))")
 
 
-def read_moments(text: str, language: str) -> Iterator[Quantity]:
-    if not (MONTHS.keys() | _NAMED_TIMES.keys()).isdisjoint(_LETTERS.findall(text.lower())):
-        for match in _LETTERS.finditer(text):
-            name = match[0].lower()
-            if name in MONTHS:
-                yield from _written_date(text, match, language)
-            elif name in _NAMED_TIMES:
-                yield Quantity(*match.span(), TIME, (_NAMED_TIMES[name],))
-    if _HAS_DIGIT.search(text):
-        for match in _NUMERIC.finditer(text):
-            if days := _numeric_days(match, language):
-                yield Quantity(*match.span(), DATE, days=days)
+def read_moments(text: str, language: str, spelled: frozenset[str]) -> list[Quantity]:
+    """`spelled` holds the text's folded words."""
+    found: list[Quantity] = []
+    for match in find_words(text, spelled & MOMENT_WORDS):
+        name = match[0].lower()
+        if name in MONTHS:
+            found += _written_date(text, match, language)
+        elif name in _NAMED_TIMES:
+            found.append(Quantity(*match.span(), TIME, (_NAMED_TIMES[name],)))
+    if _MAY_BE_DATE.search(text):
+        dates = ((match, _numeric_days(match, language)) for match in _NUMERIC.finditer(text))
+        found += [Quantity(*match.span(), DATE, days=days) for match, days in dates if days]
+    if _MAY_BE_TIME.search(text):
         for match in _CLOCK.finditer(text):
-            yield from _times(text, match)
+            found += _times(text, match)
+    return found
 
 
 def parse_date(text: str) -> dt.date | None:
     """The one day, month or year that `text` names; None if it names none or could name two."""
     if re.fullmatch(r"[12]\d{3}(-(0[1-9]|1[0-2]))?", text := text.strip()):
         return dt.date(int(text[:4]), int(text[5:] or 1), 1)
-    days = {day for moment in read_moments(text, "en") for day in moment.days}
+    days = {day for moment in read_moments(text, "en", frozenset(split_words(text))) for day in moment.days}
     if len(days) != 1:
         return None
     year, month, day = days.pop()

@@ -1,9 +1,10 @@
 """What an assistant says around its facts: pleasantries, refusals, lead-ins and attributions."""
 
 import re
-from collections.abc import Iterator
 
 from grounding.text.sentences import Range
+from grounding.text.lexicon import word_set
+from grounding.text.words import split_words
 
 _ADJECTIVE = (
     r"(?:(?:given|provided|above|available|retrieved|supplied|following|structured|JSON|first|second|third|"
@@ -39,13 +40,11 @@ _ATTRIBUTION = re.compile(
     r"|(?:laut|gemäß) (?:de[mnr] )?(?:Quellen?|Dokumente?n?|Kontext|Text)(?: \d{1,2}\b)?"
     r"|(?:selon|d'après) (?:les? |la )(?:sources?|documents?|contexte|texte)(?: \d{1,2}\b)?(?: fournis?)?"
     r"|según (?:el|la|los|las) (?:fuentes?|documentos?|contexto|texto)(?: \d{1,2}\b)?(?: proporcionad\w+)?)"
-    r"|^\W{0,4}(?:(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
-    r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:review|example|reason|point|part) \d{1,2})\** ?[:(])"
     r"|根据(?:提供的|以上|上述)?(?:文档|资料|上下文|信息)",
     re.IGNORECASE,
 )
 _PLEASANTRY = re.compile(
-    r"\W*(?:(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi|hey|no problem|you're welcome|enjoy|sorry"
+    r"\W*(?:(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi|hey|no problem|i(?:'m| am) (?:\w+ )?(?:sorry|afraid)|unfortunately|sorry (?:about|for) (?:that|this|the \w+)|you're welcome|enjoy|sorry"
     r"|(?:that's an? |what an? )?(?:great|good|excellent) question|good luck|best regards|kind regards|cheers|gerne?"
     r"|natürlich|hallo|bonjour|bien sûr|claro|hola|por supuesto|好的|当然|您好|你好)(?: there)?\W*)*"
     r"(?:$|(?:i |we )?hope (?:this|that|these|it|you)\b|(?:please |just )?let (?:me|us) know|(?:please )?feel free to"
@@ -76,16 +75,27 @@ _REFUSAL = re.compile(
     rf"|\b(?:information|details|data)\b[^.;]{{0,80}} (?:is|are|was) (?:not (?:provided|available|given)|unavailable)"
     rf"|\b(?:it is|it's) (?:unclear|not clear|not specified) (?:from {_THE_SOURCE} )?(?:whether|if|what|how|which)"
     r"|\bcannot be (?:answered|(?:determined|provided|given) (?:from|based))|^\W*as an ai\b"
-    rf"|\b(?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information|details) (?:on|about|regarding)"
+    rf"|\b(?:but|it) (?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information|details) (?:on|about|regarding)"
     r"|\bkeine (?:\w+ )?(?:Informationen|Angaben)|\bich (?:kann|konnte|weiß)\b[^.]{0,80}\bnicht"
     r"|\bje (?:ne|n')[^.]{0,20}\bpas\b|\baucune information|\bne (?:précise|mentionne)(?:nt)? pas"
     r"|\bno (?:puedo|pude|tengo|encuentro|encontré|he encontrado|hay información|(?:se )?(?:menciona|especifica)n?)\b"
     r"|无法(?:回答|找到|确定)|(?:没有|未)(?:找到|提到|提及|相关信息)|情報(?:は|が)ありません|分かりません|見つかりません",
     re.IGNORECASE,
 )
-_MAY_REFUSE = re.compile(
-    r"(?i)no|n['’]t|un(?:able|clear|avail)|imposs|diffic|neither|silent|insuff|as an ai|kein|nicht"
-    r"|pas\b|aucun|[无没未ん]"
+# No pattern above can match a text that has none of these words.
+_REFUSAL_WORDS = word_set("""
+    not no none neither cannot unable unclear unavailable impossible difficult silent insufficient ai keine nicht pas
+    aucune""")
+_ATTRIBUTION_WORDS = word_set("""
+    passage passages context contexts document documents documentation doc docs source sources text texts article
+    articles excerpt excerpts chunk chunks snippet snippets results information data knowledge material materials note
+    noted noting remember mention mentioning concluded inferred seen mind summary conclusion short brief addition general
+    words contrast summarize summarise sum hand result example instance terms order sure answer step steps option method
+    tip question schritt etape paso laut gemass selon apres segun""")
+_OPENER = re.compile(
+    r"\W{0,4}(?:(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
+    r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:review|example|reason|point|part) \d{1,2})\** ?[:(])",
+    re.IGNORECASE,
 )
 _TURN = re.compile(
     r"(?:[,;:] |\s[-–—] )(?=(?:but|however|although|though|yet|so|aber|jedoch|mais|pero|and (?:it|they|the))\b)|; "
@@ -112,17 +122,21 @@ _FINITE_VERB = re.compile(
 )
 
 
-def attributions(text: str) -> Iterator[Range]:
+def attributions(text: str) -> list[Range]:
     """Phrases such as "according to passage 2", whose words no source needs to have."""
-    return (match.span() for match in _ATTRIBUTION.finditer(text))
+    found = [opener.span()] if (opener := _OPENER.match(text)) else []
+    if "根据" in text or not _ATTRIBUTION_WORDS.isdisjoint(split_words(text)):
+        found += [match.span() for match in _ATTRIBUTION.finditer(text)]
+    return found
 
 
 def is_pleasantry(text: str) -> bool:
-    return bool(_PLEASANTRY.match(text))
+    return bool(_PLEASANTRY.match(text.replace("’", "'")))
 
 
 def is_refusal(text: str) -> bool:
-    return bool(_MAY_REFUSE.search(text) and _REFUSAL.search(text))
+    may_be = "n't" in text or not text.isascii() or not _REFUSAL_WORDS.isdisjoint(split_words(text))
+    return may_be and _REFUSAL.search(text.replace("’", "'")) is not None
 
 
 def framing_cuts(text: str) -> list[int]:

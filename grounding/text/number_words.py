@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grounding.text.words import find_words, fold
+
 
 def _counting(words: str, first: int = 0, step: int = 1) -> dict[str, float]:
     return {name: first + step * i for i, names in enumerate(words.split()) for name in names.split("/")}
@@ -50,8 +52,9 @@ _FRACTIONS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "
 _LOOSE = {"once": 1, "single": 1, "twice": 2, "both": 2, "couple": 2, "pair": 2, "thrice": 3}
 _JOINS = {"en": "and", "de": "und", "fr": "et", "es": "y"}
 _STARTERS = {language: {*_CARDINALS[language], *_MULTIPLIERS[language]} for language in _CARDINALS}
-_STARTERS["en"] |= {*_ORDINALS, *_LOOSE, "half"}
-_LETTERS = re.compile(r"[^\W\d_]+")
+_STARTERS["en"] |= {*_ORDINALS, *_LOOSE, "half", "quarter"}
+FIRST_WORDS = {language: frozenset(map(fold, words)) for language, words in _STARTERS.items()}
+_MAY_BE_HAN = re.compile(r"[\d一二两兩三四五六七八九十]")
 _NEXT = re.compile(r"[ -]([^\W\d_]+)")
 _HALF_MORE = re.compile(r" and a half\b", re.IGNORECASE)
 _HAN_DIGITS = _counting("零/〇 一 二/两/兩 三 四 五 六 七 八 九")
@@ -72,16 +75,21 @@ class Spelled(NamedTuple):
     loose: bool = False
 
 
-def read_number_words(text: str, language: str) -> Iterator[Spelled]:
-    if not text.isascii():
+def may_have_han_number(text: str) -> bool:
+    return not text.isascii() and _MAY_BE_HAN.search(text) is not None
+
+
+def read_number_words(text: str, language: str, spelled: frozenset[str]) -> Iterator[Spelled]:
+    if may_have_han_number(text):
         for match in _HAN_NUMBER.finditer(text):
             yield Spelled(*match.span(), _han_value(match[0]), loose=match[0] == "一")
-    starters = _STARTERS[language]
-    if starters.isdisjoint(_LETTERS.findall(text.lower())):
-        return
     done = 0
-    for match in _LETTERS.finditer(text):
-        if match.start() >= done and match[0].lower() in starters and (found := _read(text, match, language)):
+    for match in find_words(text, spelled & FIRST_WORDS[language]):
+        if (
+            match.start() >= done
+            and match[0].lower() in _STARTERS[language]
+            and (found := _read(text, match, language))
+        ):
             done = found.end
             yield found
 
@@ -90,6 +98,15 @@ def _read(text: str, first: re.Match[str], language: str) -> Spelled | None:
     word, (start, end) = first[0].lower(), first.span()
     before = text[max(0, start - 3) : start].lower()
     if language == "en":
+        if (
+            word in _FRACTIONS
+            and word != "half"
+            and re.search(r"\ba $", before)
+            and re.match(r" of\b|\W*$", text[end:])
+        ):
+            return Spelled(start, end, 1 / _FRACTIONS[word], 0.01, loose=True)
+        if word == "quarter":
+            return None
         if word in _ORDINALS or word in _LOOSE:
             return Spelled(start, end, (_ORDINALS | _LOOSE)[word], ordinal=word in _ORDINALS, loose=True)
         if word == "half":

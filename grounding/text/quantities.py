@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from grounding.text import units
-from grounding.text.dates import read_moments
-from grounding.text.number_words import read_number_words
+from grounding.text.dates import MOMENT_WORDS, read_moments
+from grounding.text.number_words import FIRST_WORDS, may_have_han_number, read_number_words
 from grounding.text.quantity import CODE, COUNT, ORDINAL, YEAR, Bound, Quantity
 from grounding.text.units import Unit
-from grounding.text.words import HAN, KANA, blank, read_words
+from grounding.text.words import HAN, KANA, blank, read_words, split_words
 
 
 def _any_of(names: Iterable[str]) -> str:
@@ -45,15 +45,27 @@ _OR_MORE = re.compile(r"\+(?!\d)|(?: or (?:more|older|higher|over)|-plus|以上)
 _RANGE = re.compile(r" ?[-–—~] ?| (?:to|and|or|through|bis|und|à|et|a|y) |[至到]|-to-|- to ")
 _BEFORE_VERSION = re.compile(r"(?:\b[vV]|\b[vV]ersion |\b(?!The |An? |In |At |About |Over |Only )[A-Za-z]*[A-Z]\w* )\Z")
 _INSIDE_NAME = re.compile(rf"(?:[^\W\d_{HAN}{KANA}]|[A-Z][-‑]|\w_)\Z")
+_ONE_OF = ("hour", "day", "week", "month", "year", "decade", "minute", "mile", "cup", "inch", "pound")
+_A_UNIT = re.compile(rf"\b[aA]n?(?= (?:{'|'.join(_ONE_OF)})\b)")
+_NUMBER_WORDS = {language: words | MOMENT_WORDS | set(_ONE_OF) for language, words in FIRST_WORDS.items()}
+_COUNTED = re.compile(rf"{_GAP}[个個]?([^\W\d_]{{1,30}})")
 _LONGEST_FIGURE = 18
 
 
-def read_quantities(text: str, language: str) -> list[Quantity]:
+def may_have_quantities(text: str, language: str, spelled: frozenset[str]) -> bool:
+    """A quick test that is never wrongly false. `spelled` holds the text's folded words."""
+    return not (spelled.isdisjoint(_NUMBER_WORDS[language]) and "".join(spelled).isalpha()) or may_have_han_number(text)
+
+
+def read_quantities(text: str, language: str, spelled: frozenset[str] | None = None) -> list[Quantity]:
     """The quantities of `text`, in order."""
-    moments = list(read_moments(text, language))
+    spelled = frozenset(split_words(text)) if spelled is None else spelled
+    if not may_have_quantities(text, language, spelled):
+        return []
+    moments = read_moments(text, language, spelled)
     rest = blank(text, ((moment.start, moment.end) for moment in moments)) if moments else text
     found: list[Quantity] = []
-    for quantity in sorted([*_figures(rest, language), *_spelled(rest, language)], key=lambda q: q.figure):
+    for quantity in sorted([*_figures(rest, language), *_spelled(rest, language, spelled)], key=lambda q: q.figure):
         if not found or quantity.figure[0] >= found[-1].end:
             found.append(quantity)
     for low, high in pairwise(found):
@@ -140,8 +152,8 @@ def _values(match: re.Match[str], language: str) -> tuple[tuple[float, ...], flo
     return tuple(value for value, _ in readings[: 1 if language == "en" else 2]), readings[0][1]
 
 
-def _spelled(text: str, language: str) -> Iterator[Quantity]:
-    for word in read_number_words(text, language):
+def _spelled(text: str, language: str, spelled: frozenset[str]) -> Iterator[Quantity]:
+    for word in read_number_words(text, language, spelled):
         unit = ORDINAL if word.ordinal else COUNT
         quantity = Quantity(word.start, word.end, unit, (word.value,), word.scale, figure=(word.start, word.end))
         if sign := re.search(r"\b(?:minus|negative) $", text[max(0, word.start - 10) : word.start]):
@@ -151,10 +163,8 @@ def _spelled(text: str, language: str) -> Iterator[Quantity]:
         idiom = text[word.start : quantity.end].lower() == "one day"
         quantity.loose = word.loose and (quantity.end == word.end or idiom)
         yield quantity
-    if language == "en":
-        for match in re.finditer(
-            r"\b[aA]n?(?= (?:hour|day|week|month|year|decade|minute|mile|cup|inch|pound)\b)", text
-        ):
+    if language == "en" and not spelled.isdisjoint(_ONE_OF):
+        for match in _A_UNIT.finditer(text):
             quantity = Quantity(*match.span(), COUNT, (1,), figure=match.span(), loose=True)
             _read_suffix(text, quantity)
             yield quantity
@@ -216,7 +226,7 @@ def _read_surroundings(text: str, quantity: Quantity, language: str) -> None:
     elif more := _OR_MORE.match(text, quantity.end):
         quantity.bound, quantity.end = Bound.AT_MOST if more[1] else Bound.AT_LEAST, more.end()
     if quantity.unit in (COUNT, ORDINAL, YEAR):
-        following = re.compile(rf"{_GAP}[个個]?([^\W\d_]{{1,30}})").match(text, quantity.end)
+        following = _COUNTED.match(text, quantity.end)
         words = read_words(following[1], language) if following else []
         if words and words[0].content:
             quantity.counts = words[0].keys[0]

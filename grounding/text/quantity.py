@@ -20,6 +20,7 @@ class Bound(Enum):
     AT_MOST = auto()
 
 
+_FAMILIES = {"degrees": "temperature", "year": "date", "points": "percent"}
 _LOWER, _UPPER = (Bound.MORE, Bound.AT_LEAST), (Bound.LESS, Bound.AT_MOST)
 
 
@@ -55,7 +56,7 @@ class Quantity:
     def family(self) -> str:
         """Quantities of one family can stand in each other's place: a price for a price, in any currency."""
         dimension = self.unit.dimension
-        return {"degrees": "temperature", "year": "date", "points": "percent"}.get(dimension, dimension.split(":")[0])
+        return "money" if ":" in dimension else _FAMILIES.get(dimension, dimension)
 
     @property
     def amounts(self) -> list[float]:
@@ -81,14 +82,11 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
         return _backs_time(source, claim)
     if claim.dimension == source.dimension:
         stated, given, step = claim.amounts, source.amounts, claim.step * claim.unit.factor
+    elif {claim.dimension, source.dimension} == {"percent", "count"} and any(map(_is_fraction, (claim, source))):
+        stated, given = ([v * 100 if q.unit is COUNT else v for v in q.values] for q in (claim, source))
+        step = 1
     elif _same_as_written(source, claim):
         stated, given, step = list(claim.values), list(source.values), claim.step
-    elif {claim.dimension, source.dimension} == {"percent", "count"}:  # 0.25, or "a quarter", is 25%
-        fraction = claim if claim.unit is COUNT else source
-        if not 0 < fraction.values[0] < 1:
-            return False
-        stated, given = ([v * 100 if q is fraction else v for v in q.values] for q in (claim, source))
-        step = 1
     else:
         return False
     if (claim.bound in _LOWER and source.bound in _UPPER) or (claim.bound in _UPPER and source.bound in _LOWER):
@@ -100,6 +98,11 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
             if loosely and claim.unit is not ORDINAL and _is_near(a, b, step, source, claim):
                 return True
     return False
+
+
+def _is_fraction(quantity: Quantity) -> bool:
+    """0.25, or "a quarter", is 25%."""
+    return quantity.unit is COUNT and 0 < quantity.values[0] < 1
 
 
 def _same_as_written(source: Quantity, claim: Quantity) -> bool:
@@ -128,7 +131,7 @@ def _is_near(stated: float, given: float, step: float, source: Quantity, claim: 
     if claim.bound is Bound.ABOUT:
         return gap <= 0.05 * size or (gap <= round_step / 2 and gap <= 0.2 * size)
     if source.unit != claim.unit and source.dimension == claim.dimension and gap <= 0.02 * size:
-        return gap <= max(round_step, source.step * source.unit.factor)  # both sides of a conversion are rounded
+        return claim.dimension != "duration" or gap <= round_step / 2  # conversions between systems are rounded
     if gap <= step * 0.5000001 and gap <= 0.1 * size:
         return True
     return abs(written) >= 1000 and gap <= round_step / 2 and gap <= 0.02 * size

@@ -16,19 +16,22 @@ LIST_MARKER = re.compile(
     r"|•|\d{1,3}[、．]|\d{1,2}\.(?=[A-Z][a-z]))*+"
 )
 _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
+_RULE = re.compile(r"[-=_*~ ]+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MAY_END = re.compile(r"[.!?。！？؟।…]\W*\w")
 _ENCLOSING = str.maketrans(dict.fromkeys('"“”„«»()[]{}*_`「」『』（）\r\n', " ") | {"'": "x", "’": "x", "‘": " "})
-_CLOSING_QUOTE = re.compile(r"(?<=[.!?])['’]")
-_OPENING_QUOTE = re.compile(r"(?<!\w)'")
+_CLOSING_QUOTE = re.compile(r"['’](?<=[.!?].)")
+_OPENING_QUOTE = re.compile(r"'(?<!\w')")
 _CLOSERS = "\"”’'»)]*_`」』）"
 _NO_END = re.compile(r"(?i)(?:\b(?:approx|ca|incl|excl|vs|e\.g|i\.e|al|bzw|ggf|z\.\s?b|inkl|env|aprox))\.$")
 _BEFORE_NUMBER = re.compile(r"(?i)\b(?:no|nr|fig|vol|pp?|art|sec|max|min|est|mio|mrd|sept?|jan|feb|aug|oct|nov|dec)\.$")
-_RUN_ON = re.compile(r"(?:(?<=\b[ap]\.m\.)|(?<=\b[ap]m\.)|(?<=\d\.)|(?<=[°\d ][CFK]\.)(?<!\. .\.)) +(?=[A-Z][a-z])")
+_RUN_ON = re.compile(
+    r"\.(?:(?<=\b[ap]\.m\.)|(?<=\b[ap]m\.)|(?<=\d\.)|(?<=, [A-Z][A-Z]\.)|(?<=[°\d ][CFK]\.)(?<!\. .\.)) +(?=[A-Z][a-z])"
+)
 _WEEKDAY_OR_MONTH = re.compile(r"(?:\w+day|Eastern|Pacific|Central)\b")
 _CLAUSE_BREAK = re.compile(
-    r"[;；，、|()]|,(?!\d)|\s[-–—]+\s|—|\b(?:and|but|while|whereas|although|though|however|because|which|versus|vs"
-    r"|compared|und|aber|sondern|während|et|mais|tandis|y|pero|mientras)\b",
-    re.IGNORECASE,
+    r"[;；，、|()—]|,(?!\d)| (?:[-–]+ |(?:and|but|while|whereas|although|though|however|because|which|versus|vs"
+    r"|compared|und|aber|sondern|während|et|mais|tandis|y|pero|mientras)\b)"
 )
 
 
@@ -46,7 +49,7 @@ def read_lines(text: str, start: int = 0, end: int | None = None) -> Iterator[Ra
         marker = LIST_MARKER.match(text, match.start(), match.end())
         assert marker is not None
         first, last = trim(text, marker.end(), match.end())
-        if first == last:
+        if first == last or _RULE.fullmatch(text, first, last):
             continue
         if held and not marker[0].strip(" \t>") and _continues(text, held, first):
             held = (held[0], last)
@@ -88,6 +91,7 @@ def _sentence_ends(text: str, language: str) -> list[int]:
         return [len(text)]
     # sentencex never splits inside quotes or brackets, and one stray mark would join many sentences.
     plain = _OPENING_QUOTE.sub(" ", _CLOSING_QUOTE.sub(" ", text)).translate(_ENCLOSING)
+    plain = plain if plain.isascii() else _SURROGATE.sub("x", plain)
     ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, plain)}
     if language == "en":
         ends |= {m.end() for m in _RUN_ON.finditer(plain) if not _WEEKDAY_OR_MONTH.match(plain, m.end())}
@@ -125,6 +129,6 @@ def _bounded(text: str, start: int, end: int) -> Iterator[Range]:
         start = stop
 
 
-def clause_starts(text: str, offset: int = 0) -> list[int]:
+def clause_starts(text: str) -> list[int]:
     """Where each clause after the first begins; `bisect` on the result numbers the clauses."""
-    return [offset + match.start() for match in _CLAUSE_BREAK.finditer(text)]
+    return [match.start() for match in _CLAUSE_BREAK.finditer(text)]

@@ -1,12 +1,13 @@
 """A stretch of text read once: its words, quantities and clauses."""
 
 from bisect import bisect_right
-from functools import cached_property
+from grounding.text.lazy import lazy
 
+from grounding.text import lexicon
 from grounding.text.quantities import read_quantities
 from grounding.text.quantity import YEAR, Quantity
 from grounding.text.sentences import clause_starts
-from grounding.text.words import Word, content_keys, read_words
+from grounding.text.words import Word, content_keys, read_words, split_words
 
 
 class Statement:
@@ -16,17 +17,31 @@ class Statement:
         self.text = text
         self.language = language
 
-    @cached_property
+    @lazy
+    def spelled(self) -> frozenset[str]:
+        """The folded words. A look at these spares most texts the slower patterns."""
+        return frozenset(split_words(self.text))
+
+    @lazy
+    def may_negate(self) -> bool:
+        text = self.text
+        if "n't" in text or not self.spelled.isdisjoint(lexicon.NEGATIONS[self.language]):
+            return True
+        return not text.isascii() and ("n’t" in text or not lexicon.CJK_NEGATIONS.isdisjoint(text))
+
+    @lazy
     def words(self) -> list[Word]:
         return read_words(self.text, self.language)
 
-    @cached_property
+    @lazy
     def quantities(self) -> list[Quantity]:
-        return read_quantities(self.text, self.language)
+        return read_quantities(self.text, self.language, self.spelled)
 
-    @cached_property
+    @lazy
     def content(self) -> list[Word]:
         """The content words. Figures, with their units and hedges, are left to the number check."""
+        if not self.quantities:
+            return [word for word in self.words if word.content]
         figures = {
             place
             for quantity in self.quantities
@@ -35,11 +50,16 @@ class Statement:
         }
         return [word for word in self.words if word.content and word.start not in figures]
 
-    @cached_property
+    @lazy
     def topic(self) -> frozenset[str]:
         return content_keys(self.content)
 
-    @cached_property
+    @lazy
+    def keys_said(self) -> frozenset[str]:
+        """Every key of every word."""
+        return frozenset(key for word in self.words for key in word.keys)
+
+    @lazy
     def _clause_starts(self) -> list[int]:
         inside = {place for q in self.quantities for place in range(q.start, q.end + (6 if q.side < 0 else 0))}
         return [start for start in clause_starts(self.text) if start not in inside]
@@ -47,11 +67,12 @@ class Statement:
     def clause(self, position: int) -> int:
         return bisect_right(self._clause_starts, position)
 
-    @cached_property
+    @lazy
     def _clause_keys(self) -> dict[int, set[str]]:
         keys: dict[int, set[str]] = {}
+        starts = self._clause_starts if self.content else []
         for word in self.content:
-            keys.setdefault(self.clause(word.start), set()).add(word.keys[0])
+            keys.setdefault(bisect_right(starts, word.start), set()).add(word.keys[0])
         for quantity in self.quantities:
             if quantity.unit is YEAR or quantity.days:
                 keys.setdefault(self.clause(quantity.start), set()).update(quantity.keys)
@@ -64,3 +85,9 @@ class Statement:
     def clause_words(self, position: int) -> list[Word]:
         clause = self.clause(position)
         return [word for word in self.words if self.clause(word.start) == clause]
+
+
+def label_topic(label: str, language: str) -> frozenset[str]:
+    """The keys of a row's or column's name, with those of any figure in it, such as a year."""
+    statement = Statement(label, language)
+    return statement.topic.union(*(quantity.keys for quantity in statement.quantities))

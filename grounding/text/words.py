@@ -3,7 +3,8 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ _WORD = re.compile(
     rf"|[{_UNSPACED}][{_UNSPACED}\u00ad]*"
 )
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?<=n)'t\b)?")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SEPARATORS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
+_TYPOGRAPHY = str.maketrans("’‘“”–—…\u00a0", "''\"\"    ")
 _DROPPED = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
@@ -31,6 +35,8 @@ _FILLER = {
     language: words | lexicon.NEGATIONS[language] | (lexicon.DISCOURSE if language == "en" else frozenset())
     for language, words in lexicon.GRAMMAR.items()
 }
+_PARTICLES = ("in", "out", "on", "off", "up")
+_ACRONYMS = ("us", "it", "who")
 _local = threading.local()  # a PyStemmer instance must not be shared between threads
 
 
@@ -54,15 +60,24 @@ def fold(text: str) -> str:
 
 
 def stems(folded: list[str], language: str) -> list[str]:
-    stemmer = getattr(_local, language, None)
+    stemmer = _local.__dict__.get(language)
     if stemmer is None:
-        stemmer = Stemmer.Stemmer(_STEMMERS[language], 0)
-        setattr(_local, language, stemmer)
-    if language == "en" and folded:
-        spelled = _BRITISH.sub(lambda m: "iz" if m[0] == "is" else "o", "\n".join(folded)).split("\n")
-        folded = list(map(lexicon.BASE_FORMS.get, spelled, spelled))
+        stemmer = _local.__dict__[language] = Stemmer.Stemmer(_STEMMERS[language], 0)
+    if language == "en":
+        joined = "\n".join(folded)
+        if "ise" in joined or "our" in joined or "isi" in joined or "isa" in joined:
+            folded = _BRITISH.sub(lambda m: "iz" if m[0] == "is" else "o", joined).split("\n")
+        folded = list(map(lexicon.BASE_FORMS.get, folded, folded))
     result: list[str] = stemmer.stemWords(folded)
     return result
+
+
+def split_words(text: str) -> list[str]:
+    """The folded words of `text`, without their positions, which makes it many times quicker than `read_words`."""
+    plain = text.lower() if text.isascii() else fold(text.translate(_TYPOGRAPHY))
+    if not plain.isascii():
+        return [word for word in _WORD.findall(plain) if word]
+    return _ASCII_WORD.findall(plain) if "n't" in plain else plain.encode().translate(_SEPARATORS).decode().split()
 
 
 def detect_language(answer: str, others: Iterable[str] = ()) -> str:
@@ -70,7 +85,7 @@ def detect_language(answer: str, others: Iterable[str] = ()) -> str:
     votes = dict.fromkeys(lexicon.GRAMMAR, 0)
 
     def count(text: str) -> None:
-        found = _ASCII_WORD.findall(fold(text))
+        found = split_words(text)
         for language, grammar in lexicon.GRAMMAR.items():
             votes[language] += sum(map(grammar.__contains__, found))
 
@@ -82,26 +97,37 @@ def detect_language(answer: str, others: Iterable[str] = ()) -> str:
     return max(votes, key=votes.__getitem__)
 
 
-def read_words(text: str, language: str, offset: int = 0) -> list[Word]:
+def read_words(text: str, language: str) -> list[Word]:
     """Every word of `text` with its range. In Chinese, Japanese and Thai each character is a word."""
-    matches = list(_WORD.finditer(text))
-    folded = [fold(match[0]) for match in matches]
-    filler, negations = _FILLER[language], lexicon.NEGATIONS[language]
+    plain = text.isascii()
+    matches = list(_ASCII_WORD.finditer(text.lower()) if plain else _WORD.finditer(text))
+    folded = [match[0] for match in matches] if plain else [fold(match[0]) for match in matches]
+    filler, negations, new = _FILLER[language], lexicon.NEGATIONS[language], tuple.__new__
     words: list[Word] = []
-    for match, plain, stem in zip(matches, folded, stems(folded, language), strict=True):
+    for match, spelled, stem in zip(matches, folded, stems(folded, language), strict=True):
         start, end = match.span()
-        if match.lastindex is None:
-            words += _characters(match[0], start + offset)
-            continue
-        negates = plain in negations or plain.endswith("n't")
-        content = not negates and (plain not in filler or (match[0].isupper() and plain in ("us", "it", "who")))
-        word = Word(start + offset, end + offset, plain, (stem,), content, negates)
-        if words and text[start - 1] in "-‐‑\n \t" and _JOINER.fullmatch(text, words[-1].end - offset, start):
-            joined = stems([words[-1].folded + plain], language)[0]  # "Wi-Fi" is also "wifi"
-            words[-1] = words[-1]._replace(keys=(*words[-1].keys, joined))
-            word = word._replace(keys=(stem, joined))
-        words.append(word)
+        if not plain and match.lastindex is None:
+            words += _characters(match[0], start)
+        elif spelled in filler:
+            acronym = spelled in _ACRONYMS and text[start:end].isupper()
+            words.append(new(Word, (start, end, spelled, (stem,), acronym, spelled in negations)))
+        else:
+            negates = "'" in spelled
+            words.append(new(Word, (start, end, spelled, (stem,), not negates, negates)))
+    if "-" in text or not plain:
+        _join_hyphenated(text, words, language)
     return words
+
+
+def _join_hyphenated(text: str, words: list[Word], language: str) -> None:
+    """ "Wi-Fi" is also "wifi"."""
+    for joiner in _JOINER.finditer(text):
+        i = bisect_left(words, (joiner.end(),))
+        if 0 < i < len(words) and (words[i - 1].end, words[i].start) == joiner.span():
+            joined = stems([words[i - 1].folded + words[i].folded], language)[0]
+            words[i - 1 : i + 1] = [word._replace(keys=(*word.keys, joined)) for word in words[i - 1 : i + 1]]
+            if words[i].folded in _PARTICLES and words[i - 1].content:  # it tells "check-in" from "check-out"
+                words[i] = words[i]._replace(keys=(joined,), content=True)
 
 
 def _characters(run: str, offset: int) -> list[Word]:
@@ -120,25 +146,38 @@ def _characters(run: str, offset: int) -> list[Word]:
     return words
 
 
-def read_keys(text: str, language: str) -> list[str]:
+def read_keys(text: str, language: str, words: list[str] | None = None) -> list[str]:
     """What a source text offers to be matched: its stems in order, then its joined and paired forms."""
-    plain = fold(text)
-    if plain.isascii():
-        found = _ASCII_WORD.findall(plain)
-    else:
-        found = [word for word in _WORD.findall(plain) if word]
-    if "-" in plain or "‐" in plain:
-        for joiner in _JOINER.finditer(plain):
-            left = plain[max(0, joiner.start() - 30) : joiner.start()].rsplit(None, 1)
-            right = _WORD.match(plain, joiner.end())
-            if left and right and left[-1][-1].isalpha():
-                found.append(left[-1].rpartition("-")[2].lstrip("(\"'") + right[0])
+    found = split_words(text) if words is None else words
+    plain = text.isascii()
+    if "-" in text or not plain:
+        for joiner in _JOINER.finditer(text):
+            start, end = joiner.span()
+            if text[start - 1 : start].isalpha() and text[end : end + 1].isalnum():
+                parts = split_words(text[max(0, start - 30) : start])[-1:] + split_words(text[end : end + 30])[:1]
+                found = [*found, "".join(parts)]
     keys = stems(found, language)
-    if not plain.isascii() and _HAS_UNSPACED.search(plain):
-        for match in _WORD.finditer(plain):
+    if not plain and _HAS_UNSPACED.search(text):
+        for match in _WORD.finditer(fold(text)):
             if match.lastindex is None:
                 keys += [*match[0], *map("".join, pairwise(match[0]))]
     return keys
+
+
+def find_words(text: str, wanted: Collection[str]) -> list[re.Match[str]]:
+    """Where these folded words stand in `text`."""
+    if not wanted:
+        return []
+    if not text.isascii():
+        return [match for match in _LETTERS.finditer(text) if fold(match[0]) in wanted]
+    lower, found = text.lower(), []
+    for word in wanted:
+        start = -1
+        while (start := lower.find(word, start + 1)) >= 0:
+            match = _LETTERS.match(text, start)
+            if match and len(match[0]) == len(word) and not lower[start - 1 : start].isalpha():
+                found.append(match)
+    return sorted(found, key=re.Match.start)
 
 
 def content_keys(words: Iterable[Word]) -> frozenset[str]:

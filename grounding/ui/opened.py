@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from grounding.text.lazy import lazy
 
 from grounding.batch import Result, check_case
 from grounding.files.cases import Case, Reader
@@ -23,7 +23,7 @@ class Opened:
         self._results: dict[Settings, list[Result]] = {}
         self._runs: dict[Settings, Run] = {}
 
-    @cached_property
+    @lazy
     def cases(self) -> list[Case]:
         self.notices.clear()
         return list(Reader(self.columns, notify=self.notices.append).read(self.source))

@@ -121,8 +121,8 @@ def _verdict_bar(run: Run, queue: Queue, mine: Reviewing, done: set[int], thresh
             on_click=mine.judge,
             args=(run, queue, done, threshold, False),
         )
-        st.button("Back", shortcut="K", on_click=step, args=(-1,))
-        st.button("Skip", shortcut="J", on_click=step, args=(1,))
+        st.button("Previous", shortcut="K", on_click=step, args=(-1,))
+        st.button("Next", shortcut="J", on_click=step, args=(1,))
         st.button("Undo", shortcut="U", disabled=not mine.can_undo, on_click=mine.undo, args=(run,))
         st.text_input(
             "Note", placeholder="Note for the next verdict", label_visibility="collapsed", **bound(mine, "note")

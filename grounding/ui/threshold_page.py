@@ -146,7 +146,8 @@ def _show_suggestion(labelled: _Labelled, settings: Settings) -> Goal:
             )
         suggestion = labelled.suggest(goal, settings.scorer)
         spread = " Cross-validated, with 95% intervals." if suggestion.enough_labels else ""
-        show_text(expectation(suggestion, labelled.level) + spread)
+        lead = f"Suggested: {suggestion.threshold:g}. " if suggestion.enough_labels else ""
+        show_text(lead + expectation(suggestion, labelled.level) + spread)
         if labelled.curve.auroc is not None:
             kind_of_button = "primary" if suggestion.enough_labels else "secondary"
             st.button(

@@ -53,7 +53,7 @@ def is_empty(value: Any) -> bool:
         or type(value).__name__ in ("NAType", "NaTType")
         or (isinstance(value, str | float) and value != value)
         or (isinstance(value, str) and not value)
-    )  # noqa: PLR0124
+    )
 
 
 def _from_text(text: str, barred: bool) -> list[Any]:

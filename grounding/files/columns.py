@@ -82,7 +82,7 @@ def find_columns(names: tuple[str, ...], chosen: Columns, needs_chunks: bool) ->
     if answer is None:
         raise _unclear(names, "No column holds the answer", "answer")
     others = tuple(name for name in names if name != answer)
-    chunks = tuple(_chosen(names, name) for name in chosen.chunks) or _chunk_columns(others)
+    chunks = tuple(_chosen(names, name) for name in chosen.chunks) or _chunk_columns(others, answer)
     if not chunks and needs_chunks:
         raise _unclear(names, "No column holds the chunks", "chunks")
     question = _chosen(names, chosen.question) if chosen.question else _best(others, _QUESTION)
@@ -94,7 +94,7 @@ def chunk_number(name: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _chunk_columns(names: tuple[str, ...]) -> tuple[str, ...]:
+def _chunk_columns(names: tuple[str, ...], answer: str) -> tuple[str, ...]:
     numbered = sorted((number, name) for name in names if (number := chunk_number(name)) is not None)
     if len(dict(numbered)) < len(numbered):  # chunk_1 beside source_1: the second names the first one's file
         numbered = [item for item in numbered if not plain(item[1]).startswith("source")]
@@ -103,7 +103,7 @@ def _chunk_columns(names: tuple[str, ...]) -> tuple[str, ...]:
     if numbered and not _best(names, _CHUNKS[:2], "chunks"):
         return tuple(name for _, name in numbered)
     best = _best(names, _CHUNKS, "chunks")
-    if best and plain(best) == "reference" and not {"input", "output"} <= set(map(plain, names)):
+    if best and plain(best) == "reference" and not {"input", "output"} <= set(map(plain, (*names, answer))):
         raise _unclear(names, f"The column {best!r} may hold the chunks or the gold answer", "chunks")
     return (best,) if best else ()
 

@@ -1,7 +1,6 @@
 """Everything that words and numbers can tell about one claim and the passages it is judged against."""
 
 from dataclasses import dataclass
-from grounding.text.lazy import lazy
 
 from grounding.findings.fields import Used, check_fields
 from grounding.findings.negation import flipped_negations
@@ -14,6 +13,7 @@ from grounding.sources.library import Scope
 from grounding.sources.passage import Passage
 from grounding.text.claims import Draft
 from grounding.text.dates import MONTHS
+from grounding.text.lazy import lazy
 from grounding.text.quantity import TIME, backs
 from grounding.text.statement import Statement
 from grounding.text.words import Word

@@ -195,7 +195,7 @@ class _Check:
             return False  # its sentence is no closer to the claim
         if (match.passage.fact is None) != (rival.passage.fact is None) or not self._could_replace(rival):
             return False
-        if self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME and not rival.close - match.close:
+        if self.quantity.loose or rival.quantity.loose or (self.quantity.unit is TIME and not rival.close - match.close):
             return False
         if rival.same_noun != match.same_noun and not (match.passage.fact or rival.passage.fact):
             return rival.same_noun and match.quantity.counts is not None and rival.wide >= match.wide

@@ -1,7 +1,6 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
 from collections.abc import Mapping, Sequence
-from grounding.text.lazy import lazy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from grounding.report import Citation, Claim, Status
 from grounding.review.examples import NEVER_FLAGGED, pass_limit
 from grounding.review.labels import LABEL_COLUMNS
 from grounding.review.verdicts import Verdict, text_key, verdicts_on
+from grounding.text.lazy import lazy
 
 CHECKED = (Status.SUPPORTED, Status.UNSUPPORTED, Status.WRONG_NUMBER, Status.CONTRADICTED)
 Mask = NDArray[np.bool_]

@@ -6,9 +6,8 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from grounding.text.lazy import lazy
-from operator import add
 from itertools import chain, islice, pairwise
+from operator import add
 
 from grounding.report import Chunk, Evidence
 from grounding.sources import graph
@@ -17,6 +16,7 @@ from grounding.sources.json_records import read_json
 from grounding.sources.passage import Passage, read_prose
 from grounding.sources.records import Field, read_record
 from grounding.sources.tables import read_tables
+from grounding.text.lazy import lazy
 from grounding.text.quantities import may_have_quantities
 from grounding.text.words import Word, blank
 

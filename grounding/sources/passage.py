@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from enum import Enum, auto
-from grounding.text.lazy import lazy
+from typing import NamedTuple
 
 from grounding.report import Evidence
+from grounding.text.lazy import lazy
 from grounding.text.quantities import read_quantities, rescale, unit_in_label
 from grounding.text.quantity import COUNT, YEAR, Quantity
 from grounding.text.sentences import read_lines, read_sentences

@@ -2,8 +2,8 @@
 
 import re
 
-from grounding.text.sentences import Range
 from grounding.text.lexicon import word_set
+from grounding.text.sentences import Range
 from grounding.text.words import split_words
 
 _ADJECTIVE = (

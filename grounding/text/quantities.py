@@ -195,7 +195,7 @@ def rescale(quantity: Quantity, factor: float) -> None:
 
 def _share_in_range(text: str, low: Quantity, high: Quantity) -> None:
     """In "5-10 mg" and "$2 to 3 million", what is said of one end holds for both."""
-    if not low.values or not high.values or low.loose and high.loose:
+    if not low.values or not high.values or (low.loose and high.loose):
         return
     joiner = text[low.end : high.start].strip()
     if low.unit is YEAR and high.unit is COUNT and high.end - high.start == 2 and not joiner.isalpha():

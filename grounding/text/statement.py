@@ -1,9 +1,9 @@
 """A stretch of text read once: its words, quantities and clauses."""
 
 from bisect import bisect_right
-from grounding.text.lazy import lazy
 
 from grounding.text import lexicon
+from grounding.text.lazy import lazy
 from grounding.text.quantities import read_quantities
 from grounding.text.quantity import YEAR, Quantity
 from grounding.text.sentences import clause_starts

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable
 from dataclasses import replace
-from grounding.text.lazy import lazy
 
 from grounding.batch import Result, check_case
 from grounding.files.cases import Case, Reader
@@ -11,6 +10,7 @@ from grounding.files.columns import Columns
 from grounding.files.opening import Source
 from grounding.review.run import Run
 from grounding.settings import Settings
+from grounding.text.lazy import lazy
 
 _RUNS_KEPT = 6
 _ANSWERS_KEPT = 30_000

@@ -1,0 +1,42 @@
+"""Install what the checks need into .venv, then run them all. Arguments are passed on to pytest."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+TORCH = "torch==2.13.0"  # the release that the documented figures were measured with
+
+
+def run(*command: str | Path) -> None:
+    print("$", *command, flush=True)
+    if status := subprocess.run(command, cwd=ROOT).returncode:
+        sys.exit(status)
+
+
+def install_chromium() -> None:
+    """The machine's own if it has one, Debian's where we may install it, and otherwise Playwright's."""
+    if shutil.which("chromium") or shutil.which("chromium-browser"):
+        return
+    debian = Path("/etc/os-release").exists() and "\nID=debian" in Path("/etc/os-release").read_text()
+    if debian and os.geteuid() == 0:
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "chromium")
+    else:
+        run(TOOLS / "playwright", "install", "chromium")
+
+
+if __name__ == "__main__":
+    if not shutil.which("pip", path=TOOLS):
+        venv.create(ROOT / ".venv", with_pip=True)
+    run(TOOLS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
+    install_chromium()
+    run(TOOLS / "ruff", "check", ".")
+    run(TOOLS / "ruff", "format", "--check", ".")
+    run(TOOLS / "mypy")
+    run(TOOLS / "lint-imports")
+    run(TOOLS / "pytest", "-q", *sys.argv[1:])

@@ -1,0 +1,90 @@
+"""Starting the app and driving it in Chromium, for the page tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextmanager
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serving(*arguments, script=None, env=None):
+    """The app (or `streamlit run script`) on a free port, from an empty folder. Gives its address and process."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = (
+        ["streamlit", "run", script, f"--server.port={port}"]
+        if script
+        else ["grounding", "app", "--no-browser", f"--port={port}"]
+    )
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+        environment = {"GROUNDING_HOME": folder, **os.environ, **(env or {})}
+        process = subprocess.Popen(
+            [sys.executable, "-m", *map(str, [*command, *arguments])],
+            cwd=folder,
+            env=environment,
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            deadline = time.monotonic() + 90
+            while not _listens(port) and process.poll() is None and time.monotonic() < deadline:
+                time.sleep(0.1)
+            if _listens(port):
+                yield f"http://127.0.0.1:{port}", process
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            printed = log.read()
+            print(printed)
+        assert "Traceback" not in printed
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def settle(page):
+    """Wait until the script has run and nothing on the page is left from the run before."""
+    page.wait_for_timeout(350)
+    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]", timeout=300_000)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def fill(page, label, text):
+    field = page.get_by_role("textbox", name=label, exact=True)
+    field.fill(text)
+    field.blur()
+    settle(page)
+
+
+def slider(page, name="Threshold"):
+    return page.get_by_role("slider", name=name)

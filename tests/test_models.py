@@ -1,0 +1,197 @@
+"""These run the real models, which are downloaded on first use."""
+
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from grounding import EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
+from grounding.repair.rewriting import WRITER_MODEL, load_writer, rewrite_claim
+from grounding.scorers.cache import Cache
+from grounding.scorers.encoder import load_encoder
+from grounding.scorers.entailment import EntailmentModel, load_entailment_model
+from grounding.scorers.hub import TORCH_FILES, model_folder
+from grounding.settings import EMBEDDING_MODEL, NLI_MODEL, Settings
+from grounding.text.lexicon import GRAMMAR
+
+SMALL_NLI, TORCH_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768", "sentence-transformers/all-MiniLM-L6-v2"
+FILLER = " ".join(f"Room {n} has oak shelves that the staff look after." for n in range(150))
+PAIRS = [
+    ("The physician purchased a large car.", "The doctor bought a big car."),
+    ("A violin was stolen.", "The soup needs more salt."),
+]
+
+
+@pytest.mark.parametrize(
+    ("scorer", "answer", "chunk", "status"),
+    [
+        ("bertscore", *PAIRS[0], "supported"),
+        ("bertscore", *PAIRS[1], "unsupported"),
+        ("bertscore", "The roof is copper.", f"{FILLER} The roof is copper.", "supported"),
+        ("bertscore", "The lift carries 90 visitors.", "The lift carries 46 visitors.", "wrong-number"),
+        ("nli", "Smoking is allowed on the terrace.", "Smoking is forbidden on the terrace.", "contradicted"),
+        ("nli", "The shop cut its prices.", "The store made its goods cheaper.", "supported"),
+        ("nli", "Ada Quill built the mill.", "Ada Quill was born in Leeds. She built the mill.", "supported"),
+        ("nli", "The roof is copper.", f"{FILLER} The roof is copper.", "supported"),
+        ("nli", "The lift carries 90 visitors.", "The lift carries 46 visitors.", "wrong-number"),
+        ("calibrated-nli", "The shop cut its prices.", "The store made its goods cheaper.", "supported"),
+        (
+            "calibrated-nli",
+            "Smoking is allowed on the terrace.",
+            "Smoking is forbidden on the terrace.",
+            "contradicted",
+        ),
+        ("calibrated-nli", "Penguins guard the gate.", "Tickets are sold online.", "unsupported"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_statuses(scorer, answer, chunk, status):
+    assert check(answer, [chunk], scorer=scorer).claims[0].status == status
+
+
+def test_the_slider_can_clear_a_contradiction_that_only_the_model_reads():
+    assert check("Smoking is allowed.", ["Smoking is forbidden."], scorer="nli").at(0).claims[0].status == "supported"
+
+
+def test_the_failing_clause_is_named():
+    answer = "The museum displays Roman coins, and its cafe serves Thai noodles."
+    (claim,) = check(answer, ["The museum displays Roman coins."], scorer="nli").claims
+    assert answer[slice(*claim.nli.clause)] == "its cafe serves Thai noodles."
+
+
+def test_label_order_comes_from_the_models_config():
+    for name in (NLI_MODEL, SMALL_NLI):
+        implied, denied = load_entailment_model(name).judge(
+            [("A dog runs.", "An animal moves."), ("A dog runs.", "No dog runs.")]
+        )
+        assert min(implied.entailment, denied.contradiction) > 0.8
+
+
+def test_our_shortcut_in_deberta_changes_no_probability(monkeypatch):
+    ours = load_entailment_model(NLI_MODEL).judge(PAIRS)
+    monkeypatch.setattr("grounding.scorers.entailment._remember_position_projections", lambda _: None)
+    for one, plain in zip(ours, EntailmentModel(NLI_MODEL).judge(PAIRS), strict=True):
+        assert one == pytest.approx(plain, abs=1e-4)
+
+
+def test_a_premise_longer_than_the_model_is_read_to_its_end():
+    assert (
+        load_entailment_model(SMALL_NLI)
+        .judge([(f"{FILLER[:2600]} The roof is copper.", "The roof is copper.")])[0]
+        .entailment
+        > 0.5
+    )
+
+
+def test_editing_one_claim_rescores_only_that_claim(monkeypatch):
+    chunks, model = ["The mill grinds rye. The bakery sells bread."], load_entailment_model(NLI_MODEL)
+    check("The mill grinds rye. The bakery sells bread.", chunks, scorer="nli")
+    asked, run = [], model._run
+    monkeypatch.setattr(model, "_run", lambda pairs: asked.extend(pairs) or run(pairs))
+    check("The mill grinds rye. Bread is sold at the bakery.", chunks, scorer="nli")
+    assert {claim for _, claim in asked} == {"Bread is sold at the bakery."}
+
+
+def test_results_are_the_same_alone_and_from_several_threads():
+    def scores(pair):
+        return check(pair[0], [pair[1]], scorer="nli", model=SMALL_NLI).claims
+
+    alone = list(map(scores, PAIRS))
+    load_entailment_model(SMALL_NLI).cache.clear()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(scores, PAIRS * 2)) == alone * 2
+
+
+def test_similarities_reproduce_the_bert_score_package():
+    import bert_score
+
+    folder = str(model_folder(TORCH_ENCODER, TORCH_FILES))
+    theirs = bert_score.score(*map(list, zip(*PAIRS, strict=True)), model_type=folder, num_layers=6)[0].tolist()
+    for model in (EMBEDDING_MODEL, TORCH_ENCODER):
+        ours = [[token.similarity for token in grounded_bertscore(a, [c], model=model).tokens] for a, c in PAIRS]
+        assert [sum(some) / len(some) for some in ours] == pytest.approx(theirs, abs=0.001)
+
+
+def test_tokens_precision_and_recall(monkeypatch):
+    answer, chunks = "🎉 The doctor bought a violin [1].", ["The doctor bought a car.", "Soup needs salt."]
+    score = grounded_bertscore(answer, chunks)
+    assert [token.text for token in score.tokens] == ["🎉", "The", "doctor", "bought", "a", "violin", "."]
+    doctor = score.tokens[2]
+    assert (doctor.grounded, chunks[0][doctor.match.start : doctor.match.end], score.tokens[5].grounded) == (
+        True,
+        "doctor",
+        False,
+    )
+    assert score.f1 == pytest.approx(2 * score.precision * score.recall / (score.precision + score.recall))
+    assert any(chunks[1][place.start : place.end].startswith("Soup needs salt") for place in score.unused)
+    check(answer, chunks, scorer="bertscore")
+    monkeypatch.setattr(load_encoder(EMBEDDING_MODEL), "_run", lambda _: pytest.fail("embedded again"))
+    assert score.at(0).precision == 1 > score.precision
+    assert check(answer, chunks, scorer="bertscore", similarity=0).claims[0].score == 1
+    assert grounded_bertscore("", []).f1 == 0
+
+
+def test_a_long_sentence_goes_through_in_windows():
+    text = "word " * 600 + "copper"
+    embedded = load_encoder(EMBEDDING_MODEL).embed(text)
+    assert (len(embedded.vectors), text[slice(*embedded.spans[-1])]) == (601, "copper")
+
+
+def test_a_cache_is_bounded():
+    cache = Cache(2)
+    assert cache.get_many([1, 2, 3, 1], lambda keys: [key * 2 for key in keys]) == [2, 4, 6, 2]
+    assert cache.used == 2
+
+
+def test_a_downloaded_model_works_offline_and_another_says_what_to_do(grounding, jsonl, monkeypatch):
+    load_encoder(EMBEDDING_MODEL)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    path = jsonl([{"answer": PAIRS[0][0], "chunks": [PAIRS[0][1]]}])
+    assert "1 grounded" in grounding("check", path, "--scorer", "bertscore").stdout
+    done = grounding("check", path, "--scorer", "bertscore", "--model", "example/absent")
+    assert (done.returncode, done.stdout, "Connect to the internet once" in done.stderr) == (2, "", True)
+
+
+def test_a_wrong_model_or_a_missing_extra_is_explained(monkeypatch):
+    with pytest.raises(GroundingError, match="There is no model"):
+        check("A cat.", ["A cat."], scorer="bertscore", model="not a name!")
+    with pytest.raises(GroundingError, match="not an NLI model"):
+        check("A cat.", ["A cat."], scorer="nli", model=TORCH_ENCODER)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(GroundingError, match="needs the 'nli' extra"):
+        check("A cat.", ["A cat."], scorer="nli", model="example/other")
+
+
+@pytest.mark.parametrize("model", ["HuggingFaceTB/SmolLM2-135M-Instruct", WRITER_MODEL])
+def test_strict_decoding_writes_only_the_evidence(model):
+    import torch
+
+    evidence, writer = "The Zephyrine lift carries 46.5 tonnes of marble.", load_writer(model)
+    allowed = set(re.findall(r"[\d.]*\d|[a-z]+", evidence.lower())) | GRAMMAR["en"]
+    processor = EvidenceLogitsProcessor(writer.tokenizer, evidence, strict=True)
+    torch.manual_seed(0)
+    for search in ({"do_sample": False}, {"do_sample": True, "temperature": 1.5}, {"do_sample": False, "num_beams": 3}):
+        (text,) = writer.write(
+            f"{evidence} What does the lift carry, and who built it?", [processor], max_new_tokens=14, **search
+        )
+        *words, last = re.findall(r"\d+(?:\.\d+)?|[a-z]+", text.lower())
+        assert set(words) <= allowed
+        assert any(word.startswith(last) for word in allowed)  # the length limit may cut the last word
+
+
+def test_the_processor_raises_evidence_tokens_by_its_strength():
+    import torch
+
+    tokenizer = load_writer(WRITER_MODEL).tokenizer
+    scores = EvidenceLogitsProcessor(tokenizer, ["The roof is copper."], strength=3)(
+        torch.zeros(1, 1, dtype=torch.long), torch.zeros(1, len(tokenizer))
+    )
+    assert [scores[0, tokenizer(word)["input_ids"][0]] for word in ("copper", "slate", "is")] == [3, 0, 0]
+
+
+def test_a_rewrite_is_checked_and_keeps_its_citation():
+    report = check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors at a time."])
+    edit = rewrite_claim(report, report.claims[0], Settings())
+    assert check(edit.after, report.chunks).status == "grounded"
+    assert edit.after.endswith("[1].")

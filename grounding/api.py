@@ -15,7 +15,7 @@ from grounding.errors import InputError
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
 from grounding.files.columns import Columns, flatten
-from grounding.files.config import as_date
+from grounding.files.config import as_date, settings_from
 from grounding.files.opening import Source
 from grounding.files.rows import Row
 from grounding.pipeline import check_answer
@@ -50,7 +50,9 @@ def check(
     >>> check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors."]).claims[0].findings[0].expected
     '46'
     """
-    settings = Settings(scorer, threshold, model, similarity, weights and fspath(weights), min_sources, as_date(as_of))
+    settings = Settings(
+        scorer, threshold, model, similarity, fspath(weights) if weights else None, min_sources, as_date(as_of)
+    )
     if question is not None and not isinstance(question, str):
         raise InputError(f"The question must be a text, not a {type(question).__name__}.")
     return check_answer(answer_with_cites, _inputs(answer_with_cites, chunks), question, settings, strict=strict)
@@ -84,7 +86,7 @@ def check_many(
 
     if unknown := set(options) - set(Settings.__slots__):
         raise InputError(f"check_many has no option {min(unknown)!r}. It takes: {', '.join(Settings.__slots__)}.")
-    settings = Settings(**options | {"as_of": as_date(options.get("as_of"))})
+    settings = settings_from({}, **options)
     reader = Reader(
         Columns(answer_column, (chunks_column,) if chunks_column else (), question_column), notify=warnings.warn
     )

@@ -52,7 +52,7 @@ def check_answer(
 
 
 def support(claim: str, chunk: str) -> float:
-    """The share of the claim's content words in the chunk, times 0.3 if it states a number that the chunk does not back.
+    """The share of the claim's content words in the chunk, times 0.3 if the chunk does not back a number of it.
 
     >>> support("The lift carries 90 visitors.", "The lift carries 46 visitors.")
     0.3

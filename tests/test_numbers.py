@@ -11,16 +11,19 @@ def number_findings(answer, *chunks, question=None):
 @pytest.mark.parametrize(
     ("stated", "given"),
     [
-        ("1200 seats", "1,200 seats"), ("€5k", "5,000 euros"), ("USD 3.5 million", "$3,500,000"), ("£2bn", "2 billion pounds"),
-        ("two hundred and fifty thousand", "250,000"), ("half a million", "500,000"), ("a dozen", "12"), ("1.5 hours", "90 minutes"),
-        ("two weeks", "14 days"), ("0.5 g", "500 mg"), ("about 10 miles", "16 km"), ("68°F", "20 °C"), ("50%", "half"),
-        ("25%", "a quarter"), ("two thirds", "2/3"), ("1.5 cups", "1 1/2 cups"), ("3.1%", "3.14%"), ("$2.5 million", "$2,480,000"),
-        ("nearly 100", "98"), ("at least 20", "20"), ("under $50", "$45"), ("up to 30 days", "30 days"), ("200+", "214"),
-        ("$2-3 million", "$2 million to $3 million"), ("10–15%", "10 to 15 percent"), ("9 am to 5 pm", "09:00-17:00"),
-        ("noon", "12:00"), ("5:30 p.m.", "17:30"), ("March 2021", "4 March 2021"), ("2021", "2021-03-04"),
-        ("the 4th of March", "March 4"), ("3/4/2021", "March 4, 2021"), ("the 1990s", "1994"), ("twenty-first", "21st"),
-        ("minus 5 degrees", "−5 degrees"), ("50 cents", "$0.50"), ("version 3.10", "version 3.10.2"), ("1,00,000", "100000"),
-        ("555-123-4567", "(555) 123-4567"), ("one year", "12 months"), ("24 hours", "a day"), ("0.25 percentage points", "25 basis points"),
+        ("1200 seats", "1,200 seats"), ("€5k", "5,000 euros"), ("USD 3.5 million", "$3,500,000"),
+        ("£2bn", "2 billion pounds"), ("two hundred and fifty thousand", "250,000"),
+        ("half a million", "500,000"), ("a dozen", "12"), ("1.5 hours", "90 minutes"), ("two weeks", "14 days"),
+        ("0.5 g", "500 mg"), ("about 10 miles", "16 km"), ("68°F", "20 °C"), ("50%", "half"),
+        ("25%", "a quarter"), ("two thirds", "2/3"), ("1.5 cups", "1 1/2 cups"), ("3.1%", "3.14%"),
+        ("$2.5 million", "$2,480,000"), ("nearly 100", "98"), ("at least 20", "20"), ("under $50", "$45"),
+        ("up to 30 days", "30 days"), ("200+", "214"), ("$2-3 million", "$2 million to $3 million"),
+        ("10–15%", "10 to 15 percent"), ("9 am to 5 pm", "09:00-17:00"), ("noon", "12:00"),
+        ("5:30 p.m.", "17:30"), ("March 2021", "4 March 2021"), ("2021", "2021-03-04"),
+        ("the 4th of March", "March 4"), ("3/4/2021", "March 4, 2021"), ("the 1990s", "1994"),
+        ("twenty-first", "21st"), ("minus 5 degrees", "−5 degrees"), ("50 cents", "$0.50"),
+        ("version 3.10", "version 3.10.2"), ("1,00,000", "100000"), ("555-123-4567", "(555) 123-4567"),
+        ("one year", "12 months"), ("24 hours", "a day"), ("0.25 percentage points", "25 basis points"),
         ("2 TB", "2,000 GB"), ("$5.00", "five dollars"), ("COVID-19", "COVID-19"), ("5mg", "5 milligrams"),
     ],
 )  # fmt: skip
@@ -32,11 +35,13 @@ def test_the_same_quantity(stated, given):
 @pytest.mark.parametrize(
     ("stated", "given"),
     [
-        ("15", "150"), ("200 homes", "214 homes"), ("5 km", "5 miles"), ("5 ml", "5 mg"), ("£40", "€40"), ("12%", "-12%"),
-        ("3 weeks", "3 days"), ("5 am", "5 pm"), ("4 May 1933", "4 May 1932"), ("2021-04-03", "2021-03-04"), ("$4M", "$4K"),
-        ("20°F", "20°C"), ("2nd", "3rd"), ("twelve", "twenty"), ("1.2.3", "1.2.4"), ("5 percentage points", "5%"),
-        ("555-123-4567", "555-123-4568"), ("2019", "2018"), ("$19.99", "$19.49"), ("0.5 mg", "5 mg"), ("2 million", "2.4 million"),
-        ("less than 200", "more than 200"), ("one bedroom", "three bedrooms"), ("two bedrooms", "three bedrooms"), ("June", "July"),
+        ("15", "150"), ("200 homes", "214 homes"), ("5 km", "5 miles"), ("5 ml", "5 mg"), ("£40", "€40"),
+        ("12%", "-12%"), ("3 weeks", "3 days"), ("5 am", "5 pm"), ("4 May 1933", "4 May 1932"),
+        ("2021-04-03", "2021-03-04"), ("$4M", "$4K"), ("20°F", "20°C"), ("2nd", "3rd"), ("twelve", "twenty"),
+        ("1.2.3", "1.2.4"), ("5 percentage points", "5%"), ("555-123-4567", "555-123-4568"), ("2019", "2018"),
+        ("$19.99", "$19.49"), ("0.5 mg", "5 mg"), ("2 million", "2.4 million"),
+        ("less than 200", "more than 200"), ("one bedroom", "three bedrooms"), ("two bedrooms", "three bedrooms"),
+        ("June", "July"),
     ],
 )  # fmt: skip
 def test_another_quantity_comes_with_the_sources(stated, given):

@@ -13,9 +13,10 @@ from grounding.repair.edits import EditKind, apart, apply_edits, compose, edit_a
 from grounding.text.quantities import read_quantities
 
 PIECES = [
-    *"[]()|#*`\"'{}:,.;-/$%\\\n\r\t 0159", "[1]", "[2]", "\n\n", "- ", "1. ", "```", "|---|---|\n", "Sources:", " not ", "park ", "The lake ",
-    "million ", " pm", "May ", " km", "twenty ", "half ", "about ", " and ", "é", "İ", "ﬁ", "🎉", "湖", "。", "三", "½", "²", "٣", "\u00ad",
-    '{"a": ', "true", "null", "Monday", "\u2028", "Sure! ", "I cannot find ", ", but ", "2021-03-04", "10:30", "\ud800",
+    *"[]()|#*`\"'{}:,.;-/$%\\\n\r\t 0159", "[1]", "[2]", "\n\n", "- ", "1. ", "```", "|---|---|\n", "Sources:",
+    " not ", "park ", "The lake ", "million ", " pm", "May ", " km", "twenty ", "half ", "about ", " and ", "é",
+    "İ", "ﬁ", "🎉", "湖", "。", "三", "½", "²", "٣", "\u00ad", '{"a": ', "true", "null", "Monday", "\u2028", "Sure! ",
+    "I cannot find ", ", but ", "2021-03-04", "10:30", "\ud800",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
 

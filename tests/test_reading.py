@@ -38,32 +38,62 @@ def frame_bytes(method, rows, **options):
 
 SHAPES = {
     "old ragas": {"question": Q, "answer": A, "contexts": C, "ground_truth": "9"},
-    "ragas": {"user_input": Q, "response": A, "retrieved_contexts": C, "reference": "9", "reference_contexts": ["gold"]},
+    "ragas": {
+        "user_input": Q,
+        "response": A,
+        "retrieved_contexts": C,
+        "reference": "9",
+        "reference_contexts": ["gold"],
+    },
     "deepeval context": [{"input": Q, "actual_output": A, "retrieval_context": None, "context": C}],
     "langsmith": {"inputs.question": Q, "outputs.answer": A, "outputs.context": DOCUMENTS, "reference.answer": "9"},
     "langsmith nested": {"inputs": {"question": Q}, "outputs": {"answer": A, "documents": DOCUMENTS}},
-    "llamaindex": {"query": Q, "response": A, "source_nodes": [{"node": {"text": C[0]}}, {"node": {"text_resource": {"text": C[1]}}}]},
-    "haystack": {"data": A, "query": Q, "documents": [{"content": C[i], "meta": {"source_index": i + 1}} for i in (1, 0)]},
+    "llamaindex": {
+        "query": Q,
+        "response": A,
+        "source_nodes": [{"node": {"text": C[0]}}, {"node": {"text_resource": {"text": C[1]}}}],
+    },
+    "haystack": {
+        "data": A,
+        "query": Q,
+        "documents": [{"content": C[i], "meta": {"source_index": i + 1}} for i in (1, 0)],
+    },
     "haystack evaluator": {"questions": [Q], "contexts": [C], "predicted_answers": [A]},
     "phoenix": {"input": Q, "output": A, "context": "\n\n".join(C)},
     "old phoenix": {"input": Q, "output": A, "reference": "\n\n".join(C)},
     "ragbench": frame_bytes("to_parquet", [{"id": "1", "question": Q, "documents": C, "response": A}]),
-    "ragchecker": {"results": [{"query_id": "1", "query": Q, "gt_answer": "9", "response": A, "retrieved_context": [{"doc_id": "a", "text": t} for t in C]}]},
-    "promptfoo": {"evalId": "e", "results": {"results": [{"vars": {"query": Q, "context": C}, "response": {"output": A}}]}},
+    "ragchecker": {
+        "results": [
+            {
+                "query_id": "1",
+                "query": Q,
+                "gt_answer": "9",
+                "response": A,
+                "retrieved_context": [{"doc_id": "a", "text": t} for t in C],
+            }
+        ]
+    },
+    "promptfoo": {
+        "evalId": "e",
+        "results": {"results": [{"vars": {"query": Q, "context": C}, "response": {"output": A}}]},
+    },
     "pandas json": pd.DataFrame([{"question": Q, "answer": A, "chunks": C}]).to_json(),
     "indented json": json.dumps([{"question": Q, "answer": A, "chunks": C}], indent=2),
     "numpy list": frame_bytes("to_csv", [{"question": Q, "answer": A, "contexts": np.array(C)}]),
     "numpy strings": frame_bytes("to_csv", [{"question": Q, "answer": A, "contexts": list(np.array(C))}]),
-    "a row a chunk": f'query_id,query,passage_id,passage,generated_answer\nq1,{Q},[2],{C[1]},"{A}"\nq1,{Q},[1],{C[0]},\n',
+    "a row a chunk": f"query_id,query,passage_id,passage,generated_answer\n"
+    f'q1,{Q},[2],{C[1]},"{A}"\nq1,{Q},[1],{C[0]},\n',
     "sheet": SHEET,
     "xlsx": frame_bytes("to_excel", [{"Question": Q, "Answer": A, "Chunk 1": C[0], "Chunk 2": C[1]}], startrow=2),
+    "fenced": f"```csv\n{SHEET}```\n",
+    "commented": "// exported today\n" + json.dumps([{"question": Q, "answer": A, "chunks": C}], indent=2),
     "gzip": gzip.compress(SHEET.encode()),
     "byte-order mark": SHEET.encode("utf-8-sig"),
     "utf-16": SHEET.encode("utf-16"),
     "windows": SHEET.replace("\n", "\r\n").encode("cp1252"),
     "semicolons and a title": f"Weekly export;;;\n\n Question ;ANSWER;Chunk 2;Chunk 1\n;;;\n{Q};{A};{C[1]};{C[0]}\n\n",
     "tabs": f"question\tanswer\tchunk1\tchunk2\n{Q}\t{A}\t{C[0]}\t{C[1]}",
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("data", SHAPES.values(), ids=SHAPES)

@@ -22,7 +22,10 @@ PEOPLE_FORMS = {
     "csv": ['name,city,age,admin\nAlice,London,31,true\n"Bob",Paris,45,false\n'],
     "pairs": ["name: Alice\ncity: London\nage: 31\nadmin: true\n\nname: Bob\ncity: Paris\nage: 45\nadmin: false"],
 }
-TRIPLES = "subject,predicate,object\nContoso,acquired,Northwind\nContoso,founder,Ada Quill\nContoso,alias,CTS\nFabrikam,acquired,Tailspin\n"
+TRIPLES = (
+    "subject,predicate,object\nContoso,acquired,Northwind\nContoso,founder,Ada "
+    "Quill\nContoso,alias,CTS\nFabrikam,acquired,Tailspin\n"
+)
 TURTLE = """@prefix ex: <http://example.org/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -41,13 +44,21 @@ NTRIPLES = (
     "".join(" ".join(f"<http://example.org/{part}>" for part in edge) + " .\n" for edge in EDGES)
     + '<http://example.org/Contoso> <http://example.org/alias> "CTS" .'
 )
-JSON_LD = json.dumps({
-    "@context": "http://127.0.0.1:9/context",
-    "@graph": [
-        {"@id": "a", "name": "Contoso", "alternateName": "CTS", "acquired": {"@id": "b", "name": "Northwind"}, "founder": {"name": "Ada Quill"}},
-        {"name": "Fabrikam", "acquired": {"name": "Tailspin"}},
-    ],
-})  # fmt: skip
+JSON_LD = json.dumps(
+    {
+        "@context": "http://127.0.0.1:9/context",
+        "@graph": [
+            {
+                "@id": "a",
+                "name": "Contoso",
+                "alternateName": "CTS",
+                "acquired": {"@id": "b", "name": "Northwind"},
+                "founder": {"name": "Ada Quill"},
+            },
+            {"name": "Fabrikam", "acquired": {"name": "Tailspin"}},
+        ],
+    }
+)
 
 
 def status(answer, *chunks, **options):

@@ -97,14 +97,15 @@ def test_calibrate_names_what_is_wrong_with_the_labels(grounding, jsonl, label, 
     assert (done.returncode, message in done.stderr) == (2, True)
 
 
-def test_fitting_agrees_with_scikit_learn():
+def test_fitting_agrees_with_scikit_learn_and_keeps_each_signals_direction():
     claims = [claim for _, report in scored(scorer="calibrated") for claim in report.checked if claim.signals]
     labels = [claim.score + i % 7 / 20 > 0.95 for i, claim in enumerate(claims)]
-    theirs = LogisticRegression(tol=1e-9, max_iter=2000).fit(
-        [[s.value for s in claim.signals] for claim in claims], labels
-    )
-    ours = _fit(list(zip(claims, labels, strict=True)), "calibrated")
-    assert [weight for weight, _ in ours.signals.values()] == pytest.approx(theirs.coef_[0], abs=1e-3)
+    ours = {name: w for name, (w, _) in _fit(list(zip(claims, labels, strict=True)), "calibrated").signals.items() if w}
+    values = [[signal.value for signal in claim.signals if signal.name in ours] for claim in claims]
+    theirs = LogisticRegression(tol=1e-9, max_iter=2000).fit(values, labels)
+    assert list(ours.values()) == pytest.approx(theirs.coef_[0], abs=1e-3)
+    backwards = _fit([(claim, not label) for claim, label in zip(claims, labels, strict=True)], "calibrated")
+    assert backwards.signals["missing_share"][0] == 0 > ours["missing_share"]
 
 
 def test_fitted_weights_can_be_chosen(grounding, runs):
@@ -121,7 +122,10 @@ def test_fitted_weights_can_be_chosen(grounding, runs):
 
 
 def test_calibrated_keeps_the_statuses_of_findings_and_says_what_moved_it():
-    answer = "The lift carries 46 visitors. The lift carries 90 visitors. The lift does not carry visitors. Call Helena Marsh."
+    answer = (
+        "The lift carries 46 visitors. The lift carries 90 visitors. The lift does not carry visitors. "
+        "Call Helena Marsh."
+    )
     claims = check(answer, LIFT, scorer="calibrated").claims
     assert [claim.status for claim in claims] == ["supported", "wrong-number", "contradicted", "unsupported"]
     assert {signal.name for signal in claims[3].signals if signal.effect < -0.5} >= {"missing_share", "new_names"}

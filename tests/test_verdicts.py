@@ -73,7 +73,8 @@ def test_writers_at_once_lose_nothing():
 def test_a_killed_process_loses_nothing_that_it_reported_saved():
     code = (
         "from grounding.review.store import *\n"
-        "for n in range(9999): Store().give(Case('a', 'Lakes freeze.'), Verdict(0, 13, True, str(n))); print(n, flush=True)"
+        "for n in range(9999): Store().give(Case('a', 'Lakes freeze.'), Verdict(0, 13, True, "
+        "str(n))); print(n, flush=True)"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as process:
         reported = {process.stdout.readline().strip() for _ in range(20)}

@@ -73,7 +73,8 @@ def calibrate(
     if unlabelled := labels.count(Labels()):
         if unlabelled == len(labels):
             raise InputError(
-                f"{', '.join(files)}: no row has a label. Add grounded, claims or spans, or export verdicts from the app."
+                f"{', '.join(files)}: no row has a label. Add grounded, claims or spans, "
+                "or export verdicts from the app."
             )
         opt.notice(f"{unlabelled:,} of {len(labels):,} answers have no label and are not counted.")
     if fit:
@@ -86,7 +87,8 @@ def calibrate(
     curve = Curve(examples)
     if curve.auroc is None and threshold is None:
         raise InputError(
-            f"A threshold needs labels of both kinds, and there are {len(curve.bad)} bad and {len(curve.good)} good {level}s."
+            f"A threshold needs labels of both kinds, and there are {len(curve.bad)} bad and "
+            f"{len(curve.good)} good {level}s."
         )
     suggestion = curve.suggest(goal, thresholds(settings.scorer))
     settings = replace(settings, threshold=suggestion.threshold if threshold is None else threshold)

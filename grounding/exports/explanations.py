@@ -119,7 +119,10 @@ def _citation(claim: Claim, report: Report) -> Iterator[str]:
     elif claim.citation is Citation.UNRESOLVED and not claim.reason:
         yield "Its marker names no source, so it was checked against all of them."
     if claim.suggested:
-        yield f"{_sources(claim.suggested)} {'backs' if len(claim.suggested) == 1 else 'back'} it, so the citation looks wrong."
+        yield (
+            f"{_sources(claim.suggested)} {'backs' if len(claim.suggested) == 1 else 'back'} it, "
+            "so the citation looks wrong."
+        )
 
 
 def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
@@ -140,7 +143,8 @@ def detail(claim: Claim) -> list[str]:
     )
     if nli := claim.nli:
         sentences.append(
-            f"The model's reading: {nli.entailment:.0%} implied, {nli.neutral:.0%} not said, {nli.contradiction:.0%} contradicted."
+            f"The model's reading: {nli.entailment:.0%} implied, {nli.neutral:.0%} not said, "
+            f"{nli.contradiction:.0%} contradicted."
         )
     moved = sorted(
         (signal for signal in claim.signals if abs(signal.effect) >= 0.15), key=lambda signal: -abs(signal.effect)

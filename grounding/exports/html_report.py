@@ -16,7 +16,8 @@ def head(tally: Tally, settings: Settings) -> str:
     css = view.CSS + (files("grounding.exports") / "page.css").read_text("utf-8")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        f'<meta name="viewport" content="width=device-width, initial-scale=1"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f'<title>Grounding report</title><style>{css}</style></head>\n<body><main class="g-report">'
         f"<h1>Is each answer backed by its sources?</h1><p>{escape(summary(tally))}</p>"
         f"{view.status_counts(tally.claims)}{_chart(tally, settings)}\n"
@@ -24,7 +25,10 @@ def head(tally: Tally, settings: Settings) -> str:
 
 
 def piece(result: Result) -> str:
-    return f"<article><h2>{escape(result.case.id)} <small>{result.report.status}</small></h2>{view.linked_view(result.report)}</article>\n"
+    return (
+        f"<article><h2>{escape(result.case.id)} <small>{result.report.status}</small>"
+        f"</h2>{view.linked_view(result.report)}</article>\n"
+    )
 
 
 def tail(tally: Tally, settings: Settings) -> str:
@@ -42,7 +46,8 @@ def _chart(tally: Tally, settings: Settings) -> str:
     bars = []
     for number, total in enumerate(totals):
         parts = (
-            f'<i class="g-{status}" style="height:{85 * count / max(totals):.2f}%" title="{count:,} {LABELS[status]}"></i>'
+            f'<i class="g-{status}" style="height:{85 * count / max(totals):.2f}%" title="{count:,} '
+            f'{LABELS[status]}"></i>'
             for status in statuses
             if (count := tally.scores[status, number])
         )
@@ -50,5 +55,6 @@ def _chart(tally: Tally, settings: Settings) -> str:
     rule = f'<div class="g-rule" style="left:{100 * settings.cut:.1f}%">Threshold {settings.cut:g}</div>'
     return (
         f'<figure><div class="g-bars" role="img" aria-label="Claims by score">{"".join(bars)}{rule}</div>'
-        f'<figcaption class="g-axis"><span>0</span><span>{escape(SCORERS[settings.scorer].measure)}</span><span>1</span></figcaption></figure>'
+        f'<figcaption class="g-axis"><span>0</span><span>{escape(SCORERS[settings.scorer].measure)}</span>'
+        "<span>1</span></figcaption></figure>"
     )

@@ -70,7 +70,8 @@ def claim_rows(result: Result) -> list[list[Any]]:
     for claim in report.claims:
         numbers = [finding for finding in claim.findings if finding.kind is Kind.NUMBER]
         rows.append([
-            claim.text, str(claim.status), None if claim.status is Status.SKIPPED else claim.score, " ".join(explain(claim, report)),
+            claim.text, str(claim.status), None if claim.status is Status.SKIPPED else claim.score,
+            " ".join(explain(claim, report)),
             "; ".join(finding.text for finding in claim.findings if finding.kind in (Kind.WORD, Kind.NAME)),
             "; ".join(finding.text for finding in numbers), "; ".join(finding.expected or "?" for finding in numbers),
             " ".join(map(str, claim.cites)), str(claim.citation),

@@ -25,12 +25,18 @@ def linked_view(report: Report) -> str:
 
 
 def notebook_view(report: Report) -> str:
-    return f'<style>{CSS}</style><div class="g-notebook">{linked_view(report)}<p class="g-note">{escape(report.signature)}</p></div>'
+    return (
+        f'<style>{CSS}</style><div class="g-notebook">{linked_view(report)}<p '
+        f'class="g-note">{escape(report.signature)}</p></div>'
+    )
 
 
 def pane(title: str, body: str, kind: str, footer: str = "") -> str:
     """All parts are trusted HTML."""
-    return f'<div class="g-pane g-{kind}"><div class="g-title">{title}</div><div class="g-scroll" tabindex="0" role="group" aria-label="{title}">{body}</div>{footer}</div>'
+    return (
+        f'<div class="g-pane g-{kind}"><div class="g-title">{title}</div>'
+        f'<div class="g-scroll" tabindex="0" role="group" aria-label="{title}">{body}</div>{footer}</div>'
+    )
 
 
 def answer_pane(
@@ -102,7 +108,8 @@ def sources_pane(
     shown = [n for n in range(1, len(chunks) + 1) if not folded or n in by_chunk or named.get(n)]
     items = "".join(_chunk(n, chunks[n - 1], by_chunk.get(n, []), named.get(n, []), folded) for n in shown)
     if len(shown) < len(chunks):
-        items += f'<p class="g-note">Checked, but not shown as they hold no evidence: {counted(len(chunks) - len(shown), "source")}.</p>'
+        hidden = counted(len(chunks) - len(shown), "source")
+        items += f'<p class="g-note">Checked, but not shown as they hold no evidence: {hidden}.</p>'
     return pane(title, items or '<p class="g-note">There are no sources.</p>', "sources")
 
 
@@ -133,7 +140,10 @@ def _chunk(
 def queue_row(action: str, text: str, note: str, current: bool) -> str:
     """A button in a list of answers. Its text is a preview, cut to one line."""
     mark = ' aria-current="true"' if current else ""
-    return f'<button class="g-row" data-action="{action}"{mark}><span>{escape(text[:200])}</span><span class="g-note">{note}</span></button>'
+    return (
+        f'<button class="g-row" data-action="{action}"{mark}><span>{escape(text[:200])}</span>'
+        f'<span class="g-note">{note}</span></button>'
+    )
 
 
 def status_counts(counts: Mapping[Status, int]) -> str:

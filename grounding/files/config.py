@@ -44,7 +44,8 @@ def read_config(folder: Path | None = None) -> dict[str, Any]:
             raise InputError(f"{path}: [tool.grounding] has no setting {name!r}. It takes: {', '.join(_TYPES)}.")
         if isinstance(value, bool) or not isinstance(value, _TYPES[name]):
             raise InputError(
-                f"{path}: {name} in [tool.grounding] must be {'text' if str in _TYPES[name] else 'a number'}, not {value!r}."
+                f"{path}: {name} in [tool.grounding] must be {'text' if str in _TYPES[name] else 'a number'}, "
+                f"not {value!r}."
             )
     if "weights" in values:
         values["weights"] = str(path.parent / values["weights"])

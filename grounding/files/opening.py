@@ -70,7 +70,7 @@ class Counted(io.RawIOBase):
 
 
 @contextmanager
-def open_bytes(source: Source) -> Iterator[tuple[io.BufferedReader, Counted]]:
+def open_bytes(source: Source) -> Iterator[tuple["io.BufferedReader[Any]", Counted]]:
     """The file's bytes, unpacked if it is gzip, and the count of bytes read from it so far."""
     try:
         if source.data is not None:
@@ -105,10 +105,13 @@ def read_whole(stream: IO[bytes], label: str) -> bytes:
 
 
 def too_large(label: str) -> str:
-    return f"{label} is over {LARGEST_WHOLE >> 20} MB unpacked, the limit. Split it, or use JSON Lines or CSV, which stream."
+    return (
+        f"{label} is over {LARGEST_WHOLE >> 20} MB unpacked, the limit. Split it, or use JSON Lines or CSV, "
+        "which stream."
+    )
 
 
-def read_lines(stream: io.BufferedReader, label: str, notify: Notify) -> Iterator[str]:
+def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> Iterator[str]:
     """Lines with their endings. The encoding is the byte-order mark's, else UTF-8, else Windows-1252."""
     encoding = _encoding(stream.peek(200)[:200])
     text = io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8-sig" else "strict", newline="")
@@ -123,7 +126,8 @@ def read_lines(stream: io.BufferedReader, label: str, notify: Notify) -> Iterato
             if not line.isascii() and _UNDECODED.search(line):
                 if not warned:
                     notify(
-                        f"{label}, line {number}: not UTF-8, so read as Windows-1252. If letters look wrong, save it as UTF-8."
+                        f"{label}, line {number}: not UTF-8, so read as Windows-1252. If letters look wrong, "
+                        "save it as UTF-8."
                     )
                 warned, line = True, line.translate(_WINDOWS)
             yield line

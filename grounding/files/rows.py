@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from grounding.errors import InputError
@@ -15,6 +16,7 @@ from grounding.files.opening import LARGEST_WHOLE, LONGEST_LINE, Notify, Source,
 DEEPEST = 64
 _HEADER_WITHIN = 30  # rows
 _WRAPPERS = ("results", "data", "rows", "records", "items", "examples", "samples", "goldens", "test_cases", "outputs")
+_COMMENT = ("#", "//")
 _JSON = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s,\ufeff\x1a]*")
 
@@ -29,7 +31,7 @@ class Row(NamedTuple):
     error: str | None = None
 
 
-def read_rows(stream: io.BufferedReader, source: Source, recognise: Recognise, notify: Notify) -> Iterator[Row]:
+def read_rows(stream: "io.BufferedReader[Any]", source: Source, recognise: Recognise, notify: Notify) -> Iterator[Row]:
     magic, label = stream.peek(8)[:8], source.label
     if magic.startswith(b"PAR1"):
         yield from _parquet(read_whole(stream, label), label)
@@ -38,13 +40,29 @@ def read_rows(stream: io.BufferedReader, source: Source, recognise: Recognise, n
     elif magic.startswith(b"%PDF"):
         raise InputError(f"{label} is a PDF. Give documents as sources, and the answers as CSV, JSON or a spreadsheet.")
     else:
-        lines = read_lines(stream, label, notify)
+        lines = _unfenced(read_lines(stream, label, notify))
         head = list(islice(lines, _HEADER_WITHIN))
-        first = next((line.strip() for line in head if line.strip()), "")
+        first = next((line.strip() for line in head if line.strip() and not line.startswith(_COMMENT)), "")
         if re.match(r"\{|\[\s*(?:[{\[\]]|$)", first) or source.suffix in (".json", ".jsonl", ".ndjson"):
-            yield from _json(head, lines, label, recognise)
+            uncommented = ("\n" if line.startswith(_COMMENT) else line for line in chain(head, lines))
+            yield from _json(list(islice(uncommented, _HEADER_WITHIN)), uncommented, label, recognise)
         else:
             yield from _delimited(head, lines, recognise)
+
+
+def _unfenced(lines: Iterator[str]) -> Iterator[str]:
+    """The lines without a Markdown fence around them all, as when a file is copied from a chat."""
+    first = next(lines, "")
+    if not first.startswith("```"):
+        yield from chain([first], lines)
+        return
+    held = ["\n"]  # a fence closes the file only if nothing follows it
+    for line in lines:
+        if line.strip():
+            yield from held
+            held = []
+        held.append(line)
+    yield from [] if held[0].strip() == "```" else held
 
 
 def _json(head: list[str], rest: Iterator[str], label: str, recognise: Recognise) -> Iterator[Row]:
@@ -95,7 +113,8 @@ def _records(values: list[Any], place: str, recognise: Recognise) -> Iterator[Ro
             yield Row(
                 where,
                 {},
-                f"it is {json.dumps(record)[:40] if not _too_deep(record) else 'a list'}, not an object with an answer and chunks.",
+                f"it is {json.dumps(record)[:40] if not _too_deep(record) else 'a list'}, "
+                "not an object with an answer and chunks.",
             )
         elif _too_deep(record):
             yield Row(where, {}, f"it is nested deeper than {DEEPEST} levels, the limit.")
@@ -197,20 +216,22 @@ def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str] | str]
                 yield bare if delimiter == "\t" else next(csv.reader(held, delimiter=delimiter, skipinitialspace=True))
             else:
                 first = reader.line_num - len(held) + 1
-                yield f"a quotation mark is not closed properly, so lines {first} to {reader.line_num} cannot be read ({error})."
+                yield (
+                    f"a quotation mark is not closed properly, so lines {first} to {reader.line_num} cannot be "
+                    f"read ({error})."
+                )
 
 
 def _table(cells: Iterator[Sequence[Any] | str], recognise: Recognise, unit: str) -> Iterator[Row]:
-    """Rows under the header, which is the first row that names the needed columns, or else the widest."""
+    """Rows under the header, which is the first row that names the needed columns, or else the first of full width."""
     head = list(islice(cells, _HEADER_WITHIN))
     titles = [[] if isinstance(row, str) else [str(cell).strip() for cell in row] for row in head]
     if not any(map(any, titles)):
         yield from (Row(f"{unit} {n}", {}, row) for n, row in enumerate(head, 1) if isinstance(row, str))
         return
-    top = max(
-        range(len(head)),
-        key=lambda i: (recognise(titles[i]) > 1, recognise(titles[i]) > 1 or sum(map(bool, titles[i]))),
-    )
+    widths = [sum(map(bool, row)) for row in titles]
+    usual = median_low(filter(None, widths))
+    top = max(range(len(head)), key=lambda i: 2 if recognise(titles[i]) > 1 else widths[i] >= usual)
     names = _distinct(titles[top])
     for number, row in enumerate(chain(head[top + 1 :], cells), top + 2):
         if isinstance(row, str):

@@ -9,7 +9,7 @@ _SAME_TOPIC = 0.6
 
 
 def find_conflicts(by_chunk: Mapping[int, Comparison], chunks: Sequence[Chunk]) -> tuple[tuple[Conflict, ...], bool]:
-    """Where one chunk backs the claim and another, on the same thing, gives another value; and whether it is outdated."""
+    """Where one chunk backs the claim and another gives a different value; and whether the claim is outdated."""
     if len(by_chunk) < 2:
         return (), False
     agreeing = {n: one for n, one in by_chunk.items() if one.share >= _SAME_TOPIC and not one.faults}

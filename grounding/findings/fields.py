@@ -17,14 +17,16 @@ from grounding.text.words import Word, content_keys, read_words, stems
 _LIGHT = frozenset(stems("take accept allow allowed available enabled good support flag status has need".split(), "en"))
 _NEW_POLARITY = re.compile(
     r"(?i);|\b(?:but|while|whereas|although|though|however|despite|except|only)\b"
-    r"|(?:,|\band)(?= (?:and |so )?(?:it|its|their|they|there|the \w+ (?:is|are|has|does)|is|are|has|have|does|do|offers|provides"
+    r"|(?:,|\band)(?= (?:and |so )?(?:it|its|their|they|there|the \w+ (?:is|are|has|does)|is|are|has|have"
+    r"|does|do|offers|provides"
     r"|accepts|takes|also|with|making|which)\b)"
 )
 _DENIES_AHEAD = re.compile(
     r"(?i)\b(?:not(?! only| just)|no|without|lacks?|lacking|neither|nor|never|absence|cannot|non)\b|n['’]t\b"
 )
 _DENIES_BEHIND = re.compile(
-    r"(?i)\b(?:is|are|was|were)(?: \w+ly| also)?(?: not|n['’]t)(?: \w+ly)?(?: (?:an option|\w+ed|available|possible|taken)\b(?! as)|\W*$)"
+    r"(?i)\b(?:is|are|was|were)(?: \w+ly| also)?(?: not|n['’]t)(?: \w+ly)?(?: (?:an option|\w+ed|available"
+    r"|possible|taken)\b(?! as)|\W*$)"
     r"|\b(?:(?:is|are) )?unavailable\b|\b(?:is|are) (?:absent|lacking)\b|: ?(?:no|false|none|not \w+)\W*$"
 )
 _DENIED_OUTRIGHT = re.compile(r"(?i)(?:\b(?:no|or|any|nor|have|offer|provide)|,) $")
@@ -193,7 +195,7 @@ def is_denied(text: str, start: int, end: int) -> bool:
             breaks.append((comma, comma + 1))
     first = max((last for _, last in breaks if last <= start), default=0)
     last = min((first for first, _ in breaks if first >= end), default=len(text))
-    ahead = [m for m in _DENIES_AHEAD.finditer(text, first, start)]
+    ahead = list(_DENIES_AHEAD.finditer(text, first, start))
     if ahead and not any(m.end() > ahead[-1].start() >= m.start() for m in _DENIES_BEHIND.finditer(text, first, start)):
         return True
     behind = _DENIES_BEHIND.search(text, end, last)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from grounding.findings.wording import against, finding
 from grounding.report import Cause, Finding, Kind
 from grounding.sources.library import Scope
+from grounding.sources.passage import Passage
 from grounding.text import lexicon
 from grounding.text.claims import Draft
 from grounding.text.statement import Statement
@@ -43,7 +44,8 @@ def flipped_negations(draft: Draft, scope: Scope) -> Iterator[Finding]:
     for clause in _clauses(statement):
         if len(clause.keys) < 2:
             continue
-        flips, last = [], next(word.keys[0] for word in reversed(clause.words) if word.keys[0] in clause.keys)
+        flips: list[tuple[Passage, _Clause]] = []
+        last = next(word.keys[0] for word in reversed(clause.words) if word.keys[0] in clause.keys)
         for passage, _ in closest:
             if len(clause.keys & passage.context) < 0.8 * len(clause.keys):
                 continue

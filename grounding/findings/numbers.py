@@ -16,6 +16,7 @@ from grounding.text.statement import Statement
 from grounding.text.words import split_words
 
 _CANDIDATES = 8
+_MOST_IN_PASSAGE = 24
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
 _CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7")
 
@@ -151,7 +152,9 @@ class _Check:
         passages = [p for scope in scopes for p, _ in scope.closest(words, _CANDIDATES, years)]
         passages += islice(scopes[1] if words else scopes[0], _CANDIDATES)
         for passage in dict.fromkeys(passages):
-            for other in passage.quantities:
+            # In a long run of figures none stands out as the one meant, so the rest are only searched for this one.
+            same = [other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values]
+            for other in (*passage.quantities[:_MOST_IN_PASSAGE], *same[:1]):
                 if other.family == quantity.family or other.values == quantity.values or backs(other, quantity):
                     yield Mention(passage, other, self)
 
@@ -195,7 +198,11 @@ class _Check:
             return False  # its sentence is no closer to the claim
         if (match.passage.fact is None) != (rival.passage.fact is None) or not self._could_replace(rival):
             return False
-        if self.quantity.loose or rival.quantity.loose or (self.quantity.unit is TIME and not rival.close - match.close):
+        if (
+            self.quantity.loose
+            or rival.quantity.loose
+            or (self.quantity.unit is TIME and not rival.close - match.close)
+        ):
             return False
         if rival.same_noun != match.same_noun and not (match.passage.fact or rival.passage.fact):
             return rival.same_noun and match.quantity.counts is not None and rival.wide >= match.wide

@@ -128,7 +128,7 @@ def _check_times(
         attached = after and re.fullmatch(
             r"(?i)(?:[-– \d:.]|to|[ap]\.?m)*(?: on| from)", text[time.end : after[0][0][0]].rstrip()
         )
-        span, days = after[0] if after and (attached or not days_first or not before) else before[-1]
+        _, days = after[0] if after and (attached or not days_first or not before) else before[-1]
         # A broad group gives way to days that the claim names apart.
         days = days.difference(*(other for _, other in groups if len(other) < len(days)))
         if len(days) == 7 and _EXCEPTION.search(text):

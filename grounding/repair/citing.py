@@ -12,7 +12,7 @@ from grounding.sources.library import Library
 from grounding.text.markers import Marker
 from grounding.text.words import read_words
 
-_CLEAR_LEAD = 0.2
+_CLEAR_LEAD = 0.27
 _CLOSING = re.compile(r"[\s.,;:!?。，；！？|]*$")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -16,7 +16,10 @@ from grounding.text.markers import read_markers
 from grounding.text.words import blank
 
 WRITER_MODEL = "google/flan-t5-base"
-_PROMPT = "Source: {evidence}\n\nDraft: {claim}\n\nThe draft is wrong. Write one full sentence that says what the source says about it."
+_PROMPT = (
+    "Source: {evidence}\n\nDraft: {claim}\n\nThe draft is wrong. "
+    "Write one full sentence that says what the source says about it."
+)
 _BEAMS = 4
 _LONGEST_EVIDENCE = 1500
 

@@ -22,7 +22,7 @@ _CONJUNCTION = re.compile(r" *(?:(?:and|but|while|whereas|so) )?(\w?)")
 
 
 def suggest_edits(report: Report, settings: Settings, claims: Sequence[Claim] | None = None) -> list[Edit]:
-    """For these claims, or all: the source's number, the right chunk for a marker, or a citation where there is none."""
+    """For these claims, or all: the source's number, the right chunk for a marker, or a first citation."""
     options = list(_Options(report, settings).of(report.claims if claims is None else claims))
     accepted: list[Edit] = []
     while options:

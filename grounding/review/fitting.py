@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grounding.batch import Result
 from grounding.errors import InputError
@@ -12,6 +13,7 @@ from grounding.review.examples import claim_labels, group_of
 from grounding.review.labels import Labels, overlaps
 from grounding.review.statistics import FEWEST, assign_folds
 from grounding.scorers.calibrated import NOTHING_FOUND, Weights, signal_names
+from grounding.scorers.signals import RAISING
 
 _RIDGE = 1.0  # keeps the weights modest where labels are few
 
@@ -25,7 +27,8 @@ def fit_and_validate(results: Sequence[Result], labels: Sequence[Labels], scorer
     good = sum(backed for _, backed in everything)
     if min(good, len(everything) - good) < FEWEST:
         raise InputError(
-            f"Fitting needs {FEWEST} claims of each kind, and there are {good} backed and {len(everything) - good} not backed."
+            f"Fitting needs {FEWEST} claims of each kind, and there are {good} backed and "
+            f"{len(everything) - good} not backed."
         )
     folds = assign_folds(list(map(group_of, results)))
     held_out = {
@@ -56,10 +59,27 @@ def _weakness(claim: Claim) -> float:
 
 
 def _fit(examples: Sequence[Example], scorer: str) -> Weights:
-    """Logistic regression by Newton's method."""
+    """A signal that would work against its meaning ("more words missing, so better") is left at 0."""
+    names = signal_names(scorer)
     values = np.array([[signal.value for signal in claim.signals] for claim, _ in examples])
     backed, typical = np.array([label for _, label in examples], dtype=float), values.mean(axis=0)
-    inputs = np.column_stack([np.ones(len(values)), values - typical])
+    directions = np.array([1 if name in RAISING else -1 for name in names])
+    used = np.ones(len(names), dtype=bool)
+    while True:
+        weights = np.zeros(len(names))
+        base, *fitted = _logistic((values - typical)[:, used], backed)
+        weights[used] = fitted
+        if (against := weights * directions * values.std(axis=0)).min() >= 0:
+            break
+        used[against.argmin()] = False
+    terms = zip(weights.round(4).tolist(), typical.round(4).tolist(), strict=True)
+    fitted_on = f"{len(backed):,} labelled claims, {int(backed.sum()):,} of them backed"
+    return Weights(scorer, round(base, 4), dict(zip(names, terms, strict=True)), fitted_on)
+
+
+def _logistic(values: NDArray[np.float64], backed: NDArray[np.float64]) -> list[float]:
+    """The intercept and weights of a logistic regression, by Newton's method."""
+    inputs = np.column_stack([np.ones(len(values)), values])
     weights, ridge = np.zeros(inputs.shape[1]), np.diag([1e-6, *[_RIDGE] * values.shape[1]])
     for _ in range(50):
         predicted = 1 / (1 + np.exp(-inputs @ weights))
@@ -67,11 +87,7 @@ def _fit(examples: Sequence[Example], scorer: str) -> Weights:
         weights += (step := np.linalg.solve(curvature, inputs.T @ (backed - predicted) - ridge @ weights))
         if np.abs(step).max() < 1e-6:
             break
-    terms = zip(signal_names(scorer), weights[1:].round(4).tolist(), typical.round(4).tolist(), strict=True)
-    fitted_on = f"{len(backed):,} labelled claims, {int(backed.sum()):,} of them backed"
-    return Weights(
-        scorer, round(float(weights[0]), 4), {name: (weight, usual) for name, weight, usual in terms}, fitted_on
-    )
+    return [float(weight) for weight in weights]
 
 
 def _rescored(report: Report, weights: Weights) -> Report:

@@ -94,7 +94,7 @@ def read_verdicts(case: Case) -> list[Verdict]:
         texts["id"] = (
             texts["id"] or hashlib.sha256(json.dumps([text_key(case), label, texts]).encode()).hexdigest()[:32]
         )
-        verdicts.append(Verdict(*label, **texts))
+        verdicts.append(Verdict(label.start, label.end, label.backed, **texts))
     return verdicts
 
 
@@ -122,6 +122,7 @@ def _range(item: dict[str, Any], case: Case, name: str, backed: bool) -> Label:
         end = start + len(text)
     if not isinstance(start, int) or not isinstance(end, int) or not 0 <= start <= end <= len(case.answer):
         raise InputError(
-            f"{case.place}: {name} has the range {start} to {end}, which is not within the answer's {len(case.answer)} characters."
+            f"{case.place}: {name} has the range {start} to {end}, "
+            f"which is not within the answer's {len(case.answer)} characters."
         )
     return Label(start, end, backed)

@@ -58,7 +58,7 @@ class Run:
         return dict(zip(CHECKED, np.bincount(self.statuses(threshold), minlength=len(CHECKED)).tolist(), strict=True))
 
     def claim(self, place: int) -> Claim:
-        return self.results[self.rows[place]].report.claims[self.indexes[place]]
+        return self.results[int(self.rows[place])].report.claims[int(self.indexes[place])]
 
     def places(self, row: int) -> range:
         """Where an answer's claims are in the arrays."""

@@ -155,7 +155,10 @@ def expectation(suggestion: Suggestion, unit: str) -> str:
     """The cross-validated figures in words, or why there are none worth giving."""
     held = suggestion.held_out
     if not suggestion.enough_labels:
-        return f"Too few labels to tell: {held.bad} bad and {held.good} good. Label at least {FEWEST} of each, over several answers."
+        return (
+            f"Too few labels to tell: {held.bad} bad and {held.good} good. Label at least {FEWEST} of each, "
+            "over several answers."
+        )
     caught, alarms = interval(held.caught, held.bad), interval(held.false_alarms, held.good)
     unmet = "" if suggestion.goal_met else "No threshold reaches that goal; this one comes closest. "
     return (

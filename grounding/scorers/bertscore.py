@@ -147,7 +147,7 @@ def grounded_score(answer: str, chunks: Sequence[Chunk], model: str, threshold: 
         for p, c in zip(places, captured, strict=True)
     ]
     source_places = np.concatenate(rows or [np.empty((0, 3))]).astype(np.int32)
-    similarities = np.concatenate([c[:, 2] for c in captured] or [np.empty(0)]).astype(np.float32)
+    similarities = np.concatenate([c[:, 2] for c in captured] or [np.empty(0, np.float32)]).astype(np.float32)
     return GroundedScore(tuple(tokens), threshold, source_places, similarities).at(threshold)
 
 

@@ -43,7 +43,7 @@ class EntailmentModel:
         return self.cache.get_many(pairs, self._judge)
 
     def _judge(self, pairs: list[Pair]) -> list[Judgement]:
-        """A pair too long for the model is read in parts: each part of the hypothesis needs some part of the premise."""
+        """A pair that is too long is read in parts. Each part of the hypothesis needs some part of the premise."""
         with explained(self.name, "run"):
             grids = [self._parts(*(text.encode("utf-8", "replace").decode() for text in pair)) for pair in pairs]
             flat = list(dict.fromkeys(part for grid in grids for row in grid for part in row))

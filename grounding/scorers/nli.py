@@ -13,7 +13,7 @@ from grounding.sources.passage import Passage
 from grounding.text.sentences import Range
 
 _CONFIDENT = 0.5
-_SAME_TOPIC = 0.6
+_CERTAIN = 0.9
 _WORTH_REREADING = 0.65  # share of words found
 
 
@@ -57,12 +57,17 @@ class NliScorer:
         )
 
     def _closest_contradicts(self, comparison: Comparison, claim: str, closest: Passage) -> bool:
-        """A stitched premise sets the model off. One sentence on the same subject, read both ways round, seldom does."""
+        """A stitched premise sets the model off, so ask again with one sentence that says nearly the same thing.
+
+        A true contradiction also holds with the two sentences swapped.
+        """
         topic = comparison.draft.statement.topic
-        if len(topic & closest.context) < _SAME_TOPIC * len(topic):
+        changed = topic - closest.context
+        nearly_the_same = len(changed) <= min(2, len(topic) / 2) and len(closest.topic - topic) <= len(topic) + 4
+        if not nearly_the_same or not (changed or comparison.faults or closest.topic == topic):
             return False
         sentence = premises.premise_text(comparison, premises.with_antecedent(closest))
-        return all(one.contradiction > _CONFIDENT for one in self._model.judge([(sentence, claim), (claim, sentence)]))
+        return all(one.contradiction > _CERTAIN for one in self._model.judge([(sentence, claim), (claim, sentence)]))
 
 
 def _doubtful_clause(comparison: Comparison) -> Range | None:

@@ -23,6 +23,7 @@ MODEL_SIGNALS = {
     "entailment": ("the model reads it as implied", "the model reads little support"),
     "contradiction": ("the model leans to a contradiction", "the model reads no contradiction"),
 }
+RAISING = ("sums_up", "entailment")  # more of any other signal can only lower a score
 _ABSTRACT = re.compile(r"(?:y|ing|ed|ive|ful|ous|able|al|ent|ant|tion|ness)$")
 _SUMS_UP = re.compile(r"(?i)\W*(?:overall|in summary|in conclusion|in short|therefore|thus|despite)\b")
 

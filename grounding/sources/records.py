@@ -24,7 +24,7 @@ _MOST_TRAITS = 12
 
 
 class Field(NamedTuple):
-    """`value` begins at `offset` in the chunk. `start` is where the field begins, with its name if that is beside it."""
+    """`value` begins at `offset` in the chunk. `start` takes in the name too, if that is beside it."""
 
     name: str
     value: str

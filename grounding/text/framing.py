@@ -35,7 +35,8 @@ _ATTRIBUTION = re.compile(
     r"|on the other hand|as a result|for (?:example|instance)|in terms of|in order to|make sure|be sure"
     r"|the (?:short )?answer(?: to (?:the|your|this) question)? is|to answer (?:the|your) question"
     r"|(?:the )?(?:enough|sufficient|necessary|relevant) information"
-    r"|(?:steps?|option|method|tip|question|schritt|[ée]tape|paso) \d{1,2}(?:(?:-| and | to | through )\d{1,2})?\b(?![.,]\d)"
+    r"|(?:steps?|option|method|tip|question|schritt|[ée]tape|paso) \d{1,2}(?:(?:-| and | to "
+    r"| through )\d{1,2})?\b(?![.,]\d)"
     r"|(?:in|within|under) (?:\w+ )?\d{1,4} words(?: or less)?"
     r"|(?:laut|gemäß) (?:de[mnr] )?(?:Quellen?|Dokumente?n?|Kontext|Text)(?: \d{1,2}\b)?"
     r"|(?:selon|d'après) (?:les? |la )(?:sources?|documents?|contexte|texte)(?: \d{1,2}\b)?(?: fournis?)?"
@@ -44,7 +45,9 @@ _ATTRIBUTION = re.compile(
     re.IGNORECASE,
 )
 _PLEASANTRY = re.compile(
-    r"\W*(?:(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi|hey|no problem|i(?:'m| am) (?:\w+ )?(?:sorry|afraid)|unfortunately|sorry (?:about|for) (?:that|this|the \w+)|you're welcome|enjoy|sorry"
+    r"\W*(?:(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi|hey|no problem|i(?:'m"
+    r"| am) (?:\w+ )?(?:sorry|afraid)|unfortunately|sorry (?:about|for) (?:that|this|the \w+)|you're welcome"
+    r"|enjoy|sorry"
     r"|(?:that's an? |what an? )?(?:great|good|excellent) question|good luck|best regards|kind regards|cheers|gerne?"
     r"|natürlich|hallo|bonjour|bien sûr|claro|hola|por supuesto|好的|当然|您好|你好)(?: there)?\W*)*"
     r"(?:$|(?:i |we )?hope (?:this|that|these|it|you)\b|(?:please |just )?let (?:me|us) know|(?:please )?feel free to"
@@ -68,14 +71,16 @@ _REFUSAL = re.compile(
     r"|\b(?:unable|not possible|impossible|difficult) to (?:\w+ly )?(?:answer|provide an? (?:\w+ )?answer)"
     rf"|(?:{_THE_SOURCE}|^\W*{_SOURCE}) (?:do|does|did){_NOT} {_TELL}|\b(?:none|neither) of {_THE_SOURCE}"
     rf"|{_THE_SOURCE} (?:\w+s? no (?:\w+ )?(?:information|mention|details)|(?:is|are) (?:silent|insufficient))"
-    r"|\b(?:no|not enough|insufficient|not any|n't any|n't enough) (?:\w+ ){0,2}(?:information|mention|details|data|instructions)"
+    r"|\b(?:no|not enough|insufficient|not any|n't any|n't enough) (?:\w+ ){0,2}(?:information|mention"
+    r"|details|data|instructions)"
     r" (?:is |was |are )?(?:\w+ly )?(?:provided|available|given|about|on|regarding|of|in|to|for)\b"
     rf"|\b(?:is|are|was|were){_NOT} (?:specified|mentioned|stated|(?:provided|given|included|listed|covered|found"
     rf"|available|addressed|discussed|clear) (?:in|by|from) {_THE_SOURCE})"
     rf"|\b(?:information|details|data)\b[^.;]{{0,80}} (?:is|are|was) (?:not (?:provided|available|given)|unavailable)"
     rf"|\b(?:it is|it's) (?:unclear|not clear|not specified) (?:from {_THE_SOURCE} )?(?:whether|if|what|how|which)"
     r"|\bcannot be (?:answered|(?:determined|provided|given) (?:from|based))|^\W*as an ai\b"
-    rf"|\b(?:but|it) (?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information|details) (?:on|about|regarding)"
+    rf"|\b(?:but|it) (?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information"
+    r"|details) (?:on|about|regarding)"
     r"|\bkeine (?:\w+ )?(?:Informationen|Angaben)|\bich (?:kann|konnte|weiß)\b[^.]{0,80}\bnicht"
     r"|\bje (?:ne|n')[^.]{0,20}\bpas\b|\baucune information|\bne (?:précise|mentionne)(?:nt)? pas"
     r"|\bno (?:puedo|pude|tengo|encuentro|encontré|he encontrado|hay información|(?:se )?(?:menciona|especifica)n?)\b"
@@ -87,11 +92,11 @@ _REFUSAL_WORDS = word_set("""
     not no none neither cannot unable unclear unavailable impossible difficult silent insufficient ai keine nicht pas
     aucune""")
 _ATTRIBUTION_WORDS = word_set("""
-    passage passages context contexts document documents documentation doc docs source sources text texts article
-    articles excerpt excerpts chunk chunks snippet snippets results information data knowledge material materials note
-    noted noting remember mention mentioning concluded inferred seen mind summary conclusion short brief addition general
-    words contrast summarize summarise sum hand result example instance terms order sure answer step steps option method
-    tip question schritt etape paso laut gemass selon apres segun""")
+    passage passages context contexts document documents documentation doc docs source sources text texts
+    article articles excerpt excerpts chunk chunks snippet snippets results information data knowledge material
+    materials note noted noting remember mention mentioning concluded inferred seen mind summary conclusion
+    short brief addition general words contrast summarize summarise sum hand result example instance terms order
+    sure answer step steps option method tip question schritt etape paso laut gemass selon apres segun""")
 _OPENER = re.compile(
     r"\W{0,4}(?:(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
     r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:review|example|reason|point|part) \d{1,2})\** ?[:(])",

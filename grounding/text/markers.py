@@ -22,7 +22,8 @@ _MARKER = re.compile(
     rf"|[(（](?:(?:see|per|from|cf\.|as (?:stated|mentioned) in|according to|source:) )?(?=[^\d])(?P<prose>{_GROUP})"
     rf"{_LOCATOR}[)）]"
     r"|\[\^(?P<note>[\w.-]{1,60})\]"
-    rf"|[(\[](?:(?:source:|see) )?(?P<file>{_FILE})(?:,? (?:pp?\.?|pages?) ?(?P<page>\d{{1,6}})[\d–-]{{0,8}})?[)\]](?!\()"
+    rf"|[(\[](?:(?:source:|see) )?(?P<file>{_FILE})(?:,? (?:pp?\.?"
+    rf"|pages?) ?(?P<page>\d{{1,6}})[\d–-]{{0,8}})?[)\]](?!\()"
     r"|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}(?:[,˒][⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}){0,9})",
     re.IGNORECASE,
 )

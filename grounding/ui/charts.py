@@ -1,7 +1,7 @@
 """The Altair charts. Each specification is built once; a rerun sends only its data, which keeps the slider quick."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -72,13 +72,16 @@ def picked_bins(key: str) -> list[int]:
 
 
 def overlay_chart(
-    series: dict[str, ArrayLike], colours: Sequence[str], scorer: str, threshold: float, unit: str, height: int
+    series: Mapping[str, ArrayLike], colours: Sequence[str], scorer: str, threshold: float, unit: str, height: int
 ) -> None:
     """Two distributions over each other, each as shares of its own total. The first is filled, the second outlined."""
     rows = []
     for name, scores in series.items():
         counts = np.bincount(bins_of(scores, scorer), minlength=BINS)
-        rows += [_bar(n, scorer, name, 0, counts[n] / counts.sum()) | {"value": counts[n]} for n in counts.nonzero()[0]]
+        rows += [
+            _bar(n, scorer, name, 0, counts[n] / counts.sum()) | {"value": counts[n]}
+            for n in counts.nonzero()[0].tolist()
+        ]
     spec = _overlay_spec(scorer, tuple(series), tuple(colours), unit)
     st.vega_lite_chart(
         pd.DataFrame([*rows, _rule(threshold, scorer)]), spec, height=height, alt=f"Scores of {' and '.join(series)}"
@@ -86,7 +89,7 @@ def overlay_chart(
 
 
 def lines_chart(
-    series: dict[str, ArrayLike],
+    series: Mapping[str, ArrayLike],
     colours: Sequence[str],
     readouts: Sequence[str],
     scorer: str,

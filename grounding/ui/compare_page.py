@@ -41,7 +41,8 @@ def compare_page() -> None:
     with left:
         show_text(change.sentence, "lead", "status")
         show_text(
-            f"Of {counted(change.paired, 'paired answer')}, {len(change.worse):,} got worse and {len(change.better):,} better."
+            f"Of {counted(change.paired, 'paired answer')}, "
+            f"{len(change.worse):,} got worse and {len(change.better):,} better."
         )
         for side, run, rows in (
             ("before", before, mine.pairing.only_before),

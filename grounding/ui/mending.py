@@ -29,7 +29,10 @@ def mend_button(number: int, claim: Claim) -> str:
             f'<button class="g-action" data-action="mend:{number}" aria-label="Mend claim {number + 1}">Mend</button>'
         )
     if claim.citation is Citation.NONE and claim.backed_by and claim.status is Status.SUPPORTED:
-        return f'<button class="g-action g-more" data-action="mend:{number}" aria-label="Cite for claim {number + 1}">Cite</button>'
+        return (
+            f'<button class="g-action g-more" data-action="mend:{number}" aria-label="Cite for claim '
+            f'{number + 1}">Cite</button>'
+        )
     return ""
 
 

@@ -171,7 +171,10 @@ def _answer(
 
 
 def _verdict_tag(verdict: Verdict) -> str:
-    says = f"{verdict.reviewer or 'Reviewer'}: {'backed' if verdict.backed else 'not backed'}{f'. {verdict.note}' if verdict.note else ''}"
+    says = (
+        f"{verdict.reviewer or 'Reviewer'}: "
+        f"{'backed' if verdict.backed else 'not backed'}{f'. {verdict.note}' if verdict.note else ''}"
+    )
     return f'<span class="g-verdict g-{"yes" if verdict.backed else "no"}">{escape(says)}</span>'
 
 

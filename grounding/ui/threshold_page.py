@@ -90,7 +90,10 @@ def _show_flagged(run: Run, settings: Settings) -> None:
     claims, answers = np.sort(run.limits), np.sort(run.answer_limits)
 
     def sentence(t: float) -> str:
-        return f"At {t:g} you flag {claims.searchsorted(t):,} of {counted(len(claims), 'claim')}, in {answers.searchsorted(t):,} of {counted(len(answers), 'answer')}."
+        return (
+            f"At {t:g} you flag {claims.searchsorted(t):,} of {counted(len(claims), 'claim')}, "
+            f"in {answers.searchsorted(t):,} of {counted(len(answers), 'answer')}."
+        )
 
     show_text(sentence(settings.cut), "headline", "status")
     series = {
@@ -149,10 +152,9 @@ def _show_suggestion(labelled: _Labelled, settings: Settings) -> Goal:
         lead = f"Suggested: {suggestion.threshold:g}. " if suggestion.enough_labels else ""
         show_text(lead + expectation(suggestion, labelled.level) + spread)
         if labelled.curve.auroc is not None:
-            kind_of_button = "primary" if suggestion.enough_labels else "secondary"
             st.button(
                 f"Use {suggestion.threshold:g}",
-                type=kind_of_button,
+                type="primary" if suggestion.enough_labels else "secondary",
                 on_click=setattr,
                 args=(session().choice, "threshold", suggestion.threshold),
             )

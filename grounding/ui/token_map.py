@@ -33,7 +33,10 @@ def show_token_map(text: Text, settings: Settings) -> None:
             pieces += [escape(text.answer[done : token.start]), _token(number, token, score.threshold)]
             done = token.end
     body = f'<p class="g-text g-tokens" dir="auto">{"".join(pieces)}{escape(text.answer[done:])}</p>'
-    readout = '<div class="g-readout" role="status">Point at a word to see its match. Underlined words have none close enough.</div>'
+    readout = (
+        '<div class="g-readout" role="status">Point at a word to see its match. '
+        "Underlined words have none close enough.</div>"
+    )
     marks = [(token.match, str(number), "g-evidence") for number, token in enumerate(score.tokens) if token.match]
     marks += [(place, "", "g-unused") for place in score.unused] if unused else []
     panes = [view.pane("Answer, word by word", body, "answer", readout), view.sources_pane(text.chunks, marks, {})]
@@ -42,12 +45,14 @@ def show_token_map(text: Text, settings: Settings) -> None:
 
 def _token(number: int, token: Token, threshold: float) -> str:
     says = (
-        f"“{token.text}” is closest to “{token.match_text}” in source {token.match.chunk}: similarity {token.similarity:.2f}"
+        f"“{token.text}” is closest to “{token.match_text}” in source {token.match.chunk}: similarity "
+        f"{token.similarity:.2f}"
         if token.match
         else "There is no source text"
     )
     shade = 6 + 34 * abs(token.similarity - threshold) / max(threshold, 1 - threshold)
     return (
-        f'<span class="g-token{"" if token.grounded else " g-ungrounded"}" style="--shade:{shade:.0f}%" data-link="{number}" '
+        f'<span class="g-token{"" if token.grounded else " g-ungrounded"}" style="--shade:{shade:.0f}%" '
+        f'data-link="{number}" '
         f'tabindex="{0 if number == 0 else -1}" data-says="{escape(says)}">{escape(token.text)}</span>'
     )

@@ -107,8 +107,8 @@ def test_a_repair_has_a_preview_and_an_undo(app, visit):
 
 def test_the_token_map_and_where_scorers_disagree(app, visit):
     page = visit(f"{app}/?scorer=bertscore&similarity=0.95")
-    page.locator(".g-token", has_text="warranty").hover()
-    expect(page.locator(".g-readout")).to_contain_text("closest to “warranty” in source 3")
+    page.locator(".g-token", has_text="damage").hover()
+    expect(page.locator(".g-readout")).to_contain_text("closest to “damage” in source 3")
     page.get_by_text("Compare scorers").click()
     expect(page.get_by_text(re.compile("disagree on [1-5] of 5"))).to_be_visible()
     slider(page, "Word similarity").press("Home")

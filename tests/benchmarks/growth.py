@@ -1,0 +1,33 @@
+"""Time at a tenth of the size limits and at the limits, for ordinary and for awkward text."""
+
+import gc
+import random
+
+from grounding import check
+from tests.benchmarks import timed
+
+random.seed(0)
+WORDS = ["".join(random.choices("aeioubdgklmnprst", k=7)) for _ in range(5000)]
+
+
+def fill(piece, size):
+    text = "".join(piece(n) for n in range(size // len(piece(0)) + 1))
+    return text[:size]
+
+
+SHAPES = {
+    "prose": lambda n: f"The {' '.join(random.choices(WORDS, k=8))} has {n % 997} rooms. ",
+    "one huge line": lambda _: f"{random.choice(WORDS)} ",
+    "one word": lambda _: "a",
+    "brackets": lambda _: "[",
+    "markers": lambda _: "[1]",
+    "digits": lambda _: "7",
+    "numbers": lambda n: f"{n % 9973}, ",
+    "quotes": lambda _: '"a ',
+    "table": lambda n: f"| {random.choice(WORDS)} | {n % 997} |\n",
+    "json": lambda n: f'{{"name": "{random.choice(WORDS)}", "rooms": {n % 997}}}\n',
+}
+for name, piece in SHAPES.items():
+    gc.collect()
+    small, large = (timed(check, fill(piece, 20_000 * k), [fill(piece, 500_000 * k)], strict=False)[0] for k in (1, 10))
+    print(f"{name}: {small:.2f} s, then {large:.2f} s ({large / small:.1f} times)", flush=True)

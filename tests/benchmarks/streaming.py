@@ -1,0 +1,44 @@
+"""Time and peak memory of `grounding check` on 10,000 and 100,000 answers, and with two jobs."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from grounding.files.samples import sample
+
+
+def write_answers(path, count):
+    """The sample batch over and over. No two rows have the same text."""
+    rows = [json.loads(line) for line in sample("batch.jsonl").data.splitlines()]
+    with path.open("w") as out:
+        for n in range(count):
+            row = rows[n % len(rows)]
+            out.write(json.dumps(row | {"id": str(n), "chunks": [*row["chunks"], f"Ticket T{n}."]}) + "\n")
+    return path
+
+
+def run(path, jobs):
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "grounding", "check", path, "--format", "jsonl", "--jobs", str(jobs)]
+    with tempfile.TemporaryFile() as out:
+        usage = os.wait4(subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL).pid, 0)[2]
+        seconds = time.perf_counter() - start
+        out.seek(0)
+        digest = hashlib.file_digest(out, "sha256").hexdigest()[:8]
+    print(
+        f"{path.stem} answers, {jobs} job(s): {seconds:.1f} s, {usage.ru_maxrss / 1024:.0f} MB, output {digest}",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (write_answers(Path(folder) / f"{count}.jsonl", count) for count in (10_000, 100_000))
+        run(small, 1)
+        run(small, 2)
+        run(large, 1)

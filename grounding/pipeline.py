@@ -86,7 +86,7 @@ def _compare(draft: Draft, library: Library, question: Statement) -> _Judged:
     for number in library.closest_chunks(content, _CHUNKS_TRIED) if content else library.numbers[:_CHUNKS_TRIED]:
         scope = library.scope([number])
         single = whole if scope.passages == whole.scope.passages else Comparison(draft, scope, question)
-        if single is whole or single.share >= _LEAST_SHARE:
+        if single is whole or (scope.passages and single.share >= _LEAST_SHARE):
             by_chunk[number] = single
     return _Judged(whole, by_chunk)
 

@@ -31,6 +31,8 @@ class Comparison:
     def words(self) -> list[Word]:
         """The content words that count. Those taken from the question count only where a source has them."""
         statement, asked = self.draft.statement, self.question.topic
+        if not asked:
+            return statement.content
         if statement.topic <= asked and all(
             any(backs(old, new) for old in self.question.quantities) for new in statement.quantities
         ):
@@ -39,7 +41,8 @@ class Comparison:
 
     @lazy
     def missing(self) -> list[Word]:
-        missing = [word for word in self.words if not self.scope.has(word)]
+        having, within = self.scope.library.having, self.scope.passages
+        missing = [word for word in self.words if not having(word) & within]
         if missing and self._schedule:
             missing = [word for word in missing if word.keys[0] not in SCHEDULE_WORDS]
         if any(word.folded in MONTHS for word in missing):  # "January" is backed by 2024-01-15
@@ -57,7 +60,9 @@ class Comparison:
 
     @lazy
     def numbers(self) -> list[Checked]:
-        return check_numbers(self.draft, self.scope, self.question)
+        """A schedule has tied each time to its days, which the number check cannot, so it keeps those."""
+        quantities = [q for q in self.draft.statement.quantities if q.unit is not TIME or not self._schedule]
+        return check_numbers(self.draft, quantities, self.scope, self.question) if quantities else []
 
     @lazy
     def _triples(self) -> tuple[list[Used], tuple[str, ...]]:
@@ -69,6 +74,8 @@ class Comparison:
 
     @lazy
     def fields(self) -> list[Used]:
+        if not self.scope.library.facts:
+            return []
         return [*check_fields(self.draft, self.scope), *self._schedule, *self._triples[0]]
 
     @property
@@ -78,15 +85,8 @@ class Comparison:
     @lazy
     def faults(self) -> list[Finding]:
         """The findings that fail a claim whatever its score."""
-        faults = [item.finding for item in self.fields if item.finding]
-        for item in self.numbers:
-            # The schedule has tied each time to its days, which the number check cannot.
-            settled = (
-                self._schedule and item.quantity.unit is TIME and item.finding and item.finding.cause is Cause.ELSEWHERE
-            )
-            if item.finding and not settled and all(fault.start != item.finding.start for fault in faults):
-                faults.append(item.finding)
-        return [*faults, *flipped_negations(self.draft, self.scope)]
+        found = [*(item.finding for item in self.fields), *(item.finding for item in self.numbers)]
+        return [*filter(None, found), *flipped_negations(self.draft, self.scope)]
 
     @property
     def has_source(self) -> bool:

@@ -46,9 +46,9 @@ class Used(NamedTuple):
 
 def check_fields(draft: Draft, scope: Scope) -> list[Used]:
     facts = scope.only(scope.library.facts)
-    if not facts.passages:
-        return []
     statement = draft.statement
+    if not facts.passages or scope.library.field_triggers.isdisjoint(statement.keys_said):
+        return []
     passages = [passage for passage, _ in facts.closest(statement.content, _CANDIDATES)]
     records = dict.fromkeys(passage.fact.record for passage in passages if passage.fact and not passage.fact.subject)
     named = _named_records(statement, [record for record in records if record.naming])

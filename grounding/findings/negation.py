@@ -39,7 +39,8 @@ def flipped_negations(draft: Draft, scope: Scope) -> Iterator[Finding]:
     if len(statement.topic) < 2 or not (statement.may_negate or scope.passages & library.negating):
         return
     closest = [(p, count) for p, count in scope.closest(statement.content, _CANDIDATES, at_least=2) if not p.fact]
-    if not closest or not (statement.may_negate or any(passage.may_negate for passage, _ in closest)):
+    denying = any(passage.may_negate and 3 * count >= len(statement.topic) for passage, count in closest)
+    if not closest or not (statement.may_negate or denying):
         return
     for clause in _clauses(statement):
         if len(clause.keys) < 2:

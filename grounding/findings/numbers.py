@@ -56,8 +56,8 @@ class Checked(NamedTuple):
     finding: Finding | None = None
 
 
-def check_numbers(draft: Draft, scope: Scope, question: Statement) -> list[Checked]:
-    quantities = [q for q in draft.statement.quantities if not _is_convention(draft.statement.text, q)]
+def check_numbers(draft: Draft, quantities: list[Quantity], scope: Scope, question: Statement) -> list[Checked]:
+    quantities = [q for q in quantities if not _is_convention(draft.statement.text, q)]
     checked = [_Check(draft, quantity, scope, question).run() for quantity in quantities]
     # "$48 million in 2023", where 48 belongs to 2022, is one fault: the amount.
     if any(item.finding and item.quantity.family != "date" for item in checked):
@@ -99,7 +99,6 @@ class _Check:
 
     def run(self) -> Checked:
         quantity = self.quantity
-        library = self.scope.library
         if (
             quantity.loose
             and not quantity.days
@@ -107,11 +106,8 @@ class _Check:
         ):
             return Checked(quantity, None)  # no sentence says the same, with this figure or another
         # The same digits in a close passage nearly always settle it; only then are other spellings looked for.
-        for thorough in (False,) if quantity.loose and not quantity.days else (False, True):
-            written = split_words(self.draft.statement.text[slice(*quantity.figure)])[:1]
-            mentions = list(
-                self._mentions(library.figures.having(quantity.keys) if thorough else library.index.having(written))
-            )
+        for thorough in (False, True):
+            mentions = list(self._mentions(thorough))
             agreeing = [mention for mention in mentions if backs(mention.quantity, quantity)]
             rivals = [mention for mention in mentions if mention not in agreeing]
             matches = sorted(
@@ -144,13 +140,26 @@ class _Check:
             )
         return Checked(quantity, rival, against(found, rival.passage, rival.quantity.start, rival.quantity.end, cause))
 
-    def _mentions(self, agreeing: int) -> Iterator[Mention]:
-        """The comparable quantities of the closest passages, and of the closest among `agreeing`."""
-        quantity, words = self.quantity, self.about.content
+    def _mentions(self, thorough: bool) -> Iterator[Mention]:
+        """The comparable quantities of the closest passages, and of the closest that have this figure."""
+        quantity, words, library = self.quantity, self.about.content, self.scope.library
+        written = split_words(self.draft.statement.text[slice(*quantity.figure)])[:1]
+        agreeing = (
+            library.figures.having(quantity.keys) if thorough and not quantity.loose else library.index.having(written)
+        )
         years = sorted(key[1:] for key in self.near if key.startswith("#"))
-        scopes = self.scope.only(self.scope.library.with_figures), self.scope.only(agreeing)
-        passages = [p for scope in scopes for p, _ in scope.closest(words, _CANDIDATES, years)]
-        passages += islice(scopes[1] if words else scopes[0], _CANDIDATES)
+        stating, same = self.scope.only(library.with_figures), self.scope.only(agreeing)
+        closest = same.closest(words, _CANDIDATES, years)
+        passages = [passage for passage, _ in closest]
+        if not thorough and not closest:
+            return
+        # Only a sentence at least as close as the best one with the claim's digits could outrank it.
+        least = 1 if thorough or closest[0][0].fact else max(1, closest[0][1] - 1)
+        if not thorough:  # a field is outranked only by a field, and a sentence by a sentence
+            kinds = {passage.fact is None for passage in passages}
+            stating = stating if len(kinds) > 1 else stating.only(~library.facts if True in kinds else library.facts)
+        passages += [passage for passage, _ in stating.closest(words, _CANDIDATES, years, least)]
+        passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
         for passage in dict.fromkeys(passages):
             # In a long run of figures none stands out as the one meant, so the rest are only searched for this one.
             same = [other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values]
@@ -191,12 +200,14 @@ class _Check:
 
     def _outranks(self, rival: Mention, match: Mention) -> bool:
         """Whether `rival`, not `match`, is the source's figure for what the claim speaks of."""
-        ours, theirs = (self.topic & mention.passage.context for mention in (match, rival))
+        if (match.passage.fact is None) != (rival.passage.fact is None):
+            return False
+        ours, theirs = self.topic & match.passage.context, self.topic & rival.passage.context
         if not (theirs >= ours or rival.passage.fact) or (
             theirs == ours and rival.passage is not match.passage and not rival.passage.fact and not rival.same_noun
         ):
             return False  # its sentence is no closer to the claim
-        if (match.passage.fact is None) != (rival.passage.fact is None) or not self._could_replace(rival):
+        if not self._could_replace(rival):
             return False
         if (
             self.quantity.loose

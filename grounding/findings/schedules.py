@@ -37,7 +37,12 @@ Week = dict[int, Passage]
 
 def check_schedule(draft: Draft, scope: Scope) -> list[Used]:
     text = draft.statement.text
-    if not scope.library.facts or not _DAYS.search(text) or not (week := _week(scope)):
+    lower = text.lower() if scope.library.facts else ""
+    if (
+        not ("day" in lower or "week" in lower or "daily" in lower)
+        or not _DAYS.search(text)
+        or not (week := _week(scope))
+    ):
         return []
     groups = _day_groups(text)
     times = [quantity for quantity in draft.statement.quantities if quantity.unit is TIME]
@@ -52,10 +57,7 @@ def _week(scope: Scope) -> Week:
     for day, key in enumerate(stems(list(_WEEK), scope.library.language)):
         for passage in scope.only(scope.library.facts & scope.library.index.having([key])):
             if passage.fact and _WEEK[day] in (passage.fact.property.lower(), passage.fact.record.name.lower()):
-                if (
-                    sum(quantity.unit is TIME for quantity in passage.quantities) == 2
-                    or "closed" in passage.text.lower()
-                ):
+                if len(_hours(passage)) == 2 or "closed" in passage.text.lower():
                     if day in week:
                         return {}
                     week[day] = passage
@@ -80,7 +82,7 @@ def _day_groups(text: str) -> list[tuple[Range, set[int]]]:
 
 
 def _is_open(week: Week, day: int) -> bool:
-    return day in week and len({quantity.values[0] for quantity in week[day].quantities if quantity.unit is TIME}) == 2
+    return day in week and len({hour.values[0] for hour in _hours(week[day])}) == 2
 
 
 def _says_closed(text: str, start: int, end: int) -> bool:
@@ -112,8 +114,8 @@ def _check_times(
     draft: Draft, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week
 ) -> Iterator[Used]:
     text = draft.statement.text
-    groups = [(span, days) for span, days in groups if not _says_closed(text, *span)]
-    if not groups or not times:
+    groups = [(span, days) for span, days in groups if not _says_closed(text, *span)] or [((0, 0), set())]
+    if not times:
         return
     if (
         len(groups) > 1
@@ -131,15 +133,20 @@ def _check_times(
         _, days = after[0] if after and (attached or not days_first or not before) else before[-1]
         # A broad group gives way to days that the claim names apart.
         days = days.difference(*(other for _, other in groups if len(other) < len(days)))
-        if len(days) == 7 and _EXCEPTION.search(text):
+        stated = sorted(day for day in days if _is_open(week, day))
+        agreeing = [day for day in week if any(backs(hour, time) for hour in _hours(week[day]))]
+        wrong = [day for day in stated if day not in agreeing]
+        if agreeing and (not wrong or (len(days) == 7 and _EXCEPTION.search(text))):
+            yield Used(week[next((day for day in stated if day in agreeing), agreeing[0])], None)
             continue
-        for day in sorted(day for day in days if _is_open(week, day)):
-            hours = [quantity for quantity in week[day].quantities if quantity.unit is TIME]
-            if not any(backs(hour, time) for hour in hours):
-                closing = re.search(r"(?i)(?:[-–]|\b(?:to|until|till|and|clos\w+(?: \w+)? at)) ?$", text[: time.start])
-                hour = hours[bool(closing)]
-                found = finding(Kind.NUMBER, draft, time.start, time.end)
-                yield Used(week[day], against(found, week[day], hour.start, hour.end, Cause.DIFFERENT))
-                break
-        else:
-            yield from (Used(week[day], None) for day in sorted(days & week.keys())[:1])
+        found = finding(Kind.NUMBER, draft, time.start, time.end)
+        passage = week[wrong[0]] if wrong else next(iter(week.values()))
+        if wrong:
+            closing = re.search(r"(?i)(?:[-–]|\b(?:to|until|till|and|clos\w+(?: \w+)? at)) ?$", text[: time.start])
+            hour = _hours(passage)[bool(closing)]
+            found = against(found, passage, hour.start, hour.end, Cause.DIFFERENT)
+        yield Used(passage, found)
+
+
+def _hours(passage: Passage) -> list[Quantity]:
+    return [quantity for quantity in passage.quantities if quantity.unit is TIME]

@@ -31,7 +31,8 @@ def missing_wording(draft: Draft, missing: Sequence[Word], closest: Passage | No
     if not missing:
         return
     text, left = draft.statement.text, set(missing)
-    for name in names(text, draft.statement.words, draft.statement.language):
+    capitalised = any(text[word.start].isupper() for word in missing)
+    for name in names(text, draft.statement.words, draft.statement.language) if capitalised else ():
         if not left.isdisjoint(name):
             left.difference_update(name)
             found = finding(Kind.NAME, draft, name[0].start, name[-1].end)

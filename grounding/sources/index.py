@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+_FEW = 256
+
 
 class Index:
     """A set of texts is an integer with one bit a text, so ranking thousands of them takes a few operations."""
@@ -9,24 +11,27 @@ class Index:
     def __init__(self, texts: Sequence[Iterable[str]]) -> None:
         self._places: dict[str, list[int]] = {}
         self._sets: dict[str, int] = {}
+        known = self._sets.get
         for place, keys in enumerate(texts):
-            for key in keys:
-                self._places.setdefault(key, []).append(place)
+            if len(texts) > _FEW:  # growing a large integer bit by bit would take quadratic time
+                for key in keys:
+                    self._places.setdefault(key, []).append(place)
+            else:
+                bit = 1 << place
+                for key in keys:
+                    self._sets[key] = known(key, 0) | bit
 
     def having(self, keys: Iterable[str]) -> int:
         """The texts that have any of the keys."""
         found = 0
         for key in keys:
-            if key not in self._sets:
-                self._sets[key] = as_set(self._places.get(key, ()))
-            found |= self._sets[key]
+            if key in self._places and key not in self._sets:
+                self._sets[key] = as_set(self._places[key])
+            found |= self._sets.get(key, 0)
         return found
 
-    def count(self, key: str) -> int:
-        return len(self._places.get(key, ()))
-
     def keys(self) -> Iterable[str]:
-        return self._places.keys()
+        return self._places or self._sets
 
 
 def as_set(places: Sequence[int]) -> int:

@@ -29,7 +29,7 @@ class _Level:
 
 def read_json(text: str) -> Iterator[tuple[int, int, list[list[Field]]]]:
     """Each JSON value of `text`: its range and its records. Every object in a list is a record of its own."""
-    done = 0
+    done = 0 if "{" in text else len(text)
     while opening := _OPENING.search(text, done):
         done, records = _read_value(text, opening.start())
         yield opening.start(), done, [fields for fields in records if fields]

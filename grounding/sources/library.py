@@ -13,8 +13,8 @@ from grounding.report import Chunk, Evidence
 from grounding.sources import graph
 from grounding.sources.index import Index, as_set, leaders, members, ranked
 from grounding.sources.json_records import read_json
-from grounding.sources.passage import Passage, read_prose
-from grounding.sources.records import Field, read_record
+from grounding.sources.passage import Passage, Value, read_prose
+from grounding.sources.records import Field, read_label, read_record
 from grounding.sources.tables import read_tables
 from grounding.text.lazy import lazy
 from grounding.text.quantities import may_have_quantities
@@ -95,6 +95,15 @@ class Library:
     @lazy
     def facts(self) -> int:
         return as_set([place for place, passage in enumerate(self.passages) if passage.fact])
+
+    @lazy
+    def field_triggers(self) -> frozenset[str]:
+        """The keys by which a claim can speak of a true, false or null field, or of one record among several."""
+        facts = [passage.fact for passage in self.passages if passage.fact]
+        names = {fact.record.naming for fact in facts if fact.record.naming}
+        flags = [fact for fact in facts if fact.value is not Value.TEXT]
+        groups = (read_label(path, self.language)[1] for path in {fact.path for fact in flags})
+        return frozenset().union(*(fact.property_keys for fact in flags), *groups, *(names if len(names) > 1 else ()))
 
     @lazy
     def has_graph(self) -> bool:

@@ -69,8 +69,9 @@ class Passage(Statement):
     ) -> None:
         super().__init__(text, language)
         self.place, self.offset, self.fact, self.label = place, offset, fact, label
-        self._split = split_words(text)
-        self.sequence = read_keys(text, language, self._split)
+        worded = fact is None or fact.value is Value.TEXT  # "true" and "null" are not words that back anything
+        self._split = split_words(text) if worded else []
+        self.sequence = read_keys(text, language, self._split) if worded else []
         self.keys = frozenset(self.sequence)
         self.previous: Passage | None = None
 
@@ -105,9 +106,8 @@ class Passage(Statement):
     @lazy
     def _about_value(self) -> frozenset[str]:
         assert self.fact is not None
-        return self.topic.union(
-            label_topic(f"{self.fact.path} {self.fact.property}", self.language), self.fact.record.traits
-        )
+        label = f"{self.fact.path} {self.fact.property}"
+        return self.context | label_topic(label, self.language) if any(map(str.isdigit, label)) else self.context
 
     def locate(self, start: int, end: int) -> Evidence:
         if self.offset is None:

@@ -65,7 +65,7 @@ def read_record(
         passage = Passage(
             field.value, language, Evidence(chunk, field.start, field.end), field.offset, fact, field.name
         )
-        passage.keys = record.naming | label | (passage.keys if value is Value.TEXT else frozenset())
+        passage.keys = record.naming.union(label, passage.keys)
         record.fields.append(passage)
         yield passage
 

@@ -97,6 +97,10 @@ _ATTRIBUTION_WORDS = word_set("""
     materials note noted noting remember mention mentioning concluded inferred seen mind summary conclusion
     short brief addition general words contrast summarize summarise sum hand result example instance terms order
     sure answer step steps option method tip question schritt etape paso laut gemass selon apres segun""")
+_ABOUT_ANSWERING = _ATTRIBUTION_WORDS | word_set("""
+    i we ai details instructions specified mentioned stated unclear clear answered determined provided given
+    informationen angaben ich je precise precisent mentionne mentionnent puedo pude tengo encuentro encontre
+    encontrado informacion menciona mencionan especifica especifican""")
 _OPENER = re.compile(
     r"\W{0,4}(?:(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
     r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:review|example|reason|point|part) \d{1,2})\** ?[:(])",
@@ -140,12 +144,16 @@ def is_pleasantry(text: str) -> bool:
 
 
 def is_refusal(text: str) -> bool:
-    may_be = "n't" in text or not text.isascii() or not _REFUSAL_WORDS.isdisjoint(split_words(text))
+    words = split_words(text)
+    denies = "n't" in text or "n’t" in text or not _REFUSAL_WORDS.isdisjoint(words)
+    may_be = (denies and not _ABOUT_ANSWERING.isdisjoint(words)) or (not text.isascii() and max(text) > "\u2e80")
     return may_be and _REFUSAL.search(text.replace("’", "'")) is not None
 
 
 def framing_cuts(text: str) -> list[int]:
     """Where to cut a sentence that joins a refusal or a pleasantry to something that may be a fact."""
+    if not any(mark in text for mark in (", ", "; ", ": ", " but ", "—", "– ", "- ", "，")):
+        return []
     if is_refusal(text):
         concession = _CONCESSION.match(text)
         cuts = {match.end() for match in _TURN.finditer(text)} | ({concession.end()} if concession else set())

@@ -10,7 +10,7 @@ from grounding.text.dates import MOMENT_WORDS, read_moments
 from grounding.text.number_words import FIRST_WORDS, may_have_han_number, read_number_words
 from grounding.text.quantity import CODE, COUNT, ORDINAL, YEAR, Bound, Quantity
 from grounding.text.units import Unit
-from grounding.text.words import HAN, KANA, blank, read_words, split_words
+from grounding.text.words import HAN, KANA, blank, content_key, split_words
 
 
 def _any_of(names: Iterable[str]) -> str:
@@ -41,6 +41,7 @@ _HEDGES = {
 }
 _BOUNDS = {name.replace("_", " "): bound for bound, names in _HEDGES.items() for name in names.split()}
 _HEDGE = re.compile(rf"(?<![a-z])({_any_of(_BOUNDS)})(?: an?)? ?[*_]{{0,2}}\Z", re.IGNORECASE)
+_HEDGE_ENDS = (" a", " an", *{name.split()[-1] for name in _BOUNDS})
 _OR_MORE = re.compile(r"\+(?!\d)|(?: or (?:more|older|higher|over)|-plus|以上)|( or (?:less|fewer|under|younger)|以下)")
 _RANGE = re.compile(r" ?[-–—~] ?| (?:to|and|or|through|bis|und|à|et|a|y) |[至到]|-to-|- to ")
 _BEFORE_VERSION = re.compile(r"(?:\b[vV]|\b[vV]ersion |\b(?!The |An? |In |At |About |Over |Only )[A-Za-z]*[A-Z]\w* )\Z")
@@ -99,8 +100,7 @@ def _figures(text: str, language: str) -> Iterator[Quantity]:
         written, before = match[0], text[max(0, start - 24) : start]
         prefix = _PREFIX.search(text, max(0, start - 13), start)
         assert prefix is not None
-        versioned = _BEFORE_VERSION.search(before)
-        if _INSIDE_NAME.search(before) and not prefix[2] and not re.search(r"\b[vV]$|\dx$|\d[ T]T?$", before):
+        if _INSIDE_NAME.search(before[-2:]) and not prefix[2] and not re.search(r"\b[vV]$|\dx$|\d[ T]T?$", before):
             continue  # "A17" and "COVID-19" are words
         values, step = _values(match, language)
         if match["phone"] or not values:
@@ -122,7 +122,7 @@ def _figures(text: str, language: str) -> Iterator[Quantity]:
                     quantity.end, quantity.step = decade.end(), 100 if written.endswith("00") else 10
             elif re.match(r"(?!x\b|s\b)[A-Za-z]", text[end : end + 2]):
                 continue  # "3D" and "5G" are words too
-            elif versioned and "." in written:
+            elif "." in written and _BEFORE_VERSION.search(before):
                 quantity.label = written.removesuffix(".0")
         yield quantity
 
@@ -171,6 +171,8 @@ def _spelled(text: str, language: str, spelled: frozenset[str]) -> Iterator[Quan
 
 
 def _read_suffix(text: str, quantity: Quantity) -> None:
+    if quantity.end == len(text):
+        return
     if scale := _SCALE.match(text, quantity.end):
         letter = scale[2]
         if not letter or quantity.family == "money" or letter in ("k", "K", "M", "B"):
@@ -219,7 +221,8 @@ def _share_in_range(text: str, low: Quantity, high: Quantity) -> None:
 
 def _read_surroundings(text: str, quantity: Quantity, language: str) -> None:
     quantity.lead = quantity.start
-    if hedge := _HEDGE.search(text, max(0, quantity.start - 22), quantity.start):
+    ahead = text[max(0, quantity.start - 22) : quantity.start].lower().rstrip(" *_")
+    if ahead.endswith(_HEDGE_ENDS) and (hedge := _HEDGE.search(text, max(0, quantity.start - 22), quantity.start)):
         quantity.lead = hedge.start()
         bound = _BOUNDS.get(_name(hedge[1]), Bound.EXACT)
         quantity.bound = bound if quantity.unit is not YEAR or bound is Bound.ABOUT else Bound.EXACT
@@ -227,6 +230,4 @@ def _read_surroundings(text: str, quantity: Quantity, language: str) -> None:
         quantity.bound, quantity.end = Bound.AT_MOST if more[1] else Bound.AT_LEAST, more.end()
     if quantity.unit in (COUNT, ORDINAL, YEAR):
         following = _COUNTED.match(text, quantity.end)
-        words = read_words(following[1], language) if following else []
-        if words and words[0].content:
-            quantity.counts = words[0].keys[0]
+        quantity.counts = content_key(following[1], language) if following else None

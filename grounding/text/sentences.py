@@ -19,9 +19,8 @@ _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _RULE = re.compile(r"[-=_*~ ]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MAY_END = re.compile(r"[.!?。！？؟।…]\W*\w")
-_ENCLOSING = str.maketrans(dict.fromkeys('"“”„«»()[]{}*_`「」『』（）\r\n', " ") | {"'": "x", "’": "x", "‘": " "})
-_CLOSING_QUOTE = re.compile(r"['’](?<=[.!?].)")
-_OPENING_QUOTE = re.compile(r"'(?<!\w')")
+_ENCLOSING = re.compile(r"[\"“”„«»‘()\[\]{}*_`「」『』（）\r\n]")
+_EDGE_QUOTE = re.compile(r"['’](?:(?<=[.!?].)|(?<!\w.))")
 _CLOSERS = "\"”’'»)]*_`」』）"
 _NO_END = re.compile(r"(?i)(?:\b(?:approx|ca|incl|excl|vs|e\.g|i\.e|al|bzw|ggf|z\.\s?b|inkl|env|aprox))\.$")
 _BEFORE_NUMBER = re.compile(r"(?i)\b(?:no|nr|fig|vol|pp?|art|sec|max|min|est|mio|mrd|sept?|jan|feb|aug|oct|nov|dec)\.$")
@@ -90,7 +89,7 @@ def _sentence_ends(text: str, language: str) -> list[int]:
     if not _MAY_END.search(text):
         return [len(text)]
     # sentencex never splits inside quotes or brackets, and one stray mark would join many sentences.
-    plain = _OPENING_QUOTE.sub(" ", _CLOSING_QUOTE.sub(" ", text)).translate(_ENCLOSING)
+    plain = _ENCLOSING.sub(" ", _EDGE_QUOTE.sub(" ", text)).replace("'", "x").replace("’", "x")
     plain = plain if plain.isascii() else _SURROGATE.sub("x", plain)
     ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, plain)}
     if language == "en":

@@ -36,6 +36,7 @@ _FILLER = {
     for language, words in lexicon.GRAMMAR.items()
 }
 _PARTICLES = ("in", "out", "on", "off", "up")
+_IRREGULAR = frozenset(lexicon.BASE_FORMS)
 _ACRONYMS = ("us", "it", "who")
 _local = threading.local()  # a PyStemmer instance must not be shared between threads
 
@@ -67,7 +68,8 @@ def stems(folded: list[str], language: str) -> list[str]:
         joined = "\n".join(folded)
         if "ise" in joined or "our" in joined or "isi" in joined or "isa" in joined:
             folded = _BRITISH.sub(lambda m: "iz" if m[0] == "is" else "o", joined).split("\n")
-        folded = list(map(lexicon.BASE_FORMS.get, folded, folded))
+        if not _IRREGULAR.isdisjoint(folded):
+            folded = list(map(lexicon.BASE_FORMS.get, folded, folded))
     result: list[str] = stemmer.stemWords(folded)
     return result
 
@@ -89,7 +91,7 @@ def detect_language(answer: str, others: Iterable[str] = ()) -> str:
         for language, grammar in lexicon.GRAMMAR.items():
             votes[language] += sum(map(grammar.__contains__, found))
 
-    count(answer[:1000])
+    count(answer[:600])
     first, second = sorted(votes.values(), reverse=True)[:2]
     if first - second < 2:
         for text in others:
@@ -180,6 +182,13 @@ def find_words(text: str, wanted: Collection[str]) -> list[re.Match[str]]:
     return sorted(found, key=re.Match.start)
 
 
+def content_key(word: str, language: str) -> str | None:
+    """The key of one word, or None if it is filler."""
+    if word.isascii():
+        return None if word.lower() in _FILLER[language] else stems([word.lower()], language)[0]
+    return next((first.keys[0] for first in read_words(word, language)[:1] if first.content), None)
+
+
 def content_keys(words: Iterable[Word]) -> frozenset[str]:
     return frozenset(word.keys[0] for word in words if word.content)
 
@@ -187,7 +196,9 @@ def content_keys(words: Iterable[Word]) -> frozenset[str]:
 def blank(text: str, ranges: Iterable[tuple[int, int]]) -> str:
     """`text` with spaces over the ranges, so that every other character keeps its position."""
     pieces, done = [], 0
-    for start, end in sorted(ranges):
+    if not (ranges := sorted(ranges)):
+        return text
+    for start, end in ranges:
         if end > done:
             start = max(start, done)
             pieces += [text[done:start], " " * (end - start)]

@@ -60,7 +60,7 @@ SCORERS = {
     ),
     "calibrated-nli": About(
         "Calibrated with meaning",
-        0.74,
+        0.7,
         "Probability that the claim is backed",
         "The probability was fitted on public English data. Your own verdicts may call for another threshold.",
         NLI_MODEL,

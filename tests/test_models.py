@@ -77,7 +77,7 @@ def test_our_shortcut_in_deberta_changes_no_probability(monkeypatch):
 
 def test_a_premise_longer_than_the_model_is_read_to_its_end():
     assert (
-        load_entailment_model(SMALL_NLI)
+        load_entailment_model(NLI_MODEL)
         .judge([(f"{FILLER[:2600]} The roof is copper.", "The roof is copper.")])[0]
         .entailment
         > 0.5
@@ -125,11 +125,11 @@ def test_tokens_precision_and_recall(monkeypatch):
     )
     assert score.f1 == pytest.approx(2 * score.precision * score.recall / (score.precision + score.recall))
     assert any(chunks[1][place.start : place.end].startswith("Soup needs salt") for place in score.unused)
+    assert grounded_bertscore("", []).f1 == 0
     check(answer, chunks, scorer="bertscore")
     monkeypatch.setattr(load_encoder(EMBEDDING_MODEL), "_run", lambda _: pytest.fail("embedded again"))
     assert score.at(0).precision == 1 > score.precision
     assert check(answer, chunks, scorer="bertscore", similarity=0).claims[0].score == 1
-    assert grounded_bertscore("", []).f1 == 0
 
 
 def test_a_long_sentence_goes_through_in_windows():

@@ -12,7 +12,7 @@ from grounding.report import Claim, Report, Status
 from grounding.review.examples import claim_labels, group_of
 from grounding.review.labels import Labels, overlaps
 from grounding.review.statistics import FEWEST, assign_folds
-from grounding.scorers.calibrated import NOTHING_FOUND, Weights, signal_names
+from grounding.scorers.calibrated import Weights, capped, signal_names
 from grounding.scorers.signals import RAISING
 
 _RIDGE = 1.0  # keeps the weights modest where labels are few
@@ -95,7 +95,7 @@ def _rescored(report: Report, weights: Weights) -> Report:
         if not (claim.signals and claim.has_source):
             return claim
         score, signals = weights.apply({signal.name: signal.value for signal in claim.signals})
-        score = score if claim.words_found or claim.nli else min(score, NOTHING_FOUND)
+        score = capped(score, claim.words_found > 0, claim.nli)
         return replace(claim, score=round(score, 4), signals=signals)
 
     return replace(report, claims=tuple(map(rescore, report.claims))).at(report.threshold)

@@ -12,13 +12,12 @@ from pathlib import Path
 
 from grounding.errors import ModelError
 from grounding.findings.comparison import Comparison
-from grounding.report import Signal
+from grounding.report import Reading, Signal
 from grounding.scorers.base import Score, Scorer
 from grounding.scorers.signals import MODEL_SIGNALS, WORD_SIGNALS, model_signals, word_signals
 
 FORMAT = 1
-# The most that a claim without one word found can score. Labelled data has too few of them to teach this.
-NOTHING_FOUND = 0.5
+_DOUBTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,14 @@ class Weights:
         signals = {name: {"weight": weight, "typical": typical} for name, (weight, typical) in self.signals.items()}
         head = {"format": FORMAT, "scorer": self.scorer, "fitted_on": self.fitted_on}
         return json.dumps(head | {"typical_log_odds": self.typical_log_odds, "signals": signals}, indent=2) + "\n"
+
+
+def capped(score: float, any_word_found: bool, reading: Reading | None) -> float:
+    """No better than even odds for a claim that the model firmly contradicts or, with no model, has no word found.
+
+    Labelled answers hold too few such claims for a fit to learn this, and passing one would be the worst mistake.
+    """
+    return min(score, _DOUBTED) if (reading.contradicts if reading else not any_word_found) else score
 
 
 def signal_names(scorer: str) -> list[str]:
@@ -92,7 +99,7 @@ class CalibratedScorer:
             )
             if not comparison.words:
                 value, signals = comparison.share, ()
-            elif comparison.share == 0 and score.nli is None:
-                value = min(value, NOTHING_FOUND)
+            else:
+                value = capped(value, comparison.share > 0, score.nli)
             scores.append(score._replace(value=value, signals=signals))
         return scores

@@ -17,7 +17,7 @@ from grounding.files.chunk_values import as_chunks
 from grounding.files.columns import Columns, flatten
 from grounding.files.config import as_date, settings_from
 from grounding.files.opening import Source
-from grounding.files.rows import Row
+from grounding.files.row import Row
 from grounding.pipeline import check_answer
 from grounding.report import Chunk, Report, Status
 from grounding.settings import DEFAULT_SIMILARITY, EMBEDDING_MODEL, Settings, require_within_limits

@@ -10,7 +10,8 @@ from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks, chunk_to_json, described, is_empty
 from grounding.files.columns import Columns, ColumnsError, chunk_number, find_columns, flatten, plain, recognise
 from grounding.files.opening import Notify, Source, open_bytes
-from grounding.files.rows import Row, read_rows
+from grounding.files.row import Row
+from grounding.files.rows import read_rows
 from grounding.report import Chunk
 
 _PROBED = 50  # rows, of which one must have usable columns

@@ -16,7 +16,8 @@ WATCH = """element => {
   const before = element.innerHTML;
   let pressed;
   addEventListener("keydown", () => (pressed = performance.now()), { once: true, capture: true });
-  window.redrawn = new Promise((done) => {
+  window.redrawn = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error("the page did not change")), 20000);
     const look = () => (element.innerHTML !== before ? done(performance.now() - pressed) : requestAnimationFrame(look));
     look();
   });
@@ -25,7 +26,7 @@ WATCH = """element => {
 
 def median_delay(page, watched, keys):
     delays = []
-    for key in keys * 12:
+    for key in keys * 9:
         page.locator(watched).first.evaluate(WATCH)
         page.keyboard.press(key)
         delays.append(page.evaluate("window.redrawn"))
@@ -60,11 +61,11 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
         delays["Inspect slider, 50 claims"] = slide(page, ".g-root")
         click(page, "Review", "link")
         page.locator(".g-pinned").wait_for(timeout=300_000)
-        delays["Review slider, 10,000 answers"] = slide(page, ".g-lead")
+        delays["Review slider, 10,000 answers"] = slide(page, "[data-testid=stColumn]:has(.g-lead)")
         page.locator(".g-lead").click()
         delays["Review verdict and next claim"] = median_delay(page, ".g-root", ["y", "n"])
         click(page, "Threshold", "link")
-        delays["Threshold slider, 10,000 answers"] = slide(page, ".g-headline")
+        delays["Threshold slider, 10,000 answers"] = slide(page, "[data-testid=stElementContainer]:has(.g-headline)")
         memory = psutil.Process(server.pid).memory_info().rss
 for what, delay in delays.items():
     print(f"{what}: {delay:.0f} ms ({delay / delays['trivial page']:.2f} times)")

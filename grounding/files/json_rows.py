@@ -1,0 +1,128 @@
+"""Rows from JSON and JSON Lines."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from grounding.errors import InputError
+from grounding.files.opening import LARGEST_WHOLE, too_large
+from grounding.files.row import Recognise, Row
+
+DEEPEST = 64
+_WRAPPERS = ("results", "data", "rows", "records", "items", "examples", "samples", "goldens", "test_cases", "outputs")
+_JSON = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"[\s,\ufeff\x1a]*")
+
+
+def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recognise) -> Iterator[Row]:
+    filled = [line.strip() for line in head if line.strip()]
+    opens_a_document = bool(filled) and (filled[0] in ("{", "[") or filled[0].endswith(("[", "{", ",")))
+    whole_lines = sum(line.startswith("{") and line.rstrip().endswith("}") for line in head)
+    if not opens_a_document or (filled[0][0] != "[" and whole_lines > max(1, len(filled) / 2)):
+        for number, line in enumerate(chain(head, rest), 1):
+            try:
+                values = list(_json_values(line))
+            except ValueError as error:
+                yield Row(f"line {number}", {}, _json_message(error))
+            else:
+                yield from _records(values, f"line {number}", recognise)
+        return
+    text = io.StringIO(newline="")
+    for line in chain(head, rest):
+        if text.write(line) and text.tell() > LARGEST_WHOLE:
+            raise InputError(too_large(label))
+    try:
+        values = list(_json_values(text.getvalue()))
+    except ValueError as error:
+        raise InputError(f"{label}, line {getattr(error, 'lineno', 1)}: {_json_message(error)}") from None
+    yield from _records(values, "", recognise)
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    position = 0
+    while (position := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            value, position = _JSON.raw_decode(text, position)
+        except RecursionError:
+            raise ValueError(f"nested deeper than {DEEPEST} levels, the limit") from None
+        yield value
+
+
+def _json_message(error: ValueError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"it is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
+    return f"it cannot be read ({error})."
+
+
+def _records(values: list[Any], place: str, recognise: Recognise) -> Iterator[Row]:
+    records = [record for value in values for record in _unwrap(value, recognise)]
+    for number, record in enumerate(records, 1):
+        where = place if place and len(records) == 1 else f"record {number}"
+        if not isinstance(record, dict):
+            yield Row(
+                where,
+                {},
+                f"it is {json.dumps(record)[:40] if not _too_deep(record) else 'a list'}, "
+                "not an object with an answer and chunks.",
+            )
+        elif _too_deep(record):
+            yield Row(where, {}, f"it is nested deeper than {DEEPEST} levels, the limit.")
+        else:
+            yield Row(where, record)
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(DEEPEST + 1):
+        level = [
+            c
+            for item in level
+            if isinstance(item, dict | list)
+            for c in (item.values() if isinstance(item, dict) else item)
+        ]
+        if not level:
+            return False
+    return True
+
+
+def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
+    """The records of a JSON value: a list, an object around a list, columns side by side, or one record."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, dict) or not value or depth > 3:
+        return [value]
+    columns = list(value.values())
+    if all(isinstance(column, list) for column in columns) and len(set(map(len, columns))) == 1 and len(columns) > 1:
+        if not set(value) >= {"columns", "data"}:
+            return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if all(isinstance(column, dict) for column in columns):
+        if recognise(list(value)) > 1 and columns[0] and all(column.keys() == columns[0].keys() for column in columns):
+            return [{name: column[key] for name, column in value.items()} for key in columns[0]]  # pandas' default
+        if (
+            all(recognise(list(column)) > 1 for column in columns)
+            and not recognise(list(value))
+            and "init_parameters" not in value
+        ):
+            return [{"id": key} | record for key, record in value.items()]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [
+            dict(zip(map(str, value["columns"]), row, strict=False)) if isinstance(row, list) else row
+            for row in value["data"]
+        ]
+    if recognise(list(value)) < 2:
+        for name, inner in value.items():
+            if (
+                isinstance(inner, dict)
+                and name in _WRAPPERS
+                and (records := _unwrap(inner, recognise, depth + 1)) != [inner]
+            ):
+                return records
+            if isinstance(inner, list) and inner and isinstance(inner[0], dict):
+                if recognise(list(inner[0])) > 1 or (
+                    name in _WRAPPERS and not recognise([n for n in value if n != name])
+                ):
+                    return inner
+    return [value]

@@ -1,0 +1,15 @@
+"""One row of a file, whatever its format."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+HEADER_WITHIN = 30  # rows
+Recognise = Callable[[Sequence[str]], int]  # how many of the needed columns are among these names
+
+
+class Row(NamedTuple):
+    """`place` says where in the file it is, such as "line 7"."""
+
+    place: str
+    values: dict[str, Any]
+    error: str | None = None

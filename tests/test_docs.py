@@ -1,0 +1,56 @@
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from grounding.files.config import read_config, settings_from
+from grounding.settings import SCORERS
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    return [pytest.param(code, id=page.name) for page in PAGES for code in pattern.findall(page.read_text())]
+
+
+@pytest.fixture(autouse=True)
+def samples(tmp_path):
+    shutil.copytree(ROOT / "samples", tmp_path / "samples")
+
+
+@pytest.mark.parametrize("code", blocks("pycon"))
+def test_sessions(code):
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(code, {}, "docs", None, 0))
+    assert result.failed == 0 < result.attempted
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_programs(code):
+    assert "assert" in code
+    exec(code, names := {})
+    for name in filter(lambda name: name.startswith("test_"), list(names)):
+        names[name]()
+
+
+@pytest.mark.parametrize("code", [block for block in blocks("sh") if block.values[0].startswith("grounding ")])
+def test_commands(code, grounding):
+    assert {grounding(*shlex.split(line)[1:]).returncode for line in code.splitlines()} == {0}
+
+
+@pytest.mark.parametrize("code", blocks("toml"))
+def test_settings(code, tmp_path):
+    (tmp_path / "pyproject.toml").write_text(code)
+    assert settings_from(read_config()).threshold == 0.5
+
+
+def test_links_and_default_thresholds():
+    for page in PAGES:
+        for target in re.findall(r"\]\(((?:docs/)?[\w-]+\.(?:md|png))", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)
+    table = re.findall(r"^\| `([\w-]+)` \|[^|]+\| ([\d.]+) \|", (ROOT / "docs/scorers.md").read_text(), re.MULTILINE)
+    assert {name: float(threshold) for name, threshold in table} == {n: about.threshold for n, about in SCORERS.items()}

@@ -8,6 +8,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 from numpy.typing import ArrayLike, NDArray
 
@@ -57,7 +58,8 @@ def status_chart(scores: ArrayLike, statuses: ArrayLike, scorer: str, threshold:
         }
         for number, status in zip(*counts.nonzero(), strict=True)
     ]
-    data = pd.DataFrame([*rows, _rule(threshold, scorer)])
+    rule = dict.fromkeys(rows[0] if rows else ()) | _rule(threshold, scorer)
+    data = pa.Table.from_pylist([rule, *rows])  # a DataFrame would add a third to the time of a rerun
     st.vega_lite_chart(
         data, _status_spec(scorer), height=height, key=key, on_select="rerun", alt="Claims by score, coloured by status"
     )

@@ -1,3 +1,12 @@
+// A slider move changes few claims, and laying out only those keeps it quick. False if more than claims changed.
+function swapClaims(old, pane) {
+  const [before, after] = [old, pane].map((one) => [...one.querySelectorAll(".g-claim")]);
+  const around = (one) => [...one.querySelectorAll(".g-title, .g-question")].map((part) => part.textContent).join();
+  if (!after.length || before.length !== after.length || around(old) !== around(pane)) return false;
+  after.forEach((claim, i) => claim.drawn === before[i].drawn || before[i].replaceWith(claim));
+  return true;
+}
+
 // Shows panes that Python has drawn and escaped. Only a pane that changed is replaced, so the others keep their scroll.
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".g-root");
@@ -14,14 +23,19 @@ export default function ({ parentElement, data, setTriggerValue }) {
   data.panes.forEach((html, i) => {
     const old = view.children[i];
     if (old?.drawn === html) return;
-    const scrolled = old?.querySelector(".g-scroll").scrollTop ?? 0;
     const holder = document.createElement("template");
     holder.innerHTML = html;
     const pane = holder.content.firstElementChild;
+    for (const claim of pane.querySelectorAll(".g-claim")) claim.drawn = claim.outerHTML;
+    if (old && sameSubject && swapClaims(old, pane)) {
+      old.drawn = html;
+      return;
+    }
+    const scrolled = old && (sameSubject || pane.matches(".g-queue")) ? old.querySelector(".g-scroll").scrollTop : 0;
     pane.drawn = html;
     if (old) old.replaceWith(pane);
     else view.append(pane);
-    if (sameSubject || pane.matches(".g-queue")) pane.querySelector(".g-scroll").scrollTop = scrolled;
+    if (scrolled) pane.querySelector(".g-scroll").scrollTop = scrolled;
   });
   while (view.children.length > data.panes.length) view.lastChild.remove();
   for (const claim of view.querySelectorAll(".g-claim[data-link]")) {

@@ -28,7 +28,10 @@ def show_app() -> None:
     ]
     page = st.navigation(pages, position="top")
     try:
-        state.session().keep_in_url()
-        page.run()
+        now = state.session()
+        try:
+            page.run()
+        finally:
+            now.keep_in_url()  # last, so that the results are on their way first
     except GroundingError as error:
         show_error(str(error))

@@ -11,7 +11,7 @@ from grounding.repair.rewriting import WRITER_MODEL, load_writer, rewrite_claim
 from grounding.scorers.cache import Cache
 from grounding.scorers.encoder import load_encoder
 from grounding.scorers.entailment import EntailmentModel, load_entailment_model
-from grounding.scorers.hub import TORCH_FILES, model_folder
+from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, model_folder
 from grounding.settings import EMBEDDING_MODEL, NLI_MODEL, Settings
 from grounding.text.lexicon import GRAMMAR
 
@@ -108,7 +108,7 @@ def test_similarities_reproduce_the_bert_score_package():
 
     folder = str(model_folder(TORCH_ENCODER, TORCH_FILES))
     theirs = bert_score.score(*map(list, zip(*PAIRS, strict=True)), model_type=folder, num_layers=6)[0].tolist()
-    for model in (EMBEDDING_MODEL, TORCH_ENCODER):
+    for model in (str(model_folder(EMBEDDING_MODEL, ONNX_FILES)), TORCH_ENCODER):  # both in full precision
         ours = [[token.similarity for token in grounded_bertscore(a, [c], model=model).tokens] for a, c in PAIRS]
         assert [sum(some) / len(some) for some in ours] == pytest.approx(theirs, abs=0.001)
 

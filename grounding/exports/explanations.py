@@ -63,7 +63,8 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
     unknown = any(finding.cause is Cause.UNKNOWN for finding in claim.findings)
     if not claim.has_source and not unknown:
         if claim.citation is not Citation.MISSING:
-            yield "There is no source text to check it against."
+            blank = cited and not any(report.chunks[number - 1].text.strip() for number in cited)
+            yield "What it cites is empty." if blank else "There is no source text to check it against."
         return
     low = claim.score < report.threshold and not unknown
     if low and claim.nli:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -98,13 +99,13 @@ def _align(
     recall: list[NDArray[np.float32]] | None = None,
 ) -> _Alignment:
     """Each token's best match. Sources go through one at a time, so memory does not grow with their number."""
-    embedded = [(offset, encoder.embed(text)) for offset, text in texts] or [(0, encoder.embed(""))]
+    offsets, sentences = zip(*(texts or [(0, "")]), strict=True)
+    embedded = list(zip(offsets, encoder.embed_many(sentences), strict=True))
     vectors = np.concatenate([item.vectors for _, item in embedded])
     spans = np.concatenate([item.spans + offset for offset, item in embedded])
     best = np.full(len(vectors), -1, dtype=np.float32)
     matches = np.full((len(vectors), 3), -1, dtype=np.int32)
-    for place, source in enumerate(sources):
-        theirs = encoder.embed(source)
+    for place, theirs in enumerate(encoder.embed_many(sources)):
         captured = np.full(len(theirs.spans), -1, dtype=np.float32)
         for first in range(0, len(vectors) if len(theirs.spans) else 0, _BLOCK):
             similarities = np.round(vectors[first : first + _BLOCK] @ theirs.vectors.T, 5)
@@ -172,14 +173,19 @@ class BertScorer:
                 passages = list(scope)
                 digest = hashlib.blake2b("\0".join(p.prose for p in passages).encode("utf-8", "replace")).digest()
                 sources[scope.passages] = passages, digest
+        new = [one for one in comparisons if self._key(one, sources[one.scope.passages][1]) not in _alignments]
+        deque(self._encoder.embed_many([one.draft.statement.text for one in new]), 0)  # together, to use every core
         return [self._score(comparison, *sources[comparison.scope.passages]) for comparison in comparisons]
+
+    def _key(self, comparison: Comparison, digest: bytes) -> tuple[str, str, bytes]:
+        return self._encoder.name, comparison.draft.statement.text, digest
 
     def _score(self, comparison: Comparison, passages: list[Passage], digest: bytes) -> Score:
         if not comparison.words:
             return Score(comparison.share)
         text = comparison.draft.statement.text
         aligned = _alignments.get(
-            (self._encoder.name, text, digest),
+            self._key(comparison, digest),
             lambda _: _align(self._encoder, [(0, text)], [p.prose for p in passages]),
         )
         starts, ends = aligned.spans[:, 0].tolist(), aligned.spans[:, 1].tolist()

@@ -32,6 +32,9 @@ class Cache(Generic[K, V]):
                     self.used -= self._size(*self._items.popitem(last=False))
             return [found[key] for key in keys]
 
+    def __contains__(self, key: K) -> bool:
+        return key in self._items
+
     def get(self, key: K, compute: Callable[[K], V]) -> V:
         return self.get_many([key], lambda keys: [compute(keys[0])])[0]
 

@@ -1,8 +1,8 @@
 """Contextual token embeddings, from an ONNX file or, with the `nli` extra, any transformers encoder."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 
 from grounding.scorers.cache import Cache
 from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, explained, import_transformers, model_folder
+from grounding.settings import EMBEDDING_MODEL
 
 Vectors = NDArray[np.float32]
 Ids = NDArray[np.int64]
 
 WINDOW = 126  # tokens; the default model was trained on 128 with its two special ones
 _MARGIN = 12  # tokens at a window's cut edge, which serve as context only
+_INT8_FILE = ("onnx/model_quantized.onnx",)
+_AT_ONCE = 64
 _CACHE_BYTES = 192 << 20
 
 
@@ -28,26 +31,39 @@ class Embedded(NamedTuple):
 
 
 class Encoder:
-    """Every text is run alone, so nothing else in a batch can change its vectors."""
+    """Every text is run alone. The int8 file scales by what is in its batch, so nothing else may be."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, exact: bool) -> None:
         self.name = name
-        folder = model_folder(name, ONNX_FILES + TORCH_FILES)
+        files = _INT8_FILE if name == EMBEDDING_MODEL and not exact else ONNX_FILES
+        folder = model_folder(name, files if files is _INT8_FILE else files + TORCH_FILES)
+        # A sentence is too little int8 work to share between cores, so each core takes a sentence of its own.
+        cores = int(os.environ.get("OMP_NUM_THREADS") or min(8, os.cpu_count() or 1))
+        self._workers, threads = (cores, 1) if files is _INT8_FILE else (1, cores)
         with explained(name, "loaded"):
-            onnx = next((folder / file for file in ONNX_FILES if (folder / file).exists()), None)
-            self._tokenizer, self._run = _load_onnx(folder, onnx) if onnx else _load_torch(name, folder)
+            onnx = next((folder / file for file in files if (folder / file).exists()), None)
+            self._tokenizer, self._run = _load_onnx(folder, onnx, threads) if onnx else _load_torch(name, folder)
             self._tokenizer.no_truncation()
             self._tokenizer.no_padding()
             self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
             self._edges = self._tokenizer.encode("").ids
-        self.cache: Cache[bytes, Embedded] = Cache(_CACHE_BYTES, lambda _, item: item.vectors.nbytes + 200)
+        self.cache: Cache[str, Embedded] = Cache(_CACHE_BYTES, lambda text, item: item.vectors.nbytes + len(text) + 200)
 
     def embed(self, text: str) -> Embedded:
-        clean = text.encode("utf-8", "replace")
-        return self.cache.get(hashlib.blake2b(clean).digest(), lambda _: self._embed(clean.decode()))
+        return next(self.embed_many([text]))
+
+    def embed_many(self, texts: Sequence[str]) -> Iterator[Embedded]:
+        for first in range(0, len(texts), _AT_ONCE):
+            yield from self.cache.get_many(texts[first : first + _AT_ONCE], self._embed_all)
+
+    def _embed_all(self, texts: list[str]) -> list[Embedded]:
+        if self._workers == 1 or len(texts) == 1:
+            return list(map(self._embed, texts))
+        with ThreadPoolExecutor(self._workers) as pool:
+            return list(pool.map(self._embed, texts))
 
     def _embed(self, text: str) -> Embedded:
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        encoding = self._tokenizer.encode(text.encode("utf-8", "replace").decode(), add_special_tokens=False)
         with explained(self.name, "run"):
             pieces = list(self._windows(encoding.ids))
         vectors = np.concatenate(pieces).astype(np.float32)
@@ -66,14 +82,14 @@ class Encoder:
                 return
 
 
-def _load_onnx(folder: Path, file: Path) -> tuple[Any, Callable[[Ids], Vectors]]:
+def _load_onnx(folder: Path, file: Path, threads: int) -> tuple[Any, Callable[[Ids], Vectors]]:
     import onnxruntime
     from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or min(8, os.cpu_count() or 1))
+    options.intra_op_num_threads = threads
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
     wanted = {item.name for item in session.get_inputs()}
@@ -101,8 +117,9 @@ def _load_torch(name: str, folder: Path) -> tuple[Any, Callable[[Ids], Vectors]]
     return tokenizer.backend_tokenizer, run
 
 
-_encoders: Cache[str, Encoder] = Cache(2)
+_encoders: Cache[tuple[str, bool], Encoder] = Cache(3)
 
 
-def load_encoder(name: str) -> Encoder:
-    return _encoders.get(name, Encoder)
+def load_encoder(name: str, *, exact: bool = False) -> Encoder:
+    """The default model runs in int8 unless `exact`; any other in full precision."""
+    return _encoders.get((name, exact), lambda _: Encoder(name, exact=exact))

@@ -23,7 +23,7 @@ class NliScorer:
     def __init__(self, model: str) -> None:
         self.setup = f"model:{model}"
         self._model = load_entailment_model(model)
-        self._encoder = load_encoder(EMBEDDING_MODEL)
+        self._encoder = load_encoder(EMBEDDING_MODEL, exact=True)
 
     def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
         claims = [premises.hypothesis(one.draft.as_sentence) for one in comparisons]

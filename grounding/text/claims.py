@@ -18,7 +18,7 @@ from grounding.text.words import blank, content_keys, read_words, stems
 HEADING = "A heading."
 LEAD_IN = "A lead-in with no fact of its own."
 PLEASANTRY = "A pleasantry."
-REFUSAL = "It says that the sources have no answer."
+REFUSAL = "It declines to answer, or says what the sources lack."
 SOURCE_LIST = "A list of sources."
 CODE = "A block of code, which word checks cannot judge."
 TABLE_HEADER = "The header of a table."

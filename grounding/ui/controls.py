@@ -14,8 +14,8 @@ from grounding.ui.widgets import bound
 def show_controls() -> tuple[DeltaGenerator, Settings]:
     """Draw the controls. The first column is left to the page, to choose what is checked."""
     now = session()
-    widths = [3, 2.6, *([2.2, 2.2] if now.scorer == "bertscore" else [4.4]), 1.25]
-    subject, scorer, *sliders, options = st.columns(widths, vertical_alignment="bottom", gap="medium")
+    widths = [3, 2.6, *([2.2, 2.2] if now.scorer == "bertscore" else [4.4]), 1.7]
+    subject, scorer, *sliders, options = st.columns(widths, vertical_alignment="bottom", gap="small")
     scorer.selectbox("Scorer", list(SCORERS), format_func=lambda name: SCORERS[name].title, **bound(now, "scorer"))
     steps, tie = thresholds(now.scorer), bound(now.choice, "threshold", f"threshold-{now.scorer}")
     if now.scorer == "nli":

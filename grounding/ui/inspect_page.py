@@ -43,7 +43,7 @@ def inspect_page() -> None:
             return
         report = mine.report(settings)
     _show_report(mine, report)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show_text(SCORERS[settings.scorer].blind_spot, "quiet")
         comparing = st.toggle("Compare scorers", key="comparing")
         show_downloads(

@@ -28,7 +28,6 @@ texts = [row["answer"] for row in rows], [" ".join(row["chunks"]) for row in row
 for name, (seconds, _) in {
     "bert-score, one call": timed(peer.score, *texts),
     "ours, caches empty at the start": timed(ours, forget=False),
-    "bert-score, a call an answer": timed(lambda: [peer.score([a], [c]) for a, c in zip(*texts, strict=True)]),
     "ours, caches emptied for each answer": timed(ours, forget=True),
 }.items():
     print(f"{name}: {1000 * seconds / len(rows):.0f} ms an answer ({len(rows)} answers)")

@@ -80,8 +80,8 @@ class Figure:
         passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
         for passage in dict.fromkeys(passages):
             # In a long run of figures none stands out as the one meant, so the rest are only searched for this one.
-            same = [other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values]
-            for other in (*passage.quantities[:_MOST_IN_PASSAGE], *same[:1]):
+            equal = [other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values]
+            for other in (*passage.quantities[:_MOST_IN_PASSAGE], *equal[:1]):
                 if other.family == quantity.family or other.values == quantity.values or backs(other, quantity):
                     yield Mention(passage, other, self)
 

@@ -93,6 +93,7 @@ def test_a_number_is_tied_to_what_it_counts(answer, chunk, found):
         ("The premium plan costs $25.", "The basic plan costs $10 and the premium plan $25."),
         ("The premium plan costs $25.", "We also sell a premium plan. It costs $25. The basic plan costs $10."),
         ("Sales rose from 10% to 15%.", "Sales were 10% and rose to 15%."),
+        ("Revenue rose to about $1.3 billion.", "| Item | 2024 | 2025 |\n|---|---|---|\n| Revenue | $1.1B | $1,284M |"),
         ("There are two ways to pay.", "Pay by card or pay in cash."),
         ("Step 3: mix the flour.", "Mix the flour."),
         ("First, mix the flour.", "Mix the flour."),

@@ -8,7 +8,7 @@ from grounding.sources.library import Scope
 from grounding.sources.passage import Passage
 from grounding.text.claims import Draft
 from grounding.text.lazy import lazy
-from grounding.text.quantity import COUNT, ORDINAL, TIME, Quantity, backs, days_of
+from grounding.text.quantity import COUNT, ORDINAL, TIME, Bound, Quantity, backs, days_of
 from grounding.text.statement import Statement
 from grounding.text.words import split_words
 
@@ -90,7 +90,8 @@ class Figure:
         if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
             return bool(self.scope.only(self.scope.library.figures.having([f"#{year}"])).passages)
         if not backs(other, quantity, loosely=False):  # a bound is true of many figures, so it must be this one
-            return mention.same_noun or len(mention.wide) >= min(2, len(self.topic))
+            rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.fact is not None
+            return mention.same_noun or len(mention.wide) >= min(1 if rounded else 2, len(self.topic))
         return not self._counts_something_else(mention)
 
     def _counts_something_else(self, mention: Mention) -> bool:

@@ -116,6 +116,19 @@ def test_a_row_is_known_by_what_sets_it_apart():
     assert {answer: status(answer, table) for answer in answers} == answers
 
 
+@pytest.mark.parametrize(
+    "chunk",
+    ["| Metric | 2022 | 2023 |\n|---|---|---|\n| Revenue | 48 | 55 |", '{"revenue": {"2022": 48, "2023": 55}}'],
+)
+def test_a_year_may_be_a_header(chunk):
+    def flagged(answer):
+        return [finding.text for finding in check(answer, [chunk]).claims[0].findings]
+
+    assert flagged("Revenue in 2023 was 55.") == []
+    assert flagged("Revenue in 2023 was 48.") == ["48"]
+    assert flagged("Revenue in 2024 was 55.") == ["2024"]
+
+
 def test_a_header_gives_its_unit_and_a_row_its_year():
     table = "Year,Revenue ($m),Margin (%)\n2022,48,12\n2023,55,14"
     answers = {

@@ -11,6 +11,7 @@ from grounding.sources.library import Scope
 from grounding.text.claims import LIST_NOUNS, Draft
 from grounding.text.quantity import COUNT, ORDINAL, TIME, YEAR, Bound, Quantity, backs
 from grounding.text.statement import Statement
+from grounding.text.words import split_words
 
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
 _CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7")
@@ -75,7 +76,7 @@ class _Check(Figure):
                 if not any(self.outranks(rival, match) for rival in rivals):
                     return Checked(quantity, match if quantity.days or not quantity.loose else None)
         rivals = sorted(filter(self.could_replace, rivals), key=lambda mention: -mention.fit)
-        if self._counts_records() or self._is_restated():
+        if self._names_a_column() or self._counts_records() or self._is_restated():
             return Checked(quantity, None)
         rival = self.sole_rival([r for r in rivals if not matches or self.outranks(r, matches[0])])
         if quantity.loose or self._is_own_tally():
@@ -112,6 +113,15 @@ class _Check(Figure):
                 self.about.content, 1, at_least=len(self.topic)
             )
         return quantity.counts in LIST_NOUNS or (spelled and bool(picks_out))
+
+    def _names_a_column(self) -> bool:
+        """The 2023 of "revenue in 2023" may be a header or a key, and no cell's value."""
+        library, quantity = self.scope.library, self.quantity
+        written = split_words(self.draft.statement.text[quantity.start : quantity.end])
+        if not library.facts or not written or quantity.family in ("money", "percent"):
+            return False
+        fields = islice(self.scope.only(library.facts & library.index.having(written[:1])), 200)
+        return any(p.fact and set(written) <= set(split_words(f"{p.fact.path} {p.fact.property}")) for p in fields)
 
     def _counts_records(self) -> bool:
         """ "3 orders" is backed by a list of three records under "orders"."""

@@ -124,7 +124,7 @@ def test_the_nli_slider_has_fine_steps_near_zero(app, visit):
 
 def test_the_html_export_works_offline(app, visit, tmp_path):
     page = visit(app)
-    click(page, "Download")
+    page.locator(".st-key-downloads").get_by_role("button").first.click()  # the chart has a Download button too
     with page.expect_download() as download:
         click(page, "Web page")
     download.value.save_as(tmp_path / "report.html")

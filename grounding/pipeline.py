@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from grounding.errors import CitationError
 from grounding.findings.comparison import Comparison
 from grounding.findings.conflicts import find_conflicts
+from grounding.findings.corrections import one_figure_each
 from grounding.report import Backing, Chunk, Citation, Claim, Kind, Report
 from grounding.scorers import load_scorer
 from grounding.scorers.base import Score, Scorer
@@ -45,7 +46,7 @@ def check_answer(
         _claim(judged[i], scores) if i in judged else _skipped(draft, len(chunks)) for i, draft in enumerate(drafts)
     ]
     setup = scorer.setup + (f"|as-of:{settings.as_of}" if settings.as_of else "")
-    claims = [claim.at(settings.cut, settings.min_sources) for claim in claims]
+    claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
     return Report(
         answer, tuple(chunks), tuple(claims), settings.scorer, settings.cut, setup, question, settings.min_sources
     )

@@ -83,7 +83,10 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A piece of the answer at fault. `expected` is the source's own text for it, found at `source`."""
+    """A piece of the answer at fault. `expected` is the source's own text for it, found at `source`.
+
+    It is `sure` where the source differs in nothing else, so that `expected` can be put in without a person's look.
+    """
 
     kind: Kind
     start: int
@@ -92,6 +95,7 @@ class Finding:
     expected: str | None = None
     source: Evidence | None = None
     cause: Cause = Cause.ABSENT
+    sure: bool = False
 
 
 @dataclass(frozen=True, slots=True)

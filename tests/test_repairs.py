@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from grounding import check
 from grounding.repair.edits import EditKind, apply_edits
-from grounding.repair.suggestions import fix_answer, suggest_edits
+from grounding.repair.suggestions import fix_answer, offer_edits, suggest_edits
 from grounding.settings import Settings
 
 CHUNKS = [
@@ -28,7 +28,6 @@ def fixed(answer, chunks=CHUNKS, kinds=SAFE):
     [
         ("- The lift carries **90** visitors [1].", "- The lift carries **46** visitors [1]."),
         ("The lift carries 90 visitors.", "The lift carries 46 visitors [1]."),
-        ("The tower cost **$3** billion [1].", "The tower cost **$3 million** [1]."),
         ("The fire destroyed more than 300 homes [3].", "The fire destroyed 214 homes [3]."),
         ("The lodge closes at 6 pm in winter [2].", "The lodge closes at 17:00 in winter [2]."),
         ("The lift carries 46 visitors [doc3].", "The lift carries 46 visitors [doc1]."),
@@ -56,6 +55,103 @@ def test_fix(answer, mended):
 )
 def test_no_edit_unless_the_evidence_gives_exactly_one(answer, chunks):
     assert fixed(answer, chunks) == answer
+
+
+IN_MILLIONS = "Revenue (in millions)\n\n| Segment | 2025 |\n|---|---|\n| Cloud | $2,900 |\n| Services | $600 |"
+HOURS = '{"name": "Cafe", "hours": {"Monday": "9:0-18:0", "Tuesday": "9:0-16:0", "Wednesday": "9:0-18:0"}}'
+
+
+def offered(answer, chunks, threshold=None):
+    report = check(answer, chunks, threshold=threshold, strict=False)
+    return [apply_edits(answer, [edit]) for edit in offer_edits(report, report.claims[-1], Settings())]
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk"),
+    [
+        ("Take 1000 mg a day [1].", "Take 500 mg twice a day."),
+        ("Take 1000 mg daily [1].", "Take 250 mg every 6 hours."),
+        ("The plan costs $120 a year [1].", "The plan costs $10 a month."),
+        ("The plan costs $120 [1].", "The plan costs $10/month."),
+        ("The annual fee is $60 [1].", "The monthly fee is $5."),
+        ("The tickets cost $40 [1].", "The tickets cost $10 each."),
+        ("Der Tarif kostet 120 € im Jahr [1].", "Der Tarif kostet 10 € pro Monat."),
+        ("The Solo plan costs $108 a year [1].", "| Plan | Monthly cost |\n|---|---|\n| Solo | $9 |\n| Duo | $15 |"),
+        ("Cloud revenue was $2.9 billion [1].", IN_MILLIONS),
+        ("Cloud revenue was $2.9 billion [1].", "All figures are in millions. Cloud revenue was $2,900."),
+        ("Tablets come in 10 mg, 20 mg and 30 mg [1].", "Tablets come in 5 mg and 50 mg."),
+        ("Tablets come in 10 mg, 20 mg and 30 mg [1].", "Tablets come in 5 mg."),
+        ("The tablet has 10 mg [1]. The tablet has 20 mg [1].", "The tablet has 5 mg."),
+        ("Roast the garlic for 30-45 minutes [1].", "Roast the garlic for 20 minutes."),
+        ("Roast the pork for 20 to 25 minutes [1].", "Roast the pork for 15 to 20 minutes."),
+        ("Preheat the oven to 400°F (150°C) [1].", "Preheat the oven to 400 degrees F."),
+        ("Drywall costs $480 for 320 square feet [1].", "Drywall costs $1.50."),
+        ("She was sentenced to 64 months [1].", "She was sentenced to over five years."),
+        ("The cafe is open Monday to Wednesday from 9 am to 6 pm [1].", HOURS),
+    ],
+)
+def test_a_figure_of_another_kind_is_flagged_and_nothing_is_offered(answer, chunk):
+    findings = [f for claim in check(answer, [chunk]).claims for f in claim.findings if f.kind == "number"]
+    assert findings
+    assert [f.expected for f in findings if f.expected] == []
+    assert (fixed(answer, [chunk]), offered(answer, [chunk])) == (answer, [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk"),
+    [
+        ("Gold has a density of 19.3 g cm-3 [1].", "Gold has a density of 19.3 g cm -3."),
+        ("Place the right hand on the club second [1].", "Few players place the right hand on the club first."),
+    ],
+)
+def test_a_sign_or_a_word_of_order_is_left_to_a_person(answer, chunk):
+    assert fixed(answer, [chunk]) == answer
+
+
+def test_a_count_before_a_compound_is_not_a_thousands_group():
+    assert check("Eat five 200-calorie meals.", ["Eat 5 200-calorie meals."]).status == "grounded"
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "mended"),
+    [
+        ("Refunds take 3 days", "Refunds take 1 day.", "Refunds take 1 day"),
+        ("Refunds take 1 day", "Refunds take 3 days.", "Refunds take 3 days"),
+        ("The repair takes 3 hours", "The repair takes 1 hr.", "The repair takes 1 hour"),
+        ("The bag weighs 3 kg", "The bag weighs 1 kg.", "The bag weighs 1 kg"),
+        ("There are 3 large lifts", "There is 1 large lift.", "There is 1 large lift"),
+        ("Solo has 3 users", "| Plan | Users |\n|---|---|\n| Solo | 1 |\n| Team | 9 |", "Solo has 1 user"),
+        ("It is a 9-hour flight", "It is the 8-hour flight.", "It is an 8-hour flight"),
+        ("The club finished 2nd", "The club finished 3rd.", "The club finished 3rd"),
+        ("Trees grow 1-2 feet a year", "Trees grow 3 to 5 feet per year.", "Trees grow 3-5 feet a year"),
+        ("Take 800 mg daily", "Take 500 mg a day.", "Take 500 mg daily"),
+        ("The margin was 12%", "The margin was -4%.", "The margin was -4%"),
+    ],
+)  # fmt: skip
+def test_a_mended_figure_agrees_with_its_words(answer, chunk, mended):
+    assert [fixed(f"{answer} [1].", [chunk])] == offered(f"{answer} [1].", [chunk]) == [f"{mended} [1]."]
+
+
+@pytest.mark.parametrize(
+    ("answer", "mended"),
+    [
+        ("The tower cost **$3** billion [1].", "The tower cost **$3 million** [1]."),
+        ("The big fire destroyed 90 homes [3].", "The big fire destroyed 214 homes [3]."),
+        ("It was built by Ada Moor in spring [4].", "It was built by Tom Reed in spring [4]."),
+    ],
+)
+@pytest.mark.parametrize("threshold", [0, 0.5, 1])
+def test_mend_offers_what_the_line_shows_and_fix_leaves_it_to_a_person(answer, mended, threshold):
+    chunks = [*CHUNKS, "It was built by Tom Reed in spring."]
+    assert offered(answer, chunks, threshold) == [mended]
+    assert fixed(answer, chunks) == answer
+
+
+@pytest.mark.parametrize(
+    "offer", ["I can also list the visitors that the lift carries.", "Want the visitors that the lift carries?"]
+)
+def test_an_offer_gets_no_citation(offer):
+    assert (fixed(offer), offered(offer, CHUNKS)) == (offer, [])
 
 
 @pytest.mark.parametrize(

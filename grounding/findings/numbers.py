@@ -1,9 +1,11 @@
 """Whether the sources give each of a claim's numbers, and give it for the same thing."""
 
 import re
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
+from grounding.findings.corrections import Correction, uncorrected
 from grounding.findings.figures import Figure, Mention
 from grounding.findings.wording import against, finding
 from grounding.report import Cause, Finding, Kind
@@ -28,6 +30,12 @@ class Checked(NamedTuple):
 def check_numbers(draft: Draft, quantities: list[Quantity], scope: Scope, question: Statement) -> list[Checked]:
     quantities = [q for q in quantities if not _is_convention(draft.statement.text, q)]
     checked = [_Check(draft, quantity, scope, question).run() for quantity in quantities]
+    checked = [
+        item._replace(finding=uncorrected(item.finding))
+        if item.finding and item.finding.expected and not _fits_the_rest(item, checked, draft.statement)
+        else item
+        for item in checked
+    ]
     # "$48 million in 2023", where 48 belongs to 2022, is one fault: the amount.
     if any(item.finding and item.quantity.family != "date" for item in checked):
         return [
@@ -37,6 +45,25 @@ def check_numbers(draft: Draft, quantities: list[Quantity], scope: Scope, questi
             for item in checked
         ]
     return checked
+
+
+def _fits_the_rest(item: Checked, checked: list[Checked], statement: Statement) -> bool:
+    """A correction is not the value of a figure that is right, and a range is corrected whole or not at all."""
+    assert item.mention is not None
+    assert item.finding is not None
+    source, given = item.mention.passage, item.mention.quantity
+    if item.finding.expected == item.finding.text:  # the low end of "5-10 g" against "5-10 mg"
+        return False
+    if any(not other.finding and backs(given, other.quantity, loosely=False) for other in checked if other.mention):
+        return False
+    ours, theirs = statement.other_end(item.quantity), source.other_end(given)
+    if ours is None or theirs is None:
+        return ours is theirs
+    return backs(theirs, ours, loosely=False) or any(
+        other.quantity is ours and other.mention and other.mention.quantity is theirs and other.finding.expected
+        for other in checked
+        if other.finding
+    )
 
 
 def _is_convention(text: str, quantity: Quantity) -> bool:
@@ -84,20 +111,18 @@ class _Check(Figure):
                 return Checked(quantity, None)
         elif rival is None and (self._is_asked() or self._is_derived()):
             return Checked(quantity, None)
-        found = finding(Kind.NUMBER, self.draft, quantity.start, quantity.end, Cause.ABSENT)
         elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
-        if rival is None:
+        if rival is None or not (correction := Correction(self, rival)).holds(given_elsewhere=elsewhere):
             cause = Cause.ELSEWHERE if elsewhere else Cause.ABSENT
-            return Checked(quantity, None, Finding(found.kind, found.start, found.end, found.text, cause=cause))
-        cause = Cause.ELSEWHERE if matches else Cause.DIFFERENT
-        if (
-            rival.quantity.values == quantity.values and rival.quantity.bound is not quantity.bound
-        ):  # the bound is at fault
-            found = finding(Kind.NUMBER, self.draft, quantity.lead, quantity.end)
-            return Checked(
-                quantity, rival, against(found, rival.passage, rival.quantity.lead, rival.quantity.end, cause)
-            )
-        return Checked(quantity, rival, against(found, rival.passage, rival.quantity.start, rival.quantity.end, cause))
+            return Checked(quantity, rival, finding(Kind.NUMBER, self.draft, quantity.start, quantity.end, cause))
+        corrected = self._corrected(rival, Cause.ELSEWHERE if matches else Cause.DIFFERENT)
+        return Checked(quantity, rival, replace(corrected, sure=correction.sure))
+
+    def _corrected(self, rival: Mention, cause: Cause) -> Finding:
+        ours, theirs = self.quantity, rival.quantity
+        bound_at_fault = theirs.values == ours.values and theirs.bound is not ours.bound
+        found = finding(Kind.NUMBER, self.draft, ours.lead if bound_at_fault else ours.start, ours.end, cause)
+        return against(found, rival.passage, theirs.lead if bound_at_fault else theirs.start, theirs.end, cause)
 
     def _is_own_tally(self) -> bool:
         """In "three ways", "the two leaders" or "two others" the writer counts what the source only lists."""

@@ -139,12 +139,12 @@ def _check_times(
         if agreeing and (not wrong or (len(days) == 7 and _EXCEPTION.search(text))):
             yield Used(week[next((day for day in stated if day in agreeing), agreeing[0])], None)
             continue
-        found = finding(Kind.NUMBER, draft, time.start, time.end)
+        found = finding(Kind.NUMBER, draft, time.start, time.end, Cause.ELSEWHERE if agreeing else Cause.ABSENT)
         passage = week[wrong[0]] if wrong else next(iter(week.values()))
-        if wrong:
-            closing = re.search(r"(?i)(?:[-–]|\b(?:to|until|till|and|clos\w+(?: \w+)? at)) ?$", text[: time.start])
-            hour = _hours(passage)[bool(closing)]
-            found = against(found, passage, hour.start, hour.end, Cause.DIFFERENT)
+        closing = bool(re.search(r"(?i)(?:[-–]|\b(?:to|until|till|and|clos\w+(?: \w+)? at)) ?$", text[: time.start]))
+        if wrong == stated and len({_hours(week[day])[closing].values for day in stated}) == 1:  # one hour fits all
+            hour = _hours(passage)[closing]
+            found = replace(against(found, passage, hour.start, hour.end, Cause.DIFFERENT), sure=True)
         yield Used(passage, found)
 
 

@@ -7,14 +7,21 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from grounding.repair.edits import Edit, EditKind, edit_at
-from grounding.report import Claim, Report
+from grounding.report import Citation, Claim, Report, Status
 from grounding.sources.library import Library
+from grounding.text.framing import is_offer
 from grounding.text.markers import Marker
 from grounding.text.words import read_words
 
 _CLEAR_LEAD = 0.27
 _CLOSING = re.compile(r"[\s.,;:!?。，；！？|]*$")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def may_be_cited(claim: Claim) -> bool:
+    """A supported statement without a marker. An offer of more help states nothing, whatever words it shares."""
+    uncited = claim.status is Status.SUPPORTED and claim.citation is Citation.NONE
+    return uncited and bool(claim.backed_by) and not claim.outdated and not is_offer(claim.text)
 
 
 def chunk_to_cite(claim: Claim, candidates: Sequence[int], library: Library) -> int | None:

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 class EditKind(StrEnum):
     NUMBER = "number"
+    WORDING = "wording"
     MARKER = "marker"
     CITATION = "citation"
     REMOVAL = "removal"

@@ -2,18 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from grounding.pipeline import check_answer
-from grounding.repair.citing import Style, chunk_to_cite
+from grounding.repair.citing import Style, chunk_to_cite, may_be_cited
 from grounding.repair.edits import Edit, EditKind, apart, apply_edits, compose, edit_at, new_starts
-from grounding.report import Citation, Claim, Finding, Kind, Report, Status
+from grounding.repair.numbers import number_edits
+from grounding.report import Cause, Citation, Claim, Kind, Report, Status
 from grounding.settings import Settings
 from grounding.sources.library import Library
 from grounding.text.markers import read_markers
-from grounding.text.quantities import read_quantities
-from grounding.text.quantity import Bound
 from grounding.text.sentences import LIST_MARKER
 from grounding.text.words import detect_language
 
@@ -21,17 +20,22 @@ _MOST_PASSES = 8
 _CONJUNCTION = re.compile(r" *(?:(?:and|but|while|whereas|so) )?(\w?)")
 
 
-def suggest_edits(report: Report, settings: Settings, claims: Sequence[Claim] | None = None) -> list[Edit]:
-    """For these claims, or all: the source's number, the right chunk for a marker, or a first citation."""
-    options = list(_Options(report, settings).of(report.claims if claims is None else claims))
-    accepted: list[Edit] = []
-    while options:
-        tried = apart(ways[0] for ways in options)
-        mended = _recheck(report, apply_edits(report.answer, tried), settings)
-        worked = {edit for edit, start in zip(tried, new_starts(tried), strict=True) if _worked(edit, start, mended)}
-        accepted += worked
-        options = [ways[1:] for ways in options if ways[0] not in worked and ways[1:]]
-    return apart(accepted)
+def suggest_edits(report: Report, settings: Settings) -> list[Edit]:
+    """The edits that need no person's look: the source's number, the right chunk for a marker, a first citation."""
+    edits = apart(_Options(report, settings).sure())
+    if not edits:
+        return []
+    mended = _recheck(report, apply_edits(report.answer, edits), settings)
+    return [edit for edit, start in zip(edits, new_starts(edits), strict=True) if _worked(edit, start, mended)]
+
+
+def offer_edits(report: Report, claim: Claim, settings: Settings) -> list[Edit]:
+    """Every correction that the claim's explanation names, whatever its status, for a person to choose from."""
+    return [
+        edit
+        for edit in _Options(report, settings).shown(claim)
+        if _worked(edit, edit.start, _recheck(report, apply_edits(report.answer, [edit]), settings))
+    ]
 
 
 def fix_answer(report: Report, settings: Settings, kinds: Collection[EditKind]) -> tuple[Report, list[Edit]]:
@@ -58,15 +62,14 @@ def _worked(edit: Edit, start: int, mended: Report) -> bool:
     if place < 0:
         return False
     claim, end = mended.claims[place], start + len(edit.after)
-    if edit.kind is EditKind.NUMBER:
-        return claim.reason is None and not any(
-            f.kind is Kind.NUMBER and f.start < end and start < f.end for f in claim.findings
-        )
+    if edit.kind in (EditKind.NUMBER, EditKind.WORDING):
+        faults = (f for f in claim.findings if f.kind is Kind.NUMBER or f.expected)
+        return claim.reason is None and not any(f.start < end and start < f.end for f in faults)
     return claim.status_at(mended.threshold) is Status.SUPPORTED and claim.citation is Citation.OK
 
 
 class _Options:
-    """For each fault, the ways to write its mend, least intrusive first."""
+    """The edits of one answer, before they are tried."""
 
     def __init__(self, report: Report, settings: Settings) -> None:
         self.report = report
@@ -75,53 +78,30 @@ class _Options:
         self.markers = read_markers(report.answer, report.chunks)
         self.style = Style(report, self.markers)
 
-    def of(self, claims: Sequence[Claim]) -> Iterator[list[Edit]]:
-        for claim in claims:
+    def sure(self) -> Iterator[Edit]:
+        for claim in self.report.claims:
             if claim.suggested:
-                number = chunk_to_cite(claim, claim.suggested, self.library)
-                markers = [marker for marker in self.markers if claim.start <= marker.start < claim.end]
-                if number and (edit := self.style.repoint(markers, number)):
-                    yield [edit]
+                yield from self._markers(claim, filter(None, [chunk_to_cite(claim, claim.suggested, self.library)]))
             elif claim.status is Status.WRONG_NUMBER and claim.score >= self.report.threshold:
-                yield from filter(None, (self._number(claim, f) for f in claim.findings if f.kind is Kind.NUMBER))
-            elif claim.status is Status.SUPPORTED and claim.citation is Citation.NONE and not claim.outdated:
-                if number := chunk_to_cite(claim, claim.backed_by, self.library):
-                    yield [self.style.cite(claim, number)]
+                yield from number_edits(self.report, claim, self.language, only_sure=True)
+            else:
+                yield from self._citation(claim)
 
-    def _number(self, claim: Claim, finding: Finding) -> list[Edit]:
-        if finding.expected is None or finding.source is None:
-            return []
-        answer, source = self.report.answer, finding.source
-        expected = re.sub(r"^(\d\d?):(\d)$", r"\1:0\2", finding.expected)
-        ours = next(
-            (q for q in read_quantities(claim.text, self.language) if claim.start + q.start == finding.start), None
-        )
-        lead_in = self.report.chunks[source.chunk - 1].text[max(0, source.start - 24) : source.start]
-        theirs = next((q for q in read_quantities(lead_in + expected, self.language) if q.start == len(lead_in)), None)
-        theirs = theirs or next(iter(read_quantities(expected, self.language)), None)
-        if ours is None or theirs is None or (theirs.side and not ours.side):
-            return []  # one end of a range is not the source's number
-        text = lead_in + expected if theirs.start == len(lead_in) else expected
-        ways = [(ours.lead, ours.end, text[theirs.lead : theirs.end])]
-        if ours.bound is theirs.bound or (ours.bound is Bound.ABOUT and theirs.bound is Bound.EXACT):
-            ways = [(*ours.figure, text[slice(*theirs.figure)]), (ours.start, ours.end, expected), *ways]
-        edits = []
-        for start, end, after in ways:
-            before = claim.text[start:end]
-            if before[0].isupper() and start == 0:
-                after = after[0].upper() + after[1:]
-            elif after.istitle() and before.islower():
-                after = after.lower()
-            if before.endswith(".") and end == len(claim.text) and not after.endswith("."):
-                after += "."  # the stop of "p.m." also ended the sentence
-            stars = "".join(re.findall(r"\*+", before))  # emphasis that closes inside the number must still close
-            if after != before:
-                edits.append(
-                    edit_at(
-                        EditKind.NUMBER, answer, claim.start + start, claim.start + end, after.replace("*", "") + stars
-                    )
-                )
-        return edits
+    def shown(self, claim: Claim) -> Iterator[Edit]:
+        yield from self._markers(claim, claim.suggested)
+        yield from number_edits(self.report, claim, self.language, only_sure=False)
+        for finding in claim.findings:
+            if finding.expected and finding.kind in (Kind.NAME, Kind.WORD) and finding.cause is not Cause.UNKNOWN:
+                yield edit_at(EditKind.WORDING, self.report.answer, finding.start, finding.end, finding.expected)
+        yield from self._citation(claim)
+
+    def _markers(self, claim: Claim, numbers: Iterable[int]) -> Iterator[Edit]:
+        markers = [marker for marker in self.markers if claim.start <= marker.start < claim.end]
+        return filter(None, (self.style.repoint(markers, number) for number in numbers))
+
+    def _citation(self, claim: Claim) -> Iterator[Edit]:
+        if may_be_cited(claim) and (number := chunk_to_cite(claim, claim.backed_by, self.library)):
+            yield self.style.cite(claim, number)
 
 
 def removal(report: Report, claim: Claim) -> Edit | None:

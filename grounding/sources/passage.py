@@ -103,6 +103,10 @@ class Passage(Statement):
     def beside(self, quantity: Quantity) -> frozenset[str]:
         return self._about_value if self.fact else super().beside(quantity)
 
+    def wording_of(self, quantity: Quantity) -> str:
+        clause = super().wording_of(quantity)
+        return f"{self.fact.record.name}, {self.fact.property}, {clause}" if self.fact else clause
+
     @lazy
     def _about_value(self) -> frozenset[str]:
         assert self.fact is not None

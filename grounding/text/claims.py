@@ -78,6 +78,14 @@ class Draft:
                 )
         return self.statement.beside(quantity)
 
+    def wording_of(self, quantity: Quantity) -> str:
+        """The text that qualifies a quantity: its clause, and in a table its row's and column's names."""
+        text, clause = self.statement.text, self.statement.wording_of(quantity)
+        for (start, end), header in self.columns[1:]:
+            if start <= quantity.start < end:
+                return f"{text[slice(*self.columns[0][0])]}, {header}, {clause}"
+        return clause
+
 
 def read_claims(answer: str, chunks: Sequence[Chunk], language: str, question: str = "") -> list[Draft]:
     return list(_Cutter(answer, chunks, language, question).claims())

@@ -59,6 +59,11 @@ _PLEASANTRY = re.compile(
     r"|ich hoffe|vielen dank|j'espère|n'hésitez pas|merci\b|espero que|no dudes? en|gracias\b|希望.{0,12}帮助|谢谢)",
     re.IGNORECASE,
 )
+_OFFER = re.compile(
+    r"(?i)\b(?:I(?:'ll|'d| can| could| will| would)|(?:shall|should|can|may) I|(?:want|like|need) me to"
+    r"|let (?:me|us) know|just (?:ask|say|tell)|happy to|feel free|ich kann|soll ich|je peux|puedo)\b"
+    r"|[?？][\s*_]*$"
+)
 _NOT = r"(?: \w+ly)? ?(?:not|n['’]t)(?: \w+ly)?"
 _TELL = (
     r"(?:say|state|mention|specify|provide|contain|include|give|indicate|address|discuss|cover|offer|have|list|"
@@ -141,6 +146,11 @@ def attributions(text: str) -> list[Range]:
 
 def is_pleasantry(text: str) -> bool:
     return bool(_PLEASANTRY.match(text.replace("’", "'")))
+
+
+def is_offer(text: str) -> bool:
+    """ "I can also list the fees" and "Want the fees too?" speak of what the writer could do next."""
+    return bool(_OFFER.search(text.replace("’", "'")))
 
 
 def is_refusal(text: str) -> bool:

@@ -1,6 +1,6 @@
 """A stretch of text read once: its words, quantities and clauses."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 
 from grounding.text import lexicon
 from grounding.text.lazy import lazy
@@ -81,6 +81,21 @@ class Statement:
     def beside(self, quantity: Quantity) -> frozenset[str]:
         """The keys of the words and dates in a quantity's own clause: what it is a figure for."""
         return frozenset(self._clause_keys.get(self.clause(quantity.start), ())).difference(quantity.keys)
+
+    def wording_of(self, quantity: Quantity) -> str:
+        """The text that qualifies a quantity: its clause."""
+        starts, clause = self._clause_starts, self.clause(quantity.start)
+        return self.text[starts[clause - 1] if clause else 0 : starts[clause] if clause < len(starts) else None]
+
+    def neighbours(self, quantity: Quantity) -> list[Quantity]:
+        """The quantities just before and just after this one."""
+        place = bisect_left(self.quantities, quantity.start, key=lambda other: other.start)
+        return [other for other in self.quantities[max(0, place - 1) : place + 2] if other is not quantity]
+
+    def other_end(self, quantity: Quantity) -> Quantity | None:
+        """The other end of the range that this quantity begins or ends."""
+        ends = (other for other in self.neighbours(quantity) if other.side * quantity.side < 0)
+        return next((other for other in ends if (other.start > quantity.start) == (quantity.side < 0)), None)
 
     def clause_words(self, position: int) -> list[Word]:
         clause = self.clause(position)

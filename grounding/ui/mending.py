@@ -6,16 +6,18 @@ from html import escape
 import streamlit as st
 
 from grounding.errors import GroundingError
+from grounding.repair.citing import may_be_cited
 from grounding.repair.edits import Edit, EditKind, apply_edits
 from grounding.repair.rewriting import WRITER_MODEL, rewrite_claim
-from grounding.repair.suggestions import removal, suggest_edits
-from grounding.report import Citation, Claim, Report, Status
+from grounding.repair.suggestions import offer_edits, removal
+from grounding.report import Claim, Report
 from grounding.settings import Settings
 from grounding.ui.draft import Desk
 from grounding.ui.widgets import show_error, show_text
 
 _WORDS = {
     EditKind.NUMBER: ("Use the source's number", "Put in the source's number."),
+    EditKind.WORDING: ("Use the source's words", "Put in the source's words."),
     EditKind.MARKER: ("Cite the right source", "Pointed the marker at the right source."),
     EditKind.CITATION: ("Add the citation", "Added a citation."),
     EditKind.REMOVAL: ("Remove the claim", "Removed the claim."),
@@ -28,7 +30,7 @@ def mend_button(number: int, claim: Claim) -> str:
         return (
             f'<button class="g-action" data-action="mend:{number}" aria-label="Mend claim {number + 1}">Mend</button>'
         )
-    if claim.citation is Citation.NONE and claim.backed_by and claim.status is Status.SUPPORTED:
+    if may_be_cited(claim):
         return (
             f'<button class="g-action g-more" data-action="mend:{number}" aria-label="Cite for claim '
             f'{number + 1}">Cite</button>'
@@ -38,7 +40,7 @@ def mend_button(number: int, claim: Claim) -> str:
 
 @st.dialog("Mend this claim", width="medium")
 def show_repairs(desk: Desk, report: Report, claim: Claim, settings: Settings) -> None:
-    edits = suggest_edits(report, settings, [claim])
+    edits = offer_edits(report, claim, settings)
     if not edits:
         show_text(
             "The evidence gives no single correction."
@@ -87,6 +89,6 @@ def _offer(desk: Desk, report: Report, claim: Claim, edit: Edit) -> None:
     label, done = _WORDS[edit.kind]
     with st.container(border=True):
         st.html(f'<p class="g-message g-preview" dir="auto">{escape(before)}{changed}{escape(after)}</p>')
-        if st.button(label, key=f"apply-{edit.kind}-{edit.start}", type="primary"):
+        if st.button(label, key=f"apply-{edit.kind}-{edit.start}-{edit.after}", type="primary"):
             desk.change(replace(desk.text, answer=apply_edits(report.answer, [edit])), done)
             st.rerun()

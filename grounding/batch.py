@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from grounding.errors import InputError
 from grounding.files.cases import Case
 from grounding.pipeline import check_answer
-from grounding.report import AnswerStatus, Report, Status
+from grounding.report import AnswerStatus, Citation, Report, Status
 from grounding.settings import SCORERS, Settings
 
 T = TypeVar("T")
@@ -29,17 +29,20 @@ class Tally:
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
     scores: Counter[tuple[Status, int]] = field(default_factory=Counter)
+    missing_citations: int = 0
     signature: str = ""
 
     def add(self, report: Report) -> None:
         self.answers[report.status] += 1
         self.scores.update((claim.status, min(BINS - 1, int(claim.score * BINS + 1e-9))) for claim in report.claims)
+        self.missing_citations += sum(claim.citation is Citation.MISSING for claim in report.claims)
         if report.error is None:
             self.signature = report.signature
 
     def merge(self, other: "Tally") -> None:
         self.answers += other.answers
         self.scores += other.scores
+        self.missing_citations += other.missing_citations
         self.signature = other.signature or self.signature
 
     @property

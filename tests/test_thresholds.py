@@ -129,38 +129,3 @@ def test_calibrated_keeps_the_statuses_of_findings_and_says_what_moved_it():
     claims = check(answer, LIFT, scorer="calibrated").claims
     assert [claim.status for claim in claims] == ["supported", "wrong-number", "contradicted", "unsupported"]
     assert {signal.name for signal in claims[3].signals if signal.effect < -0.5} >= {"missing_share", "new_names"}
-
-
-def test_compare_names_changes_and_rows_without_a_partner(grounding, runs):
-    found = json.loads(grounding("compare", *runs, "--format", "json").stdout)
-    assert (found["paired"], found["only_before"], found["only_after"]) == (
-        58,
-        ["shipping-11", "it-help-12"],
-        ["product-13"],
-    )
-    assert 0 < found["interval"][0] < found["change"] < found["interval"][1]
-    assert len(found["better"]) > len(found["worse"]) > 0
-    assert "a real gain" in grounding("compare", *runs).stdout
-
-
-@pytest.mark.parametrize(
-    ("order", "gate", "status"),
-    [
-        (1, ["--fail-on-regression"], 0),
-        (-1, ["--fail-on-regression"], 1),
-        (-1, [], 0),
-        (-1, ["--max-drop", 0.02], 1),
-        (-1, ["--max-drop", 0.5], 0),
-    ],
-)
-def test_compare_as_a_gate(grounding, runs, order, gate, status):
-    assert grounding("compare", *runs[::order], *gate).returncode == status
-
-
-def test_compare_pairs_by_question_and_never_by_position(grounding, jsonl):
-    rows = [
-        {"question": "How many?", "answer": LIFT[0], "chunks": LIFT},
-        {"question": "Who?", "answer": "Penguins do.", "chunks": LIFT},
-    ]
-    found = json.loads(grounding("compare", jsonl(rows), jsonl(rows[::-1], "b.jsonl"), "--format", "json").stdout)
-    assert (found["paired"], found["worse"], found["better"]) == (2, [], [])

@@ -2,11 +2,15 @@
 
 import io
 import logging
+import multiprocessing
 import os
+import signal
 import sys
-from typing import Annotated
+import threading
+from typing import Annotated, Any, TextIO
 
 import typer
+from typer.core import TyperGroup
 
 from grounding.cli.app import app
 from grounding.cli.calibrate import calibrate
@@ -17,7 +21,24 @@ from grounding.cli.options import notice
 from grounding.errors import GroundingError
 from grounding.report import VERSION
 
-cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_SIGNALLED = 128  # a shell reports a process that a signal ended as this plus the signal's number
+_SIGPIPE = 13
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Typer would turn a closed pipe into status 1, which is a failed gate's."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            _discard_output(sys.stdout, sys.stderr)
+            sys.exit(_SIGNALLED + _SIGPIPE)
+
+
+cli = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (app, check, calibrate, compare, fix):
     cli.command()(command)
 
@@ -41,12 +62,29 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     logging.getLogger("grounding").addHandler(logging.StreamHandler())
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) is signal.SIG_DFL:
+            signal.signal(signal.Signals[name], _stop)
     try:
         cli(prog_name="grounding")
     except GroundingError as error:
         notice(f"Error: {error}")
         sys.exit(2)
-    except OSError as error:  # a full disk, or a closed pipe
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # such as a full disk
+        _discard_output(sys.stdout)
         notice(f"Error: {error}")
         sys.exit(2)
+
+
+def _stop(number: int, _frame: object) -> None:
+    """Leave by an exception, which removes a half-written output on its way."""
+    threading.excepthook = lambda _: None  # the pool's own thread would report the workers as lost
+    for worker in multiprocessing.active_children():
+        worker.terminate()
+    sys.exit(_SIGNALLED + number)
+
+
+def _discard_output(*streams: TextIO) -> None:
+    """Or Python would try to flush it again at exit, and report that."""
+    for stream in streams:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

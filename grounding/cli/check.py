@@ -10,13 +10,13 @@ import typer
 
 from grounding.batch import Tally
 from grounding.cli import options as opt
+from grounding.cli.gate import FAULTS, Gate, read_gate
 from grounding.cli.running import run
 from grounding.exports.explanations import summary
-from grounding.exports.formats import SUFFIXES, Format, Rendered, check_and_render, write
+from grounding.exports.formats import Format, Rendered, check_and_render, format_of, write
 from grounding.files.config import read_config, settings_from
 from grounding.files.output import open_output
 from grounding.report import AnswerStatus
-from grounding.settings import require_share
 
 
 def check(
@@ -33,6 +33,9 @@ def check(
     fail_under: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Exit 1 if a smaller share of checked claims is supported.")
     ] = None,
+    fail_on: Annotated[
+        list[str] | None, typer.Option(metavar="KIND,...", help=f"Exit 1 on any of these: {', '.join(FAULTS)}.")
+    ] = None,
     jobs: opt.Jobs = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     source: opt.Documents = None,
@@ -47,7 +50,7 @@ def check(
 ) -> None:
     """Check every answer in the files.
 
-    Example: grounding check answers.jsonl --fail-under 0.9
+    Example: grounding check answers.jsonl --fail-under 0.9 --fail-on wrong-number,contradicted
     """
     config = read_config()
     settings = settings_from(
@@ -60,12 +63,8 @@ def check(
         min_sources=min_sources,
         as_of=as_of,
     )
-    gate = config.get("fail_under") if fail_under is None else fail_under
-    if gate is not None:
-        require_share("share for --fail-under", gate)
-    form = form or next(
-        (known for known, suffix in SUFFIXES.items() if output and output.suffix == suffix), Format.TEXT
-    )
+    gate = read_gate(config.get("fail_under") if fail_under is None else fail_under, fail_on or config.get("fail_on"))
+    form = form or format_of(output)
     reader = opt.reader_from(config, answer_column, chunks_column, question_column, source)
     on_screen = output is None and sys.stdout.isatty()
     work = partial(check_and_render, settings=settings, form=form, colour=on_screen and not os.environ.get("NO_COLOR"))
@@ -93,13 +92,11 @@ def _noting_errors(batches: Iterable[Rendered]) -> Iterator[Rendered]:
         yield batch
 
 
-def _exit_status(tally: Tally, gate: float | None) -> int:
+def _exit_status(tally: Tally, gate: Gate | None) -> int:
     if tally.answers[AnswerStatus.ERROR]:
         return 2
-    share = tally.supported_share
-    if gate is None or (share is not None and share >= gate):
+    if gate is None:
         return 0
-    opt.notice(
-        "Gate failed: " + ("no claim was checked." if share is None else f"{share:.2%} supported is under {gate:.2%}.")
-    )
-    return 1
+    failures = gate.failures(tally)
+    opt.notice(f"Gate failed: {'; '.join(failures)}." if failures else gate.passed(tally))
+    return 1 if failures else 0

@@ -12,8 +12,10 @@ from grounding.exports.explanations import LABELS, counted
 from grounding.exports.records import as_json
 from grounding.exports.terminal import printable
 from grounding.files.config import read_config, settings_from
-from grounding.report import FLAGGED
-from grounding.review.runs import Pair, count_of, measure_change, pair_runs
+from grounding.report import Citation, Claim
+from grounding.review.change import Change, Pair, Trend, measure_change
+from grounding.review.pairing import UNPAIRED, pair_runs
+from grounding.review.run import Run
 from grounding.settings import require_share
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -26,7 +28,7 @@ def compare(
         float | None, typer.Option(metavar="SHARE", help="Exit 1 if the supported share falls by more than this.")
     ] = None,
     fail_on_regression: Annotated[
-        bool, typer.Option("--fail-on-regression", help="Exit 1 if it falls by more than chance explains.")
+        bool, typer.Option("--fail-on-regression", help="Exit 1 if the runs show a real drop, beyond chance.")
     ] = False,
     form: opt.TextOrJson = opt.SummaryFormat.TEXT,
     scorer: opt.Scorer = None,
@@ -38,7 +40,7 @@ def compare(
     model: opt.Model = None,
     weights: opt.Weights = None,
 ) -> None:
-    """Compare two runs of the same questions, paired by id or else by question.
+    """Compare two runs of the same questions, paired by id and question.
 
     Example: grounding compare main.jsonl branch.jsonl --fail-on-regression
     """
@@ -52,12 +54,15 @@ def compare(
     )
     failed = opt.note_errors([*old, *new])
     pairing = pair_runs(old, new)
-    change = measure_change(pairing, list(map(count_of, old)), list(map(count_of, new)))
+    for message in pairing.notices:
+        opt.notice(message)
+    change = measure_change(pairing, *(Run(results).counts_by_answer(settings.cut) for results in (old, new)))
     found = {
         "before": change.before,
         "after": change.after,
         "change": change.difference,
         "interval": change.interval,
+        "trend": change.trend,
         "paired": change.paired,
         "worse": [_pair(pair, old, new) for pair in change.worse],
         "better": [_pair(pair, old, new) for pair in change.better],
@@ -66,29 +71,37 @@ def compare(
         "distributions": {"before": _distribution(old), "after": _distribution(new)},
         "signature": next(report.signature for _, report in new if report.error is None),
     }
-    print(
-        as_json(found)
-        if form is opt.SummaryFormat.JSON
-        else "\n".join([change.sentence, *map(printable, _lines(found))])
-    )
-    drop = change.difference is None or (max_drop is not None and change.difference < -max_drop - 1e-12)
-    # With too few pairs for an interval, any fall counts.
-    regressed = fail_on_regression and (change.interval[1] if change.interval else change.difference or 0) < 0
-    if gate_failed := regressed or (drop and (fail_on_regression or max_drop is not None)):
+    lines = filter(None, [change.sentence, change.unanswered])
+    print(as_json(found) if form is opt.SummaryFormat.JSON else "\n".join(map(printable, [*lines, *_lines(found)])))
+    if failed:
+        raise typer.Exit(2)
+    if fail_on_regression or max_drop is not None:
+        raise typer.Exit(_gate(change, max_drop, len(pairing.only_after), on_regression=fail_on_regression))
+
+
+def _gate(change: Change, max_drop: float | None, unpaired: int, *, on_regression: bool) -> int:
+    if change.difference is None or (on_regression and change.trend is Trend.DROP):
         opt.notice(f"Gate failed. {change.sentence}")
-    raise typer.Exit(2 if failed else int(gate_failed))
+        return 1
+    if max_drop is not None and change.difference < -max_drop - 1e-12:
+        opt.notice(f"Gate failed: a fall of {-100 * change.difference:.1f} points is over {100 * max_drop:g}.")
+        return 1
+    kinds = {"that got worse": len(change.worse), "that the later run lacks": change.lost, "with no partner": unpaired}
+    allowed = [f"{counted(count, 'answer')} {kind}" for kind, count in kinds.items() if count]
+    opt.notice("Gate passed." + (f" It does not cover {', '.join(allowed)}." if allowed else ""))
+    return 0
 
 
 def _pair(pair: Pair, old: list[Result], new: list[Result]) -> dict[str, Any]:
-    sides = {"before": old[pair.before].report, "after": new[pair.after].report}
+    sides = {"before": (old[pair.before].report, pair.old), "after": (new[pair.after].report, pair.new)}
     return {"id": new[pair.after].case.id} | {
-        name: {
-            "supported": len(report.checked) - sum(claim.status in FLAGGED for claim in report.claims),
-            "checked": len(report.checked),
-            "flagged": [f"{LABELS[claim.status]}: {claim.text}" for claim in report.claims if claim.flagged],
-        }
-        for name, report in sides.items()
+        name: count._asdict() | {"flagged": [_fault(claim) for claim in report.claims if claim.flagged]}
+        for name, (report, count) in sides.items()
     }
+
+
+def _fault(claim: Claim) -> str:
+    return f"{'missing citation' if claim.citation is Citation.MISSING else LABELS[claim.status]}: {claim.text}"
 
 
 def _distribution(results: list[Result]) -> list[int]:
@@ -97,7 +110,6 @@ def _distribution(results: list[Result]) -> list[int]:
 
 
 def _lines(found: dict[str, Any]) -> Iterator[str]:
-    yield f"{counted(found['paired'], 'pair')}: {len(found['worse'])} worse, {len(found['better'])} better."
     for name, counts in found["distributions"].items():
         bars = "".join(_BLOCKS[-(-8 * count // max(1, *counts))] for count in counts)
         yield f"Scores {name:<6} 0 {bars} 1   {' '.join(map(str, counts))}"
@@ -110,7 +122,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
             yield f"{kind.capitalize()}: {item['id']}, {shares} supported"
             yield from (f"  {side:<6} {claim}" for side in ("before", "after") for claim in item[side]["flagged"])
     yield ""
-    for side in ("before", "after"):
+    for side, heading in UNPAIRED.items():
         if found[f"only_{side}"]:
-            yield f"Only {side}, so not compared: {', '.join(found[f'only_{side}'])}"
+            yield f"{heading}: {', '.join(found[f'only_{side}'])}"
     yield found["signature"]

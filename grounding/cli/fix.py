@@ -11,6 +11,7 @@ from grounding.batch import check_case
 from grounding.cli import options as opt
 from grounding.cli.running import run
 from grounding.exports.explanations import counted
+from grounding.exports.formats import Format, format_of
 from grounding.exports.records import as_json
 from grounding.exports.terminal import printable
 from grounding.files.cases import Case
@@ -31,7 +32,9 @@ def fix(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="Answers in any format that check reads. It is never changed.")
     ],
-    form: Annotated[FixFormat, typer.Option("--format")] = FixFormat.TEXT,
+    form: Annotated[
+        FixFormat | None, typer.Option("--format", help="Default: jsonl for an --output of that ending, else text.")
+    ] = None,
     output: opt.Output = None,
     remove_unsupported: Annotated[
         bool, typer.Option("--remove-unsupported", help="Also take out unsupported claims.")
@@ -49,9 +52,10 @@ def fix(
 ) -> None:
     """Mend wrong numbers and markers, and add citations, where the evidence gives exactly one edit.
 
-    Example: grounding fix answers.jsonl --format jsonl --output mended.jsonl
+    Example: grounding fix answers.jsonl --output mended.jsonl
     """
     config = read_config()
+    form = form or (FixFormat.JSONL if format_of(output) is Format.JSONL else FixFormat.TEXT)
     settings = settings_from(config, scorer=scorer, threshold=threshold, model=model, weights=weights, as_of=as_of)
     reader = opt.reader_from(config, answer_column, chunks_column, question_column, source)
     kinds = frozenset(kind for kind in EditKind if kind is not EditKind.REMOVAL or remove_unsupported)

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from grounding.batch import Result, Tally, check_case
@@ -27,6 +28,12 @@ class Format(StrEnum):
 SUFFIXES = {form: {Format.TEXT: ".txt", Format.JUNIT: ".xml"}.get(form, f".{form}") for form in Format}
 
 
+def format_of(output: Path | None) -> Format:
+    """The format that a file's ending asks for, or text."""
+    ending = output.suffix.lower().replace(".ndjson", ".jsonl") if output else ""
+    return next((form for form, suffix in SUFFIXES.items() if suffix == ending), Format.TEXT)
+
+
 class Rendered(NamedTuple):
     pieces: list[str]
     tally: Tally
@@ -38,10 +45,11 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
         Format.TEXT: lambda result: terminal.piece(result, colour),
         Format.JSON: records.json_record,
         Format.JSONL: lambda result: records.json_record(result) + "\n",
+        Format.HTML: html_report.piece,
         # The file's other columns are known only at the end, so the rows wait as JSON.
         Format.CSV: lambda result: records.as_json([records.claim_rows(result), result.case.extra]) + "\n",
-        Format.HTML: html_report.piece,
-        Format.JUNIT: records.junit_case,
+        # So is whether an id is taken already.
+        Format.JUNIT: lambda result: records.as_json([result.case.id, records.junit_outcome(result.report)]) + "\n",
     }
     tally = Tally()
     for result in results:
@@ -64,10 +72,12 @@ def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: Te
         held.seek(0)
         if form is Format.CSV:
             _write_csv(held, out)
+        elif form is Format.JUNIT:
+            out.writelines(records.junit(tally, map(json.loads, held)))
         else:
-            out.write(html_report.head(tally, settings) if form is Format.HTML else records.junit_head(tally))
+            out.write(html_report.head(tally, settings))
             shutil.copyfileobj(held, out)
-            out.write(html_report.tail(tally, settings) if form is Format.HTML else "</testsuite>\n</testsuites>\n")
+            out.write(html_report.tail(tally, settings))
     return tally
 
 

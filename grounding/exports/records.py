@@ -5,13 +5,14 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 from grounding.batch import Result, Tally
 from grounding.exports.explanations import LABELS, explain
-from grounding.report import AnswerStatus, Kind, Status
+from grounding.report import AnswerStatus, Kind, Report, Status
 
 CSV_COLUMNS = (
     "id", "answer_status", "claim", "status", "score", "why", "missing_words", "wrong_numbers", "expected", "cites",
@@ -86,7 +87,21 @@ def _xml(text: str) -> str:
     return _NOT_XML.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def junit_head(tally: Tally) -> str:
+def junit(tally: Tally, outcomes: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """A test case for each id and outcome. CI servers merge cases of one name, so a repeated id is numbered."""
+    yield _junit_head(tally)
+    seen: Counter[str] = Counter()
+    for given, outcome in outcomes:
+        name = first = _xml(given)
+        while seen[name]:
+            seen[first] += 1
+            name = f"{first} ({seen[first]})"
+        seen[name] = 1
+        yield f'<testcase classname="grounding" name={quoteattr(name)}>{outcome}</testcase>\n'
+    yield "</testsuite>\n</testsuites>\n"
+
+
+def _junit_head(tally: Tally) -> str:
     answers = tally.answers
     counts = (
         f'tests="{answers.total()}" failures="{answers[AnswerStatus.FLAGGED]}" errors="{answers[AnswerStatus.ERROR]}"'
@@ -98,18 +113,13 @@ def junit_head(tally: Tally) -> str:
     )
 
 
-def junit_case(result: Result) -> str:
-    case, report = result
-    body = ""
+def junit_outcome(report: Report) -> str:
     if report.error:
-        body = f"<error message={quoteattr(_xml(report.error))}/>"
-    elif flagged := [claim for claim in report.claims if claim.flagged]:
+        return f"<error message={quoteattr(_xml(report.error))}/>"
+    if flagged := [claim for claim in report.claims if claim.flagged]:
         lines = "\n".join(
             f"{LABELS[claim.status]}: {claim.text}\n  {' '.join(explain(claim, report))}" for claim in flagged
         )
-        body = (
-            f'<failure message="{len(flagged)} of {len(report.claims)} claims flagged">{escape(_xml(lines))}</failure>'
-        )
-    elif not report.checked:
-        body = '<skipped message="no claim to check"/>'
-    return f'<testcase classname="grounding" name={quoteattr(_xml(case.id))}>{body}</testcase>\n'
+        message = f"{len(flagged)} of {len(report.claims)} claims flagged"
+        return f'<failure message="{message}">{escape(_xml(lines))}</failure>'
+    return "" if report.checked else '<skipped message="no claim to check"/>'

@@ -21,6 +21,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "min-sources": (int,),
     "as-of": (str, dt.date),
     "fail-under": (int, float),
+    "fail-on": (str, list),
     "jobs": (int,),
     "answer-column": (str,),
     "chunks-column": (str,),

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextI
         yield sys.stdout
         sys.stdout.flush()
         return
-    if path.exists() and any(Path(name).exists() and path.samefile(name) for name in inputs):
+    if path.exists() and any(_is_same_file(path, name) for name in inputs):
         raise InputError(f"{path} is an input file, and is never overwritten. Choose another output.")
     target = path if path.exists() and not path.is_file() else path.resolve()
     direct = target.exists() and not target.is_file()  # a pipe or a device cannot be replaced
@@ -39,3 +40,12 @@ def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextI
     finally:
         if not direct and partial.exists():
             partial.unlink()
+
+
+def _is_same_file(path: Path, name: str) -> bool:
+    """Standard input can be a file too."""
+    try:
+        given = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()
+    except (OSError, ValueError, AttributeError):
+        return False
+    return stat.S_ISREG(given.st_mode) and os.path.samestat(given, path.stat())

@@ -1,6 +1,7 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,21 @@ CHECKED = (Status.SUPPORTED, Status.UNSUPPORTED, Status.WRONG_NUMBER, Status.CON
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 _MOST_VALUES = 200
+
+
+class Count(NamedTuple):
+    """The claims of one answer. A citation of a missing chunk is a fault, whatever the status of its claim."""
+
+    supported: int
+    checked: int
+
+    @property
+    def faults(self) -> int:
+        return self.checked - self.supported
+
+    @property
+    def share(self) -> float | None:
+        return self.supported / self.checked if self.checked else None
 
 
 class Run:
@@ -56,6 +72,14 @@ class Run:
 
     def counts(self, threshold: float) -> dict[Status, int]:
         return dict(zip(CHECKED, np.bincount(self.statuses(threshold), minlength=len(CHECKED)).tolist(), strict=True))
+
+    def counts_by_answer(self, threshold: float) -> list[Count]:
+        supported = np.bincount(self.rows[self.limits >= threshold], minlength=len(self.results))
+        return list(map(Count, supported.tolist(), self._checked_or_flagged))
+
+    @lazy
+    def _checked_or_flagged(self) -> list[int]:
+        return [sum(claim.reason is None or claim.flagged for claim in report.claims) for _, report in self.results]
 
     def claim(self, place: int) -> Claim:
         return self.results[int(self.rows[place])].report.claims[int(self.indexes[place])]

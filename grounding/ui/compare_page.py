@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from html import escape
 
-import numpy as np
 import streamlit as st
 
 from grounding.exports import view
 from grounding.exports.explanations import counted
+from grounding.review.change import Pair, measure_change
+from grounding.review.pairing import UNPAIRED, Pairing, pair_runs
 from grounding.review.run import Run
-from grounding.review.runs import Count, Pair, Pairing, measure_change, pair_runs
 from grounding.ui import charts
 from grounding.ui.loading import start_page
 from grounding.ui.panel import show_panel
@@ -17,6 +17,7 @@ from grounding.ui.state import kept
 from grounding.ui.widgets import show_text
 
 _LISTED = 50
+_LONGEST_NOTES = 400  # characters, beyond which they scroll
 
 
 @dataclass
@@ -35,24 +36,20 @@ def compare_page() -> None:
     mine = kept("comparing", _Comparing)
     if mine.pairing is None or mine.runs != (before, after):
         mine.pairing, mine.runs = pair_runs(before.results, after.results), (before, after)
-    counts = [_counts(run, settings.cut) for run in (before, after)]
-    change = measure_change(mine.pairing, *counts)
+    pairing = mine.pairing
+    change = measure_change(pairing, *(run.counts_by_answer(settings.cut) for run in (before, after)))
     left, right = st.columns([5, 6], vertical_alignment="center", gap="large")
     with left:
         show_text(change.sentence, "lead", "status")
-        show_text(
-            f"Of {counted(change.paired, 'paired answer')}, "
-            f"{len(change.worse):,} got worse and {len(change.better):,} better."
-        )
-        for side, run, rows in (
-            ("before", before, mine.pairing.only_before),
-            ("after", after, mine.pairing.only_after),
-        ):
+        notes = [*filter(None, [change.unanswered]), *pairing.notices]
+        for side, run, rows in (("before", before, pairing.only_before), ("after", after, pairing.only_after)):
             if rows:
-                with st.container(height=90 if len(rows) > 12 else "content", border=False):
-                    show_text(
-                        f"Only {side}, so not compared: {', '.join(run.results[row].case.id for row in rows)}", "quiet"
-                    )
+                notes.append(f"{UNPAIRED[side]}: {', '.join(run.results[row].case.id for row in rows)}")
+        with st.container(
+            height=130 if sum(map(len, notes)) > _LONGEST_NOTES else "content", border=False, gap="xsmall"
+        ):
+            for note in notes:
+                show_text(note, "quiet")
     with right:
         series = {"Before": before.scores, "After": after.scores}
         charts.overlay_chart(series, (charts.GREY, charts.PURPLE), settings.scorer, settings.cut, "claim", 215)
@@ -67,17 +64,9 @@ def compare_page() -> None:
         with_sources = st.toggle("Show sources")
     pairs = change.worse if kind == "Got worse" else change.better
     if pairs:
-        _show_pairs(mine, before, after, pairs, counts, settings.cut, with_sources=with_sources)
+        _show_pairs(mine, before, after, pairs, settings.cut, with_sources=with_sources)
     else:
         show_text("There are none at this threshold.")
-
-
-def _counts(run: Run, threshold: float) -> list[Count]:
-    supported, checked = (
-        np.bincount(rows, minlength=len(run.results)).tolist()
-        for rows in (run.rows[run.statuses(threshold) == 0], run.rows)
-    )
-    return list(map(Count, supported, checked))
 
 
 def _show_pairs(
@@ -85,7 +74,6 @@ def _show_pairs(
     before: Run,
     after: Run,
     pairs: list[Pair],
-    counts: list[list[Count]],
     threshold: float,
     *,
     with_sources: bool,
@@ -94,7 +82,7 @@ def _show_pairs(
     first = place // _LISTED * _LISTED
     rows = []
     for pair in pairs[max(0, first - 1) : first + _LISTED + 1]:  # one more on each side leads to the neighbouring page
-        case, old, new = after.results[pair.after].case, counts[0][pair.before], counts[1][pair.after]
+        case, old, new = after.results[pair.after].case, pair.old, pair.new
         note = f"{old.supported} of {old.checked} → {new.supported} of {new.checked} supported"
         rows.append(view.queue_row(f"pair:{pair.after}", case.question or case.id, note, pair is pairs[place]))
     sides = {"Before": before.at(pairs[place].before, threshold), "After": after.at(pairs[place].after, threshold)}

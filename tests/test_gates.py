@@ -1,0 +1,85 @@
+import subprocess
+import sys
+import time
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+
+LIFT = ["The lift carries 46 visitors."]
+GOOD = {"id": "good", "answer": "The lift carries 46 visitors [1].", "chunks": LIFT}
+FAULTY = {
+    "unsupported": "Penguins guard the gate.",
+    "wrong-number": "The lift carries 46,000 visitors.",
+    "contradicted": "The lift does not carry visitors.",
+    "missing-citation": "The lift carries 46 visitors [1][7].",
+    "unchecked": "",
+}
+COMMAND = [sys.executable, "-m", "grounding"]
+posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither this signal nor this pipe error")
+
+
+@pytest.mark.parametrize("kind", FAULTY)
+def test_fail_on_fails_on_its_kind_and_a_pass_names_the_others(grounding, jsonl, kind):
+    path = jsonl([GOOD] * 19 + [GOOD | {"answer": FAULTY[kind]}])
+    assert grounding("check", path, "--fail-on", kind).returncode == 1
+    done = grounding("check", path, "--fail-under", 0.9, "--fail-on", ",".join(FAULTY.keys() - {kind}))
+    assert (done.returncode, f"--fail-on {kind} would" in done.stderr) == (0, True)
+
+
+@pytest.mark.parametrize("setting", ['["contradicted", "wrong-number"]', '"contradicted, wrong-number"'])
+def test_fail_on_as_a_setting(grounding, jsonl, tmp_path, setting):
+    (tmp_path / "pyproject.toml").write_text(f"[tool.grounding]\nfail-on = {setting}\n", "utf-8")
+    path = jsonl([GOOD, GOOD | {"answer": FAULTY["wrong-number"]}])
+    assert [grounding("check", path, *flags).returncode for flags in ([], ["--fail-on", "unchecked"])] == [1, 0]
+
+
+@pytest.mark.parametrize("kinds", ["", "wrong-numbers", "supported"])
+def test_a_gate_that_would_never_fail_is_refused(grounding, jsonl, kinds):
+    done = grounding("check", jsonl([GOOD]), "--fail-on", kinds)
+    assert (done.returncode, "Choose among" in done.stderr) == (2, True)
+
+
+def test_junit_names_are_unique(grounding, jsonl):
+    path = jsonl([GOOD | {"id": name} for name in ("a", "a (2)", "a", "b")])
+    cases = ElementTree.fromstring(grounding("check", path, path, "--format", "junit").stdout.encode()).iter("testcase")
+    names = [case.get("name") for case in cases]
+    assert (names[:4], len(set(names))) == (["a", "a (2)", "a (3)", "b"], 8)
+
+
+def test_standard_input_is_not_overwritten(jsonl):
+    path = jsonl([GOOD])
+    before = path.read_bytes()
+    with path.open("rb") as given:
+        done = subprocess.run([*COMMAND, "check", "-", "--output", path], stdin=given, capture_output=True)
+    assert (done.returncode, path.read_bytes()) == (2, before)
+
+
+def test_fix_writes_the_format_that_the_output_names(grounding, jsonl):
+    grounding("fix", jsonl([GOOD | {"answer": FAULTY["wrong-number"]}]), "--output", "mended.jsonl")
+    assert grounding("check", "mended.jsonl", "--fail-under", 1).returncode == 0
+
+
+@posix
+@pytest.mark.parametrize("command", [["check"], ["fix"], ["compare", "answers.jsonl"]])
+def test_a_closed_pipe_is_not_a_failed_gate(jsonl, command):
+    with subprocess.Popen([*COMMAND, *command, jsonl([GOOD])], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        run.stdout.close()
+        assert (run.wait(60), b"Error" in run.stderr.read()) == (141, False)
+
+
+@posix
+@pytest.mark.parametrize("signal", ["terminate", "kill"])
+def test_a_stopped_run_leaves_no_worker_and_no_part_file(jsonl, tmp_path, signal):
+    command = [*COMMAND, "check", jsonl([GOOD] * 200_000), "--jobs", "2", "--output", "out.jsonl"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as run:
+        while not any(part.stat().st_size for part in tmp_path.glob(".*.part")):
+            assert run.poll() is None
+            time.sleep(0.05)
+        workers = psutil.Process(run.pid).children()
+        getattr(run, signal)()
+        errors = run.communicate(timeout=60)[1]  # the workers hold the pipe open for as long as they live
+    alive = [one for one in psutil.wait_procs(workers, timeout=2)[1] if one.status() != psutil.STATUS_ZOMBIE]
+    assert (len(workers) >= 2, alive, (tmp_path / "out.jsonl").exists()) == (True, [], False)
+    if signal == "terminate":
+        assert (run.returncode, errors, list(tmp_path.glob(".*.part"))) == (143, b"", [])

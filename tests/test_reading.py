@@ -3,17 +3,15 @@ import io
 import json
 from pathlib import Path
 
-import docx
 import numpy as np
+import openpyxl
 import pandas as pd
-import pypdf
 import pytest
 
 from grounding import Chunk, GroundingError
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
 from grounding.files.columns import Columns
-from grounding.files.documents import read_document
 from grounding.files.opening import Source
 
 Q, A, C = "When?", "At 9, in the café [2].", ["It's shut on Monday.", "The café opens at 9."]
@@ -181,8 +179,101 @@ def test_chosen_columns():
     assert content(read("Said,Found\na,b", columns=Columns("said", ("found",)))) == [(None, "a", ["b"])]
 
 
-def test_an_unclosed_quotation_mark_is_an_error_and_not_one_long_cell():
-    assert "lines 3 to 4" in read('answer,context\na,b\n"c,d\ne,f\n')[1].error
+@pytest.mark.parametrize(
+    ("rows", "answers"),
+    [
+        ('a,b\n"c,d\ne,f\ng,h\n', ["a", None, "e", "g"]),
+        ('a,b\n"c,d\ne,f\n"g, too",h\n', ["a", None, "e", "g, too"]),
+        ('a,b\n"c,d\ne,12"\ng,h\n', ["a", None, "e", "g"]),
+        ('a,"b\nthe "c" end"\ng,h\n', [None, None, "g"]),
+    ],
+    ids=["never closed", "before a quoted cell", "closed by another", "inside a cell of two lines"],
+)
+def test_a_stray_quotation_mark_costs_only_its_own_row(rows, answers):
+    assert [None if case.error else case.answer for case in read(f"answer,context\n{rows}")] == answers
+
+
+@pytest.mark.parametrize(
+    ("sheet", "chunks", "notice"),
+    [
+        ("answer,context\na,x\n,y\n", [["x"], ["y"]], "backs nothing: row 3"),
+        ("question,answer,context\nq,a,x\nq,,y\n", [["x"], ["y"]], "backs nothing: row 3"),
+        ("answer,chunk\na,x\n,y\n", [["x", "y"]], "as further chunks: row 3"),
+        ("id,answer,context\n1,a,x\n1,a,y\n", [["x", "y"]], "as further chunks: row 3"),
+    ],
+)
+def test_rows_are_joined_only_on_a_sign_and_never_silently(sheet, chunks, notice):
+    notices = []
+    assert [texts for *_, texts in content(read(sheet, notify=notices.append))] == chunks
+    assert notice in " ".join(notices)
+
+
+def workbook(merge=None, formats=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if merge:
+        sheet.merge_cells(merge)
+    for cell, form in dict(formats).items():
+        sheet[cell].number_format = form
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def test_an_id_on_another_sheet_is_another_answer():
+    header = ["id", "answer", "context"]
+    assert content(read(workbook(a=[header, [1, "a", "x"]], b=[header, [1, "a", "y"]]))) == [
+        (None, "a", ["x"]),
+        (None, "a", ["y"]),
+    ]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows():
+    rows = [["answer", "context"], ["a", "x"], ["b", "y"]]
+    assert content(read(workbook("B2:B3", data=rows))) == [(None, "a", ["x"]), (None, "b", ["x"])]
+    assert content(read(workbook("A2:A3", data=rows))) == [(None, "a", ["x", "y"])]
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "shown"),
+    [(0.15, "0%", "15%"), (0.0725, "0.0%", "7.25%"), (15, '0"%"', "15%"), (-9.5, "[$€-407]#,##0.00", "-€9.5"),
+     (1200, '"$"#,##0', "$1200"), (7, "[$-409]0", "7")],
+)  # fmt: skip
+def test_a_cell_keeps_its_percent_or_currency_sign(value, form, shown):
+    assert read(workbook(formats={"A2": form}, data=[["answer", "context"], [value, "x"]]))[0].answer == shown
+
+
+def test_unknown_columns_are_found_behind_a_cover_sheet_and_with_a_blank_header_cell():
+    data = [["March run"], [None, "Said", "Found"], *([n, "An answer.", "Its source."] for n in range(3))]
+    rows = Reader().rows(Source("a.xlsx", workbook(cover=[["About"], ["Run", "March"]], data=data)))
+    assert [row.values for row in rows] == [
+        {"column 1": n, "Said": "An answer.", "Found": "Its source."} for n in range(3)
+    ]
+
+
+LONG = "It's a filler sentence about the tower. " * 12
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        f"[Document(id=03d7, content: '{LONG[:100]}...', meta: {{'a': 'b'}}, score: 0.5)]",
+        [f"Document(id=03d7, content: '{LONG[:100]}...')"],
+        [f"Node ID: 48b8\nText: {LONG[:347]}...\nScore:  0.400\n"],
+        f"> Source (Doc id: 48b8): {LONG[:97]}...\n\n> Source (Doc id: 48b9): Short.",
+    ],
+    ids=["haystack list", "haystack texts", "llamaindex node", "llamaindex sources"],
+)
+def test_a_printed_document_that_was_cut_short_is_named(chunks):
+    assert "cuts short" in read({"answer": A, "chunks": chunks})[0].error
+
+
+def test_a_printed_document_that_is_whole_is_read():
+    (case,) = read({"answer": A, "chunks": "[Document(id=d7e0, content: 'It's short...', meta: {'url': 'x.pdf'})]"})
+    assert case.chunks == (Chunk("It's short...", source="x.pdf"),)
 
 
 @pytest.mark.parametrize(
@@ -190,53 +281,3 @@ def test_an_unclosed_quotation_mark_is_an_error_and_not_one_long_cell():
 )
 def test_pasting_many_chunks(text):
     assert split_pasted(text) == (Chunk("a\nb"), Chunk("c"))
-
-
-def pdf(pages, password=None):
-    names = pypdf.generic
-    writer = pypdf.PdfWriter()
-    font = names.DictionaryObject(
-        {
-            names.NameObject(k): names.NameObject(v)
-            for k, v in {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}.items()
-        }
-    )
-    for text in pages:
-        page = writer.add_blank_page(300, 300)
-        page[names.NameObject("/Resources")] = names.DictionaryObject(
-            {names.NameObject("/Font"): names.DictionaryObject({names.NameObject("/F"): font})}
-        )
-        stream = names.DecodedStreamObject()
-        stream.set_data(f"BT /F 12 Tf 10 200 Td ({text}) Tj ET".encode())
-        page.replace_contents(stream)
-    if password:
-        writer.encrypt(password, algorithm="RC4-128")
-    writer.write(out := io.BytesIO())
-    return Source("guide.pdf", out.getvalue())
-
-
-def test_a_pdf_remembers_its_pages_and_names_those_without_text():
-    notices = []
-    chunks = read_document(pdf(["Opens at 9.", "", "Shut Monday."]), notices.append)
-    assert [(chunk.text, chunk.label) for chunk in chunks] == [
-        ("Opens at 9.", "guide.pdf, page 1"),
-        ("Shut Monday.", "guide.pdf, page 3"),
-    ]
-    assert "no text on page 2" in notices[0]
-
-
-def test_scanned_and_encrypted_pdfs():
-    with pytest.raises(GroundingError, match="probably scanned"):
-        read_document(pdf([""]), print)
-    with pytest.raises(GroundingError, match="is encrypted"):
-        read_document(pdf(["Secret."], "word"), print)
-
-
-def test_a_word_document_keeps_its_tables():
-    document = docx.Document()
-    document.add_paragraph("Prices")
-    for cell, text in zip(document.add_table(2, 2)._cells, ["Room", "Cost", "Single", "$60"], strict=True):
-        cell.text = text
-    document.save(out := io.BytesIO())
-    (chunk,) = read_document(Source("a.docx", out.getvalue()), print)
-    assert chunk.text == "Prices\n\n| Room | Cost |\n| --- | --- |\n| Single | $60 |"

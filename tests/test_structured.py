@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from grounding import Chunk, GroundingError, check
+from grounding import Chunk, check
 
 CAFE = {"name": "Blue Fig", "wifi": True, "parking": False, "takeOut": True, "delivery": False, "music": None}
 PEOPLE = [
@@ -174,9 +174,10 @@ def test_an_ambiguous_mention_is_named():
     assert check("Mercury orbits the Sun.", [graph]).claims[0].ambiguous == ("Mercury",)
 
 
-def test_a_broken_graph_names_its_chunk():
-    with pytest.raises(GroundingError, match="Chunk 2 looks like an RDF graph"):
-        check("Contoso grew.", ["", "@prefix ex: <http://example.org/> .\nex:a ex:b"])
+def test_a_chunk_that_only_looks_like_a_graph_is_read_as_text(caplog):
+    manual = "@prefix ex: <http://example.org/> .\nThis line declares a namespace."
+    assert status("The line declares a namespace.", manual) == "supported"
+    assert "read as text" in caplog.text
 
 
 def test_copies_and_pages_of_one_file_count_once():

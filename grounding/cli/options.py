@@ -12,7 +12,7 @@ from grounding.batch import Result
 from grounding.exports.terminal import printable
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns
-from grounding.files.documents import read_document
+from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import Source
 from grounding.settings import SCORERS
 
@@ -45,9 +45,7 @@ ChunksColumn = Annotated[
 QuestionColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of questions.")]
 Documents = Annotated[
     list[str] | None,
-    typer.Option(
-        "--source", metavar="PATH", help="A PDF, DOCX or text file to add to each answer's chunks. Repeatable."
-    ),
+    typer.Option("--source", metavar="PATH", help=f"A {KINDS} file to add to each answer's chunks. Repeatable."),
 ]
 Output = Annotated[Path | None, typer.Option(metavar="PATH", help="Write here, whole or not at all.", readable=False)]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Processes to use; 0 for one a core.")]

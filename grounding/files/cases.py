@@ -9,13 +9,14 @@ from typing import Any
 from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks, chunk_to_json, described, is_empty
 from grounding.files.columns import Columns, ColumnsError, chunk_number, find_columns, flatten, plain, recognise
+from grounding.files.grouping import ONE_CHUNK, group_rows
 from grounding.files.opening import Notify, Source, open_bytes
+from grounding.files.printed import cut_short
 from grounding.files.row import Row
 from grounding.files.rows import read_rows
 from grounding.report import Chunk
 
 _PROBED = 50  # rows, of which one must have usable columns
-_ONE_CHUNK = ("chunk", "passage")
 _PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
 
 
@@ -74,7 +75,10 @@ class Reader:
     def cases(self, rows: Iterable[Row], label: str = "") -> Iterator[Case]:
         rows = iter(rows)
         head = self._probe(rows)
-        for number, group in enumerate(self._grouped(chain(head, rows)), 1):
+        groups = group_rows(
+            chain(head, rows), self._find, lambda text: self.notify(f"{label}: {text}" if label else text)
+        )
+        for number, group in enumerate(groups, 1):
             place = f"{label}, {group[0].place}" if label else group[0].place
             try:
                 yield self._case(group, str(number), place)
@@ -110,49 +114,13 @@ class Reader:
             raise unclear
         return head
 
-    def _grouped(self, rows: Iterable[Row]) -> Iterator[list[Row]]:
-        """The rows of each answer: several where a sheet has one row a chunk."""
-        group: list[Row] = []
-        for row in rows:
-            if group and not self._continues(group[0], row):
-                yield group
-                group = []
-            group.append(row)
-            if not self._may_continue(group[0]):
-                yield group
-                group = []
-        if group:
-            yield group
-
-    def _may_continue(self, row: Row) -> bool:
-        try:
-            names = self._find(row).chunks
-        except ColumnsError:
-            return False
-        value = row.values[names[0]] if len(names) == 1 else None
-        return (
-            isinstance(value, str)
-            and not value.startswith(("['", '["', "[{"))
-            and plain(names[0]) != "retrieval_context"
-        )
-
-    def _continues(self, first: Row, row: Row) -> bool:
-        if not self._may_continue(row) or (columns := self._find(row)) != self._find(first):
-            return False
-        keys = [name for name in (columns.id, columns.question, columns.answer) if name]
-        said = [name for name in keys if not is_empty(row.values[name])]
-        same = all(row.values[name] == first.values[name] for name in said)
-        if columns.answer in said and not columns.id and plain(columns.chunks[0]) not in _ONE_CHUNK:
-            return False  # the same answer again, against another context
-        return same and not is_empty(first.values[columns.answer or ""])
-
     def _case(self, group: Sequence[Row], number: str, place: str) -> Case:
         row = group[0]
         if row.error:
             raise InputError(row.error)
         columns, values = self._find(row), row.values
         used = {columns.answer, columns.question, columns.id, *columns.chunks}
-        if len(group) > 1 or (len(columns.chunks) == 1 and plain(columns.chunks[0]) in _ONE_CHUNK):
+        if len(group) > 1 or (len(columns.chunks) == 1 and plain(columns.chunks[0]) in ONE_CHUNK):
             chunks = _chunks_by_row(group, columns.chunks[0])
             used |= {name for name in values if plain(name) in _PER_CHUNK}
         elif len(columns.chunks) == 1 and chunk_number(columns.chunks[0]) is None:
@@ -162,6 +130,9 @@ class Reader:
                 chunks = _paragraphs_if_cited(chunks[0], str(values[columns.answer or ""]), place, self.notify)
         else:
             chunks = _chunks_by_column(values, columns.chunks)
+        # Exported verdicts were given on the text as it is, so they must open.
+        if "verdicts" not in values and (problem := cut_short(chunk.text for chunk in chunks)):
+            raise InputError(problem)
         name = values.get(columns.id or "")
         question = _text(values.get(columns.question or ""), "question", required=False)
         answer = _text(values[columns.answer or ""], "answer", required=True)

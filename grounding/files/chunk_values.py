@@ -9,6 +9,7 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.literals import read_literal
+from grounding.files.printed import cut_short, with_quoted_contents
 from grounding.report import Chunk
 from grounding.text.dates import parse_date
 
@@ -60,8 +61,10 @@ def _from_text(text: str, barred: bool) -> list[Any]:
     if _PRINTED_LIST.match(text):
         with suppress(ValueError, RecursionError):
             return list(json.loads(text, strict=False))
+        if problem := cut_short([text]):
+            raise InputError(problem)
         try:
-            return list(read_literal(text))
+            return list(read_literal(with_quoted_contents(text)))
         except InputError:
             raise
         except ValueError as error:

@@ -21,6 +21,8 @@ LONGEST_LINE = 64 << 20  # characters of one row
 LARGEST_WHOLE = 256 << 20  # bytes of a file that cannot be streamed, unpacked
 MOST_INFLATION = 500  # times its packed size, for a file that unpacks to over 32 MB
 _ALWAYS_UNPACKED = 32 << 20
+_SNIFFED = 2048  # bytes, in which an image or any other binary file gives itself away
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
 
@@ -113,7 +115,11 @@ def too_large(label: str) -> str:
 
 def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> Iterator[str]:
     """Lines with their endings. The encoding is the byte-order mark's, else UTF-8, else Windows-1252."""
-    encoding = _encoding(stream.peek(200)[:200])
+    head = stream.peek(_SNIFFED)[:_SNIFFED]
+    encoding = _encoding(head[:200])
+    not_text = InputError(f"{label} is not a text file, nor in another format that can be read here.")
+    if encoding == "utf-8-sig" and len(_CONTROL.findall(head)) > 2 and _UNDECODED.search(_start_of(head)):
+        raise not_text
     text = io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8-sig" else "strict", newline="")
     warned, number = False, 0
     try:
@@ -122,7 +128,7 @@ def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> 
             if len(line) > LONGEST_LINE:
                 raise InputError(f"{label}, line {number}: it is over {LONGEST_LINE:,} characters long, the limit.")
             if number == 1 and "\0" in line:
-                raise InputError(f"{label} is not a text file, a spreadsheet or Parquet.")
+                raise not_text
             if not line.isascii() and _UNDECODED.search(line):
                 if not warned:
                     notify(
@@ -133,6 +139,11 @@ def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> 
             yield line
     except UnicodeError as error:
         raise InputError(f"{label}, after line {number}: it is not valid {encoding.upper()} ({error}).") from None
+
+
+def _start_of(head: bytes) -> str:
+    """Decoded without the last character, which may be cut in two."""
+    return codecs.utf_8_decode(head, "surrogateescape", False)[0]
 
 
 def _encoding(head: bytes) -> str:

@@ -1,10 +1,10 @@
 """Rows from CSV, TSV, spreadsheets and Parquet."""
 
 import csv
-import datetime as dt
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice
 from statistics import median_low
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from grounding.errors import InputError
 from grounding.files.opening import LARGEST_WHOLE, LONGEST_LINE, Notify
 from grounding.files.row import HEADER_WITHIN, Recognise, Row
+from grounding.files.workbook import read_workbook
 
 
 def delimited_rows(head: list[str], rest: Iterator[str], recognise: Recognise) -> Iterator[Row]:
@@ -29,48 +30,59 @@ def delimited_rows(head: list[str], rest: Iterator[str], recognise: Recognise) -
         return max(map(recognise, rows), default=0), len(rows[0]) if rows else 0
 
     delimiter = declared[1] if declared else max(",;\t|", key=fit)
-    yield from _table(_csv_rows(chain(head, rest), delimiter), recognise, "row")
+    yield from _table(_csv_rows(chain(head, rest), delimiter), recognise)
 
 
-def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str] | str]:
-    """Each row's cells, or what is wrong with it."""
+def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str] | str]:
+    """Each row's cells, or what is wrong with it. A stray quotation mark costs its own line, not those it swallows."""
     held: list[str] = []
+    again: deque[str] = deque()
+    width = 0
 
-    def remembered() -> Iterator[str]:
-        for line in lines:
-            held.append(line)
-            yield line
+    def next_line() -> str:
+        held.append(again.popleft() if again else next(lines))
+        return held[-1]
 
-    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
     while True:
         held.clear()
+        swallowed = bool(again)
+        reader = csv.reader(iter(next_line, None), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
         try:
-            yield next(reader)
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
+            cells = None
             if len(held) == 1 and "expected after" in str(error):  # a quotation that is part of an unquoted cell
                 bare = held[0].rstrip("\r\n").split(delimiter)
-                yield bare if delimiter == "\t" else next(csv.reader(held, delimiter=delimiter, skipinitialspace=True))
-            else:
-                first = reader.line_num - len(held) + 1
-                yield (
-                    f"a quotation mark is not closed properly, so lines {first} to {reader.line_num} cannot be "
-                    f"read ({error})."
+                cells = (
+                    bare if delimiter == "\t" else next(csv.reader(held, delimiter=delimiter, skipinitialspace=True))
                 )
+        # A second stray mark closes the first, which leaves one misshapen row made of whole ones.
+        of_whole_rows = len(held) > 1 and all(line.count(delimiter) == width - 1 for line in held)
+        if cells is None or (of_whole_rows and len(cells) != width):
+            again.extendleft(reversed(held[1:]))
+            yield 'a quotation mark is not closed. Close it, or write it twice ("") inside a quoted cell.'
+        elif swallowed and any(cells) and len(cells) < width:
+            yield f"it may be part of a row above whose quotation mark is not closed: {held[0].strip()[:40]!r}."
+        else:
+            width = len(cells) or width
+            yield cells
 
 
-def _table(cells: Iterator[Sequence[Any] | str], recognise: Recognise, unit: str) -> Iterator[Row]:
-    """Rows under the header, which is the first row that names the needed columns, or else the first of full width."""
+def _table(
+    cells: Iterator[Sequence[Any] | str], recognise: Recognise, sheet: str = "", merged: Container[tuple[int, int]] = ()
+) -> Iterator[Row]:
+    """The rows under the header."""
+    unit = f"sheet {sheet}, row" if sheet else "row"
     head = list(islice(cells, HEADER_WITHIN))
     titles = [[] if isinstance(row, str) else [str(cell).strip() for cell in row] for row in head]
     if not any(map(any, titles)):
         yield from (Row(f"{unit} {n}", {}, row) for n, row in enumerate(head, 1) if isinstance(row, str))
         return
-    widths = [sum(map(bool, row)) for row in titles]
-    usual = median_low(filter(None, widths))
-    top = max(range(len(head)), key=lambda i: 2 if recognise(titles[i]) > 1 else widths[i] >= usual)
+    top = _header_row(titles, recognise)
     names = _distinct(titles[top])
+    yield from (Row(f"{unit} {n}", {}, row) for n, row in enumerate(head[:top], 1) if isinstance(row, str))
     for number, row in enumerate(chain(head[top + 1 :], cells), top + 2):
         if isinstance(row, str):
             yield Row(f"{unit} {number}", {}, row)
@@ -85,7 +97,21 @@ def _table(cells: Iterator[Sequence[Any] | str], recognise: Recognise, unit: str
             values = {
                 n: cell for n, title, cell in zip(names, titles[top], padded, strict=False) if title or cell != ""
             }
-            yield Row(f"{unit} {number}", values)
+            shared = frozenset(name for column, name in enumerate(names) if (number - 1, column) in merged)
+            yield Row(f"{unit} {number}", values, sheet=sheet, merged=shared)
+
+
+def _header_row(rows: list[list[str]], recognise: Recognise) -> int:
+    """The first row that names the needed columns; else the first full one, or one with gaps right above that."""
+    named = next((place for place, row in enumerate(rows) if recognise(row) > 1), None)
+    if named is not None:
+        return named
+    widths = [sum(map(bool, row)) for row in rows]
+    usual = median_low(filter(None, widths))
+    top = next(place for place, width in enumerate(widths) if width >= usual)
+    above = rows[top - 1] if top else []
+    is_title = not any(above[1:]) or above[0].endswith(":")
+    return top if is_title or 2 * widths[top - 1] < usual else top - 1
 
 
 def _distinct(titles: list[str]) -> list[str]:
@@ -97,33 +123,23 @@ def _distinct(titles: list[str]) -> list[str]:
 
 
 def workbook_rows(data: bytes, label: str, recognise: Recognise, notify: Notify) -> Iterator[Row]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except CalamineError as error:
-        raise InputError(
-            f"{label} cannot be read as a spreadsheet ({error}). If it has a password, save it without."
-        ) from None
-    filled = {name: rows for name, rows in sheets.items() if rows}
+    """The sheets that name the needed columns, or else the one with the largest table."""
+    sheets = read_workbook(data, label)
     usable = [
         name
-        for name, rows in filled.items()
-        if any(recognise([str(c) for c in row]) > 1 for row in rows[:HEADER_WITHIN])
+        for name, sheet in sheets.items()
+        if any(recognise([str(cell) for cell in row]) > 1 for row in sheet.rows[:HEADER_WITHIN])
     ]
-    chosen = usable or list(filled)[:1]
-    if others := [name for name in filled if name not in chosen]:
+    chosen = usable or sorted(sheets, key=lambda name: -_table_size(sheets[name].rows))[:1]
+    if others := [name for name in sheets if name not in chosen]:
         notify(f"{label}: no answers found in, so not read: sheet {', '.join(others)}.")
     for name in chosen:
-        rows = ([_as_typed(cell) for cell in row] for row in filled[name])
-        yield from _table(rows, recognise, f"sheet {name}, row" if len(chosen) > 1 else "row")
+        yield from _table(iter(sheets[name].rows), recognise, name if len(chosen) > 1 else "", sheets[name].merged)
 
 
-def _as_typed(cell: Any) -> Any:
-    if isinstance(cell, float) and cell.is_integer():
-        return int(cell)
-    return cell.isoformat() if isinstance(cell, dt.date | dt.time) else cell
+def _table_size(rows: list[list[Any]]) -> int:
+    """The characters in rows of more than one cell, which a cover sheet has few of."""
+    return sum(len(str(cell)) for row in rows if len(row) - row.count("") > 1 for cell in row)
 
 
 def parquet_rows(data: bytes, label: str) -> Iterator[Row]:

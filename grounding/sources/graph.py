@@ -4,10 +4,11 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from grounding.errors import InputError, missing_extra
+from grounding.errors import missing_extra
 from grounding.report import Evidence
 from grounding.sources.passage import Entity, Fact, Passage, Record
 from grounding.sources.records import Field, in_words, read_label
@@ -39,8 +40,8 @@ def table_triples(records: list[list[Field]]) -> list[Triple] | None:
     return [Triple(s.value, p.value, o.value, s.start, o.end) for s, p, o, *_ in records] or None
 
 
-def rdf_triples(text: str, chunk: int) -> list[Triple] | None:
-    """The triples of an RDF document; None for any other text."""
+def rdf_triples(text: str) -> list[Triple] | None:
+    """The triples of an RDF document; None for any other text, such as a manual that quotes some RDF."""
     linked_data = None
     if '"@context"' in text and _JSON_LD.match(text):
         try:
@@ -52,7 +53,8 @@ def rdf_triples(text: str, chunk: int) -> list[Triple] | None:
     try:
         import rdflib
     except ImportError:
-        raise InputError(missing_extra(f"Chunk {chunk} is an RDF graph. Reading it", "graph")) from None
+        _warn_once(missing_extra("A chunk looks like an RDF graph, and was read as text. Reading it as one", "graph"))
+        return None
     logging.getLogger("rdflib").setLevel(logging.CRITICAL)
     try:
         if linked_data is None:
@@ -61,12 +63,17 @@ def rdf_triples(text: str, chunk: int) -> list[Triple] | None:
             graph = rdflib.Dataset(default_union=True)
             graph.parse(data=json.dumps(linked_data), format="json-ld", publicID="http://graph.invalid/")
         found = [(str(s), str(p), str(o), isinstance(o, rdflib.Literal)) for s, p, o in graph.triples((None,) * 3)]
-    except Exception as error:  # rdflib's parsers raise many unrelated types
-        cause = " ".join(str(error).split())[:160]
-        raise InputError(f"Chunk {chunk} looks like an RDF graph but cannot be read: {cause}") from None
+    except Exception:  # rdflib's parsers raise many unrelated types
+        _warn_once("A chunk looks like an RDF graph but is not a valid one, so it was read as text.")
+        return None
     finder = _Finder(text)
     triples = [Triple(s, p, o, *finder.locate(s, p, o, literal), literal) for s, p, o, literal in found]
     return sorted(triples, key=lambda triple: (triple.start, triple.end, triple.predicate, triple.object))
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger("grounding").warning(message)
 
 
 def _without_remote_contexts(node: Any, key: str = "") -> Any:

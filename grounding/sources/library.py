@@ -27,7 +27,7 @@ _COPY = 0.8  # chunks that share this much of their vocabulary are one source
 
 
 def read_passages(text: str, chunk: int, language: str) -> Iterator[Passage]:
-    if triples := graph.rdf_triples(text, chunk):
+    if triples := graph.rdf_triples(text):
         yield from graph.read_triples(triples, chunk, language)
         return
     numbering = _NUMBERING.match(text)  # its digit would back a wrong number

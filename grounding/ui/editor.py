@@ -8,7 +8,7 @@ import streamlit as st
 from grounding.errors import InputError
 from grounding.exports.explanations import counted
 from grounding.files.chunk_values import split_pasted
-from grounding.files.documents import read_document
+from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import Source
 from grounding.report import Chunk
 from grounding.ui.draft import Desk
@@ -58,7 +58,7 @@ def show_editor(desk: Desk) -> None:
             with st.popover("Add documents"):
                 uploads = f"documents-{key}"
                 st.file_uploader(
-                    "PDF, DOCX, Markdown or text",
+                    KINDS,
                     accept_multiple_files=True,
                     key=uploads,
                     on_change=_upload,

@@ -1,0 +1,68 @@
+"""Which neighbouring rows are one answer, in a sheet that has a row a chunk."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from grounding.files.chunk_values import is_empty
+from grounding.files.columns import Columns, ColumnsError, plain
+from grounding.files.opening import Notify
+from grounding.files.row import Row
+
+ONE_CHUNK = ("chunk", "passage")  # columns whose name says that a row holds one chunk
+_JOINED = "Joined to the answer above, as further chunks"
+_APART = "No answer, and nothing to tie it to the row above, so its text backs nothing"
+_NAMED = 5
+
+
+def group_rows(rows: Iterable[Row], find: Callable[[Row], Columns], notify: Notify) -> Iterator[list[Row]]:
+    """The rows of each answer. A further chunk can clear a wrong claim, so the rows that were joined are named."""
+    places: dict[str, list[str]] = {_JOINED: [], _APART: []}
+    counts = dict.fromkeys(places, 0)
+
+    def note(what: str, row: Row) -> None:
+        counts[what] += 1
+        places[what] += [row.place] * (counts[what] <= _NAMED)
+
+    group: list[Row] = []
+    shared = None
+    for row in rows:
+        columns = _with_one_chunk(row, find)
+        if columns and group and columns == shared and _continues(group[0], row, columns):
+            if columns.chunks[0] not in row.merged:
+                note(_JOINED, row)
+                group.append(row)
+            continue
+        if group:
+            yield group
+            if columns and is_empty(row.values[columns.answer or ""]):
+                note(_APART, row)
+        group, shared = [row], columns
+        if columns is None:
+            yield group
+            group = []
+    if group:
+        yield group
+    for what, count in counts.items():
+        if count:
+            notify(f"{what}: {'; '.join(places[what])}{f' and {count - _NAMED:,} more' * (count > _NAMED)}.")
+
+
+def _with_one_chunk(row: Row, find: Callable[[Row], Columns]) -> Columns | None:
+    """The row's columns, if it has a single text for its chunks."""
+    try:
+        columns = find(row)
+    except ColumnsError:
+        return None
+    value = row.values[columns.chunks[0]] if len(columns.chunks) == 1 else None
+    is_one = isinstance(value, str) and not value.startswith(("['", '["', "[{"))
+    return columns if is_one and plain(columns.chunks[0]) != "retrieval_context" else None
+
+
+def _continues(first: Row, row: Row, columns: Columns) -> bool:
+    said = [name for name in (columns.id, columns.question, columns.answer) if name and not is_empty(row.values[name])]
+    if row.sheet != first.sheet or is_empty(first.values[columns.answer or ""]):
+        return False
+    if any(row.values[name] != first.values[name] for name in said):
+        return False
+    # Otherwise it may be a missing answer, or the same answer against another context.
+    repeats_id = columns.id in said or (columns.id is not None and columns.answer in said)
+    return repeats_id or columns.answer in row.merged or plain(columns.chunks[0]) in ONE_CHUNK

@@ -119,3 +119,10 @@ def test_a_bare_number_is_scored_by_that_number():
 
 def test_a_chunks_own_number_backs_nothing():
     assert number_findings("The park has 2 lakes.", "Source 2:\nThe park has lakes.") == [("2", None)]
+
+
+def test_a_long_list_is_checked_figure_by_figure():
+    readings = [f"{100 + n}.26" for n in range(60)]
+    stated = ["100.3", *readings[1:50], "999", *readings[51:]]
+    lists = (f"The readings were {', '.join(figures)}." for figures in (stated, readings))
+    assert number_findings(*lists) == [("999", None)]

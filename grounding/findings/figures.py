@@ -57,6 +57,7 @@ class Figure:
             draft.beside(q) for q in draft.statement.quantities[:12] if q.family == quantity.family and not q.loose
         )
         self.topic = self.about.topic.difference(own, *others) | self.near
+        self.in_long_run = len(draft.statement.quantities) > _MOST_IN_PASSAGE and not draft.columns
 
     def mentions(self, thorough: bool) -> Iterator[Mention]:
         """The comparable quantities of the closest passages, and of the closest that have this figure."""
@@ -80,8 +81,11 @@ class Figure:
         passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
         for passage in dict.fromkeys(passages):
             # In a long run of figures none stands out as the one meant, so the rest are only searched for this one.
-            equal = [other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values]
-            for other in (*passage.quantities[:_MOST_IN_PASSAGE], *equal[:1]):
+            equal = (other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values)
+            tried = passage.quantities[:_MOST_IN_PASSAGE]
+            if self.in_long_run and len(passage.quantities) > _MOST_IN_PASSAGE:
+                tried = [other for other in tried if backs(other, quantity)]
+            for other in (*tried, *islice(equal, 1)):
                 if other.family == quantity.family or other.values == quantity.values or backs(other, quantity):
                     yield Mention(passage, other, self)
 
@@ -196,6 +200,8 @@ class Figure:
 
     def sole_rival(self, rivals: list[Mention]) -> Mention | None:
         """The source's figure for the same thing, where only one can be meant."""
+        if self.in_long_run:
+            return None
         others = [q for q in self.draft.statement.quantities if q is not self.quantity]
         free = [r for r in rivals if not any(backs(r.quantity, q, loosely=False) for q in others)] or rivals
         if not free:

@@ -143,7 +143,7 @@ class _Check(Figure):
         """The 2023 of "revenue in 2023" may be a header or a key, and no cell's value."""
         library, quantity = self.scope.library, self.quantity
         written = split_words(self.draft.statement.text[quantity.start : quantity.end])
-        if not library.facts or not written or quantity.family in ("money", "percent"):
+        if not written or not library.label_words.issuperset(written) or quantity.family in ("money", "percent"):
             return False
         fields = islice(self.scope.only(library.facts & library.index.having(written[:1])), 200)
         return any(p.fact and set(written) <= set(split_words(f"{p.fact.path} {p.fact.property}")) for p in fields)

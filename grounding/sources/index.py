@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 _FEW = 256
+_IS_FILLED = bytes([0, *[1] * 255])
 
 
 class Index:
@@ -48,6 +49,13 @@ def as_set(places: Sequence[int]) -> int:
 
 
 def members(texts: int) -> Iterator[int]:
+    """The positions in a set, in order. A large one is read byte by byte, since each step on it would copy it all."""
+    if texts.bit_length() > _FEW:
+        data = texts.to_bytes(texts.bit_length() // 8 + 1, "little")
+        filled, place = data.translate(_IS_FILLED), -1
+        while (place := filled.find(1, place + 1)) >= 0:
+            yield from (8 * place + bit for bit in members(data[place]))
+        return
     while texts:
         lowest = texts & -texts
         yield lowest.bit_length() - 1

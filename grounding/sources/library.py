@@ -18,7 +18,7 @@ from grounding.sources.records import Field, read_label, read_record
 from grounding.sources.tables import read_tables
 from grounding.text.lazy import lazy
 from grounding.text.quantities import may_have_quantities
-from grounding.text.words import Word, blank
+from grounding.text.words import Word, blank, split_words
 
 _NUMBERING = re.compile(r"(?i)\s*(?:source|passage|document|chunk) ?\d{1,4} ?:")
 _FOOTNOTE = re.compile(r"\[(?<![\w\]]\[)\d{1,3}\](?:\[\d{1,3}\])*")
@@ -104,6 +104,12 @@ class Library:
         flags = [fact for fact in facts if fact.value is not Value.TEXT]
         groups = (read_label(path, self.language)[1] for path in {fact.path for fact in flags})
         return frozenset().union(*(fact.property_keys for fact in flags), *groups, *(names if len(names) > 1 else ()))
+
+    @lazy
+    def label_words(self) -> frozenset[str]:
+        """The words of every field's name."""
+        labels = {(passage.fact.path, passage.fact.property) for passage in self.passages if passage.fact}
+        return frozenset(word for label in labels for word in split_words(" ".join(label)))
 
     @lazy
     def has_graph(self) -> bool:

@@ -18,7 +18,7 @@ LIST_MARKER = re.compile(
 _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _RULE = re.compile(r"[-=_*~ ]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MAY_END = re.compile(r"[.!?。！？؟।…]\W*\w")
+_MAY_END = re.compile(r"[.!?。！？؟।…][^\w.!?。！？؟।…]*+\w")
 _ENCLOSING = re.compile(r"[\"“”„«»‘()\[\]{}*_`「」『』（）\r\n]")
 _EDGE_QUOTE = re.compile(r"['’](?:(?<=[.!?].)|(?<!\w.))")
 _CLOSERS = "\"”’'»)]*_`」』）"

@@ -76,11 +76,40 @@ def test_a_killed_process_loses_nothing_that_it_reported_saved():
         "for n in range(9999): Store().give(Case('a', 'Lakes freeze.'), Verdict(0, 13, True, "
         "str(n))); print(n, flush=True)"
     )
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, encoding="utf-8") as process:
         reported = {process.stdout.readline().strip() for _ in range(20)}
         process.kill()
     (saved,) = Store().verdicts().values()
     assert reported <= {verdict.reviewer for verdict in saved}
+
+
+def test_the_revision_follows_each_write_and_leaves_the_locks_alone():
+    store, verdict = Store(), Verdict(0, 13, True)
+    seen = [store.revision()]
+    for write in (
+        lambda: store.give(CASE, verdict),
+        lambda: store.remove(verdict),
+        lambda: store.give(CASE, Verdict(0, 13, False)),
+    ):
+        write()
+        seen.append(store.revision())
+    assert (len(set(seen)), store.revision()) == (4, seen[-1])
+    intruder = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    with closing(sqlite3.connect(store.path)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        store.revision()
+        assert b"locked" in subprocess.run([sys.executable, "-c", intruder, store.path], capture_output=True).stderr
+
+
+@pytest.mark.parametrize("content", ['{"id": "a", "ans', "[]", '{"id": "a"}', b"\xff"])
+def test_a_damaged_answer_is_named_and_the_others_still_export(content):
+    store, other = Store(), replace(CASE, answer="Ponds thaw.")
+    store.merge([(CASE, [Verdict(0, 13, True)]), (other, [Verdict(0, 11, False)])])
+    with closing(sqlite3.connect(store.path)) as db, db:
+        db.execute("UPDATE answers SET content = ? WHERE key = ?", (content, text_key(CASE)))
+    with pytest.raises(StoreError, match="1 of 2 answers is damaged"):
+        list(store.judged())
+    assert [case for case, _ in store.judged(skip_damaged=True)] == [other]
 
 
 def newer(path):
@@ -109,7 +138,7 @@ def test_a_database_that_cannot_be_used_is_left_untouched(harm, message):
 def test_a_database_of_version_1_opens_whole_through_a_migration(monkeypatch):
     (store := Store()).path.parent.mkdir()
     with closing(sqlite3.connect(store.path)) as db:
-        db.executescript((Path(__file__).parent / "stored" / "verdicts-1.sql").read_text())
+        db.executescript((Path(__file__).parent / "stored" / "verdicts-1.sql").read_text("utf-8"))
     monkeypatch.setattr(store_module, "MIGRATIONS", (*store_module.MIGRATIONS, ("CREATE TABLE later (x)",)))
     ((case, (verdict,)),) = store.judged()
     assert (case, verdict.note, store.last_reviewer()) == (CASE, "not in the guide", "first")

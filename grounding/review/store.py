@@ -80,23 +80,33 @@ class Store:
             found.setdefault(key, []).append(Verdict(start, end, bool(backed), *rest))
         return found
 
-    def judged(self) -> Iterator[tuple[Case, list[Verdict]]]:
-        verdicts = self.verdicts()
-        for key, content in self._select("SELECT key, content FROM answers ORDER BY rowid"):
-            saved = json.loads(content)
-            if key in verdicts:
-                yield (
-                    Case(saved["id"], saved["answer"], as_chunks(saved["chunks"]), saved.get("question")),
-                    verdicts[key],
-                )
+    def judged(self, *, skip_damaged: bool = False) -> Iterator[tuple[Case, list[Verdict]]]:
+        """Each answer with its verdicts. Those whose stored text is damaged are named after the last sound one."""
+        verdicts, damaged = self.verdicts(), []
+        for key, content in self._select("SELECT key, CAST(content AS BLOB) FROM answers ORDER BY rowid"):
+            if key not in verdicts:
+                continue
+            try:
+                saved = json.loads(content)
+                case = Case(saved["id"], saved["answer"], as_chunks(saved["chunks"]), saved.get("question"))
+            except (ValueError, TypeError, KeyError, RecursionError):
+                damaged.append(key[:12])
+            else:
+                yield case, verdicts[key]
+        if damaged and not skip_damaged:
+            raise StoreError(
+                f"{self.path}: the stored text of {len(damaged):,} of {len(verdicts):,} answers is damaged (the first "
+                f"has the key {damaged[0]}). Their verdicts are kept and still apply, but cannot be exported."
+            )
 
-    def revision(self) -> bytes:
-        """Changes with every write, by any process: SQLite's own change counter, and the file's time."""
-        try:
-            with self.path.open("rb") as file:
-                return file.read(28)[24:] + str(self.path.stat().st_mtime_ns).encode()
-        except OSError:
-            return b""
+    def revision(self) -> object:
+        """Changes with every write, by any process.
+
+        It asks SQLite, since to open and close the file in any other way would drop this process's locks on it.
+        """
+        newest = self._select("SELECT count(*), (SELECT id FROM verdicts ORDER BY rowid DESC LIMIT 1) FROM verdicts")
+        with self._explained():
+            return (*newest, self._stamp()) if newest else None
 
     def _select(self, query: str) -> list[tuple[Any, ...]]:
         with self._explained():

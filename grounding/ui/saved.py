@@ -1,5 +1,6 @@
 """Saved verdicts in the app: reading them quickly, and the menu to export, import and delete them."""
 
+from collections import deque
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def store() -> Store:
 
 
 @lru_cache(maxsize=1)
-def _verdicts(saved: Store, revision: bytes) -> dict[str, list[Verdict]]:
+def _verdicts(saved: Store, revision: object) -> dict[str, list[Verdict]]:
     return saved.verdicts()
 
 
@@ -45,9 +46,13 @@ def show_verdicts_menu(verdicts: dict[str, list[Verdict]]) -> None:
     with menu:
         saved, count = store(), sum(map(len, verdicts.values()))
         show_text(f"{counted(count, 'verdict')} in {saved.path}", "quiet")
+        try:
+            deque(saved.judged(), 0)
+        except StoreError as error:
+            show_error(str(error))
         st.download_button(
             "Export as a labelled file",
-            lambda: "".join(labelled_lines(saved.judged())),
+            lambda: "".join(labelled_lines(saved.judged(skip_damaged=True))),
             "verdicts.jsonl",
             on_click="ignore",
             disabled=not count,

@@ -11,12 +11,13 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from grounding.batch import check_cases, in_batches
-from grounding.errors import InputError
+from grounding.errors import ArgumentError, InputError, require_kind, require_list
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
 from grounding.files.columns import Columns, flatten
 from grounding.files.config import as_date, settings_from
 from grounding.files.opening import Source
+from grounding.files.printed import cut_short
 from grounding.files.row import Row
 from grounding.pipeline import check_answer
 from grounding.report import Chunk, Report, Status
@@ -50,12 +51,8 @@ def check(
     >>> check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors."]).claims[0].findings[0].expected
     '46'
     """
-    settings = Settings(
-        scorer, threshold, model, similarity, fspath(weights) if weights else None, min_sources, as_date(as_of)
-    )
-    if question is not None and not isinstance(question, str):
-        raise InputError(f"The question must be a text, not a {type(question).__name__}.")
-    return check_answer(answer_with_cites, _inputs(answer_with_cites, chunks), question, settings, strict=strict)
+    settings = Settings(scorer, threshold, model, similarity, _path(weights), min_sources, as_date(as_of))
+    return check_answer(answer_with_cites, _chunks(chunks), question, settings, strict=strict)
 
 
 def grounded_bertscore(
@@ -64,7 +61,8 @@ def grounded_bertscore(
     """Grounded precision, recall and F1, and in `.tokens` each answer token with its best match in the chunks."""
     from grounding.scorers.bertscore import grounded_score
 
-    sources = _inputs(answer, chunks)
+    require_kind("model", model, str | PathLike | None, "a name or a folder")
+    sources = _chunks(chunks)
     require_within_limits(answer, sources, None)
     return grounded_score(answer, sources, model or EMBEDDING_MODEL, threshold)
 
@@ -86,6 +84,11 @@ def check_many(
 
     if unknown := set(options) - set(Settings.__slots__):
         raise InputError(f"check_many has no option {min(unknown)!r}. It takes: {', '.join(Settings.__slots__)}.")
+    require_kind("cases", cases, Iterable | PathLike, "a DataFrame, a list of dicts or a path")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise ArgumentError(f"The executor must be one of concurrent.futures, not a {type(executor).__name__}.")
+    for column in (answer_column, chunks_column, question_column):
+        require_kind("name of a column", column, str | None, "a text")
     settings = settings_from({}, **options)
     reader = Reader(
         Columns(answer_column, (chunks_column,) if chunks_column else (), question_column), notify=warnings.warn
@@ -109,7 +112,11 @@ def check_many(
             extra = {f"{name} (input)" if name in (*_COLUMNS, "report") else name: v for name, v in case.extra.items()}
             rows.append(given | found | extra | {"report": report})
     index = cases.index if isinstance(cases, pd.DataFrame) and len(cases) == len(rows) else None
-    return pd.DataFrame(rows, index=index, columns=None if rows else [*_COLUMNS, "report"])
+    try:
+        return pd.DataFrame(rows, index=index, columns=None if rows else [*_COLUMNS, "report"])
+    except UnicodeError:  # pandas' own strings cannot hold half an emoji
+        with pd.option_context("future.infer_string", False):
+            return pd.DataFrame(rows, index=index)
 
 
 _COLUMNS = ("id", "question", "answer", "status", "supported_share", *(s.replace("-", "_") for s in Status), "error")
@@ -121,9 +128,13 @@ def _row(number: int, record: Any) -> Row:
     return Row(f"row {number}", {}, f"it is a {type(record).__name__}, not a dict with an answer and chunks.")
 
 
-def _inputs(answer: object, chunks: object) -> tuple[Chunk, ...]:
-    if not isinstance(answer, str):
-        raise InputError(f"The answer must be a text, not a {type(answer).__name__}.")
-    if isinstance(chunks, str | bytes | Mapping) or not isinstance(chunks, Iterable):
-        raise InputError(f"The chunks must be a list, not a {type(chunks).__name__}. Put a single chunk in a list.")
-    return as_chunks(chunks)
+def _path(weights: str | PathLike[str] | None) -> str | None:
+    return fspath(weights) if isinstance(weights, PathLike) else weights or None
+
+
+def _chunks(given: Iterable[Any]) -> tuple[Chunk, ...]:
+    require_list("chunks", given)
+    chunks = as_chunks(given)
+    if problem := cut_short(chunk.text for chunk in chunks if isinstance(chunk.text, str)):
+        warnings.warn(f"Careful: {problem}", stacklevel=3)
+    return chunks

@@ -1,5 +1,10 @@
 """The errors a user can cause. Each message names the cause and says what to do."""
 
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
+from types import UnionType
+
 
 class GroundingError(Exception):
     """Base of every error that is shown as a message rather than a traceback."""
@@ -7,6 +12,10 @@ class GroundingError(Exception):
 
 class InputError(GroundingError, ValueError):
     """A text, a file or a setting cannot be used as given."""
+
+
+class ArgumentError(InputError, TypeError, AttributeError):
+    """An argument is of the wrong kind. Python's own errors for that catch it too."""
 
 
 class CitationError(InputError, IndexError):
@@ -19,6 +28,29 @@ class ModelError(GroundingError, RuntimeError):
 
 class StoreError(GroundingError):
     """The saved verdicts cannot be read or written."""
+
+
+def require_kind(name: str, value: object, kind: type | UnionType, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise ArgumentError(f"The {name} must be {wanted}, not {_described(value)}.")
+
+
+def require_list(name: str, value: object) -> None:
+    if isinstance(value, str | bytes | Mapping):
+        raise ArgumentError(f"The {name} must be a list, not {_described(value)}. Put a single one in a list.")
+    require_kind(name, value, Iterable, "a list")
+
+
+def require_share(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise ArgumentError(f"The {name} must be a number between 0 and 1, not {value!r}.")
+    if value != value or value < 0 or not value <= 1:
+        raise InputError(f"The {name} must be a number between 0 and 1, not {value!r}.")
+
+
+def _described(value: object) -> str:
+    kind = type(value).__name__
+    return "None" if value is None else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
 
 
 def missing_extra(feature: str, extra: str) -> str:

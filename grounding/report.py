@@ -7,7 +7,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from numbers import Real
 from typing import Any, ClassVar
+
+from grounding.errors import require_kind, require_share
 
 VERSION = "0.1.0"
 
@@ -191,6 +194,8 @@ class Claim:
         return Status.SUPPORTED
 
     def at(self, threshold: float, min_sources: int = 1) -> Claim:
+        require_share("threshold", threshold)
+        require_kind("number of sources", min_sources, Real, "a whole number")
         status = self.status_at(threshold, min_sources)
         backing = [item for item in self.backing if item.score >= threshold and item.score > 0]
         citation, suggested = self.marker, []
@@ -245,7 +250,7 @@ class Report:
     min_sources: int = 1
     error: str | None = None
 
-    # Set by the package, which knows how to draw; this module imports nothing of ours.
+    # Set by the package, which knows how to draw; this module lies below all that draws.
     _draw: ClassVar[Callable[[Report], str]]
 
     @property
@@ -278,8 +283,7 @@ class Report:
 
     def at(self, threshold: float) -> Report:
         """The same scores under another threshold. Nothing is scored again."""
-        if not 0 <= threshold <= 1:
-            raise ValueError(f"The threshold must be between 0 and 1, not {threshold}.")
+        require_share("threshold", threshold)
         claims = tuple(claim.at(threshold, self.min_sources) for claim in self.claims)
         return replace(self, claims=claims, threshold=threshold)
 

@@ -3,10 +3,10 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Real
+from os import PathLike
 from typing import NamedTuple
 
-from grounding.errors import InputError
+from grounding.errors import InputError, require_kind, require_share
 from grounding.report import Chunk
 
 LONGEST_ANSWER = 200_000
@@ -25,6 +25,13 @@ class About(NamedTuple):
 
 NLI_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+WRITER_MODEL = "google/flan-t5-base"
+# The commits that the figures were measured with, so that a publisher's update cannot change a score.
+REVISIONS = {
+    NLI_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    EMBEDDING_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
+    WRITER_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+}
 SCORERS = {
     "overlap": About(
         "Word overlap",
@@ -81,6 +88,10 @@ class Settings:
     as_of: dt.date | None = None
 
     def __post_init__(self) -> None:
+        require_kind("scorer", self.scorer, str, "a name")
+        require_kind("model", self.model, str | PathLike | None, "a name or a folder")
+        require_kind("weights", self.weights, str | PathLike | None, "the path of a file")
+        require_kind("date", self.as_of, dt.date | None, "a date, or a text such as 2026-03-31")
         if self.scorer not in SCORERS:
             raise InputError(f"There is no scorer {self.scorer!r}. Choose one of: {', '.join(SCORERS)}.")
         require_share("threshold", self.cut)
@@ -98,12 +109,11 @@ class Settings:
         return SCORERS[self.scorer].threshold if self.threshold is None else self.threshold
 
 
-def require_share(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise InputError(f"The {name} must be a number between 0 and 1, not {value!r}.")
-
-
 def require_within_limits(answer: str, chunks: Sequence[Chunk], question: str | None) -> None:
+    require_kind("answer", answer, str, "a text")
+    require_kind("question", question, str | None, "a text")
+    for number, chunk in enumerate(chunks, 1):
+        require_kind(f"text of chunk {number}", chunk.text, str, "a text")
     for name, size, limit in (
         ("The answer has {:,} characters", len(answer), LONGEST_ANSWER),
         ("The question has {:,} characters", len(question or ""), LONGEST_ANSWER),

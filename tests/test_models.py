@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grounding import EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
-from grounding.repair.rewriting import WRITER_MODEL, load_writer, rewrite_claim
-from grounding.scorers.cache import Cache
+from grounding.repair.rewriting import load_writer, rewrite_claim
 from grounding.scorers.encoder import load_encoder
 from grounding.scorers.entailment import EntailmentModel, load_entailment_model
 from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, model_folder
-from grounding.settings import EMBEDDING_MODEL, NLI_MODEL, Settings
+from grounding.settings import EMBEDDING_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL, Settings
 from grounding.text.lexicon import GRAMMAR
 
 SMALL_NLI, TORCH_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768", "sentence-transformers/all-MiniLM-L6-v2"
@@ -138,12 +137,6 @@ def test_a_long_sentence_goes_through_in_windows():
     assert (len(embedded.vectors), text[slice(*embedded.spans[-1])]) == (601, "copper")
 
 
-def test_a_cache_is_bounded():
-    cache = Cache(2)
-    assert cache.get_many([1, 2, 3, 1], lambda keys: [key * 2 for key in keys]) == [2, 4, 6, 2]
-    assert cache.used == 2
-
-
 def test_a_downloaded_model_works_offline_and_another_says_what_to_do(grounding, jsonl, monkeypatch):
     load_encoder(EMBEDDING_MODEL)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
@@ -151,6 +144,24 @@ def test_a_downloaded_model_works_offline_and_another_says_what_to_do(grounding,
     assert "1 grounded" in grounding("check", path, "--scorer", "bertscore").stdout
     done = grounding("check", path, "--scorer", "bertscore", "--model", "example/absent")
     assert (done.returncode, done.stdout, "Connect to the internet once" in done.stderr) == (2, "", True)
+
+
+def test_nothing_is_written_about_the_user(grounding, jsonl, monkeypatch, tmp_path):
+    """ONNX Runtime would keep a device id, and telemetry to send, in the user's folders."""
+    folder = model_folder(EMBEDDING_MODEL, ONNX_FILES)
+    (home := tmp_path / "user").mkdir()
+    for name in ("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("ORT_DISABLE_TELEMETRY", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    path = jsonl([{"answer": PAIRS[0][0], "chunks": [PAIRS[0][1]]}])
+    assert grounding("check", path, "--scorer", "bertscore", "--model", folder).returncode == 0
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize(("scorer", "model"), [("bertscore", EMBEDDING_MODEL), ("calibrated-nli", NLI_MODEL)])
+def test_the_signature_names_the_pinned_revision(scorer, model):
+    assert f"|model:{model}|revision:{REVISIONS[model][:12]}|" in check("A cat.", ["A cat."], scorer=scorer).signature
 
 
 def test_a_wrong_model_or_a_missing_extra_is_explained(monkeypatch):

@@ -8,6 +8,7 @@ import typer
 from grounding.batch import Result
 from grounding.cli import options as opt
 from grounding.cli.running import check_file
+from grounding.errors import require_share
 from grounding.exports.explanations import LABELS, counted
 from grounding.exports.records import as_json
 from grounding.exports.terminal import printable
@@ -16,7 +17,6 @@ from grounding.report import Citation, Claim
 from grounding.review.change import Change, Pair, Trend, measure_change
 from grounding.review.pairing import UNPAIRED, pair_runs
 from grounding.review.run import Run
-from grounding.settings import require_share
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grounding.batch import Tally
-from grounding.errors import InputError
+from grounding.errors import InputError, require_share
 from grounding.exports.explanations import counted
 from grounding.report import AnswerStatus, Status
-from grounding.settings import require_share
 
 FAULTS = {
     "unsupported": "unsupported claim",

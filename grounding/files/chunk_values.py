@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from grounding.errors import InputError
@@ -93,7 +94,7 @@ def _split_at_bars(text: str) -> list[str]:
 
 def _read(item: Any, number: int) -> tuple[Chunk, int | None]:
     if isinstance(item, Chunk):
-        return item, None
+        return item if item.date is None or type(item.date) is dt.date else described(item.text, asdict(item)), None
     if isinstance(item, str):
         return _from_string(item), None
     if is_empty(item):

@@ -81,6 +81,8 @@ def open_bytes(source: Source) -> Iterator[tuple["io.BufferedReader[Any]", Count
             raw = sys.stdin.buffer if source.name == "-" else Path(source.name).open("rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"{source.label} cannot be opened: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{source.label!r} cannot be the name of a file: {error}.") from None
     try:
         counted = Counted(raw, source.label)
         stream = io.BufferedReader(counted, 1 << 16)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsFloat
 from weakref import WeakKeyDictionary
 
-from grounding.errors import InputError
-from grounding.scorers.hub import import_transformers
+from grounding.errors import ArgumentError, InputError, require_kind
+from grounding.scorers.runtimes import import_transformers
 from grounding.text import lexicon
 from grounding.text.words import detect_language, fold
 
@@ -35,7 +35,14 @@ class EvidenceLogitsProcessor:
         self, tokenizer: Any, evidence: str | Iterable[str], *, strength: float = 2.0, strict: bool = False
     ) -> None:
         import_transformers("Grounded decoding")
-        text = evidence if isinstance(evidence, str) else "\n".join(evidence)
+        if not callable(tokenizer) or not hasattr(tokenizer, "batch_decode"):
+            raise ArgumentError(f"The tokenizer must be one from transformers, not a {type(tokenizer).__name__}.")
+        require_kind("evidence", evidence, Iterable, "a text or a list of texts")
+        require_kind("strength", strength, SupportsFloat, "a number")
+        texts = [evidence] if isinstance(evidence, str) else list(evidence)
+        for text in texts:
+            require_kind("evidence", text, str, "made of texts")
+        text = "\n".join(texts)
         if not text.strip():
             raise InputError("The evidence is empty, so there is nothing to keep the model to.")
         if not 0 <= strength < math.inf:

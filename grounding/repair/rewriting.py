@@ -3,6 +3,7 @@
 import re
 import threading
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from grounding.pipeline import check_answer
@@ -10,12 +11,12 @@ from grounding.repair.decoding import EvidenceLogitsProcessor
 from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
 from grounding.report import Claim, Report, Status
 from grounding.scorers.cache import Cache
-from grounding.scorers.hub import TORCH_FILES, explained, import_transformers, model_folder
-from grounding.settings import Settings
+from grounding.scorers.hub import TORCH_FILES, load_model
+from grounding.scorers.runtimes import BUILDING, explained, import_transformers
+from grounding.settings import WRITER_MODEL, Settings
 from grounding.text.markers import read_markers
 from grounding.text.words import blank
 
-WRITER_MODEL = "google/flan-t5-base"
 _PROMPT = (
     "Source: {evidence}\n\nDraft: {claim}\n\nThe draft is wrong. "
     "Write one full sentence that says what the source says about it."
@@ -26,10 +27,12 @@ _LONGEST_EVIDENCE = 1500
 
 class Writer:
     def __init__(self, name: str) -> None:
-        transformers = import_transformers("Rewriting")
-        self.name, self._lock = name, threading.Lock()
-        folder = model_folder(name, TORCH_FILES)
-        with explained(name, "loaded"):
+        self.name, self._lock, self._transformers = name, threading.Lock(), import_transformers("Rewriting")
+        load_model(name, TORCH_FILES, self._load)
+
+    def _load(self, folder: Path) -> None:
+        transformers = self._transformers
+        with BUILDING:
             self._continues = not transformers.AutoConfig.from_pretrained(
                 folder, trust_remote_code=False
             ).is_encoder_decoder

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grounding.errors import require_share
 from grounding.findings.comparison import Comparison
 from grounding.report import Chunk, Evidence
 from grounding.scorers.base import Score
 from grounding.scorers.cache import Cache
 from grounding.scorers.encoder import Encoder, load_encoder
-from grounding.settings import require_share
 from grounding.sources.passage import Passage
 from grounding.text.markers import read_markers
 from grounding.text.sentences import Range, read_lines, read_sentences
@@ -163,8 +163,8 @@ class BertScorer:
     costly = False
 
     def __init__(self, model: str, similarity: float) -> None:
-        self.setup = f"model:{model}|similarity:{similarity:g}"
         self._encoder, self._similarity = load_encoder(model), similarity
+        self.setup = f"{self._encoder.setup}|similarity:{similarity:g}"
 
     def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
         sources: dict[int, tuple[list[Passage], bytes]] = {}

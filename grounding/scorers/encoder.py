@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding.scorers.cache import Cache
-from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, explained, import_transformers, model_folder
+from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, load_model
+from grounding.scorers.runtimes import BUILDING, explained, import_onnxruntime, import_transformers
 from grounding.settings import EMBEDDING_MODEL
 
 Vectors = NDArray[np.float32]
@@ -36,17 +37,19 @@ class Encoder:
     def __init__(self, name: str, *, exact: bool) -> None:
         self.name = name
         files = _INT8_FILE if name == EMBEDDING_MODEL and not exact else ONNX_FILES
-        folder = model_folder(name, files if files is _INT8_FILE else files + TORCH_FILES)
         # A sentence is too little int8 work to share between cores, so each core takes a sentence of its own.
         cores = int(os.environ.get("OMP_NUM_THREADS") or min(8, os.cpu_count() or 1))
         self._workers, threads = (cores, 1) if files is _INT8_FILE else (1, cores)
-        with explained(name, "loaded"):
+
+        def load(folder: Path) -> None:
             onnx = next((folder / file for file in files if (folder / file).exists()), None)
             self._tokenizer, self._run = _load_onnx(folder, onnx, threads) if onnx else _load_torch(name, folder)
             self._tokenizer.no_truncation()
             self._tokenizer.no_padding()
             self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
             self._edges = self._tokenizer.encode("").ids
+
+        self.setup = load_model(name, files if files is _INT8_FILE else files + TORCH_FILES, load)
         self.cache: Cache[str, Embedded] = Cache(_CACHE_BYTES, lambda text, item: item.vectors.nbytes + len(text) + 200)
 
     def embed(self, text: str) -> Embedded:
@@ -83,10 +86,9 @@ class Encoder:
 
 
 def _load_onnx(folder: Path, file: Path, threads: int) -> tuple[Any, Callable[[Ids], Vectors]]:
-    import onnxruntime
     from tokenizers import Tokenizer
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime = import_onnxruntime()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = threads
@@ -106,8 +108,9 @@ def _load_torch(name: str, folder: Path) -> tuple[Any, Callable[[Ids], Vectors]]
     transformers = import_transformers(f"The model {name} has no ONNX file, so it")
     import torch
 
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    model = transformers.AutoModel.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32).eval()
+    with BUILDING:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        model = transformers.AutoModel.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32).eval()
 
     def run(ids: Ids) -> Vectors:
         with torch.inference_mode():

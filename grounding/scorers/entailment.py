@@ -1,13 +1,16 @@
 """Running an NLI model on pairs of premise and hypothesis."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from grounding.errors import ModelError
 from grounding.scorers.cache import Cache
-from grounding.scorers.hub import TORCH_FILES, explained, import_transformers, model_folder
+from grounding.scorers.hub import TORCH_FILES, load_model
+from grounding.scorers.runtimes import BUILDING, explained, import_transformers
 
 Pair = tuple[str, str]
 
@@ -23,21 +26,24 @@ class Judgement(NamedTuple):
 
 class EntailmentModel:
     def __init__(self, name: str) -> None:
-        transformers = import_transformers("NLI")
-        self.name = name
-        folder = model_folder(name, TORCH_FILES)
-        with explained(name, "loaded"):
+        self.name, self._transformers = name, import_transformers("NLI")
+        self.setup = load_model(name, TORCH_FILES, self._load)
+        _remember_position_projections(self._model)
+        self._longest = min(512, self._tokenizer.model_max_length)
+        self._tokenizing = threading.Lock()  # each call sets the tokenizer's padding
+        self.cache: Cache[Pair, Judgement] = Cache(16 << 20, lambda pair, _: len(pair[0]) + len(pair[1]) + 200)
+
+    def _load(self, folder: Path) -> None:
+        transformers = self._transformers
+        with BUILDING:
             config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-            self._columns = _label_columns(name, config.id2label)
+            self._columns = _label_columns(self.name, config.id2label)
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             self._device, dtype = _hardware()
             model = transformers.AutoModelForSequenceClassification.from_pretrained(
                 folder, trust_remote_code=False, dtype=dtype
             )
             self._model = model.to(self._device).eval()
-        _remember_position_projections(self._model)
-        self._longest = min(512, self._tokenizer.model_max_length)
-        self.cache: Cache[Pair, Judgement] = Cache(16 << 20, lambda pair, _: len(pair[0]) + len(pair[1]) + 200)
 
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         return self.cache.get_many(pairs, self._judge)
@@ -59,7 +65,8 @@ class EntailmentModel:
         ]
 
     def _split(self, text: str, size: int) -> list[tuple[str, int]]:
-        spans = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+        with self._tokenizing:
+            spans = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
         if len(spans) <= size:
             return [(text, len(spans))]
         starts = range(0, len(spans) - size // 4, size - size // 4)
@@ -68,7 +75,8 @@ class EntailmentModel:
     def _run(self, pairs: list[Pair]) -> Iterator[tuple[Pair, Judgement]]:
         import torch
 
-        encoded = [(pair, self._tokenizer(*pair, padding=True, pad_to_multiple_of=_PAD_TO)) for pair in pairs]
+        with self._tokenizing:
+            encoded = [(pair, self._tokenizer(*pair, padding=True, pad_to_multiple_of=_PAD_TO)) for pair in pairs]
         encoded.sort(key=lambda item: len(item[1]["input_ids"]))
         for length, group in groupby(encoded, key=lambda item: len(item[1]["input_ids"])):
             items, size = list(group), max(1, _BATCH_TOKENS // length)

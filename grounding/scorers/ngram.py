@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from grounding.errors import InputError
+from grounding.errors import InputError, require_kind, require_share
 from grounding.findings.comparison import Comparison
 from grounding.scorers.base import Score
-from grounding.settings import require_share
 
 _CHUNKS_TRIED = 50
 _PIECE = re.compile(r"\w+")
@@ -19,10 +18,12 @@ def is_grounded(answer_sentence: str, source_chunks: Iterable[str], min_overlap:
     True
     """
     require_share("min_overlap", min_overlap)
+    require_kind("sentence", answer_sentence, str, "a text")
     if not answer_sentence.strip():
         raise InputError("The sentence is blank, so there is nothing to check.")
     if not isinstance(n, int) or n < 1:
         raise InputError(f"n must be a whole number from 1, not {n!r}.")
+    require_kind("chunks", source_chunks, Iterable, "a list")
     if isinstance(source_chunks, str):
         raise InputError("The chunks must be a list of texts, not one text. Put it in a list.")
     grams = _grams(answer_sentence.lower().split(), n)
@@ -36,6 +37,7 @@ def _grams(words: list[str], n: int) -> list[str]:
 
 class _Haystack:
     def __init__(self, chunk: str) -> None:
+        require_kind("chunk", chunk, str, "a text")
         self.text = " ".join(chunk.lower().split())
         self.pieces = set(_PIECE.findall(self.text))
         self.known = dict.fromkeys([*self.pieces, *self.text.split(" ")], True)

@@ -21,8 +21,8 @@ class NliScorer:
     costly = True
 
     def __init__(self, model: str) -> None:
-        self.setup = f"model:{model}"
         self._model = load_entailment_model(model)
+        self.setup = self._model.setup
         self._encoder = load_encoder(EMBEDDING_MODEL, exact=True)
 
     def score(self, comparisons: Sequence[Comparison]) -> list[Score]:

@@ -8,10 +8,10 @@ import streamlit as st
 from grounding.errors import GroundingError
 from grounding.repair.citing import may_be_cited
 from grounding.repair.edits import Edit, EditKind, apply_edits
-from grounding.repair.rewriting import WRITER_MODEL, rewrite_claim
+from grounding.repair.rewriting import rewrite_claim
 from grounding.repair.suggestions import offer_edits, removal
 from grounding.report import Claim, Report
-from grounding.settings import Settings
+from grounding.settings import WRITER_MODEL, Settings
 from grounding.ui.draft import Desk
 from grounding.ui.widgets import show_error, show_text
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from grounding.batch import Result
+from grounding.errors import InputError
 from grounding.report import Citation, Claim, Report, Status
 from grounding.review.labels import Label, Labels, overlaps, read_labels, with_verdicts
 from grounding.review.verdicts import Verdict, text_key
@@ -41,13 +42,22 @@ def pass_limit(claim: Claim, min_sources: int = 1) -> float:
     return claim.score - 2  # keeps the order of scores among such claims
 
 
-def labels_of(results: Sequence[Result], verdicts: Mapping[str, Sequence[Verdict]]) -> list[Labels]:
-    return [
-        with_verdicts(read_labels(case), verdicts.get(text_key(case), ()) if verdicts else ())
-        if report.error is None
-        else Labels()
-        for case, report in results
-    ]
+def labels_of(
+    results: Sequence[Result], verdicts: Mapping[str, Sequence[Verdict]], problems: list[str] | None = None
+) -> list[Labels]:
+    """A label that cannot be read raises, or with `problems` is named there and leaves its row to the verdicts."""
+    found = []
+    for case, report in results:
+        try:
+            labels = read_labels(case) if report.error is None else Labels()
+        except InputError as error:
+            if problems is None:
+                raise
+            problems.append(f"{error} That row's labels are not counted.")
+            labels = Labels()
+        given = verdicts.get(text_key(case), ()) if verdicts else ()
+        found.append(with_verdicts(labels, given) if report.error is None else Labels())
+    return found
 
 
 def find_examples(

@@ -9,6 +9,7 @@ from grounding.errors import GroundingError
 from grounding.exports import view
 from grounding.exports.explanations import LABELS, SYMBOLS, counted, score_text
 from grounding.files.cases import Case
+from grounding.files.printed import cut_short
 from grounding.report import Claim, Report
 from grounding.review.run import CHECKED
 from grounding.settings import SCORERS
@@ -41,6 +42,8 @@ def inspect_page() -> None:
         if not mine.text.answer.strip():
             show_text("Paste an answer and the chunks it was generated from, then press Check.", "quiet")
             return
+        if problem := cut_short(chunk.text for chunk in mine.text.chunks):
+            show_text(f"Careful: {problem}", "notice")
         report = mine.report(settings)
     _show_report(mine, report)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -16,7 +16,7 @@ from grounding.settings import SCORERS, Settings
 from grounding.ui.controls import show_controls
 from grounding.ui.opened import Opened
 from grounding.ui.state import session
-from grounding.ui.widgets import show_text
+from grounding.ui.widgets import show_notices, show_text
 
 SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
@@ -33,7 +33,10 @@ def show_uploader(slot: str, label: str) -> None:
 
     def take() -> None:
         if upload := st.session_state[f"upload-{slot}"]:
-            setattr(session(), slot, Opened(Source(upload.name, upload.getvalue())))
+            earlier = getattr(session(), slot)
+            setattr(
+                session(), slot, Opened(Source(upload.name, upload.getvalue()), replaced=earlier and earlier.fallback)
+            )
             st.session_state.update({"file-menu": False, "remap": False})
 
     st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
@@ -76,9 +79,7 @@ def load_run(slot: str, settings: Settings) -> Run | None:
     except ColumnsError as error:
         _map_columns(slot, opened, str(error).partition(" The columns are")[0])
         return None
-    if opened.notices:
-        more = f" And {counted(len(opened.notices) - 1, 'more notice')} like it." if len(opened.notices) > 1 else ""
-        show_text(opened.notices[0] + more, "notice")
+    show_notices(opened.notices, f"notices-{slot}")
     if run.errors:
         with st.expander(
             f"{counted(len(run.errors), 'row')} could not be checked", icon=":material/error:", key=f"errors-{slot}"
@@ -116,7 +117,7 @@ def score_file(slot: str, settings: Settings) -> Run:
 
 
 def _map_columns(slot: str, opened: Opened, problem: str) -> None:
-    rows = [row.values for row in islice(Reader().rows(opened.source), 50) if row.error is None][:5]
+    rows = [row.values for row in islice(Reader(opened.columns).rows(opened.source), 50) if row.error is None][:5]
     names = list(dict.fromkeys(name for row in rows for name in row))
     show_text(f"{problem} Choose the columns below.".strip(), "notice")
     st.dataframe(pd.DataFrame([{name: str(row.get(name, "")) for name in names} for row in rows]), hide_index=True)
@@ -126,9 +127,20 @@ def _map_columns(slot: str, opened: Opened, problem: str) -> None:
         question = st.selectbox("Question (optional)", names, index=None, key=f"map-question-{slot}")
         name = st.selectbox("Id (optional)", names, index=None, key=f"map-id-{slot}")
         if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):
-            setattr(session(), slot, Opened(opened.source, Columns(answer, tuple(chunks), question, name)))
+            setattr(
+                session(),
+                slot,
+                Opened(opened.source, Columns(answer, tuple(chunks), question, name), replaced=opened.fallback),
+            )
             st.session_state["remap"] = False
             st.rerun()
+        st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, opened))
+
+
+def _cancel(slot: str, opened: Opened) -> None:
+    """Back to the columns in use or, for a file that has none, to the file that was open before."""
+    st.session_state["remap"] = False
+    setattr(session(), slot, opened.fallback)
 
 
 def start_page(invitation: str, *slots: str) -> tuple[list[Run], Settings] | None:

@@ -1,6 +1,6 @@
 """A file that is open in the app: its cases, and its scores under each setting tried."""
 
-import gc
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,35 +17,51 @@ _ANSWERS_KEPT = 30_000
 
 
 class Opened:
-    def __init__(self, source: Source, columns: Columns | None = None, *, is_sample: bool = False) -> None:
+    """A rerun starts a new thread before the old one has stopped, so two may be reading and scoring at once."""
+
+    def __init__(
+        self,
+        source: Source,
+        columns: Columns | None = None,
+        *,
+        is_sample: bool = False,
+        replaced: "Opened | None" = None,
+    ) -> None:
+        self._replaced, self._is_read = replaced, False
         self.source, self.columns, self.is_sample = source, columns or Columns(), is_sample
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
         self._runs: dict[Settings, Run] = {}
+        self._lock = threading.Lock()
 
     @lazy
     def cases(self) -> list[Case]:
-        self.notices.clear()
-        return list(Reader(self.columns, notify=self.notices.append).read(self.source))
+        notices: list[str] = []
+        cases = list(Reader(self.columns, notify=notices.append).read(self.source))
+        self.notices, self._replaced, self._is_read = notices, None, True
+        return cases
+
+    @property
+    def fallback(self) -> "Opened | None":
+        """The file to go back to: the one that was open before, until this one has been read."""
+        return self if self._is_read else self._replaced
 
     def scored(self, settings: Settings) -> Run | None:
         return self._runs.get(replace(settings, threshold=None))
 
     def score(self, settings: Settings, on_progress: Callable[[int, int], None]) -> Run:
         """Score what is not yet scored. A rerun may interrupt this; the next call goes on from there."""
-        settings = replace(settings, threshold=None)
-        if settings not in self._results:
-            while self._results and len(self._results) >= min(_RUNS_KEPT, _ANSWERS_KEPT / len(self.cases)):
+        settings, cases = replace(settings, threshold=None), self.cases
+        with self._lock:
+            while settings not in self._results and len(self._results) >= min(_RUNS_KEPT, _ANSWERS_KEPT / len(cases)):
                 oldest = next(iter(self._results))
                 del self._results[oldest]
                 self._runs.pop(oldest, None)
-        results = self._results.setdefault(settings, [])
-        while len(results) < len(self.cases):
-            on_progress(len(results), len(self.cases))
-            results.append(check_case(self.cases[len(results)], settings))
-        self._runs[settings] = Run(results)
-        # Millions of lasting objects would make every full collection a visible pause.
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
-        return self._runs[settings]
+            results = self._results.setdefault(settings, [])
+        while (place := len(results)) < len(cases):
+            on_progress(place, len(cases))
+            result = check_case(cases[place], settings)
+            with self._lock:
+                if len(results) == place:
+                    results.append(result)
+        return self._runs.setdefault(settings, Run(results))

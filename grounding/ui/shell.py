@@ -11,7 +11,7 @@ from grounding.ui.compare_page import compare_page
 from grounding.ui.inspect_page import inspect_page
 from grounding.ui.review_page import review_page
 from grounding.ui.threshold_page import threshold_page
-from grounding.ui.widgets import show_error
+from grounding.ui.widgets import drawing, show_error
 
 _STYLE = f"<style>{view.CSS}{(files('grounding.ui') / 'app.css').read_text('utf-8')}</style>"
 _ICON = (files("grounding.ui") / "icon.svg").read_text("utf-8")
@@ -30,7 +30,8 @@ def show_app() -> None:
     try:
         now = state.session()
         try:
-            page.run()
+            with drawing(page.title):
+                page.run()
         finally:
             now.keep_in_url()  # last, so that the results are on their way first
     except GroundingError as error:

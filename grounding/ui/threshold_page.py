@@ -22,7 +22,7 @@ from grounding.ui.loading import score_file, start_page
 from grounding.ui.panel import show_panel, table_pane
 from grounding.ui.saved import saved_verdicts
 from grounding.ui.state import kept, session
-from grounding.ui.widgets import show_error, show_text
+from grounding.ui.widgets import show_error, show_notices, show_text
 
 _GOALS = ("Best balance", "Catch at least a share", "Weigh a missed error")
 _LISTED = 50
@@ -34,7 +34,8 @@ class _Labelled:
 
     def __init__(self, run: Run, verdicts: dict[str, list[Verdict]]) -> None:
         self.run, self.verdicts = run, verdicts
-        self.level, examples = find_examples(run.results, labels_of(run.results, verdicts))
+        self.problems: list[str] = []
+        self.level, examples = find_examples(run.results, labels_of(run.results, verdicts, self.problems))
         self.curve = Curve(examples)
         self.limits = np.array([example.limit for example in examples])
         self.bad = np.array([example.bad for example in examples], dtype=bool)
@@ -64,6 +65,7 @@ def threshold_page() -> None:
             return
         (run,), settings = started
         labelled = _labelled(run, settings.scorer, saved_verdicts())
+        show_notices(labelled.problems, "label-problems")
     goal = Goal()
     if labelled.curve.examples:
         _show_costs(labelled, settings)

@@ -1,9 +1,14 @@
 """Small pieces that every page uses."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
 import streamlit as st
+
+_DRAWN = "drawn-page"
+_NOTICES_SHOWN = 2
 
 
 def show_text(text: str, style: str = "", role: str = "") -> None:
@@ -17,9 +22,31 @@ def show_error(message: str) -> None:
     show_text(message, "error", "alert")
 
 
+def show_notices(notices: Sequence[str], key: str) -> None:
+    """All of them: the last few in sight, which sum up a file, and the others one click away."""
+    for notice in notices[-_NOTICES_SHOWN:]:
+        show_text(notice, "notice")
+    if others := notices[:-_NOTICES_SHOWN]:
+        with st.expander(f"{len(others):,} more", icon=":material/info:", key=key):
+            st.code("\n".join(others), language=None, wrap_lines=True, height=160)
+
+
+@contextmanager
+def drawing(page: str) -> Iterator[None]:
+    """Around a page's run. Until one has run to its end, the browser has not been given this page's values."""
+    if st.session_state.get(_DRAWN) != page:
+        st.session_state[_DRAWN] = None
+    yield
+    st.session_state[_DRAWN] = page
+
+
 def bound(owner: object, name: str, key: str | None = None) -> dict[str, Any]:
-    """Arguments that tie a widget to an attribute, which outlives the widget when its page is left."""
-    key = key or name
-    if key not in st.session_state or st.session_state[key] != getattr(owner, name):
-        st.session_state[key] = getattr(owner, name)
+    """Arguments that tie a widget to an attribute, which outlives the widget when its page is left.
+
+    On another page it is a new widget, which shows its default unless told. It is not told on every run, since that
+    would undo what was typed meanwhile.
+    """
+    key, value = key or name, getattr(owner, name)
+    if not st.session_state.get(_DRAWN) or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
     return {"key": key, "on_change": lambda: setattr(owner, name, st.session_state[key])}

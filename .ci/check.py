@@ -22,7 +22,7 @@ def install_chromium() -> None:
     """The machine's own if it has one, Debian's where we may install it, and otherwise Playwright's."""
     if shutil.which("chromium") or shutil.which("chromium-browser"):
         return
-    debian = Path("/etc/os-release").exists() and "\nID=debian" in Path("/etc/os-release").read_text()
+    debian = Path("/etc/os-release").exists() and "\nID=debian" in Path("/etc/os-release").read_text("utf-8")
     if debian and os.geteuid() == 0:
         run("apt-get", "update", "-qq")
         run("apt-get", "install", "-y", "-qq", "chromium")
@@ -39,4 +39,4 @@ if __name__ == "__main__":
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")
     run(TOOLS / "lint-imports")
-    run(TOOLS / "pytest", "-q", *sys.argv[1:])
+    run(TOOLS / "python", "-X", "warn_default_encoding", "-m", "pytest", "-q", *sys.argv[1:])

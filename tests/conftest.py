@@ -33,7 +33,7 @@ def grounding():
 def jsonl(tmp_path):
     def write(rows, name="answers.jsonl"):
         path = tmp_path / name
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
         return path
 
     return write

@@ -33,7 +33,10 @@ def serving(*arguments, script=None, env=None):
         if script
         else ["grounding", "app", "--no-browser", f"--port={port}"]
     )
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log,
+    ):
         environment = {"GROUNDING_HOME": folder, **os.environ, **(env or {})}
         process = subprocess.Popen(
             [sys.executable, "-m", *map(str, [*command, *arguments])],

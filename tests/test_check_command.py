@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import os
-import pty
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -43,6 +42,8 @@ def test_text(grounding, jsonl):
 
 
 def test_a_terminal_gets_highlights_and_a_progress_bar(jsonl):
+    pty = pytest.importorskip("pty", reason="Windows has no such terminal", exc_type=ImportError)
+
     def on_terminal(*arguments):
         ours, theirs = pty.openpty()
         command = [sys.executable, "-m", "grounding", "check", jsonl([BAD]), *arguments]
@@ -57,7 +58,7 @@ def test_a_terminal_gets_highlights_and_a_progress_bar(jsonl):
 
 def test_json_and_jsonl_agree_and_read_standard_input(grounding, jsonl):
     path = jsonl([GOOD, BAD])
-    lines = grounding("check", "-", "--format", "jsonl", stdin=path.read_text()).stdout.splitlines()
+    lines = grounding("check", "-", "--format", "jsonl", stdin=path.read_text("utf-8")).stdout.splitlines()
     records = json.loads(grounding("check", path, "--format", "json").stdout)
     assert records == list(map(json.loads, lines))
     assert [(r["id"], r["status"], r["columns"]) for r in records] == [
@@ -105,28 +106,28 @@ def test_a_bad_row_does_not_stop_the_others(grounding, jsonl):
 
 def test_settings_from_pyproject_yield_to_flags(grounding, jsonl, tmp_path):
     path, config = jsonl([GOOD, BAD]), tmp_path / "pyproject.toml"
-    config.write_text("[tool.grounding]\nthreshold = 0.8\nfail-under = 0.9\n")
+    config.write_text("[tool.grounding]\nthreshold = 0.8\nfail-under = 0.9\n", "utf-8")
     done = grounding("check", path)
     assert (done.returncode, "threshold:0.8" in done.stdout) == (1, True)
     assert grounding("check", path, "--fail-under", 0.5).returncode == 0
     assert "threshold:0.5" in grounding("check", path, "--scorer", "ngram").stdout
-    config.write_text("[tool.grounding]\ntreshold = 0.8\n")
+    config.write_text("[tool.grounding]\ntreshold = 0.8\n", "utf-8")
     assert "no setting 'treshold'" in grounding("check", path).stderr
 
 
 def test_output_is_whole_or_absent_and_never_the_input(grounding, jsonl, tmp_path):
     path, out = jsonl([GOOD]), tmp_path / "report.csv"
-    out.write_text("earlier")
+    out.write_text("earlier", "utf-8")
     assert grounding("check", path, jsonl([], "empty.jsonl"), "--output", out).returncode == 2
-    assert (out.read_text(), list(tmp_path.glob(".*.part"))) == ("earlier", [])
+    assert (out.read_text("utf-8"), list(tmp_path.glob(".*.part"))) == ("earlier", [])
     assert "never overwritten" in grounding("check", path, "--output", path).stderr
     assert grounding("check", path, "--output", out).returncode == 0
     assert pd.read_csv(out)["team"].tolist() == ["blue"]
 
 
 def test_documents_as_sources(grounding, tmp_path):
-    (tmp_path / "lift.md").write_text(LIFT[0])
-    (tmp_path / "a.csv").write_text("answer\nThe lift carries 90 visitors (lift.md).\n")
+    (tmp_path / "lift.md").write_text(LIFT[0], "utf-8")
+    (tmp_path / "a.csv").write_text("answer\nThe lift carries 90 visitors (lift.md).\n", "utf-8")
     record = json.loads(grounding("check", "a.csv", "--source", "lift.md", "--format", "jsonl").stdout)
     assert (record["claims"][0]["status"], record["claims"][0]["cites"], record["sources"][0]["source"]) == (
         "wrong-number",

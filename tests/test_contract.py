@@ -136,4 +136,4 @@ def test_bad_input_is_named(arguments, message):
 def test_importing_and_checking_loads_nothing_heavy():
     heavy = "{'streamlit', 'pandas', 'torch', 'onnxruntime', 'transformers', 'numpy'}"
     code = f"import sys, grounding; grounding.check('A cat.', ['A cat.']); print({heavy} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"

@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(language):
     pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
-    return [pytest.param(code, id=page.name) for page in PAGES for code in pattern.findall(page.read_text())]
+    return [pytest.param(code, id=page.name) for page in PAGES for code in pattern.findall(page.read_text("utf-8"))]
 
 
 @pytest.fixture(autouse=True)
@@ -44,13 +44,15 @@ def test_commands(code, grounding):
 
 @pytest.mark.parametrize("code", blocks("toml"))
 def test_settings(code, tmp_path):
-    (tmp_path / "pyproject.toml").write_text(code)
+    (tmp_path / "pyproject.toml").write_text(code, "utf-8")
     assert settings_from(read_config()).threshold == 0.5
 
 
 def test_links_and_default_thresholds():
     for page in PAGES:
-        for target in re.findall(r"\]\(((?:docs/)?[\w-]+\.(?:md|png))", page.read_text()):
+        for target in re.findall(r"\]\(((?:docs/)?[\w-]+\.(?:md|png))", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page, target)
-    table = re.findall(r"^\| `([\w-]+)` \|[^|]+\| ([\d.]+) \|", (ROOT / "docs/scorers.md").read_text(), re.MULTILINE)
+    table = re.findall(
+        r"^\| `([\w-]+)` \|[^|]+\| ([\d.]+) \|", (ROOT / "docs/scorers.md").read_text("utf-8"), re.MULTILINE
+    )
     assert {name: float(threshold) for name, threshold in table} == {n: about.threshold for n, about in SCORERS.items()}

@@ -129,7 +129,7 @@ def test_a_chunk_keeps_its_number_title_and_date():
 
 
 def test_a_cell_is_never_evaluated(tmp_path):
-    (case,) = read({"answer": A, "chunks": f"[__import__('pathlib').Path('{tmp_path}/ran').touch()]"})
+    (case,) = read({"answer": A, "chunks": f"[__import__('pathlib').Path('{tmp_path.as_posix()}/ran').touch()]"})
     assert case.error
     assert not (tmp_path / "ran").exists()
 

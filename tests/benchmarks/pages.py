@@ -41,7 +41,7 @@ def slide(page, watched):
 
 with tempfile.TemporaryDirectory() as name, chromium() as browser:
     folder, page = Path(name), browser.new_page(viewport={"width": 1280, "height": 800})
-    (folder / "trivial.py").write_text(TRIVIAL)
+    (folder / "trivial.py").write_text(TRIVIAL, "utf-8")
     shutil.copytree(Path(__file__).parents[2] / ".streamlit", folder / ".streamlit")
     with serving(script=folder / "trivial.py") as (address, _):
         page.goto(address)

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from grounding.files.samples import sample
 
@@ -15,7 +17,7 @@ from grounding.files.samples import sample
 def write_answers(path, count):
     """The sample batch over and over. No two rows have the same text."""
     rows = [json.loads(line) for line in sample("batch.jsonl").data.splitlines()]
-    with path.open("w") as out:
+    with path.open("w", encoding="utf-8") as out:
         for n in range(count):
             row = rows[n % len(rows)]
             out.write(json.dumps(row | {"id": str(n), "chunks": [*row["chunks"], f"Ticket T{n}."]}) + "\n")
@@ -26,12 +28,16 @@ def run(path, jobs):
     start = time.perf_counter()
     command = [sys.executable, "-m", "grounding", "check", path, "--format", "jsonl", "--jobs", str(jobs)]
     with tempfile.TemporaryFile() as out:
-        usage = os.wait4(subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL).pid, 0)[2]
+        process, peak = psutil.Popen(command, stdout=out, stderr=subprocess.DEVNULL), 0
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.05)
         seconds = time.perf_counter() - start
         out.seek(0)
         digest = hashlib.file_digest(out, "sha256").hexdigest()[:8]
     print(
-        f"{path.stem} answers, {jobs} job(s): {seconds:.1f} s, {usage.ru_maxrss / 1024:.0f} MB, output {digest}",
+        f"{path.stem} answers, {jobs} job(s): {seconds:.1f} s, {peak / 2**20:.0f} MB, output {digest}",
         flush=True,
     )
 

@@ -19,7 +19,9 @@ def assert_same_app(page, process):
 
 
 def test_streamlit_run_gives_the_same_page_and_settings(visit):
-    assert (ROOT / ".streamlit/config.toml").read_text() == (ROOT / "grounding/ui/.streamlit/config.toml").read_text()
+    assert (ROOT / ".streamlit/config.toml").read_text("utf-8") == (
+        ROOT / "grounding/ui/.streamlit/config.toml"
+    ).read_text("utf-8")
     with serving(script=ROOT / "app.py") as (address, process):
         assert_same_app(visit(address), process)
 

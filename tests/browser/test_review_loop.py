@@ -59,7 +59,7 @@ def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_
 
 
 def test_unclear_columns_are_mapped_and_bad_rows_are_named(app, visit, tmp_path):
-    (tmp_path / "a.csv").write_text("said,found\nLakes freeze.,Lakes freeze.\na,b,c\n")
+    (tmp_path / "a.csv").write_text("said,found\nLakes freeze.,Lakes freeze.\na,b,c\n", "utf-8")
     page = visit(f"{app}/review")
     page.locator("input[type=file]").set_input_files(tmp_path / "a.csv")
     expect(page.get_by_text("No column holds the answer")).to_be_visible()

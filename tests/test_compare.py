@@ -88,7 +88,7 @@ def test_headline_lists_and_status_agree_on_a_drop(compare, before, after, worse
 def test_a_gate_that_passes_names_what_it_let_through(compare):
     found, done = compare([TRUE] * 40, [TRUE] * 39 + [INVENTED, TRUE])
     assert (found["trend"], done.returncode) == ("within chance", 0)
-    assert "does not cover 1 answer that got worse, 1 answer with no partner" in done.stderr
+    assert "let through 1 answer that got worse, 1 answer with no partner" in done.stderr
 
 
 def test_row_numbers_do_not_pair_different_questions(grounding, jsonl):

@@ -4,6 +4,7 @@ import textwrap
 import zipfile
 
 import docx
+import openpyxl
 import pypdf
 import pytest
 from hypothesis import given
@@ -140,6 +141,24 @@ def test_no_part_of_a_word_document_is_left_out():
     parts = {name: paragraph(f"{name}.") for name in ("endnotes", "footer1", "footnotes", "header1")}
     found = texts(word(body, **parts, header2=parts["header1"]))[0].split("\n\n")
     assert found == ["Control.", "Box.", "Rent: 950 euros", "Nested.", *(f"{name}." for name in parts)]
+
+
+def test_a_note_mark_is_no_digit_and_struck_text_says_nothing():
+    mark, struck = '<r><rPr><vertAlign val="superscript"/></rPr><t>1</t></r>', "<r><rPr><strike/></rPr><t>$50 </t></r>"
+    assert texts(word(f"<p>{run('The fee is ')}{struck}{run('$25')}{mark}</p>")) == ["The fee is $25¹"]
+    assert texts(pdf(["The fee is $25) Tj /F 7 Tf 5 Ts (1) Tj /F 12 Tf 0 Ts ( a visit."])) == [
+        "The fee is $25¹ a visit."
+    ]
+
+
+def test_a_header_of_two_rows_names_each_column_and_a_hidden_sheet_backs_nothing():
+    prices = [["Plan", "Price"], [None, "Monthly", "Yearly"], ["Basic", 10, 100], ["Pro", 20, "=B4*10"]]
+    book, notices = openpyxl.load_workbook(io.BytesIO(workbook("B1:C1", Old=[["Basic", 7]], New=prices))), []
+    book.active, book["Old"].sheet_state = 1, "hidden"
+    book.save(out := io.BytesIO())
+    (text,) = texts(Source("a.xlsx", out.getvalue()), notices.append)
+    assert text.startswith("| Plan | Price Monthly | Price Yearly |\n| --- | --- | --- |\n| Basic | 10 | 100 |")
+    assert ("never calculated" in notices[0], "hidden sheets were not read: Old" in notices[1]) == (True, True)
 
 
 def test_a_workbook_is_read_as_tables():

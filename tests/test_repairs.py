@@ -70,6 +70,9 @@ def offered(answer, chunks, threshold=None):
     ("answer", "chunk"),
     [
         ("Take 1000 mg a day [1].", "Take 500 mg twice a day."),
+        ("Take 1000 mg of paracetamol [1].", "Take two 500 mg tablets of paracetamol."),
+        ("Shipping costs $5 [1].", "Express shipping costs $15. Standard delivery is $5."),
+        ("The team has 12 members [1].", "The team has 10 members in London and two in Paris."),
         ("Take 1000 mg daily [1].", "Take 250 mg every 6 hours."),
         ("The plan costs $120 a year [1].", "The plan costs $10 a month."),
         ("The plan costs $120 [1].", "The plan costs $10/month."),
@@ -100,11 +103,14 @@ def test_a_figure_of_another_kind_is_flagged_and_nothing_is_offered(answer, chun
 @pytest.mark.parametrize(
     ("answer", "chunk"),
     [
+        ("The ticket costs £10 [1].", "For children the ticket costs £5."),
+        ("The price is $80 [1].", "The price was $100, but it has been cut by 20%."),
+        ("You must be at least 18 years old [1].", "You must be over 17 years old."),
         ("Gold has a density of 19.3 g cm-3 [1].", "Gold has a density of 19.3 g cm -3."),
         ("Place the right hand on the club second [1].", "Few players place the right hand on the club first."),
     ],
 )
-def test_a_sign_or_a_word_of_order_is_left_to_a_person(answer, chunk):
+def test_what_turns_on_the_wording_is_left_to_a_person(answer, chunk):
     assert fixed(answer, [chunk]) == answer
 
 
@@ -125,6 +131,8 @@ def test_a_count_before_a_compound_is_not_a_thousands_group():
         ("The club finished 2nd", "The club finished 3rd.", "The club finished 3rd"),
         ("Trees grow 1-2 feet a year", "Trees grow 3 to 5 feet per year.", "Trees grow 3-5 feet a year"),
         ("Take 800 mg daily", "Take 500 mg a day.", "Take 500 mg daily"),
+        ("The lift carries 90 visitors", "The lift carries 46 visitors at a time.", "The lift carries 46 visitors"),
+        ("Take the pill twice daily", "Take the pill once daily.", "Take the pill once daily"),
         ("The margin was 12%", "The margin was -4%.", "The margin was -4%"),
     ],
 )  # fmt: skip
@@ -136,13 +144,14 @@ def test_a_mended_figure_agrees_with_its_words(answer, chunk, mended):
     ("answer", "mended"),
     [
         ("The tower cost **$3** billion [1].", "The tower cost **$3 million** [1]."),
+        ("The Team plan costs $30 a month [5].", "The Team plan costs $25 a month [5]."),
         ("The big fire destroyed 90 homes [3].", "The big fire destroyed 214 homes [3]."),
         ("It was built by Ada Moor in spring [4].", "It was built by Tom Reed in spring [4]."),
     ],
 )
 @pytest.mark.parametrize("threshold", [0, 0.5, 1])
 def test_mend_offers_what_the_line_shows_and_fix_leaves_it_to_a_person(answer, mended, threshold):
-    chunks = [*CHUNKS, "It was built by Tom Reed in spring."]
+    chunks = [*CHUNKS, "It was built by Tom Reed in spring.", "Plan,Price per month\nSolo,$9\nTeam,$25"]
     assert offered(answer, chunks, threshold) == [mended]
     assert fixed(answer, chunks) == answer
 

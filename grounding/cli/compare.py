@@ -88,13 +88,13 @@ def _gate(change: Change, max_drop: float | None, unpaired: int, *, on_regressio
         return 1
     kinds = {"that got worse": len(change.worse), "that the later run lacks": change.lost, "with no partner": unpaired}
     allowed = [f"{counted(count, 'answer')} {kind}" for kind, count in kinds.items() if count]
-    opt.notice("Gate passed." + (f" It does not cover {', '.join(allowed)}." if allowed else ""))
+    opt.notice("Gate passed." + (f" It let through {', '.join(allowed)}." if allowed else ""))
     return 0
 
 
 def _pair(pair: Pair, old: list[Result], new: list[Result]) -> dict[str, Any]:
     sides = {"before": (old[pair.before].report, pair.old), "after": (new[pair.after].report, pair.new)}
-    return {"id": new[pair.after].case.id} | {
+    return {"id": new[pair.after].case.id, "question": new[pair.after].case.question} | {
         name: count._asdict() | {"flagged": [_fault(claim) for claim in report.claims if claim.flagged]}
         for name, (report, count) in sides.items()
     }
@@ -120,6 +120,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
             )
             yield ""
             yield f"{kind.capitalize()}: {item['id']}, {shares} supported"
+            yield from [f"  asked  {item['question']}"] if item["question"] else []
             yield from (f"  {side:<6} {claim}" for side in ("before", "after") for claim in item[side]["flagged"])
     yield ""
     for side, heading in UNPAIRED.items():

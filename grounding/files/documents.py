@@ -46,10 +46,7 @@ def _parts(data: bytes, source: Source, notify: Notify) -> list[Chunk]:
         if any(map(MAIN_PART.fullmatch, archive.namelist())):
             return [Chunk(word_text(archive, label, notify))]
         if source.suffix == ".ods" or any(name.startswith("xl/") for name in archive.namelist()):
-            return [
-                Chunk(grid_text([list(map(str, row)) for row in sheet.rows]), f"{Path(source.name).name}, sheet {name}")
-                for name, sheet in read_workbook(data, label).items()
-            ]
+            return _sheets(data, source, notify)
     elif data.startswith(b"\xd0\xcf\x11\xe0") or source.suffix in (".pdf", ".docx", ".xlsx"):
         raise InputError(f"{label} is damaged, encrypted or in an old format. Save it again as {KINDS}.")
     if (mimetypes.guess_type(source.name)[0] or "").startswith("image/"):
@@ -57,3 +54,14 @@ def _parts(data: bytes, source: Source, notify: Notify) -> list[Chunk]:
     if data.startswith((b"PK\x03\x04", b"{\\rtf", b"%!PS")):
         raise InputError(f"{label} is in a format that cannot be a source. Save it as {KINDS}.")
     return [Chunk("".join(read_lines(io.BufferedReader(io.BytesIO(data)), label, notify)))]
+
+
+def _sheets(data: bytes, source: Source, notify: Notify) -> list[Chunk]:
+    sheets = read_workbook(data, source.label, notify)
+    if hidden := [name for name, sheet in sheets.items() if sheet.hidden]:
+        notify(f"{source.label}: hidden sheets were not read: {', '.join(hidden)}.")
+    return [
+        Chunk(grid_text(sheet.as_table()), f"{Path(source.name).name}, sheet {name}")
+        for name, sheet in sheets.items()
+        if not sheet.hidden
+    ]

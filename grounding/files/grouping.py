@@ -9,7 +9,7 @@ from grounding.files.row import Row
 
 ONE_CHUNK = ("chunk", "passage")  # columns whose name says that a row holds one chunk
 _JOINED = "Joined to the answer above, as further chunks"
-_APART = "No answer, and nothing to tie it to the row above, so its text backs nothing"
+_APART = "Rows without an answer, which were not joined to the one above and have nothing to check"
 _NAMED = 5
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from grounding.sources.tables import read_tables
 from grounding.text.sentences import read_sentences
@@ -11,6 +11,11 @@ CHUNK_SIZE = 1500
 _VALUE = re.compile(
     r"(?!\D{0,4}(?:19|20)\d\d$|[QH]\d)\W*\d"
 )  # a year or a quarter heads a column; other figures fill one
+
+
+def raised(text: str) -> str:
+    """Digits set as a superscript stay one, or "$25" with note 1 would read as $251."""
+    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def grid_text(grid: Iterable[Sequence[str]]) -> str:
@@ -26,6 +31,9 @@ def grid_text(grid: Iterable[Sequence[str]]) -> str:
 def _table(rows: list[list[str]]) -> str:
     used = sorted({place for row in rows for place, cell in enumerate(row) if cell})
     rows = [[row[place] if place < len(row) else "" for place in used] for row in rows]
+    if len(rows) > 2 and any(a and a == b for a, b in pairwise(rows[0])):  # "Price" spans "Monthly" and "Yearly"
+        if not any(map(_VALUE.match, rows[1])):
+            rows[:2] = [[" ".join(dict.fromkeys(names)).strip() for names in zip(*rows[:2], strict=True)]]
     if len(rows) == 1 or (len(used) == 2 and (_VALUE.match(rows[0][1]) or rows[0][0].endswith(":"))):
         return "\n".join(f"{name.rstrip(':')}: {', '.join(filter(None, values))}" for name, *values in rows)
     return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(used), *rows[1:]))

@@ -3,12 +3,15 @@
 import io
 import logging
 import re
-from itertools import pairwise, zip_longest
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from operator import itemgetter
 
 from grounding.errors import InputError
 from grounding.files.layout import grid_text
 from grounding.files.opening import Notify
-from grounding.files.pdf_tables import Grid, find_grids
+from grounding.files.pdf_layout import Grid, find_grids, raise_superscripts
 from grounding.text.sentences import LIST_MARKER
 
 _FULL_LINE = 0.75  # of the page's long lines; a shorter one was ended on purpose
@@ -35,35 +38,39 @@ def pdf_pages(data: bytes, label: str, notify: Notify) -> list[str]:
         raise InputError(f"{label} has no text, so it is probably scanned. Run text recognition (OCR) on it first.")
     if empty:
         notify(f"{label}: no text on page {', '.join(empty)}. If scanned, those pages back nothing.")
-    grids = _grids(data, label, notify)[: len(texts)]
-    return [_page_text(text, found or []) for text, found in zip_longest(texts, grids)]
+    laid_out = list(_laid_out(data, texts))
+    if len(laid_out) < len(texts):
+        notify(f"{label}: from page {len(laid_out) + 1} on, any tables were read as plain text.")
+    return [*laid_out, *map(_unwrapped, texts[len(laid_out) :])]
 
 
-def _grids(data: bytes, label: str, notify: Notify) -> list[list[Grid]]:
-    """Each page's tables. pypdf reads text well, but does not know where its characters stand."""
+def _laid_out(data: bytes, texts: list[str]) -> Iterator[str]:
+    """pypdf reads text well, but does not know where its characters stand."""
     import pdfplumber
 
-    grids = []
-    try:
-        with pdfplumber.open(io.BytesIO(data)) as document:
-            for page in document.pages:
-                grids.append(find_grids(page))
-                page.close()
-    except Exception:  # likewise, and the text is whole without them
-        notify(f"{label}: from page {len(grids) + 1} on, any tables were read as plain text.")
-    return grids
+    with suppress(Exception), pdfplumber.open(io.BytesIO(data)) as document:  # the text is whole without it
+        for page, text in zip(document.pages, texts, strict=True):
+            yield _page_text(raise_superscripts(page, text), find_grids(page))
+            page.close()
+
+
+def _table_text(grid: Grid) -> str:
+    rows = [[""] * len(grid[0])]
+    for row in grid:
+        rows.append([above if cell is None else cell for above, cell in zip(rows[-1], row, strict=True)])
+    return grid_text(rows[1:])
 
 
 def _page_text(text: str, grids: list[Grid]) -> str:
     """The page with each table in the place of its letters, or after the text where those are in another order."""
     places = [place for place, char in enumerate(text) if not char.isspace()]
     letters, blocks, done = "".join(text.split()), [], 0
-    spelled = ["".join("".join(cell.split()) for row in grid for cell in row) for grid in grids]
-    for found, own, grid in sorted(zip(map(letters.find, spelled), spelled, grids, strict=True)):
+    spelled = ["".join("".join(cell.split()) for row in grid for cell in row if cell) for grid in grids]
+    for found, own, grid in sorted(zip(map(letters.find, spelled), spelled, grids, strict=True), key=itemgetter(0)):
         if found >= 0 and places[found] >= done:
-            blocks += [_unwrapped(text[done : places[found]]), grid_text(grid)]
+            blocks += [_unwrapped(text[done : places[found]]), _table_text(grid)]
             done = places[found + len(own) - 1] + 1
-    unplaced = [grid_text(grid) for own, grid in zip(spelled, grids, strict=True) if own not in letters]
+    unplaced = [_table_text(grid) for own, grid in zip(spelled, grids, strict=True) if own not in letters]
     return "\n\n".join(filter(None, [*blocks, _unwrapped(text[done:]), *unplaced]))
 
 

@@ -124,7 +124,7 @@ def _distinct(titles: list[str]) -> list[str]:
 
 def workbook_rows(data: bytes, label: str, recognise: Recognise, notify: Notify) -> Iterator[Row]:
     """The sheets that name the needed columns, or else the one with the largest table."""
-    sheets = read_workbook(data, label)
+    sheets = read_workbook(data, label, notify)
     usable = [
         name
         for name, sheet in sheets.items()
@@ -132,9 +132,10 @@ def workbook_rows(data: bytes, label: str, recognise: Recognise, notify: Notify)
     ]
     chosen = usable or sorted(sheets, key=lambda name: -_table_size(sheets[name].rows))[:1]
     if others := [name for name in sheets if name not in chosen]:
-        notify(f"{label}: no answers found in, so not read: sheet {', '.join(others)}.")
+        notify(f"{label}: these sheets lack the columns of the answers, and were not read: {', '.join(others)}.")
     for name in chosen:
-        yield from _table(iter(sheets[name].rows), recognise, name if len(chosen) > 1 else "", sheets[name].merged)
+        merged = sheets[name].fill_down()
+        yield from _table(iter(sheets[name].rows), recognise, name if len(chosen) > 1 else "", merged)
 
 
 def _table_size(rows: list[list[Any]]) -> int:

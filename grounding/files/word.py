@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from grounding.errors import InputError
-from grounding.files.layout import grid_text
+from grounding.files.layout import grid_text, raised
 from grounding.files.opening import Notify
 
 MAIN_PART = re.compile(r"word/document\d*\.xml")
@@ -34,6 +34,8 @@ def word_text(archive: zipfile.ZipFile, label: str, notify: Notify) -> str:
     tags = {element.tag for part in parts for element in part.iter()}
     if tags & {"ins", "moveTo", *_TAKEN_OUT}:
         notify(f"{label} has tracked changes, and was read as if they were all accepted.")
+    if any(_is_struck_or_hidden(run) for part in parts for run in part.iter("r")):
+        notify(f"{label} has text that is struck out or hidden. It was left out.")
     if "altChunk" in tags:
         notify(f"{label} embeds another file, whose text was not read. Open it in Word and save it again.")
     return text
@@ -63,14 +65,26 @@ def _blocks(parent: Element, *, tables: bool = True) -> Iterator[str]:
         if block.tag == "tbl":
             yield from _table(block) if tables else ()
             continue
-        parts = list(_find(block, "t", "txbxContent", *_CHARACTERS))
-        line += "".join(_CHARACTERS.get(part.tag, part.text or "") for part in parts if part.tag != "txbxContent")
+        line += "".join(map(_run_text, _find(block, "r")))
         if block.find("pPr/rPr/del") is None:  # a deleted paragraph mark joins two paragraphs
-            yield line
+            yield re.sub(" {2,}", " ", line)
             line = ""
-        yield from (text for part in parts if part.tag == "txbxContent" for text in _blocks(part))
+        yield from (text for box in _find(block, "txbxContent") for text in _blocks(box))
     if line:
         yield line
+
+
+def _run_text(run: Element) -> str:
+    if _is_struck_or_hidden(run):
+        return ""
+    parts = _find(run, "t", "txbxContent", *_CHARACTERS)
+    text = "".join(_CHARACTERS.get(part.tag, part.text or "") for part in parts if part.tag != "txbxContent")
+    return text if run.find("rPr/vertAlign[@val='superscript']") is None else raised(text)
+
+
+def _is_struck_or_hidden(run: Element) -> bool:
+    marks = (mark for tag in ("strike", "dstrike", "vanish") for mark in run.findall(f"rPr/{tag}"))
+    return any(mark.get("val") not in ("0", "false", "off") for mark in marks)
 
 
 def _table(table: Element) -> Iterator[str]:

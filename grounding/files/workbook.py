@@ -8,51 +8,74 @@ import zipfile
 from typing import Any, NamedTuple
 
 from grounding.errors import InputError
+from grounding.files.opening import Notify
 
 # A percentage or a currency among the styles in use: by a format's text, or by the number of a built-in one.
 _HAS_SIGNS = re.compile(r'formatCode="[^"]*[%$€£¥₹]|<xf [^>]*numFmtId="(?:[5-9]|10|42|44)"')
+_BARE_FORMULA = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 _CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹])")
 
 
 class Sheet(NamedTuple):
-    """`merged` holds the (row, column) of each cell, counted from 0, that shows the value of the cell above it."""
+    """`merges` holds the first and last (row, column) of each merged cell, counted from 0."""
 
     rows: list[list[Any]]
-    merged: set[tuple[int, int]]
+    merges: list[tuple[tuple[int, int], tuple[int, int]]]
+    hidden: bool
+
+    def fill_down(self) -> set[tuple[int, int]]:
+        """A merged cell is stored in its first row alone, but belongs to each that it spans. Gives the cells filled."""
+        filled = set()
+        for (top, column), (bottom, _) in self.merges:
+            for row in range(top + 1, min(bottom + 1, len(self.rows))) if column < len(self.rows[0]) else ():
+                self.rows[row][column] = self.rows[top][column]
+                filled.add((row, column))
+        return filled
+
+    def as_table(self) -> list[list[str]]:
+        """With each merged cell in all its places, unless it is a caption alone in its row."""
+        self.fill_down()
+        grid = [list(map(str, row)) for row in self.rows]
+        for (top, first), (bottom, last) in self.merges:
+            for row in (row for row in grid[top : bottom + 1] if len(row) - row.count("") > 1):
+                row[first : last + 1] = row[first : first + 1] * len(row[first : last + 1])
+        return grid
 
 
-def read_workbook(data: bytes, label: str) -> dict[str, Sheet]:
+def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
     """The sheets that are not empty, by name."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     sheets = {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         formats = _signed_formats(data, label)
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+        for about in book.sheets_metadata:
+            sheet = book.get_sheet_by_name(about.name)
             rows = [
-                [_as_shown(cell, formats.get((name, row, column))) for column, cell in enumerate(cells)]
+                [_as_shown(cell, formats.get((about.name, row, column))) for column, cell in enumerate(cells)]
                 for row, cells in enumerate(sheet.to_python(skip_empty_area=False))
             ]
             if rows:
-                sheets[name] = Sheet(rows, _fill_down(rows, sheet.merged_cell_ranges or []))
+                sheets[about.name] = Sheet(
+                    rows, sheet.merged_cell_ranges or [], about.visible != SheetVisibleEnum.Visible
+                )
     except CalamineError as error:
         raise InputError(
             f"{label} cannot be read as a spreadsheet ({error}). If it has a password, save it without."
         ) from None
+    if _has_bare_formulas(data):
+        notify(f"{label} has formulas that were never calculated, and read as empty. Open it and save it again.")
     return sheets
 
 
-def _fill_down(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> set[tuple[int, int]]:
-    """A merged cell is stored in its first row alone, but belongs to each row that it spans."""
-    filled = set()
-    for (top, column), (bottom, _) in ranges:
-        for row in range(top + 1, min(bottom + 1, len(rows))) if column < len(rows[0]) else ():
-            rows[row][column] = rows[top][column]
-            filled.add((row, column))
-    return filled
+def _has_bare_formulas(data: bytes) -> bool:
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return False
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    sheets = (name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
+    return any(_BARE_FORMULA.search(archive.read(name)) for name in sheets)
 
 
 def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:

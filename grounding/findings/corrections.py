@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from grounding.findings.figures import Figure, Mention
 from grounding.report import Claim, Evidence, Finding, Kind
 from grounding.text.quantity import COUNT, ORDINAL, YEAR, Bound, Quantity, backs
-from grounding.text.rates import read_rate
+from grounding.text.rates import Rate, read_rate
 from grounding.text.statement import Statement
 
 _SAME_WORDS = 0.66  # of the words of the claim's clause, the share that the source's sentence must have
@@ -23,9 +24,14 @@ class Correction:
         self.figure, self.rival = figure, rival
         self.ours, self.claim = figure.quantity, figure.draft.statement
         self.theirs, self.source = rival.quantity, rival.passage
-        self.our_rate = read_rate(figure.draft.wording_of(self.ours), self.claim.language)
-        self.their_rate = read_rate(self.source.wording_of(self.theirs), self.claim.language)
+        self.our_rate = _rate(figure.draft.wording_of(self.ours), self.ours, self.claim)
+        self.their_rate = _rate(self.source.wording_of(self.theirs), self.theirs, self.source)
         self.near, self.topic = figure.near - self.our_rate.keys, figure.topic - self.our_rate.keys
+        said = figure.near | figure.about.topic | figure.question.topic | self.their_rate.keys
+        # What the source says of its figure, and the claim does not: "for children", "in London".
+        self.qualifiers = frozenset() if self.source.fact else self.source.beside(self.theirs) - said
+        whole = (self.theirs, self.source.other_end(self.theirs))
+        self.others = [other for other in self.source.quantities if other not in whole and other.family != "date"]
 
     def holds(self, *, given_elsewhere: bool) -> bool:
         """A value that is `given_elsewhere` in the sources may be right after all, so only a near copy corrects it."""
@@ -35,6 +41,7 @@ class Correction:
             and self.our_rate.per == self.their_rate.per
             and self._same_subject()
             and (not given_elsewhere or self.source.fact is not None or self.rival.wide >= self.topic)
+            and not (self.qualifiers and (given_elsewhere or any(o.family == theirs.family for o in self.others)))
             and not (ours.bound in (Bound.EXACT, Bound.ABOUT) and backs(ours, theirs))  # 64 months is "over 5 years"
             and _denies(ours, self.claim) == _denies(theirs, self.source)
             and not _is_listed(ours, self.claim)
@@ -52,17 +59,23 @@ class Correction:
         same_digits = bool(ours.values and theirs.values) and abs(ours.values[0]) == abs(theirs.values[0])
         if not same_unit or ours.scale != theirs.scale or same_digits or (ours.loose and ours.unit is ORDINAL):
             return False
-        return self.rival.wide >= self.near
+        hedges = {text[q.lead : q.start].lower() for text, q in ((self.claim.text, ours), (self.source.text, theirs))}
+        if len(hedges) > 1 and theirs.bound is not Bound.EXACT:  # "at least 18" is "over 17"
+            return False
+        leading = [word.keys[0] for word in self.source.content if word.start < theirs.start]
+        narrowed = any(a in self.qualifiers and b in self.near for a, b in pairwise(leading))  # "express shipping"
+        changed = any(other.family == "percent" != theirs.family for other in self.others)  # "$100, now 20% off"
+        return self.rival.wide >= self.near and not narrowed and not changed
 
     def _same_subject(self) -> bool:
         """The source has most of the claim's words, and few of its own beside the figure."""
-        rival, shared = self.rival, self.rival.wide & self.near
+        rival, shared, own = self.rival, self.rival.wide & self.near, self.qualifiers
+        if fact := self.source.fact:  # the first column's header says what a row is: the Team *plan*
+            shared |= self.near & fact.record.fields[0].keys
         if not shared or len(shared) < _SAME_WORDS * len(self.near):
             return False
-        if self.source.fact:
+        if fact:
             return True
-        said = self.figure.about.topic | self.figure.question.topic | self.their_rate.keys
-        own = self.source.beside(self.theirs) - said
         if self.ours.unit is COUNT and not rival.same_noun and self.theirs.counts not in self.near:
             return not own and not self.ours.counts  # a bare number may be a step, a page or a divisor
         telling = len(rival.wide) >= min(_TELLING_WORDS, _SAME_WORDS * len(self.topic))
@@ -85,16 +98,29 @@ class Correction:
         return not (may_be_unsaid and large >= _UNSAID_SCALE * small > 0)
 
     def _same_conditions(self) -> bool:
-        """The clause's other figures say what this one is for: "$480 for 320 square feet" is not the price of one."""
+        """The clause's other figures say what this one is for: "$480 for 320 square feet" is not the price of one.
+
+        Nor is "two 500 mg tablets" a dose of 500 mg.
+        """
         if self.source.fact or self.figure.draft.columns:
             return True
-        claim, clause = self.claim, self.claim.clause(self.ours.start)
-        whole = (self.ours, claim.other_end(self.ours))
-        return all(
-            any(backs(given, other) for given in self.source.quantities)
-            for other in claim.quantities
-            if claim.clause(other.start) == clause and not other.loose and other not in whole
-        )
+        ours, theirs = _beside(self.ours, self.claim), _beside(self.theirs, self.source)
+        multiplied = any(other.unit is COUNT and 0 <= self.theirs.lead - other.end < 4 for other in theirs)
+        return not multiplied and all(any(backs(given, other) for given in self.source.quantities) for other in ours)
+
+
+def _rate(wording: str, quantity: Quantity, statement: Statement) -> Rate:
+    """The "twice" of "twice daily" may itself be the figure."""
+    is_word = quantity.loose and quantity.unit is COUNT
+    return read_rate(
+        wording.replace(statement.text[quantity.start : quantity.end], "") if is_word else wording, statement.language
+    )
+
+
+def _beside(quantity: Quantity, statement: Statement) -> list[Quantity]:
+    """The other figures of its clause."""
+    clause, whole = statement.clause(quantity.start), (quantity, statement.other_end(quantity))
+    return [q for q in statement.quantities if statement.clause(q.start) == clause and not q.loose and q not in whole]
 
 
 def _denies(quantity: Quantity, statement: Statement) -> bool:

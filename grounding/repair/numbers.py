@@ -62,7 +62,7 @@ def _rewritten(report: Report, claim: Statement, finding: Finding, ours: Quantit
         start, their_start = (ours.start, theirs.start) if same_bound else (ours.lead, theirs.lead)
         edits = [_put(claim.text, start, ours.end, source.text[their_start : theirs.end])]
         last = (start, ours.end), (their_start, theirs.end)
-    if ours.side >= 0 and _is_one(ours) != _is_one(theirs):
+    if ours.side >= 0 and _is_one(ours) != _is_one(theirs) and not (ours.loose and theirs.loose):  # "once" for "twice"
         agreeing = _agreement(claim, source, *last, ours, chunk)
         if agreeing is None:
             return None

@@ -78,6 +78,7 @@ class Change:
         moved = f"Supported claims went from {self.before:.1%} to {self.after:.1%}: {100 * self.difference:+.1f} points"
         paired = counted(self.paired, "paired answer")
         answers = f"{len(self.worse):,} of {paired} got worse and {len(self.better):,} better"
+        answers += f", and {self.lost:,} more went missing" if self.lost else ""
         if self.interval is None:
             trend = {Trend.DROP: "a drop", Trend.GAIN: "a gain", Trend.CHANCE: "mixed"}.get(self.trend, self.trend)
             return f"{moved}; {answers}. That is {trend}, but there are too few answers to rule out chance."

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 _DRAWN = "drawn-page"
-_NOTICES_SHOWN = 2
+_NOTICES_SHOWN = 3
 
 
 def show_text(text: str, style: str = "", role: str = "") -> None:

@@ -44,10 +44,14 @@ def test_a_pages_own_controls_are_as_they_were_left(app, visit):
     click(page, "Review", "link")
     click(page, "Open the sample batch")
     fill(page, "Search", "refund")
+    wrong_numbers = page.get_by_test_id("stButtonGroup").get_by_role("button", name="wrong number")
+    wrong_numbers.click()
+    settle(page)
     click(page, "Inspect", "link")
     expect(page.get_by_role("combobox", name="Sample")).to_have_value("Your own text")
     click(page, "Review", "link")
     expect(page.get_by_role("textbox", name="Search")).to_have_value("refund")
+    expect(wrong_numbers).to_have_attribute("aria-pressed", "true")
 
 
 def test_the_column_chooser_can_be_cancelled(app, visit, tmp_path):

@@ -1,4 +1,4 @@
-"""The tables of a PDF page, from its ruled lines or from where its characters stand."""
+"""What only the places of a PDF page's characters and lines can tell: its tables and its superscripts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from grounding.files.layout import raised
+
 if TYPE_CHECKING:
     from pdfplumber.page import Page
+    from pdfplumber.table import Table
 
-Grid = list[list[str]]
+Grid = list[list[str | None]]  # None where the cell above reaches down
 
 # Distances, as shares of the font size.
 _WORD_GAP = 0.15
 _CELL_GAP = 0.7
 _SAME_LINE = 0.5
 _NEXT_ROW = 4
+_CONTEXT = 12  # characters by which a place on the page is found in its text
 _LONGEST_CELL = 400  # characters; a longer one is a frame around prose
 _FIGURE = re.compile(r"\W{0,3}(?:[A-Z]{3} ?)?\d\S*(?: \S+){0,3}")
 _MARKER = re.compile(r"\W|\(?(?:\d+(?:\.\d+)*|[a-z])[.)]")
@@ -33,13 +37,40 @@ class _Cell:
 def find_grids(page: "Page") -> list[Grid]:
     found, loose = [], page.chars
     for table in page.find_tables():
-        grid = [[cell or "" for cell in row] for row in table.extract(x_tolerance_ratio=_WORD_GAP)]
+        grid = _ruled(table)
         full_rows = sum(sum(map(bool, row)) > 1 for row in grid)
-        if full_rows > 1 and all(len(cell) <= _LONGEST_CELL for row in grid for cell in row):
+        if full_rows > 1 and all(len(cell or "") <= _LONGEST_CELL for row in grid for cell in row):
             left, top, right, bottom = table.bbox
             found.append(grid)
             loose = [char for char in loose if not (left <= char["x0"] < right and top <= char["top"] < bottom)]
     return [*found, *filter(None, map(_in_columns, _runs(_lines(_cells(loose)))))]
+
+
+def _ruled(table: "Table") -> Grid:
+    grid: Grid = []
+    reach: dict[int, float] = {}  # how far down the last cell of each column goes
+    for row, texts in zip(table.rows, table.extract(x_tolerance_ratio=_WORD_GAP), strict=True):
+        grid.append(
+            [None if text is None and reach.get(i, 0) > row.bbox[1] else text or "" for i, text in enumerate(texts)]
+        )
+        reach |= {column: cell[3] for column, cell in enumerate(row.cells) if cell}
+    return grid
+
+
+def raise_superscripts(page: "Page", text: str) -> str:
+    """The page's text with its small, raised digits as superscripts. The page's characters are changed to match."""
+    chars = [char for char in page.chars if char["text"].strip()]
+    base = None
+    for place, char in enumerate(chars):
+        size = base["size"] if base else 0
+        is_raised = base and 0.15 * size < base["bottom"] - char["bottom"] < size and char["size"] < 0.85 * size
+        if not is_raised:
+            base = char
+        elif char["text"].isdecimal():
+            before = r"\s*".join(re.escape(other["text"]) for other in chars[max(0, place - _CONTEXT) : place])
+            text = re.sub(rf"({before})\s*{char['text']}", rf"\g<1>{raised(char['text'])}", text, count=1)
+            char["text"] = raised(char["text"])
+    return text
 
 
 def _cells(chars: Sequence[dict[str, Any]]) -> list[_Cell]:
@@ -89,7 +120,7 @@ def _in_columns(rows: list[list[_Cell]]) -> Grid | None:
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.left):
         edges += [cell.right] if cell.left > edges[-1] else [max(edges.pop(), cell.right)]
     columns = [[[c.text for c in row if low < c.right <= high] for row in rows] for low, high in pairwise(edges)]
-    grid = [[" ".join(cell) for cell in row] for row in zip(*columns, strict=True)]
+    grid: Grid = [[" ".join(cell) for cell in row] for row in zip(*columns, strict=True)]
     lined_up = all(len(cell) < 2 for column in columns for cell in column[1:])
     figures = (sum(bool(cell and _FIGURE.fullmatch(cell[0])) for cell in column[1:]) for column in columns[1:])
     return grid if lined_up and len(rows) > 1 and any(2 * count >= len(rows) for count in figures) else None

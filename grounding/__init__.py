@@ -2,14 +2,11 @@
 
 from grounding.api import check, check_many, grounded_bertscore
 from grounding.errors import CitationError, GroundingError
-from grounding.exports.view import notebook_view as _notebook_view
 from grounding.pipeline import support
 from grounding.repair.decoding import EvidenceLogitsProcessor
 from grounding.report import VERSION as __version__  # noqa: N811
 from grounding.report import Chunk, Report, Status
 from grounding.scorers.ngram import is_grounded
-
-Report._draw = _notebook_view
 
 __all__ = [
     "Chunk",

@@ -6,6 +6,7 @@ import datetime as dt
 import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
@@ -16,12 +17,14 @@ from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
 from grounding.files.columns import Columns, flatten
 from grounding.files.config import as_date, settings_from
-from grounding.files.opening import Source
+from grounding.files.opening import InputFile
 from grounding.files.printed import cut_short
 from grounding.files.row import Row
+from grounding.models.defaults import EMBEDDING_MODEL
 from grounding.pipeline import check_answer
 from grounding.report import Chunk, Report, Status
-from grounding.settings import DEFAULT_SIMILARITY, EMBEDDING_MODEL, Settings, require_within_limits
+from grounding.scorers.registry import DEFAULT_SCORER
+from grounding.settings import DEFAULT_SIMILARITY, Settings, require_within_limits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +37,7 @@ def check(
     chunks: Iterable[Any],
     *,
     question: str | None = None,
-    scorer: str = "overlap",
+    scorer: str = DEFAULT_SCORER,
     threshold: float | None = None,
     strict: bool = True,
     model: str | None = None,
@@ -94,7 +97,7 @@ def check_many(
         Columns(answer_column, (chunks_column,) if chunks_column else (), question_column), notify=warnings.warn
     )
     if isinstance(cases, str | PathLike):
-        read = reader.read(Source(fspath(cases)))
+        read = reader.read(InputFile(fspath(cases)))
     else:
         records = cases.to_dict("records") if isinstance(cases, pd.DataFrame) else cases
         read = reader.cases(_row(number, record) for number, record in enumerate(records, 1))
@@ -115,8 +118,11 @@ def check_many(
     try:
         return pd.DataFrame(rows, index=index, columns=None if rows else [*_COLUMNS, "report"])
     except UnicodeError:  # pandas' own strings cannot hold half an emoji
-        with pd.option_context("future.infer_string", False):
-            return pd.DataFrame(rows, index=index)
+        frame = pd.DataFrame(rows, index=index, dtype=object)
+        for name in frame:
+            with suppress(UnicodeError):
+                frame[name] = frame[name].infer_objects()
+        return frame
 
 
 _COLUMNS = ("id", "question", "answer", "status", "supported_share", *(s.replace("-", "_") for s in Status), "error")

@@ -11,7 +11,7 @@ from grounding.errors import InputError
 from grounding.files.cases import Case
 from grounding.pipeline import check_answer
 from grounding.report import AnswerStatus, Citation, Report, Status
-from grounding.settings import SCORERS, Settings
+from grounding.settings import Settings
 
 T = TypeVar("T")
 
@@ -84,7 +84,7 @@ def in_batches(
     workers: int = 8,
 ) -> Iterator[T]:
     """`work` over small batches, in order. Only a few are under way at once, so memory stays flat."""
-    size = 1 if executor is None else 2 if SCORERS[settings.scorer].model else 48
+    size = 1 if executor is None else 2 if settings.entry.model else 48
     cases = iter(cases)
     batches = iter(lambda: list(islice(cases, size)), [])
     if executor is None:

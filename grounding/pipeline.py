@@ -3,30 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grounding.checks import run_checks
+from grounding.checks.conflicts import find_conflicts
+from grounding.checks.inquiry import Inquiry
+from grounding.checks.numbers.corrections import one_figure_each
+from grounding.claims.assertion import Assertion
+from grounding.claims.cutting import read_claims
+from grounding.claims.statement import Statement
 from grounding.errors import CitationError
-from grounding.findings.comparison import Comparison
-from grounding.findings.conflicts import find_conflicts
-from grounding.findings.corrections import one_figure_each
-from grounding.report import Backing, Chunk, Citation, Claim, Kind, Report
-from grounding.scorers import load_scorer
-from grounding.scorers.base import Score, Scorer
+from grounding.evidence.library import Library
+from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
+from grounding.scorers.base import Scorable, Score, Scorer
 from grounding.settings import Settings, require_within_limits
-from grounding.sources.library import Library
-from grounding.text.claims import Draft, read_claims
-from grounding.text.statement import Statement
 from grounding.text.words import detect_language
 
 WRONG_NUMBER_FACTOR = 0.3
 _CHUNKS_TRIED = 12  # a claim is also judged against each of this many closest chunks alone
 _LEAST_SHARE = 0.25  # below this share of its words, a chunk is not tried
+# A costly scorer reads a single chunk only where that could change something.
+_CLEARLY_BETTER = 0.2  # more of the claim's words than the cited chunks have
+_NEARLY_ALL = 0.9  # of the words that all the chunks have, so that their score stands for this one
+_DIGITS = 4
 
 
 @dataclass(slots=True)
 class _Judged:
     """A claim against the chunks it cites (or all), and against single chunks."""
 
-    whole: Comparison
-    by_chunk: dict[int, Comparison]
+    whole: Inquiry
+    by_chunk: dict[int, Inquiry]
 
 
 def check_answer(
@@ -34,16 +39,19 @@ def check_answer(
 ) -> Report:
     require_within_limits(answer, chunks, question)
     language = detect_language(answer, (chunk.text for chunk in chunks))
-    drafts = read_claims(answer, chunks, language, question or "")
+    assertions = read_claims(answer, chunks, language, question or "")
     if strict:
-        _require_chunks(answer, drafts, len(chunks))
-    scorer = load_scorer(settings)
+        _require_chunks(answer, assertions, len(chunks))
+    scorer = settings.build_scorer()
     library = Library(chunks, language, settings.as_of)
     asked = Statement(question or "", language)
-    judged = {i: _compare(draft, library, asked) for i, draft in enumerate(drafts) if draft.reason is None}
+    judged = {
+        i: _examine(assertion, library, asked) for i, assertion in enumerate(assertions) if assertion.reason is None
+    }
     scores = _score(list(judged.values()), scorer, settings)
     claims = [
-        _claim(judged[i], scores) if i in judged else _skipped(draft, len(chunks)) for i, draft in enumerate(drafts)
+        _claim(judged[i], scores) if i in judged else _skipped(assertion, len(chunks))
+        for i, assertion in enumerate(assertions)
     ]
     setup = scorer.setup + (f"|as-of:{settings.as_of}" if settings.as_of else "")
     claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
@@ -61,18 +69,20 @@ def support(claim: str, chunk: str) -> float:
     chunks = [Chunk(chunk)]
     require_within_limits(claim, chunks, None)
     language = detect_language(claim, [chunk])
-    scope, unasked = Library(chunks, language).everything, Statement("", language)
-    comparisons = [Comparison(draft, scope, unasked) for draft in read_claims(claim, chunks, language)]
-    wrong = [fault for one in comparisons for fault in one.faults if fault.kind is Kind.NUMBER]
-    if total := sum(len(one.words) for one in comparisons):
-        share = 1 - sum(len(one.missing) for one in comparisons) / total
+    library, unasked = Library(chunks, language), Statement("", language)
+    parts = [
+        run_checks(Inquiry(one, unasked, library, library.everything)) for one in read_claims(claim, chunks, language)
+    ]
+    wrong = any(fault.fails is Status.WRONG_NUMBER for part in parts for fault in part.faults)
+    if total := sum(len(part.words) for part in parts):
+        share = 1 - sum(len(part.missing) for part in parts) / total
     else:  # only numbers: the chunk is on the topic if it has that number, or another in its place
-        share = float(any(item.mention for one in comparisons for item in one.numbers))
+        share = float(any(seen.quantity and seen.passage for part in parts for seen in part.observations))
     return share * WRONG_NUMBER_FACTOR if wrong else share
 
 
-def _require_chunks(answer: str, drafts: Sequence[Draft], count: int) -> None:
-    for marker in (marker for draft in drafts for marker in draft.markers):
+def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) -> None:
+    for marker in (marker for assertion in assertions for marker in assertion.markers):
         if any(not 1 <= number <= count for number in marker.cites):
             known = f"chunks are numbered 1 to {count}" if count else "there are no chunks"
             raise CitationError(
@@ -80,71 +90,101 @@ def _require_chunks(answer: str, drafts: Sequence[Draft], count: int) -> None:
             )
 
 
-def _compare(draft: Draft, library: Library, question: Statement) -> _Judged:
-    whole = Comparison(draft, library.scope(draft.cites) if draft.cites else library.everything, question)
+def _examine(assertion: Assertion, library: Library, question: Statement) -> _Judged:
+    cited = library.scope(assertion.cites) if assertion.cites else library.everything
+    whole = run_checks(Inquiry(assertion, question, library, cited))
     by_chunk = {}
-    content = draft.statement.content
+    content = assertion.statement.content
     for number in library.closest_chunks(content, _CHUNKS_TRIED) if content else library.numbers[:_CHUNKS_TRIED]:
-        scope = library.scope([number])
-        single = whole if scope.passages == whole.scope.passages else Comparison(draft, scope, question)
-        if single is whole or (scope.passages and single.share >= _LEAST_SHARE):
-            by_chunk[number] = single
+        if (scope := library.scope((number,))) == cited:
+            by_chunk[number] = whole
+        elif scope:
+            single = Inquiry(assertion, question, library, scope)
+            if (not single.words or single.share >= _LEAST_SHARE) and run_checks(single).share >= _LEAST_SHARE:
+                by_chunk[number] = single
     return _Judged(whole, by_chunk)
 
 
-def _score(judged: Sequence[_Judged], scorer: Scorer, settings: Settings) -> dict[Comparison, Score]:
-    wanted: list[Comparison] = []
-    assumed: dict[Comparison, Comparison] = {}
+def _score(judged: Sequence[_Judged], scorer: Scorer, settings: Settings) -> dict[Inquiry, Score]:
+    wanted: dict[Inquiry, Sequence[int]] = {}  # and the chunks of each
+    assumed: dict[Inquiry, Inquiry] = {}
     for item in judged:
-        whole = item.whole
-        wanted.append(whole)
+        whole, cites = item.whole, item.whole.assertion.cites
+        if whole.scope:
+            wanted[whole] = [n for n in cites if n in whole.library.by_chunk] or whole.library.numbers
         for number, single in item.by_chunk.items():
             if single is whole or single.faults:
                 continue
-            in_scope = not whole.draft.cites or number in whole.draft.cites
-            if not scorer.costly or settings.min_sources > 1 or (not in_scope and single.share > whole.share + 0.2):
-                wanted.append(single)
-            elif in_scope and single.share >= 0.9 * whole.share:
-                assumed[single] = whole  # it has nearly all the evidence, so the model need not read it again
-    wanted = [comparison for comparison in wanted if comparison.scope.passages]
-    scores = dict(zip(wanted, scorer.score(wanted), strict=True))
+            in_scope = not cites or number in cites
+            better = not in_scope and single.share > whole.share + _CLEARLY_BETTER
+            if not scorer.costly or settings.min_sources > 1 or better:
+                wanted[single] = [number]
+            elif in_scope and single.share >= _NEARLY_ALL * whole.share:
+                assumed[single] = whole
+    claims = [
+        Scorable(
+            one.assertion,
+            one.scope,
+            chunks,
+            one.library,
+            one.words,
+            one.missing,
+            one.share,
+            one.findings,
+            one.relied_on,
+        )
+        for one, chunks in wanted.items()
+    ]
+    scores = dict(zip(wanted, scorer.score(claims), strict=True))
     return scores | {single: scores[whole] for single, whole in assumed.items()}
 
 
-def _claim(judged: _Judged, scores: dict[Comparison, Score]) -> Claim:
-    whole, draft, library = judged.whole, judged.whole.draft, judged.whole.scope.library
+def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
+    whole, assertion, library = judged.whole, judged.whole.assertion, judged.whole.library
     score = scores.get(whole, Score(0.0))
-    alone = {n: round(scores[one].value, 4) for n, one in judged.by_chunk.items() if one in scores and not one.faults}
+    alone = {
+        n: round(scores[one].value, _DIGITS) for n, one in judged.by_chunk.items() if one in scores and not one.faults
+    }
     origins = library.origins(list(alone))
     conflicts, outdated = find_conflicts(judged.by_chunk, library.chunks)
+    # Where a marker names no text, the fault is the marker's and not the words'.
+    findings = whole.findings if whole.scope or not assertion.cites else []
+    has_source = bool(whole.scope) and all(finding.cause is not Cause.UNKNOWN for finding in findings)
     return Claim(
-        draft.start,
-        draft.end,
-        draft.text,
-        score=round(score.value, 4) if whole.has_source else 0.0,
-        cites=draft.cites,
-        findings=whole.findings,
-        evidence=tuple(sorted({*score.evidence, *(passage.place for passage in whole.evidence)})),
+        assertion.start,
+        assertion.end,
+        assertion.text,
+        score=round(score.value, _DIGITS) if has_source else 0.0,
+        cites=assertion.cites,
+        findings=tuple(sorted(findings, key=lambda finding: (finding.start, -finding.end))),
+        evidence=tuple(sorted({*score.evidence, *(passage.place for passage in whole.evidence())})),
         words_found=len(whole.words) - len(whole.missing),
         words_total=len(whole.words),
-        has_source=whole.has_source,
-        marker=_marker(draft, len(library.chunks)),
+        has_source=has_source,
+        marker=_marker(assertion, len(library.chunks)),
         backing=tuple(Backing(n, alone[n], origins[n]) for n in sorted(alone, key=lambda n: (-alone[n], n))),
         conflicts=conflicts,
         outdated=outdated,
-        ambiguous=whole.ambiguous,
+        ambiguous=tuple(seen.ambiguous for seen in whole.observations if seen.ambiguous),
         nli=score.nli,
         signals=score.signals,
+        score_reason=score.reason,
+        score_spans=tuple((assertion.start + start, assertion.start + end) for start, end in score.spans),
     )
 
 
-def _skipped(draft: Draft, count: int) -> Claim:
+def _skipped(assertion: Assertion, count: int) -> Claim:
     return Claim(
-        draft.start, draft.end, draft.text, cites=draft.cites, reason=draft.reason, marker=_marker(draft, count)
+        assertion.start,
+        assertion.end,
+        assertion.text,
+        cites=assertion.cites,
+        reason=assertion.reason,
+        marker=_marker(assertion, count),
     )
 
 
-def _marker(draft: Draft, count: int) -> Citation:
-    if any(not 1 <= number <= count for number in draft.cites):
+def _marker(assertion: Assertion, count: int) -> Citation:
+    if any(not 1 <= number <= count for number in assertion.cites):
         return Citation.MISSING
-    return Citation.OK if draft.cites else Citation.UNRESOLVED if draft.markers else Citation.NONE
+    return Citation.OK if assertion.cites else Citation.UNRESOLVED if assertion.markers else Citation.NONE

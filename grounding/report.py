@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import datetime as dt
+import math
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from numbers import Real
-from typing import Any, ClassVar
+from numbers import Integral
+from typing import Any
 
 from grounding.errors import require_kind, require_share
 
@@ -57,17 +57,20 @@ class Cause(StrEnum):
 
 
 FLAGGED = frozenset({Status.UNSUPPORTED, Status.WRONG_NUMBER, Status.CONTRADICTED})
+ALWAYS, NEVER = -math.inf, math.inf  # for a line of the status rule
+HIGHEST_THRESHOLD = 1.0
+_BELOW_EVERY_THRESHOLD = -2.0
 
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
-    """A retrieved text. Chunks with one `source` count as one source; `date` orders them in time."""
+    """A retrieved text."""
 
     text: str
-    title: str | None = None
-    source: str | None = None
-    page: int | None = None
-    date: dt.date | None = None
+    title: str | None = None  # shown above the text
+    source: str | None = None  # its file or address; chunks that share one count as one source
+    page: int | None = None  # counted from 1
+    date: dt.date | None = None  # orders the chunks in time
 
     @property
     def label(self) -> str:
@@ -86,88 +89,90 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A piece of the answer at fault. `expected` is the source's own text for it, found at `source`.
-
-    It is `sure` where the source differs in nothing else, so that `expected` can be put in without a person's look.
-    """
+    """A range of the answer that a check found fault with."""
 
     kind: Kind
     start: int
     end: int
     text: str
-    expected: str | None = None
-    source: Evidence | None = None
+    expected: str | None = None  # the source's own text for the same thing; None when in doubt
+    source: Evidence | None = None  # where the source has that
     cause: Cause = Cause.ABSENT
-    sure: bool = False
+    sure: bool = False  # the source differs in nothing else, so `expected` can be put in unread
+    fails: Status | None = None  # the status that it gives its claim at any threshold; None if it only informs
 
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
-    """Another chunk gives `value` where the claim, backed by chunk `agrees`, says `text`."""
+    """Two chunks that disagree about a claim."""
 
-    text: str
-    agrees: int
-    value: str
-    source: Evidence
-    newer: bool
+    text: str  # what the claim says
+    agrees: int  # the chunk that backs it
+    value: str  # what the other chunk says
+    source: Evidence  # where it says so
+    newer: bool  # whether it is dated later than every chunk that agrees
 
 
 @dataclass(frozen=True, slots=True)
 class Backing:
-    """A claim's score against one chunk that has no quarrel with it. Copies share an `origin`."""
+    """A claim's score against one chunk that has no quarrel with it."""
 
     chunk: int
     score: float
-    origin: int
+    origin: int  # the same for copies, and for pages of one file
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What an NLI model makes of a claim. `clause` is the weakest part of a compound claim."""
+    """What an NLI model makes of a claim, as three probabilities."""
 
     entailment: float
     neutral: float
     contradiction: float
-    contradicts: bool = False
-    clause: tuple[int, int] | None = None
+    contradicts: bool = False  # whether it firmly reads the closest sentence as saying otherwise
+    clause: tuple[int, int] | None = None  # the range of the weakest part of a compound claim
 
 
 @dataclass(frozen=True, slots=True)
 class Signal:
-    """One input of a calibrated score, and how far it moved the log-odds from a typical claim's."""
+    """One input of a calibrated score."""
 
     name: str
     value: float
-    effect: float
+    effect: float  # how far it moved the log-odds from a typical claim's
     above_typical: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """One statement of the answer. The last four fields follow from the others and the threshold."""
+    """One statement of the answer."""
 
     start: int
     end: int
     text: str
-    score: float = 1.0
-    cites: tuple[int, ...] = ()
+    score: float = 1.0  # from 0 to 1, higher is better; numbers and negation are left to the findings
+    cites: tuple[int, ...] = ()  # the chunks that its markers name
     findings: tuple[Finding, ...] = ()
-    evidence: tuple[Evidence, ...] = ()
-    reason: str | None = None
-    words_found: int = 0
-    words_total: int = 0
-    has_source: bool = True
-    marker: Citation = Citation.NONE
-    backing: tuple[Backing, ...] = ()
+    evidence: tuple[Evidence, ...] = ()  # the fewest passages that cover it
+    reason: str | None = None  # why it was skipped
+    words_found: int = 0  # content words that the sources have,
+    words_total: int = 0  # out of this many
+    has_source: bool = True  # false with no text to judge it against, or only a null field
+    marker: Citation = Citation.NONE  # what its markers come to, before any threshold
+    backing: tuple[Backing, ...] = ()  # best first
     conflicts: tuple[Conflict, ...] = ()
-    outdated: bool = False
-    ambiguous: tuple[str, ...] = ()
-    nli: Reading | None = None
-    signals: tuple[Signal, ...] = ()
+    outdated: bool = False  # whether a newer chunk conflicts with it
+    ambiguous: tuple[str, ...] = ()  # mentions that fit several entities of a graph
+    nli: Reading | None = None  # from a scorer that runs NLI
+    signals: tuple[Signal, ...] = ()  # from a calibrated scorer
+    # These four follow from the rest and the threshold.
     status: Status = Status.SKIPPED
     citation: Citation = Citation.NONE
-    suggested: tuple[int, ...] = ()
-    backed_by: tuple[int, ...] = ()
+    suggested: tuple[int, ...] = ()  # chunks that back it where those cited do not
+    backed_by: tuple[int, ...] = ()  # chunks that each back it alone
+    # A scorer may say why the score is not higher, and of which ranges of the answer.
+    score_reason: str | None = None
+    score_spans: tuple[tuple[int, int], ...] = ()
 
     @property
     def flagged(self) -> bool:
@@ -176,26 +181,40 @@ class Claim:
     def independent_sources(self, threshold: float) -> int:
         return len({item.origin for item in self.backing if item.score >= threshold})
 
+    def rule(self, min_sources: int = 1) -> tuple[tuple[Status, float], ...]:
+        """The status rule, for every scorer. A line applies at thresholds above its number, and the first decides."""
+        fails = {finding.fails for finding in self.findings}
+        model_contradicts = self.score if self.nli and self.nli.contradicts else NEVER
+        return (
+            (Status.SKIPPED, NEVER if self.reason is None else ALWAYS),
+            (Status.WRONG_NUMBER, model_contradicts if Status.WRONG_NUMBER in fails else NEVER),
+            (Status.CONTRADICTED, model_contradicts),
+            (Status.UNSUPPORTED, self.score if self.has_source else ALWAYS),
+            (Status.WRONG_NUMBER, ALWAYS if Status.WRONG_NUMBER in fails else NEVER),
+            (Status.CONTRADICTED, ALWAYS if Status.CONTRADICTED in fails else NEVER),
+            (Status.UNSUPPORTED, ALWAYS if Status.UNSUPPORTED in fails else NEVER),
+            (Status.UNSUPPORTED, self._weakest_of(min_sources) if min_sources > 1 else NEVER),
+            (Status.SUPPORTED, ALWAYS),
+        )
+
+    def _weakest_of(self, count: int) -> float:
+        """The score of the last of that many independent sources."""
+        best = {item.origin: item.score for item in sorted(self.backing, key=lambda item: item.score)}
+        return sorted(best.values())[-count] if len(best) >= count else ALWAYS
+
     def status_at(self, threshold: float, min_sources: int = 1) -> Status:
-        """The status rule, for every scorer. The first line that applies decides."""
-        if self.reason is not None:
-            return Status.SKIPPED
-        wrong_number = any(finding.kind is Kind.NUMBER for finding in self.findings)
-        if self.score < threshold and self.nli and self.nli.contradicts:
-            return Status.WRONG_NUMBER if wrong_number else Status.CONTRADICTED
-        if self.score < threshold or not self.has_source:
-            return Status.UNSUPPORTED
-        if wrong_number:
-            return Status.WRONG_NUMBER
-        if any(finding.cause is Cause.OPPOSITE for finding in self.findings):
-            return Status.CONTRADICTED
-        if min_sources > 1 and self.independent_sources(threshold) < min_sources:
-            return Status.UNSUPPORTED
-        return Status.SUPPORTED
+        return next(status for status, above in self.rule(min_sources) if threshold > above)
+
+    def flagged_above(self, min_sources: int = 1) -> float:
+        """The highest threshold that it passes. For one that passes none this is negative, in the order of scores."""
+        if self.marker is not Citation.MISSING and self.reason is not None:
+            return HIGHEST_THRESHOLD
+        limit = min(above for status, above in self.rule(min_sources) if status in FLAGGED)
+        return self.score + _BELOW_EVERY_THRESHOLD if limit == ALWAYS or self.marker is Citation.MISSING else limit
 
     def at(self, threshold: float, min_sources: int = 1) -> Claim:
         require_share("threshold", threshold)
-        require_kind("number of sources", min_sources, Real, "a whole number")
+        require_kind("number of sources", min_sources, Integral, "a whole number")
         status = self.status_at(threshold, min_sources)
         backing = [item for item in self.backing if item.score >= threshold and item.score > 0]
         citation, suggested = self.marker, []
@@ -233,25 +252,24 @@ class Claim:
             fields["nli"] = asdict(self.nli)
         if self.signals:
             fields["signals"] = [asdict(signal) for signal in self.signals]
+        if self.score_reason or self.score_spans:
+            fields |= {"score_reason": self.score_reason, "score_spans": list(map(list, self.score_spans))}
         return fields
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The claims of one answer. `setup` holds what else shaped the scores, such as the model."""
+    """The claims of one answer."""
 
     answer: str
     chunks: tuple[Chunk, ...]
-    claims: tuple[Claim, ...]
+    claims: tuple[Claim, ...]  # in order, with those that were skipped
     scorer: str
-    threshold: float
-    setup: str = "model:none"
+    threshold: float  # a claim that scores below it is flagged
+    setup: str = "model:none"  # what else shaped the scores, as it stands in the signature
     question: str | None = None
-    min_sources: int = 1
-    error: str | None = None
-
-    # Set by the package, which knows how to draw; this module lies below all that draws.
-    _draw: ClassVar[Callable[[Report], str]]
+    min_sources: int = 1  # independent sources that a claim needs
+    error: str | None = None  # why the answer could not be read or scored
 
     @property
     def signature(self) -> str:
@@ -292,4 +310,6 @@ class Report:
         return fields if self.error is None else fields | {"error": self.error}
 
     def _repr_html_(self) -> str:
-        return Report._draw(self)
+        from grounding.exports.view import notebook_view  # the one import that points upwards, for notebooks
+
+        return notebook_view(self)

@@ -175,3 +175,12 @@ def test_the_samples_show_every_status_and_citation_fault(tmp_path):
         "missing",
         "unresolved",
     }
+
+
+@pytest.mark.parametrize("command", ["check", "calibrate", "compare", "fix"])
+def test_every_command_has_the_shared_options(grounding, jsonl, command):
+    path = jsonl([GOOD | {"grounded": True}, BAD | {"grounded": False}])
+    flags = ["--min-sources", 2, "--similarity", 0.7, "--as-of", "2026-01-01"]
+    done = grounding(command, *[path] * (1 + (command == "compare")), *flags)
+    assert done.returncode == 0
+    assert ("good: 0 edits, flagged" if command == "fix" else "min-sources:2") in done.stdout

@@ -13,8 +13,8 @@ from test_reading import workbook
 
 from grounding import GroundingError, check
 from grounding.files.documents import read_document
-from grounding.files.layout import CHUNK_SIZE, pieces
-from grounding.files.opening import Source
+from grounding.files.documents.layout import CHUNK_SIZE, pieces
+from grounding.files.opening import InputFile
 
 
 def texts(source, notify=print):
@@ -44,7 +44,7 @@ def pdf(pages, password=None, **encryption):
     if password is not None:
         writer.encrypt(password, algorithm="AES-256", **encryption)
     writer.write(out := io.BytesIO())
-    return Source("guide.pdf", out.getvalue())
+    return InputFile("guide.pdf", out.getvalue())
 
 
 def test_a_pdf_remembers_its_pages_and_names_those_without_text():
@@ -70,7 +70,7 @@ def test_a_word_document_keeps_its_tables():
     for cell, text in zip(document.add_table(2, 2)._cells, ["Room", "Cost", "Single", "$60"], strict=True):
         cell.text = text
     document.save(out := io.BytesIO())
-    (chunk,) = read_document(Source("a.docx", out.getvalue()), print)
+    (chunk,) = read_document(InputFile("a.docx", out.getvalue()), print)
     assert chunk.text == "Prices\n\n| Room | Cost |\n| --- | --- |\n| Single | $60 |"
 
 
@@ -104,7 +104,7 @@ def word(body, **parts):
         for name in sorted({*old.namelist(), *own}):
             space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
             new.writestr(name, f'<document xmlns="{space}">{own[name]}</document>' if name in own else old.read(name))
-    return Source("a.docx", out.getvalue())
+    return InputFile("a.docx", out.getvalue())
 
 
 def run(text):
@@ -156,14 +156,14 @@ def test_a_header_of_two_rows_names_each_column_and_a_hidden_sheet_backs_nothing
     book, notices = openpyxl.load_workbook(io.BytesIO(workbook("B1:C1", Old=[["Basic", 7]], New=prices))), []
     book.active, book["Old"].sheet_state = 1, "hidden"
     book.save(out := io.BytesIO())
-    (text,) = texts(Source("a.xlsx", out.getvalue()), notices.append)
+    (text,) = texts(InputFile("a.xlsx", out.getvalue()), notices.append)
     assert text.startswith("| Plan | Price Monthly | Price Yearly |\n| --- | --- | --- |\n| Basic | 10 | 100 |")
     assert ("never calculated" in notices[0], "hidden sheets were not read: Old" in notices[1]) == (True, True)
 
 
 def test_a_workbook_is_read_as_tables():
     data = workbook(formats={"B4": "0%"}, Rates=[["Tax rates"], [], ["Country", "Rate"], ["Norway", 0.25]])
-    (chunk,) = read_document(Source("tax.xlsx", data), print)
+    (chunk,) = read_document(InputFile("tax.xlsx", data), print)
     assert chunk.text == "Tax rates\n\n| Country | Rate |\n| --- | --- |\n| Norway | 25% |"
     assert chunk.label == "tax.xlsx, sheet Rates"
 
@@ -180,7 +180,7 @@ def test_a_workbook_is_read_as_tables():
 )
 def test_what_is_no_text_is_refused(name, data, message):
     with pytest.raises(GroundingError, match=message):
-        read_document(Source(name, data), print)
+        read_document(InputFile(name, data), print)
 
 
 def test_each_part_of_a_long_table_has_its_header():

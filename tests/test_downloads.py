@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from grounding.scorers.hub import model_folder
-from grounding.settings import EMBEDDING_MODEL
+from grounding.models.defaults import EMBEDDING_MODEL
+from grounding.models.hub import model_folder
 
 COMMIT = "c" * 40
 

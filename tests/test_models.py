@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grounding import EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
+from grounding.models.defaults import EMBEDDING_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
+from grounding.models.encoder import load_encoder
+from grounding.models.entailment import EntailmentModel, load_entailment_model
+from grounding.models.hub import ONNX_FILES, TORCH_FILES, model_folder
 from grounding.repair.rewriting import load_writer, rewrite_claim
-from grounding.scorers.encoder import load_encoder
-from grounding.scorers.entailment import EntailmentModel, load_entailment_model
-from grounding.scorers.hub import ONNX_FILES, TORCH_FILES, model_folder
-from grounding.settings import EMBEDDING_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL, Settings
+from grounding.settings import Settings
 from grounding.text.lexicon import GRAMMAR
 
 SMALL_NLI, TORCH_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768", "sentence-transformers/all-MiniLM-L6-v2"
@@ -69,7 +70,7 @@ def test_label_order_comes_from_the_models_config():
 
 def test_our_shortcut_in_deberta_changes_no_probability(monkeypatch):
     ours = load_entailment_model(NLI_MODEL).judge(PAIRS)
-    monkeypatch.setattr("grounding.scorers.entailment._remember_position_projections", lambda _: None)
+    monkeypatch.setattr("grounding.models.entailment._remember_position_projections", lambda _: None)
     for one, plain in zip(ours, EntailmentModel(NLI_MODEL).judge(PAIRS), strict=True):
         assert one == pytest.approx(plain, abs=1e-4)
 

@@ -9,8 +9,8 @@ from grounding import check
 from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks
 from grounding.files.literals import read_literal
+from grounding.quantities.reading import read_quantities
 from grounding.repair.edits import EditKind, apart, apply_edits, compose, edit_at
-from grounding.text.quantities import read_quantities
 
 PIECES = [
     *"[]()|#*`\"'{}:,.;-/$%\\\n\r\t 0159", "[1]", "[2]", "\n\n", "- ", "1. ", "```", "|---|---|\n", "Sources:",

@@ -12,7 +12,7 @@ from grounding import Chunk, GroundingError
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
 from grounding.files.columns import Columns
-from grounding.files.opening import Source
+from grounding.files.opening import InputFile
 
 Q, A, C = "When?", "At 9, in the café [2].", ["It's shut on Monday.", "The café opens at 9."]
 DOCUMENTS = [{"page_content": text, "metadata": {"source": "hours.md"}} for text in C]
@@ -21,7 +21,7 @@ SHEET = f'question,answer,chunk_1,chunk_2\n{Q},"{A}",{C[0]},{C[1]}\n'
 
 def read(data, name="file", **options):
     data = data if isinstance(data, bytes) else (data if isinstance(data, str) else json.dumps(data)).encode()
-    return list(Reader(**options).read(Source(name, data)))
+    return list(Reader(**options).read(InputFile(name, data)))
 
 
 def content(cases):
@@ -248,7 +248,7 @@ def test_a_cell_keeps_its_percent_or_currency_sign(value, form, shown):
 
 def test_unknown_columns_are_found_behind_a_cover_sheet_and_with_a_blank_header_cell():
     data = [["March run"], [None, "Said", "Found"], *([n, "An answer.", "Its source."] for n in range(3))]
-    rows = Reader().rows(Source("a.xlsx", workbook(cover=[["About"], ["Run", "March"]], data=data)))
+    rows = Reader().rows(InputFile("a.xlsx", workbook(cover=[["About"], ["Run", "March"]], data=data)))
     assert [row.values for row in rows] == [
         {"column 1": n, "Said": "An answer.", "Found": "Its source."} for n in range(3)
     ]

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grounding.files.opening import Source
-from grounding.scorers.cache import Cache
+from grounding.files.opening import InputFile
+from grounding.models.cache import Cache
 from grounding.settings import Settings
-from grounding.ui.opened import Opened
+from grounding.ui.state.open_file import OpenFile
 
 
 def test_a_cache_is_bounded():
@@ -41,7 +41,7 @@ def test_a_slow_value_holds_up_only_those_who_need_it(fails):
 
 def test_two_runs_that_score_one_file_give_each_answer_once():
     rows = [{"id": str(n), "answer": "Lakes freeze.", "chunks": ["Lakes freeze."]} for n in range(6)]
-    opened, frozen = Opened(Source("a.json", json.dumps(rows).encode())), gc.get_freeze_count()
+    opened, frozen = OpenFile(InputFile("a.json", json.dumps(rows).encode())), gc.get_freeze_count()
 
     def rerun_meanwhile(done, _total):
         if done == 3:

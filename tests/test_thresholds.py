@@ -8,12 +8,13 @@ from sklearn.linear_model import LogisticRegression
 
 from grounding import GroundingError, check
 from grounding.batch import check_cases
+from grounding.evaluation.examples import Example, labels_of
+from grounding.evaluation.fitting import _fit, fit_and_validate
+from grounding.evaluation.statistics import Curve, Goal, interval
 from grounding.files.cases import Reader
 from grounding.files.samples import sample
-from grounding.review.examples import Example, labels_of
-from grounding.review.fitting import _fit, fit_and_validate
-from grounding.review.run import CHECKED, Run
-from grounding.review.statistics import Curve, Goal, interval, thresholds
+from grounding.review.scored_file import CHECKED, ScoredFile
+from grounding.scorers.registry import SCORERS
 from grounding.settings import Settings
 
 LIFT = ["The lift carries 46 visitors."]
@@ -41,7 +42,7 @@ def test_statistics_agree_with_scikit_learn(seed):
         metrics.precision_recall_fscore_support(bad, limits < 0.5, average="binary")[:3]
     )
     assert curve.auroc == pytest.approx(metrics.roc_auc_score(bad, -limits))
-    steps = thresholds("overlap")
+    steps = SCORERS["overlap"].scale.steps
     best = max(metrics.balanced_accuracy_score(bad, limits < step) for step in steps[::5])
     assert metrics.balanced_accuracy_score(bad, limits < curve.best(Goal(), steps)) == pytest.approx(best)
     assert interval(outcome.caught, outcome.bad) == pytest.approx(
@@ -51,7 +52,7 @@ def test_statistics_agree_with_scikit_learn(seed):
 
 @pytest.mark.parametrize("min_sources", [1, 2])
 def test_a_runs_arrays_follow_the_status_rule(min_sources):
-    run = Run(results := scored(min_sources=min_sources))
+    run = ScoredFile(results := scored(min_sources=min_sources))
     for threshold in (0, 0.3, 0.5, 0.75, 1):
         reports = [report.at(threshold) for _, report in results]
         claims = [claim for report in reports for claim in report.checked]

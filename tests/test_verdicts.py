@@ -10,10 +10,10 @@ import pytest
 
 from grounding import Chunk, check
 from grounding.errors import StoreError
+from grounding.evaluation.labels import labelled_lines, read_labels, read_verdicts
 from grounding.files.cases import Case, Reader
-from grounding.files.opening import Source
+from grounding.files.opening import InputFile
 from grounding.review import store as store_module
-from grounding.review.labels import labelled_lines, read_labels, read_verdicts
 from grounding.review.store import Store
 from grounding.review.verdicts import Verdict, text_key, verdicts_on
 
@@ -56,10 +56,10 @@ def test_an_export_merges_with_a_colleagues_once(tmp_path):
     mine, theirs = Store(), Store(tmp_path / "theirs")
     mine.give(CASE, Verdict(0, 13, True, "first"))
     theirs.give(CASE, Verdict(0, 13, False, "second", "too vague"))
-    (case,) = Reader().read(Source("v.jsonl", "".join(labelled_lines(theirs.judged())).encode()))
+    (case,) = Reader().read(InputFile("v.jsonl", "".join(labelled_lines(theirs.judged())).encode()))
     assert case.chunks == CASE.chunks
     assert [mine.merge([(case, read_verdicts(case))]) for _ in range(2)] == [1, 0]
-    (merged,) = Reader().read(Source("v.jsonl", "".join(labelled_lines(mine.judged())).encode()))
+    (merged,) = Reader().read(InputFile("v.jsonl", "".join(labelled_lines(mine.judged())).encode()))
     assert [(v.reviewer, v.note) for v in read_verdicts(merged)] == [("first", ""), ("second", "too vague")]
     assert read_labels(merged).claims == ((0, 13, False),)
 

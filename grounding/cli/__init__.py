@@ -17,7 +17,7 @@ from grounding.cli.calibrate import calibrate
 from grounding.cli.check import check
 from grounding.cli.compare import compare
 from grounding.cli.fix import fix
-from grounding.cli.options import notice
+from grounding.cli.notices import notice
 from grounding.errors import GroundingError
 from grounding.report import VERSION
 

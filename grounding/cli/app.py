@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from grounding.cli.options import notice
+from grounding.cli.notices import notice
 from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
 
@@ -41,7 +41,7 @@ def app(
         threading.Thread(target=_open_when_ready, args=(address, chosen), daemon=True).start()
     if file:
         os.environ["GROUNDING_APP_FILE"] = str(file.resolve())
-    script = str(files("grounding") / "ui" / "main.py")
+    script = str(files("grounding") / "ui" / "launch" / "main.py")
     flags = [f"--server.address={_HOST}", f"--server.port={chosen}", "--browser.gatherUsageStats=false"]
     sys.argv = ["streamlit", "run", script, *flags]
     runpy.run_module("streamlit", run_name="__main__")

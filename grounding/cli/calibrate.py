@@ -6,83 +6,66 @@ from typing import Annotated, Any
 
 import typer
 
-from grounding.cli import options as opt
-from grounding.cli.running import check_file
+from grounding.cli.notices import note_errors, notice
+from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_shared_options
+from grounding.cli.workers import check_file
 from grounding.errors import InputError
-from grounding.exports.records import as_json
+from grounding.evaluation.examples import Level, find_examples, labels_of
+from grounding.evaluation.fitting import fit_and_validate
+from grounding.evaluation.labels import Labels
+from grounding.evaluation.statistics import Curve, Goal, Outcome, expectation, interval
+from grounding.exports.json_report import as_json
 from grounding.exports.terminal import printable
-from grounding.files.config import as_toml, read_config, settings_from
+from grounding.files.config import as_toml
 from grounding.files.output import open_output
-from grounding.review.examples import Level, find_examples, labels_of
-from grounding.review.fitting import fit_and_validate
-from grounding.review.labels import Labels
-from grounding.review.statistics import Curve, Goal, Outcome, expectation, interval, thresholds
+from grounding.scorers.registry import Option, taking
 
 _FITTED_FILE = Path("grounding-weights.json")
 
 
+@with_shared_options
 def calibrate(
+    shared: Shared,
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="Answers with labels: grounded, claims or spans.")
     ],
-    scorer: opt.Scorer = None,
-    form: opt.TextOrJson = opt.SummaryFormat.TEXT,
+    form: TextOrJson = SummaryFormat.TEXT,
     catch: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Goal: catch at least this share of errors.")
     ] = None,
     miss_cost: Annotated[
         float | None, typer.Option(metavar="N", help="Goal: a missed error costs N false alarms.")
     ] = None,
-    threshold: Annotated[
-        float | None, typer.Option(metavar="X", help="Give the counts at this threshold instead.")
-    ] = None,
     level: Annotated[Level, typer.Option(help="Count claims or whole answers.")] = Level.AUTO,
     fit: Annotated[bool, typer.Option("--fit", help="Fit a calibrated scorer's weights to the labels.")] = False,
     output: Annotated[Path, typer.Option(metavar="PATH", help="Where --fit writes the weights.")] = _FITTED_FILE,
-    jobs: opt.Jobs = None,
-    answer_column: opt.AnswerColumn = None,
-    chunks_column: opt.ChunksColumn = None,
-    question_column: opt.QuestionColumn = None,
-    model: opt.Model = None,
-    similarity: opt.Similarity = None,
-    weights: opt.Weights = None,
-    min_sources: opt.MinSources = None,
 ) -> None:
     """Suggest a threshold from labelled answers, by default the best balance of errors caught and false alarms.
 
+    With --threshold, give the counts at that threshold instead.
+
     Example: grounding calibrate verdicts.jsonl --catch 0.9
     """
-    config, goal = read_config(), Goal(catch, miss_cost)
+    goal, threshold = Goal(catch, miss_cost), shared.threshold
     if fit:
-        scorer = scorer or ("calibrated-nli" if config.get("scorer") == "calibrated-nli" else "calibrated")
-        if not scorer.startswith("calibrated"):
-            raise InputError(f"--fit makes weights for calibrated or calibrated-nli, not for {scorer}.")
-    settings = settings_from(
-        config,
-        scorer=scorer,
-        threshold=threshold,
-        model=model,
-        similarity=similarity,
-        weights=weights,
-        min_sources=min_sources,
-    )
-    reader = opt.reader_from(config, answer_column, chunks_column, question_column)
-    runs = [check_file(name, reader, settings, config.get("jobs", 1) if jobs is None else jobs) for name in files]
+        shared = replace(shared, scorer=_scorer_to_fit(shared))
+    settings = shared.settings
+    runs = [check_file(name, shared) for name in files]
     results = [result for run in runs for result in run]
-    failed, labels = opt.note_errors(results), labels_of(results, {})
+    failed, labels = note_errors(results), labels_of(results, {})
     if unlabelled := labels.count(Labels()):
         if unlabelled == len(labels):
             raise InputError(
                 f"{', '.join(files)}: no row has a label. Add grounded, claims or spans, "
                 "or export verdicts from the app."
             )
-        opt.notice(f"{unlabelled:,} of {len(labels):,} answers have no label and are not counted.")
+        notice(f"{unlabelled:,} of {len(labels):,} answers have no label and are not counted.")
     if fit:
         fitted, results = fit_and_validate(results, labels, settings.scorer)
         with open_output(output, files) as out:
             out.write(fitted.to_json())
         settings = replace(settings, weights=str(output))
-        opt.notice(f"Wrote {output}. The figures below come from weights fitted without the answer that they score.")
+        notice(f"Wrote {output}. The figures below come from weights fitted without the answer that they score.")
     level, examples = find_examples(results, labels, level)
     curve = Curve(examples)
     if curve.auroc is None and threshold is None:
@@ -90,11 +73,11 @@ def calibrate(
             f"A threshold needs labels of both kinds, and there are {len(curve.bad)} bad and "
             f"{len(curve.good)} good {level}s."
         )
-    suggestion = curve.suggest(goal, thresholds(settings.scorer))
+    suggestion = curve.suggest(goal, settings.entry.scale.steps)
     settings = replace(settings, threshold=suggestion.threshold if threshold is None else threshold)
     outcome = curve.at(settings.cut)
     signature = next(report.at(settings.cut).signature for _, report in results if report.error is None)
-    if form is opt.SummaryFormat.JSON:
+    if form is SummaryFormat.JSON:
         held_out = _figures(suggestion.held_out) | _intervals(suggestion.held_out)
         found = {
             "scorer": settings.scorer,
@@ -118,6 +101,14 @@ def calibrate(
         print(f"Suggested threshold: {suggestion.threshold:g}. {expectation(suggestion, level)}\n")
         print(*map(printable, [*as_toml(settings).split("\n"), "", signature]), sep="\n")
     raise typer.Exit(2 if failed else 0)
+
+
+def _scorer_to_fit(shared: Shared) -> str:
+    """The one named, else the configured one if it has weights, else the first that has."""
+    fittable = taking(Option.WEIGHTS)
+    if shared.scorer and shared.scorer not in fittable:
+        raise InputError(f"--fit makes weights for {' or '.join(fittable)}, not for {shared.scorer}.")
+    return next(name for name in (shared.scorer, shared.config.get("scorer"), *fittable) if name in fittable and name)
 
 
 def _figures(outcome: Outcome) -> dict[str, Any]:

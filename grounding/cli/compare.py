@@ -6,22 +6,24 @@ from typing import Annotated, Any
 import typer
 
 from grounding.batch import Result
-from grounding.cli import options as opt
-from grounding.cli.running import check_file
+from grounding.cli.notices import note_errors, notice
+from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_shared_options
+from grounding.cli.workers import check_file
 from grounding.errors import require_share
+from grounding.evaluation.change import Change, Pair, Trend, measure_change
+from grounding.evaluation.pairing import UNPAIRED, pair_runs
 from grounding.exports.explanations import LABELS, counted
-from grounding.exports.records import as_json
+from grounding.exports.json_report import as_json
 from grounding.exports.terminal import printable
-from grounding.files.config import read_config, settings_from
 from grounding.report import Citation, Claim
-from grounding.review.change import Change, Pair, Trend, measure_change
-from grounding.review.pairing import UNPAIRED, pair_runs
-from grounding.review.run import Run
+from grounding.review.scored_file import ScoredFile
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
+@with_shared_options
 def compare(
+    shared: Shared,
     before: Annotated[str, typer.Argument(metavar="BEFORE")],
     after: Annotated[str, typer.Argument(metavar="AFTER")],
     max_drop: Annotated[
@@ -30,33 +32,21 @@ def compare(
     fail_on_regression: Annotated[
         bool, typer.Option("--fail-on-regression", help="Exit 1 if the runs show a real drop, beyond chance.")
     ] = False,
-    form: opt.TextOrJson = opt.SummaryFormat.TEXT,
-    scorer: opt.Scorer = None,
-    threshold: opt.Threshold = None,
-    jobs: opt.Jobs = None,
-    answer_column: opt.AnswerColumn = None,
-    chunks_column: opt.ChunksColumn = None,
-    question_column: opt.QuestionColumn = None,
-    model: opt.Model = None,
-    weights: opt.Weights = None,
+    form: TextOrJson = SummaryFormat.TEXT,
 ) -> None:
     """Compare two runs of the same questions, paired by id and question.
 
     Example: grounding compare main.jsonl branch.jsonl --fail-on-regression
     """
-    config = read_config()
-    settings = settings_from(config, scorer=scorer, threshold=threshold, model=model, weights=weights)
+    settings = shared.settings
     if max_drop is not None:
         require_share("share for --max-drop", max_drop)
-    reader = opt.reader_from(config, answer_column, chunks_column, question_column)
-    old, new = (
-        check_file(name, reader, settings, config.get("jobs", 1) if jobs is None else jobs) for name in (before, after)
-    )
-    failed = opt.note_errors([*old, *new])
+    old, new = check_file(before, shared), check_file(after, shared)
+    failed = note_errors([*old, *new])
     pairing = pair_runs(old, new)
     for message in pairing.notices:
-        opt.notice(message)
-    change = measure_change(pairing, *(Run(results).counts_by_answer(settings.cut) for results in (old, new)))
+        notice(message)
+    change = measure_change(pairing, *(ScoredFile(results).counts_by_answer(settings.cut) for results in (old, new)))
     found = {
         "before": change.before,
         "after": change.after,
@@ -72,7 +62,7 @@ def compare(
         "signature": next(report.signature for _, report in new if report.error is None),
     }
     lines = filter(None, [change.sentence, change.unanswered])
-    print(as_json(found) if form is opt.SummaryFormat.JSON else "\n".join(map(printable, [*lines, *_lines(found)])))
+    print(as_json(found) if form is SummaryFormat.JSON else "\n".join(map(printable, [*lines, *_lines(found)])))
     if failed:
         raise typer.Exit(2)
     if fail_on_regression or max_drop is not None:
@@ -81,14 +71,14 @@ def compare(
 
 def _gate(change: Change, max_drop: float | None, unpaired: int, *, on_regression: bool) -> int:
     if change.difference is None or (on_regression and change.trend is Trend.DROP):
-        opt.notice(f"Gate failed. {change.sentence}")
+        notice(f"Gate failed. {change.sentence}")
         return 1
     if max_drop is not None and change.difference < -max_drop - 1e-12:
-        opt.notice(f"Gate failed: a fall of {-100 * change.difference:.1f} points is over {100 * max_drop:g}.")
+        notice(f"Gate failed: a fall of {-100 * change.difference:.1f} points is over {100 * max_drop:g}.")
         return 1
     kinds = {"that got worse": len(change.worse), "that the later run lacks": change.lost, "with no partner": unpaired}
     allowed = [f"{counted(count, 'answer')} {kind}" for kind, count in kinds.items() if count]
-    opt.notice("Gate passed." + (f" It let through {', '.join(allowed)}." if allowed else ""))
+    notice("Gate passed." + (f" It let through {', '.join(allowed)}." if allowed else ""))
     return 0
 
 

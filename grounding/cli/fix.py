@@ -8,18 +8,18 @@ from typing import Annotated, Any
 import typer
 
 from grounding.batch import check_case
-from grounding.cli import options as opt
-from grounding.cli.running import run
+from grounding.cli.notices import notice
+from grounding.cli.options import Output, Shared, with_shared_options
+from grounding.cli.workers import map_cases
 from grounding.exports.explanations import counted
 from grounding.exports.formats import Format, format_of
-from grounding.exports.records import as_json
+from grounding.exports.json_report import as_json
 from grounding.exports.terminal import printable
 from grounding.files.cases import Case
-from grounding.files.config import read_config, settings_from
+from grounding.files.columns import LABEL_COLUMNS
 from grounding.files.output import open_output
 from grounding.repair.edits import EditKind
 from grounding.repair.suggestions import fix_answer
-from grounding.review.labels import LABEL_COLUMNS
 from grounding.settings import Settings
 
 
@@ -28,43 +28,30 @@ class FixFormat(StrEnum):
     JSONL = "jsonl"
 
 
+@with_shared_options
 def fix(
+    shared: Shared,
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="Answers in any format that check reads. It is never changed.")
     ],
     form: Annotated[
         FixFormat | None, typer.Option("--format", help="Default: jsonl for an --output of that ending, else text.")
     ] = None,
-    output: opt.Output = None,
+    output: Output = None,
     remove_unsupported: Annotated[
         bool, typer.Option("--remove-unsupported", help="Also take out unsupported claims.")
     ] = False,
-    scorer: opt.Scorer = None,
-    threshold: opt.Threshold = None,
-    jobs: opt.Jobs = None,
-    source: opt.Documents = None,
-    answer_column: opt.AnswerColumn = None,
-    chunks_column: opt.ChunksColumn = None,
-    question_column: opt.QuestionColumn = None,
-    model: opt.Model = None,
-    weights: opt.Weights = None,
-    as_of: opt.AsOf = None,
 ) -> None:
     """Mend wrong numbers and markers, and add citations, where the evidence gives exactly one edit.
 
     Example: grounding fix answers.jsonl --output mended.jsonl
     """
-    config = read_config()
     form = form or (FixFormat.JSONL if format_of(output) is Format.JSONL else FixFormat.TEXT)
-    settings = settings_from(config, scorer=scorer, threshold=threshold, model=model, weights=weights, as_of=as_of)
-    reader = opt.reader_from(config, answer_column, chunks_column, question_column, source)
     kinds = frozenset(kind for kind in EditKind if kind is not EditKind.REMOVAL or remove_unsupported)
-    work = partial(_fix_cases, settings=settings, kinds=kinds)
+    work = partial(_fix_cases, settings=shared.settings, kinds=kinds)
     edits = answers = flagged = errors = 0
-    with open_output(output, [file, *(source or ())]) as out:
-        for batch in run(
-            work, [file], reader, settings, jobs=config.get("jobs", 1) if jobs is None else jobs, quiet=output is None
-        ):
+    with open_output(output, [file, *(shared.source or ())]) as out:
+        for batch in map_cases(work, [file], shared, quiet=output is None):
             for record in batch:
                 out.write(as_json(record) + "\n" if form is FixFormat.JSONL else _as_text(record))
                 edits, answers, flagged = (
@@ -74,8 +61,8 @@ def fix(
                 )
                 if "error" in record:
                     errors += 1
-                    opt.notice(f"Error: {record['error']}")
-    opt.notice(f"{counted(edits, 'edit')} in {counted(answers, 'answer')}; {flagged:,} still flagged.")
+                    notice(f"Error: {record['error']}")
+    notice(f"{counted(edits, 'edit')} in {counted(answers, 'answer')}; {flagged:,} still flagged.")
     raise typer.Exit(2 if errors else 0)
 
 

@@ -1,20 +1,24 @@
-"""The options that several commands share, and how they combine with pyproject.toml."""
+"""The options that every command which checks answers has, and how they combine with pyproject.toml."""
 
-import sys
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from grounding.batch import Result
-from grounding.exports.terminal import printable
+from grounding.cli.notices import notice
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns
+from grounding.files.config import read_config, settings_from
 from grounding.files.documents import KINDS, read_document
-from grounding.files.opening import Source
-from grounding.settings import SCORERS
+from grounding.files.opening import InputFile
+from grounding.lazy import lazy
+from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option, taking
+from grounding.settings import DEFAULT_SIMILARITY, Settings
 
 
 class SummaryFormat(StrEnum):
@@ -23,54 +27,68 @@ class SummaryFormat(StrEnum):
 
 
 TextOrJson = Annotated[SummaryFormat, typer.Option("--format")]
-Scorer = Annotated[str | None, typer.Option(metavar="NAME", help=f"One of {', '.join(SCORERS)}. Default: overlap.")]
-Threshold = Annotated[
-    float | None, typer.Option(metavar="X", help="Flag claims that score below this. Default: the scorer's.")
-]
-Model = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A Hugging Face model or a folder, for bertscore and nli.")
-]
-Similarity = Annotated[
-    float | None, typer.Option(metavar="X", help="For bertscore: how alike two tokens must be. Default: 0.6.")
-]
-Weights = Annotated[
-    str | None, typer.Option(metavar="PATH", help="For the calibrated scorers: a file from calibrate --fit.")
-]
-MinSources = Annotated[int | None, typer.Option(metavar="N", help="Flag claims with fewer independent sources.")]
-AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out chunks dated later.")]
-AnswerColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of answers.")]
-ChunksColumn = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="The column of chunks. Repeat it for one column a chunk.")
-]
-QuestionColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of questions.")]
-Documents = Annotated[
-    list[str] | None,
-    typer.Option("--source", metavar="PATH", help=f"A {KINDS} file to add to each answer's chunks. Repeatable."),
-]
 Output = Annotated[Path | None, typer.Option(metavar="PATH", help="Write here, whole or not at all.", readable=False)]
-Jobs = Annotated[int | None, typer.Option(metavar="N", help="Processes to use; 0 for one a core.")]
 
 
-def notice(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+def _flag(metavar: str, description: str, only_with: Option | None = None) -> Any:
+    scorers = f" For {', '.join(taking(only_with))}." if only_with else ""
+    return typer.Option(metavar=metavar, help=description + scorers)
 
 
-def reader_from(
-    config: dict[str, Any],
-    answer: str | None,
-    chunks: list[str] | None,
-    question: str | None,
-    documents: list[str] | None = None,
-) -> Reader:
-    named = chunks or ([config["chunks_column"]] if "chunks_column" in config else [])
-    columns = Columns(answer or config.get("answer_column"), tuple(named), question or config.get("question_column"))
-    added = tuple(chunk for name in documents or () for chunk in read_document(Source(name), notice))
-    return Reader(columns, added, notice)
+@dataclass
+class Shared:
+    """Each field is a flag. None leaves it to pyproject.toml, and then to the default."""
+
+    scorer: Annotated[str | None, _flag("NAME", f"One of {', '.join(SCORERS)}. Default: {DEFAULT_SCORER}.")] = None
+    threshold: Annotated[float | None, _flag("X", "Flag claims that score below this. Default: the scorer's.")] = None
+    model: Annotated[str | None, _flag("NAME", "A Hugging Face model or a folder.", Option.MODEL)] = None
+    similarity: Annotated[
+        float | None, _flag("X", f"How alike two tokens must be. Default: {DEFAULT_SIMILARITY}.", Option.SIMILARITY)
+    ] = None
+    weights: Annotated[str | None, _flag("PATH", "A file from calibrate --fit.", Option.WEIGHTS)] = None
+    min_sources: Annotated[int | None, _flag("N", "Flag claims with fewer independent sources.")] = None
+    as_of: Annotated[str | None, _flag("DATE", "Leave out chunks dated later.")] = None
+    source: Annotated[
+        list[str] | None, _flag("PATH", f"A {KINDS} file to add to each answer's chunks. Repeatable.")
+    ] = None
+    answer_column: Annotated[str | None, _flag("NAME", "The column of answers.")] = None
+    chunks_column: Annotated[
+        list[str] | None, _flag("NAME", "The column of chunks. Repeat it for one column a chunk.")
+    ] = None
+    question_column: Annotated[str | None, _flag("NAME", "The column of questions.")] = None
+    jobs: Annotated[int | None, _flag("N", "Processes to use; 0 for one a core.")] = None
+
+    @lazy
+    def config(self) -> dict[str, Any]:
+        return read_config()
+
+    @lazy
+    def settings(self) -> Settings:
+        return settings_from(self.config, **{name: getattr(self, name) for name in Settings.__slots__})
+
+    @lazy
+    def reader(self) -> Reader:
+        config = self.config
+        chunks = self.chunks_column or ([config["chunks_column"]] if "chunks_column" in config else [])
+        answer, question = (getattr(self, name) or config.get(name) for name in ("answer_column", "question_column"))
+        documents = tuple(chunk for name in self.source or () for chunk in read_document(InputFile(name), notice))
+        return Reader(Columns(answer, tuple(chunks), question), documents, notice)
+
+    @property
+    def processes(self) -> int:
+        return int(self.config.get("jobs", 1)) if self.jobs is None else self.jobs
 
 
-def note_errors(results: Iterable[Result]) -> bool:
-    """Report the rows that failed, and say whether there were any."""
-    errors = [report.error for _, report in results if report.error]
-    for error in errors:
-        notice(f"Error: {error}")
-    return bool(errors)
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of `Shared`, which it receives as its first parameter."""
+    own = list(inspect.signature(command).parameters.values())[1:]
+    shared = inspect.signature(Shared).parameters
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        command(Shared(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [*own, *shared.values()]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from grounding.batch import Result, Tally, check_case
-from grounding.exports import html_report, records, terminal
+from grounding.exports import csv_report, html_report, json_report, junit_report, terminal
 from grounding.exports.explanations import summary
 from grounding.files.cases import Case
 from grounding.settings import Settings
@@ -43,13 +43,15 @@ class Rendered(NamedTuple):
 def render(results: Sequence[Result], form: Format, colour: bool = False) -> Rendered:
     draw: dict[Format, Callable[[Result], str]] = {
         Format.TEXT: lambda result: terminal.piece(result, colour),
-        Format.JSON: records.json_record,
-        Format.JSONL: lambda result: records.json_record(result) + "\n",
+        Format.JSON: json_report.json_record,
+        Format.JSONL: lambda result: json_report.json_record(result) + "\n",
         Format.HTML: html_report.piece,
         # The file's other columns are known only at the end, so the rows wait as JSON.
-        Format.CSV: lambda result: records.as_json([records.claim_rows(result), result.case.extra]) + "\n",
+        Format.CSV: lambda result: json_report.as_json([csv_report.claim_rows(result), result.case.extra]) + "\n",
         # So is whether an id is taken already.
-        Format.JUNIT: lambda result: records.as_json([result.case.id, records.junit_outcome(result.report)]) + "\n",
+        Format.JUNIT: lambda result: (
+            json_report.as_json([result.case.id, junit_report.junit_outcome(result.report)]) + "\n"
+        ),
     }
     tally = Tally()
     for result in results:
@@ -73,7 +75,7 @@ def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: Te
         if form is Format.CSV:
             _write_csv(held, out)
         elif form is Format.JUNIT:
-            out.writelines(records.junit(tally, map(json.loads, held)))
+            out.writelines(junit_report.junit(tally, map(json.loads, held)))
         else:
             out.write(html_report.head(tally, settings))
             shutil.copyfileobj(held, out)
@@ -98,9 +100,9 @@ def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator
 
 def _write_csv(held: Any, out: TextIO) -> None:
     names = list(dict.fromkeys(name for line in held for name in json.loads(line)[1]))
-    header = [f"{name} (input)" if name in records.CSV_COLUMNS else name for name in names]
-    out.write("\ufeff" + records.csv_lines([[*records.CSV_COLUMNS, *header]]))  # the mark makes Excel read UTF-8
+    header = [f"{name} (input)" if name in csv_report.CSV_COLUMNS else name for name in names]
+    out.write("\ufeff" + csv_report.csv_lines([[*csv_report.CSV_COLUMNS, *header]]))  # the mark makes Excel read UTF-8
     held.seek(0)
     for line in held:
         rows, extra = json.loads(line)
-        out.write(records.csv_lines([*row, *map(extra.get, names)] for row in rows))
+        out.write(csv_report.csv_lines([*row, *map(extra.get, names)] for row in rows))

@@ -7,7 +7,7 @@ from grounding.batch import BINS, Result, Tally
 from grounding.exports import view
 from grounding.exports.explanations import LABELS, summary
 from grounding.report import Status
-from grounding.settings import SCORERS, Settings
+from grounding.settings import Settings
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
@@ -33,7 +33,7 @@ def piece(result: Result) -> str:
 
 def tail(tally: Tally, settings: Settings) -> str:
     return (
-        f"<footer>{escape(SCORERS[settings.scorer].blind_spot)}<br>{escape(tally.signature)}</footer></main>"
+        f"<footer>{escape(settings.entry.blind_spot)}<br>{escape(tally.signature)}</footer></main>"
         f'<script>{view.JS}\ndocument.querySelectorAll(".g-view").forEach(linkView);</script></body></html>\n'
     )
 
@@ -55,6 +55,6 @@ def _chart(tally: Tally, settings: Settings) -> str:
     rule = f'<div class="g-rule" style="left:{100 * settings.cut:.1f}%">Threshold {settings.cut:g}</div>'
     return (
         f'<figure><div class="g-bars" role="img" aria-label="Claims by score">{"".join(bars)}{rule}</div>'
-        f'<figcaption class="g-axis"><span>0</span><span>{escape(SCORERS[settings.scorer].measure)}</span>'
+        f'<figcaption class="g-axis"><span>0</span><span>{escape(settings.entry.measure)}</span>'
         "<span>1</span></figcaption></figure>"
     )

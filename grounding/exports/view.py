@@ -9,7 +9,8 @@ from importlib.resources import files
 
 from grounding.exports.explanations import LABELS, SYMBOLS, counted, detail, explain, score_text
 from grounding.exports.marks import segments
-from grounding.report import Cause, Chunk, Claim, Evidence, Finding, Kind, Report, Status
+from grounding.report import Chunk, Claim, Evidence, Finding, Kind, Report, Status
+from grounding.scorers.registry import SCORERS
 
 CSS = (files("grounding.exports") / "view.css").read_text("utf-8")
 JS = (files("grounding.exports") / "view.js").read_text("utf-8")
@@ -59,7 +60,7 @@ def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") 
             claim.start, claim.end, ((f.start, f.end, _mark(f, claim)) for f in claim.findings)
         )
     )
-    by_words = report.scorer == "overlap" and claim.words_total and claim.has_source
+    by_words = SCORERS[report.scorer].counts_words and claim.words_total and claim.has_source
     share = f' title="{claim.words_found} of {claim.words_total} words found"' if by_words else ""
     score = "" if status is Status.SKIPPED else f'<span class="g-score"{share}>{score_text(claim.score)}</span>'
     why = escape(" ".join(explain(claim, report)))
@@ -78,9 +79,9 @@ def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") 
 
 def _mark(finding: Finding, claim: Claim) -> str:
     """Class names sort by weight, so the heaviest of overlapping marks wins."""
-    if finding.kind is Kind.NUMBER:
+    if finding.fails is Status.WRONG_NUMBER:
         return "g-3-number"
-    if finding.cause is Cause.OPPOSITE:
+    if finding.fails is Status.CONTRADICTED:
         return "g-2-opposite"
     return "g-1-missing" if claim.status is Status.UNSUPPORTED or finding.kind is Kind.NAME else "g-0-soft"
 

@@ -10,10 +10,10 @@ from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks, chunk_to_json, described, is_empty
 from grounding.files.columns import Columns, ColumnsError, chunk_number, find_columns, flatten, plain, recognise
 from grounding.files.grouping import ONE_CHUNK, group_rows
-from grounding.files.opening import Notify, Source, open_bytes
+from grounding.files.opening import InputFile, Notify, open_bytes
 from grounding.files.printed import cut_short
+from grounding.files.readers import read_rows
 from grounding.files.row import Row
-from grounding.files.rows import read_rows
 from grounding.report import Chunk
 
 _PROBED = 50  # rows, of which one must have usable columns
@@ -47,27 +47,27 @@ class Reader:
     notify: Notify = lambda _: None
     on_bytes: Callable[[int], None] = lambda _: None
 
-    def read(self, source: Source) -> Iterator[Case]:
+    def read(self, file: InputFile) -> Iterator[Case]:
         """The file's cases. A bad row gives a case with an `error`; a file that cannot be used raises InputError."""
         count = 0
         try:
-            for case in self.cases(self.rows(source), source.label):
+            for case in self.cases(self.rows(file), file.label):
                 count += 1
                 yield case
         except ColumnsError as error:
-            raise ColumnsError(f"{source.label}: {error}", error.names) from None
+            raise ColumnsError(f"{file.label}: {error}", error.names) from None
         except InputError as error:
             if not count:
                 raise
-            yield Case(str(count + 1), place=source.label, error=f"{error} The rest of the file was not read.")
+            yield Case(str(count + 1), place=file.label, error=f"{error} The rest of the file was not read.")
         if not count:
-            raise InputError(f"{source.label} holds no answers.")
+            raise InputError(f"{file.label} holds no answers.")
 
-    def rows(self, source: Source) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[Row]:
         extra = bool(self.documents)  # the documents stand in for a column of chunks
-        with open_bytes(source) as (stream, counted):
+        with open_bytes(file) as (stream, counted):
             for row in read_rows(
-                stream, source, lambda names: (n := recognise(names, self.columns)) + (extra and n > 0), self.notify
+                stream, file, lambda names: (n := recognise(names, self.columns)) + (extra and n > 0), self.notify
             ):
                 self.on_bytes(counted.count)
                 yield row._replace(values=flatten(row.values))

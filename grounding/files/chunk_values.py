@@ -11,8 +11,8 @@ from typing import Any
 from grounding.errors import InputError
 from grounding.files.literals import read_literal
 from grounding.files.printed import cut_short, with_quoted_contents
+from grounding.quantities.dates import parse_date
 from grounding.report import Chunk
-from grounding.text.dates import parse_date
 
 _TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context")
 _INNER = ("node", "kwargs", "document", "text_resource", "init_parameters")

@@ -9,8 +9,8 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.columns import Columns
-from grounding.settings import SCORERS, Settings
-from grounding.text.dates import parse_date
+from grounding.quantities.dates import parse_date
+from grounding.settings import Settings
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "scorer": (str,),
@@ -76,7 +76,7 @@ def _changed(settings: Settings, fail_under: float | None) -> dict[str, str | fl
     default = Settings()
     values: dict[str, str | float] = {"scorer": settings.scorer, "threshold": settings.cut}
     for name in ("model", "similarity", "weights", "min_sources", "as_of"):
-        if (value := getattr(settings, name)) not in (getattr(default, name), SCORERS[settings.scorer].model):
+        if (value := getattr(settings, name)) not in (getattr(default, name), settings.entry.model):
             values[name.replace("_", "-")] = value if isinstance(value, int | float) else str(value)
     return values if fail_under is None else values | {"fail-under": fail_under}
 

@@ -28,7 +28,7 @@ _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte)
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class InputFile:
     """A file by path, `-` for standard input, or an upload's name with its `data`."""
 
     name: str
@@ -72,25 +72,25 @@ class Counted(io.RawIOBase):
 
 
 @contextmanager
-def open_bytes(source: Source) -> Iterator[tuple["io.BufferedReader[Any]", Counted]]:
+def open_bytes(file: InputFile) -> Iterator[tuple["io.BufferedReader[Any]", Counted]]:
     """The file's bytes, unpacked if it is gzip, and the count of bytes read from it so far."""
     try:
-        if source.data is not None:
-            raw: IO[bytes] = io.BytesIO(source.data)
+        if file.data is not None:
+            raw: IO[bytes] = io.BytesIO(file.data)
         else:
-            raw = sys.stdin.buffer if source.name == "-" else Path(source.name).open("rb")  # noqa: SIM115
+            raw = sys.stdin.buffer if file.name == "-" else Path(file.name).open("rb")  # noqa: SIM115
     except OSError as error:
-        raise InputError(f"{source.label} cannot be opened: {error.strerror}.") from None
+        raise InputError(f"{file.label} cannot be opened: {error.strerror}.") from None
     except ValueError as error:
-        raise InputError(f"{source.label!r} cannot be the name of a file: {error}.") from None
+        raise InputError(f"{file.label!r} cannot be the name of a file: {error}.") from None
     try:
-        counted = Counted(raw, source.label)
+        counted = Counted(raw, file.label)
         stream = io.BufferedReader(counted, 1 << 16)
         if stream.peek(2)[:2] == b"\x1f\x8b":
-            stream = io.BufferedReader(Counted(gzip.GzipFile(fileobj=stream), source.label, counted), 1 << 16)
+            stream = io.BufferedReader(Counted(gzip.GzipFile(fileobj=stream), file.label, counted), 1 << 16)
         yield stream, counted
     finally:
-        if source.name != "-":
+        if file.name != "-":
             raw.close()
 
 

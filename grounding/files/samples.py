@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from grounding.files.opening import Source
+from grounding.files.opening import InputFile
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
-def sample(name: str) -> Source:
+def sample(name: str) -> InputFile:
     """A wheel holds the samples inside the package; a checkout holds them beside it."""
     folder = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent / "samples"
-    return Source(name, (folder / name).read_bytes())
+    return InputFile(name, (folder / name).read_bytes())

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from grounding.claims.framing import is_offer
+from grounding.evidence.library import Library
 from grounding.repair.edits import Edit, EditKind, edit_at
 from grounding.report import Citation, Claim, Report, Status
-from grounding.sources.library import Library
-from grounding.text.framing import is_offer
 from grounding.text.markers import Marker
 from grounding.text.words import read_words
 

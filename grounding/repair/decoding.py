@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat
 from weakref import WeakKeyDictionary
 
 from grounding.errors import ArgumentError, InputError, require_kind
-from grounding.scorers.runtimes import import_transformers
+from grounding.models.runtimes import import_transformers
 from grounding.text import lexicon
 from grounding.text.words import detect_language, fold
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from grounding.models.cache import Cache
+from grounding.models.defaults import WRITER_MODEL
+from grounding.models.hub import TORCH_FILES, load_model
+from grounding.models.runtimes import BUILDING, explained, import_transformers
 from grounding.pipeline import check_answer
 from grounding.repair.decoding import EvidenceLogitsProcessor
 from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
 from grounding.report import Claim, Report, Status
-from grounding.scorers.cache import Cache
-from grounding.scorers.hub import TORCH_FILES, load_model
-from grounding.scorers.runtimes import BUILDING, explained, import_transformers
-from grounding.settings import WRITER_MODEL, Settings
+from grounding.settings import Settings
 from grounding.text.markers import read_markers
 from grounding.text.words import blank
 

@@ -5,13 +5,13 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from grounding.evidence.library import Library
 from grounding.pipeline import check_answer
 from grounding.repair.citing import Style, chunk_to_cite, may_be_cited
 from grounding.repair.edits import Edit, EditKind, apart, apply_edits, compose, edit_at, new_starts
-from grounding.repair.numbers import number_edits
+from grounding.repair.number_edits import number_edits
 from grounding.report import Cause, Citation, Claim, Kind, Report, Status
 from grounding.settings import Settings
-from grounding.sources.library import Library
 from grounding.text.markers import read_markers
 from grounding.text.sentences import LIST_MARKER
 from grounding.text.words import detect_language

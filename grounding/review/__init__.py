@@ -1,1 +1,1 @@
-"""Saved verdicts, what a threshold costs, and how two runs differ."""
+"""Saved verdicts, and the queue of claims to review."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grounding.review.run import Mask, Numbers, Run
+from grounding.review.scored_file import Mask, Numbers, ScoredFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Queue:
         )
 
 
-def make_queue(run: Run, answers: Mask, claims: Mask | None) -> Queue:
+def make_queue(run: ScoredFile, answers: Mask, claims: Mask | None) -> Queue:
     """Without a filter on claims, answers with nothing to check are listed too."""
     if claims is not None:
         answers = answers & (np.bincount(run.rows[claims], minlength=len(answers)) > 0)

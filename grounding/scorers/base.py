@@ -1,23 +1,45 @@
-"""What every scorer is."""
+"""What a scorer is given, and what it gives back."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from grounding.findings.comparison import Comparison
-from grounding.report import Evidence, Reading, Signal
+from grounding.claims.assertion import Assertion
+from grounding.evidence.index import Scope
+from grounding.evidence.library import Library
+from grounding.evidence.passage import Passage
+from grounding.report import Evidence, Finding, Reading, Signal
+from grounding.text.sentences import Range
+from grounding.text.words import Word
+
+
+@dataclass(slots=True, eq=False)
+class Scorable:
+    """A claim and its passages. Most scorers need only `claim.as_sentence` and the `prose` of each passage."""
+
+    claim: Assertion
+    passages: Scope  # all that it may be judged against; never empty
+    chunks: Sequence[int]  # the chunks that hold them
+    library: Library  # every chunk of the answer, for a passage's neighbours
+    # What the checks have found already.
+    words: Sequence[Word]  # its content words
+    missing: Sequence[Word]  # those that the passages lack
+    share: float  # the share of them that is found
+    findings: Sequence[Finding]
+    relied_on: Sequence[Passage]  # the passages that the findings rest on
 
 
 class Score(NamedTuple):
-    """`value` is 0..1, higher is better. `evidence` is given where the scorer found its own."""
-
-    value: float
+    value: float  # from 0 to 1, higher is better
+    spans: tuple[Range, ...] = ()  # ranges of the claim's text that hold it down
+    reason: str | None = None  # a sentence for the reviewer, shown when the value is below the threshold
+    evidence: tuple[Evidence, ...] = ()  # where the scorer found its own
     nli: Reading | None = None
     signals: tuple[Signal, ...] = ()
-    evidence: tuple[Evidence, ...] = ()
 
 
 class Scorer(Protocol):
     setup: str  # its part of a report's signature
     costly: bool  # whether scoring a claim against each chunk apart is worth avoiding
 
-    def score(self, comparisons: Sequence[Comparison]) -> list[Score]: ...
+    def score(self, claims: Sequence[Scorable]) -> list[Score]: ...

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding.errors import require_share
-from grounding.findings.comparison import Comparison
+from grounding.evidence.index import Scope
+from grounding.evidence.passage import Passage
+from grounding.models.cache import Cache
+from grounding.models.encoder import Encoder, load_encoder
 from grounding.report import Chunk, Evidence
-from grounding.scorers.base import Score
-from grounding.scorers.cache import Cache
-from grounding.scorers.encoder import Encoder, load_encoder
-from grounding.sources.passage import Passage
+from grounding.scorers.base import Scorable, Score
 from grounding.text.markers import read_markers
 from grounding.text.sentences import Range, read_lines, read_sentences
 from grounding.text.words import blank, detect_language
@@ -166,33 +166,33 @@ class BertScorer:
         self._encoder, self._similarity = load_encoder(model), similarity
         self.setup = f"{self._encoder.setup}|similarity:{similarity:g}"
 
-    def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
-        sources: dict[int, tuple[list[Passage], bytes]] = {}
-        for scope in (comparison.scope for comparison in comparisons):
-            if scope.passages not in sources:
+    def score(self, items: Sequence[Scorable]) -> list[Score]:
+        sources: dict[Scope, tuple[list[Passage], bytes]] = {}
+        for scope in (item.passages for item in items):
+            if scope not in sources:
                 passages = list(scope)
                 digest = hashlib.blake2b("\0".join(p.prose for p in passages).encode("utf-8", "replace")).digest()
-                sources[scope.passages] = passages, digest
-        new = [one for one in comparisons if self._key(one, sources[one.scope.passages][1]) not in _alignments]
-        deque(self._encoder.embed_many([one.draft.statement.text for one in new]), 0)  # together, to use every core
-        return [self._score(comparison, *sources[comparison.scope.passages]) for comparison in comparisons]
+                sources[scope] = passages, digest
+        new = [one for one in items if self._key(one, sources[one.passages][1]) not in _alignments]
+        deque(self._encoder.embed_many([one.claim.statement.text for one in new]), 0)  # together, to use every core
+        return [self._score(item, *sources[item.passages]) for item in items]
 
-    def _key(self, comparison: Comparison, digest: bytes) -> tuple[str, str, bytes]:
-        return self._encoder.name, comparison.draft.statement.text, digest
+    def _key(self, item: Scorable, digest: bytes) -> tuple[str, str, bytes]:
+        return self._encoder.name, item.claim.statement.text, digest
 
-    def _score(self, comparison: Comparison, passages: list[Passage], digest: bytes) -> Score:
-        if not comparison.words:
-            return Score(comparison.share)
-        text = comparison.draft.statement.text
+    def _score(self, item: Scorable, passages: list[Passage], digest: bytes) -> Score:
+        if not item.words:
+            return Score(item.share)
+        text = item.claim.statement.text
         aligned = _alignments.get(
-            self._key(comparison, digest),
+            self._key(item, digest),
             lambda _: _align(self._encoder, [(0, text)], [p.prose for p in passages]),
         )
         starts, ends = aligned.spans[:, 0].tolist(), aligned.spans[:, 1].tolist()
         grounded: list[int] = []  # the passage that each grounded word matches
-        for word in comparison.words:
+        for word in item.words:
             pieces = slice(bisect_right(ends, word.start), bisect_left(starts, word.end))
             if aligned.best[pieces].size and aligned.best[pieces].mean() >= self._similarity:
                 grounded.append(int(aligned.matches[pieces.start, 0]))
         evidence = (passages[max(grounded, key=grounded.count)].place,) if grounded else ()
-        return Score(len(grounded) / len(comparison.words), evidence=evidence)
+        return Score(len(grounded) / len(item.words), evidence=evidence)

@@ -11,9 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from grounding.errors import ModelError
-from grounding.findings.comparison import Comparison
 from grounding.report import Reading, Signal
-from grounding.scorers.base import Score, Scorer
+from grounding.scorers.base import Scorable, Score, Scorer
 from grounding.scorers.signals import MODEL_SIGNALS, WORD_SIGNALS, model_signals, word_signals
 
 FORMAT = 1
@@ -51,14 +50,10 @@ def capped(score: float, any_word_found: bool, reading: Reading | None) -> float
     return min(score, _DOUBTED) if (reading.contradicts if reading else not any_word_found) else score
 
 
-def signal_names(scorer: str) -> list[str]:
-    return [*WORD_SIGNALS, *(MODEL_SIGNALS if scorer == "calibrated-nli" else ())]
-
-
-def load_weights(scorer: str, path: str | None) -> Weights:
+def load_weights(scorer: str, known: tuple[str, ...], path: str | None) -> Weights:
     file = Path(path).expanduser() if path else Path(__file__).parent / "weights" / f"{scorer}.json"
     try:
-        return _read(scorer, file, file.stat().st_mtime_ns)
+        return _read(scorer, known, file, file.stat().st_mtime_ns)
     except OSError as error:
         raise ModelError(f"The weights file {file} cannot be opened: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -68,14 +63,14 @@ def load_weights(scorer: str, path: str | None) -> Weights:
 
 
 @lru_cache(maxsize=8)
-def _read(scorer: str, file: Path, _changed: int) -> Weights:
+def _read(scorer: str, known: tuple[str, ...], file: Path, _changed: int) -> Weights:
     saved = json.loads(file.read_bytes())
     if saved["format"] > FORMAT:
         raise ModelError(f"{file} was written by a newer version of grounding. Upgrade to use it.")
     if saved["scorer"] != scorer:
         raise ModelError(f"{file} holds weights for {saved['scorer']}, not for {scorer}. Choose that scorer.")
     signals = {name: (float(term["weight"]), float(term["typical"])) for name, term in saved["signals"].items()}
-    if unknown := signals.keys() - set(signal_names(scorer)):
+    if unknown := signals.keys() - set(known):
         raise ModelError(f"{file} has a weight for {min(unknown)!r}, which is no signal of {scorer}.")
     base = float(saved["typical_log_odds"])
     if not all(map(math.isfinite, [base, *(number for term in signals.values() for number in term)])):
@@ -84,22 +79,20 @@ def _read(scorer: str, file: Path, _changed: int) -> Weights:
 
 
 class CalibratedScorer:
-    def __init__(self, weights: str | None, nli: Scorer | None = None) -> None:
-        self._weights, self._nli = load_weights("calibrated-nli" if nli else "calibrated", weights), nli
+    def __init__(self, name: str, weights: str | None, nli: Scorer | None = None) -> None:
+        self._weights, self._nli = load_weights(name, (*WORD_SIGNALS, *(MODEL_SIGNALS if nli else ())), weights), nli
         digest = hashlib.sha256(repr((self._weights.typical_log_odds, self._weights.signals)).encode()).hexdigest()[:8]
         self.setup = f"{nli.setup if nli else 'model:none'}|weights:{digest}"
         self.costly = nli is not None
 
-    def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
-        read = self._nli.score(comparisons) if self._nli else [Score(0.0)] * len(comparisons)
+    def score(self, items: Sequence[Scorable]) -> list[Score]:
+        read = self._nli.score(items) if self._nli else [Score(0.0)] * len(items)
         scores = []
-        for comparison, score in zip(comparisons, read, strict=True):
-            value, signals = self._weights.apply(
-                word_signals(comparison) | (model_signals(score.nli) if score.nli else {})
-            )
-            if not comparison.words:
-                value, signals = comparison.share, ()
+        for item, score in zip(items, read, strict=True):
+            value, signals = self._weights.apply(word_signals(item) | (model_signals(score.nli) if score.nli else {}))
+            if not item.words:
+                value, signals = item.share, ()
             else:
-                value = capped(value, comparison.share > 0, score.nli)
+                value = capped(value, item.share > 0, score.nli)
             scores.append(score._replace(value=value, signals=signals))
         return scores

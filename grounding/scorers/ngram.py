@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from grounding.errors import InputError, require_kind, require_share
-from grounding.findings.comparison import Comparison
-from grounding.scorers.base import Score
+from grounding.scorers.base import Scorable, Score
 
 _CHUNKS_TRIED = 50
 _PIECE = re.compile(r"\w+")
@@ -56,19 +55,16 @@ class NgramScorer:
     setup = "model:none"
     costly = False
 
-    def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
+    def score(self, items: Sequence[Scorable]) -> list[Score]:
         haystacks: dict[int, _Haystack] = {}
         scores = []
-        for comparison in comparisons:
-            draft, library = comparison.draft, comparison.scope.library
-            grams = _grams(draft.without_markers.lower().split(), 1)
-            numbers = comparison.scope.chunks or library.numbers
+        for item in items:
+            assertion, library = item.claim, item.library
+            grams = _grams(assertion.without_markers.lower().split(), 1)
+            numbers = item.chunks
             if len(numbers) > _CHUNKS_TRIED:
-                numbers = [
-                    n
-                    for n in library.closest_chunks(draft.statement.words, _CHUNKS_TRIED)
-                    if not comparison.scope.chunks or n in numbers
-                ]
+                closest = library.closest_chunks(assertion.statement.words, _CHUNKS_TRIED)
+                numbers = [number for number in closest if number in item.chunks]
             for number in numbers:
                 if number not in haystacks:
                     haystacks[number] = _Haystack(library.chunks[number - 1].text)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from grounding.findings.comparison import Comparison
-from grounding.scorers.base import Score
+from grounding.scorers.base import Scorable, Score
 
 
 class OverlapScorer:
     setup = "model:none"
     costly = False
 
-    def score(self, comparisons: Sequence[Comparison]) -> list[Score]:
-        return [Score(comparison.share) for comparison in comparisons]
+    def score(self, items: Sequence[Scorable]) -> list[Score]:
+        return [Score(item.share) for item in items]

@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from grounding.findings.comparison import Comparison
-from grounding.scorers.encoder import Encoder, Vectors
-from grounding.sources.passage import Passage
+from grounding.claims.statement import Statement
+from grounding.evidence.passage import Passage
+from grounding.models.encoder import Encoder, Vectors
+from grounding.scorers.base import Scorable
 from grounding.text.sentences import Range, trim
-from grounding.text.statement import Statement
 
 _EMBEDDED = 120  # passages compared by embedding; in a larger source, those closest by words
 _SHORTEST, _LONGEST = 550, 1100  # characters of premise
@@ -39,13 +39,13 @@ def clauses(statement: Statement) -> list[Range]:
     return [*parts, trim(statement.text, start, len(statement.text))] if parts else []
 
 
-def closest_first(comparison: Comparison, claim: str, encoder: Encoder) -> list[Passage]:
+def closest_first(item: Scorable, claim: str, encoder: Encoder) -> list[Passage]:
     """The passages nearest to the claim, by meaning and by words together."""
-    scope, words = comparison.scope, comparison.draft.statement.content
+    scope, words = item.passages, item.claim.statement.content
     shared = dict(scope.closest(words, _EMBEDDED))
     candidates = list(dict.fromkeys([*shared, *islice(scope, _EMBEDDED)]))[:_EMBEDDED]
     vector = _sentence_vector(claim, encoder)
-    size = max(1, len(comparison.draft.statement.topic))
+    size = max(1, len(item.claim.statement.topic))
     nearness = {p: float(_sentence_vector(p.prose, encoder) @ vector) + shared.get(p, 0) / size for p in candidates}
     return sorted(candidates, key=lambda passage: -nearness[passage])
 
@@ -55,10 +55,10 @@ def _sentence_vector(text: str, encoder: Encoder) -> Vectors:
     return total / max(float(np.linalg.norm(total)), 1e-9)
 
 
-def choose_premise(comparison: Comparison, nearest: Sequence[Passage]) -> list[Passage]:
+def choose_premise(item: Scorable, nearest: Sequence[Passage]) -> list[Passage]:
     """The nearest passage, those that supply the claim's other words, then more near ones while there is room."""
-    room = min(_LONGEST, max(_SHORTEST, 4 * len(comparison.draft.text)))
-    needed = [*nearest[:1], *comparison.evidence[:6]]
+    room = min(_LONGEST, max(_SHORTEST, 4 * len(item.claim.text)))
+    needed = [*nearest[:1], *item.passages.cover(item.words, item.relied_on)[:6]]
     chosen: dict[Passage, None] = {}
     used = 0
     for passage in [*needed, *nearest[1:8]]:
@@ -70,20 +70,20 @@ def choose_premise(comparison: Comparison, nearest: Sequence[Passage]) -> list[P
     return list(chosen)
 
 
-def in_context(comparison: Comparison, closest: Passage) -> list[list[Passage]]:
+def in_context(item: Scorable, closest: Passage) -> list[list[Passage]]:
     """Other premises: the closest sentence with its neighbours, then also with its chunk's opening and the evidence."""
-    passages = comparison.scope.library.by_chunk[closest.place.chunk]
+    passages = item.library.by_chunk[closest.place.chunk]
     place = passages.index(closest)
     around = passages[max(0, place - 1) : place + 2]
-    return [around, [passages[0], *around, *comparison.evidence[:3]]]
+    return [around, [passages[0], *around, *item.passages.cover(item.words, item.relied_on)[:3]]]
 
 
 def with_antecedent(passage: Passage) -> list[Passage]:
     return [passage.previous, passage] if passage.previous and passage.leans_on_previous else [passage]
 
 
-def premise_text(comparison: Comparison, passages: Sequence[Passage]) -> str:
+def premise_text(item: Scorable, passages: Sequence[Passage]) -> str:
     """The passages in reading order. Chunks are ordered by their text, so their order in the input has no effect."""
-    chunks = comparison.scope.library.chunks
+    chunks = item.library.chunks
     ordered = sorted(passages, key=lambda p: (chunks[p.place.chunk - 1].text, p.place.start))
     return " ".join(text if text[-1:] in '.!?"”。' else f"{text}." for text in dict.fromkeys(p.prose for p in ordered))

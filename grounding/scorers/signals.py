@@ -4,8 +4,8 @@ import math
 import re
 from itertools import pairwise
 
-from grounding.findings.comparison import Comparison
 from grounding.report import Kind, Reading, Signal
+from grounding.scorers.base import Scorable
 from grounding.scorers.everyday import EVERYDAY
 
 # How each signal is put to a reviewer: when it is above that of a typical claim, and when below.
@@ -28,8 +28,8 @@ _ABSTRACT = re.compile(r"(?:y|ing|ed|ive|ful|ous|able|al|ent|ant|tion|ness)$")
 _SUMS_UP = re.compile(r"(?i)\W*(?:overall|in summary|in conclusion|in short|therefore|thus|despite)\b")
 
 
-def word_signals(comparison: Comparison) -> dict[str, float]:
-    words, missing, library = comparison.words, set(comparison.missing), comparison.scope.library
+def word_signals(item: Scorable) -> dict[str, float]:
+    words, missing, index = item.words, set(item.missing), item.passages.index
     run = longest = 0
     for word in words:
         run = run + 1 if word in missing else 0
@@ -37,26 +37,22 @@ def word_signals(comparison: Comparison) -> dict[str, float]:
     specific = [word for word in words if word.keys[0] not in EVERYDAY]
     # "Closure" is no news where a source has "closed".
     unheard = [
-        w
-        for w in specific
-        if w in missing and w.keys[0][:5] not in library.beginnings and not _ABSTRACT.search(w.folded)
+        w for w in specific if w in missing and w.keys[0][:5] not in index.beginnings and not _ABSTRACT.search(w.folded)
     ]
     pairs = [
-        a.keys[0] + b.keys[0]
-        for a, b in pairwise(comparison.draft.statement.words)
-        if not (a in missing or b in missing)
+        a.keys[0] + b.keys[0] for a, b in pairwise(item.claim.statement.words) if not (a in missing or b in missing)
     ]
-    total_pairs = max(1, len(comparison.draft.statement.words) - 1)
-    closest = comparison.scope.closest(words, 1)
+    total_pairs = max(1, len(item.claim.statement.words) - 1)
+    closest = item.passages.closest(words, 1)
     return {
-        "missing_share": 1 - comparison.share,
+        "missing_share": 1 - item.share,
         "missing_run": min(longest, 6),
         "missing_specifics": math.log1p(len(unheard)),
-        "new_names": min(2, sum(finding.kind is Kind.NAME for finding in comparison.findings)),
-        "unseen_pairs": 1 - sum(pair in library.pairs for pair in pairs) / total_pairs,
+        "new_names": min(2, sum(finding.kind is Kind.NAME for finding in item.findings)),
+        "unseen_pairs": 1 - sum(pair in index.pairs for pair in pairs) / total_pairs,
         "scatter": 1 - (closest[0][1] if closest else 0) / max(1, len(words)),
-        "invented_quote": float(any(finding.kind is Kind.QUOTE for finding in comparison.findings)),
-        "sums_up": float(bool(_SUMS_UP.match(comparison.draft.text))),
+        "invented_quote": float(any(finding.kind is Kind.QUOTE for finding in item.findings)),
+        "sums_up": float(bool(_SUMS_UP.match(item.claim.text))),
     }
 
 

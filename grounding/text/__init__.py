@@ -1,1 +1,1 @@
-"""Reading text: words, sentences, claims, citation markers and quantities, all as ranges."""
+"""Words, sentences, Markdown blocks and citation markers, all as ranges."""

@@ -6,12 +6,12 @@ import streamlit as st
 
 from grounding.errors import GroundingError
 from grounding.exports import view
-from grounding.ui import state
-from grounding.ui.compare_page import compare_page
-from grounding.ui.inspect_page import inspect_page
-from grounding.ui.review_page import review_page
-from grounding.ui.threshold_page import threshold_page
-from grounding.ui.widgets import drawing, show_error
+from grounding.ui.components.widgets import drawing, show_error
+from grounding.ui.pages.compare import compare_page
+from grounding.ui.pages.inspect import inspect_page
+from grounding.ui.pages.review import review_page
+from grounding.ui.pages.threshold import threshold_page
+from grounding.ui.state.session import session
 
 _STYLE = f"<style>{view.CSS}{(files('grounding.ui') / 'app.css').read_text('utf-8')}</style>"
 _ICON = (files("grounding.ui") / "icon.svg").read_text("utf-8")
@@ -28,7 +28,7 @@ def show_app() -> None:
     ]
     page = st.navigation(pages, position="top")
     try:
-        now = state.session()
+        now = session()
         try:
             with drawing(page.title):
                 page.run()

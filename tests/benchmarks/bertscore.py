@@ -5,10 +5,10 @@ import sys
 from bert_score import BERTScorer
 
 from grounding import check
+from grounding.models.defaults import EMBEDDING_MODEL
+from grounding.models.encoder import load_encoder
+from grounding.models.hub import TORCH_FILES, model_folder
 from grounding.scorers.bertscore import _alignments
-from grounding.scorers.encoder import load_encoder
-from grounding.scorers.hub import TORCH_FILES, model_folder
-from grounding.settings import EMBEDDING_MODEL
 from tests.benchmarks import read_rows, timed
 
 rows = read_rows(sys.argv[1], "QA")[:: int(sys.argv[2])]

@@ -6,9 +6,9 @@ import sys
 from sklearn.metrics import roc_auc_score
 
 from grounding import check
-from grounding.scorers.entailment import load_entailment_model
-from grounding.settings import NLI_MODEL
-from grounding.sources.passage import read_prose
+from grounding.evidence.passage import read_prose
+from grounding.models.defaults import NLI_MODEL
+from grounding.models.entailment import load_entailment_model
 from tests.benchmarks import read_rows, timed
 
 summaries, random_ = read_rows(sys.argv[1], "Summary"), random.Random(0)

@@ -3,11 +3,11 @@
 from driving import choose, click, fill, settle, slider
 from playwright.sync_api import expect
 
-from grounding.settings import SCORERS
+from grounding.scorers.registry import SCORERS
 
 
 def assert_shown(page, scorer, threshold):
-    expect(page.get_by_role("combobox", name="Scorer")).to_have_value(SCORERS[scorer].title)
+    expect(page.get_by_role("combobox", name="Scorer")).to_have_value(SCORERS[scorer].label)
     expect(slider(page)).to_have_value(threshold)
     assert page.url.endswith(f"?scorer={scorer}&threshold={threshold}")
 

@@ -20,7 +20,7 @@ def assert_same_app(page, process):
 
 def test_streamlit_run_gives_the_same_page_and_settings(visit):
     assert (ROOT / ".streamlit/config.toml").read_text("utf-8") == (
-        ROOT / "grounding/ui/.streamlit/config.toml"
+        ROOT / "grounding/ui/launch/.streamlit/config.toml"
     ).read_text("utf-8")
     with serving(script=ROOT / "app.py") as (address, process):
         assert_same_app(visit(address), process)

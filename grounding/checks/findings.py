@@ -1,0 +1,21 @@
+"""Making the findings of any check."""
+
+from dataclasses import replace
+
+from grounding.claims.assertion import Assertion
+from grounding.evidence.passage import Passage
+from grounding.report import Cause, Finding, Kind, Status
+
+
+def finding(
+    kind: Kind, assertion: Assertion, start: int, end: int, cause: Cause = Cause.ABSENT, fails: Status | None = None
+) -> Finding:
+    """A finding at a position of the claim's statement."""
+    offset = assertion.start
+    return Finding(kind, offset + start, offset + end, assertion.text[start:end], cause=cause, fails=fails)
+
+
+def against(found: Finding, passage: Passage, start: int, end: int) -> Finding:
+    """`found`, with what the passage says in its place."""
+    expected = " ".join(passage.text[start:end].replace("\u00ad", "").split())
+    return replace(found, expected=expected, source=passage.locate(start, end))

@@ -1,0 +1,235 @@
+"""Tying a claim's figure to the source's figure for the same thing, among the others of its kind."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from grounding.checks.inquiry import Inquiry
+from grounding.claims.statement import Statement
+from grounding.evidence.passage import Passage
+from grounding.lazy import lazy
+from grounding.quantities.quantity import COUNT, ORDINAL, TIME, Bound, Quantity, backs, days_of
+from grounding.text.words import split_words
+
+_CANDIDATES = 8  # passages
+_MOST_IN_PASSAGE = 24  # figures; more are a run, in which no word tells one from another
+_MOST_IN_CLAIM = 12  # figures whose words are kept apart from this one's
+_NOUN_WEIGHT = 3  # to count the same noun is as good a sign as this many shared words
+_OWN_SUBJECT = 3  # content words with which a sentence is about something of its own
+# Shares of the words of the claim's clause. To outrank a figure with the claim's own value, a rival needs these
+_OUTRANKS_IN_CLAUSE, _OUTRANKS_IN_SENTENCE = 0.66, 0.8
+# and to be the one meant where the claim's value is not given, either of these.
+_MEANT_WITH_NOUN, _MEANT_WITHOUT_NOUN = 0.3, 0.5
+
+
+class Mention:
+    """A source's quantity, with the claim's keys in its clause (`close`) and its sentence (`wide`)."""
+
+    def __init__(self, passage: Passage, quantity: Quantity, figure: "Figure") -> None:
+        self.passage, self.quantity = passage, quantity
+        self._near, self._topic, self._noun = figure.near, figure.topic, figure.quantity.counts
+
+    @lazy
+    def close(self) -> frozenset[str]:
+        return self._near & self.passage.beside(self.quantity)
+
+    @lazy
+    def wide(self) -> frozenset[str]:
+        return self._topic & self.passage.context | self.close
+
+    @lazy
+    def same_noun(self) -> bool:
+        noun = self._noun
+        return noun is not None and (
+            noun == self.quantity.counts or (self.passage.fact is not None and noun in self.close)
+        )
+
+    @property
+    def fit(self) -> int:
+        return len(self.close) + len(self.wide) + _NOUN_WEIGHT * self.same_noun
+
+
+class Figure:
+    """A claim's quantity, with the keys of its clause (`near`) and of all that it may be about (`topic`)."""
+
+    def __init__(self, inquiry: Inquiry, quantity: Quantity) -> None:
+        assertion, question = self.assertion, self.question = inquiry.assertion, inquiry.question
+        self.quantity, self.scope, self.library = quantity, inquiry.scope, inquiry.library
+        # A bare "90" answers the question, so the question says what it counts.
+        self.about = assertion.statement if assertion.statement.content else question
+        own = {word.keys[0] for word in assertion.statement.content if word.start == quantity.start}  # "June" is both
+        self.near = (assertion.beside(quantity) or self.about.topic) - own
+        # Words beside another figure of the same kind say what that one is for.
+        others = (
+            assertion.beside(q)
+            for q in assertion.statement.quantities[:_MOST_IN_CLAIM]
+            if q.family == quantity.family and not q.loose
+        )
+        self.topic = self.about.topic.difference(own, *others) | self.near
+        self.in_long_run = len(assertion.statement.quantities) > _MOST_IN_PASSAGE and not assertion.columns
+
+    def mentions(self, thorough: bool) -> Iterator[Mention]:
+        """The comparable quantities of the closest passages, and of the closest that have this figure."""
+        quantity, words, scope = self.quantity, self.about.content, self.scope
+        written = split_words(self.assertion.statement.text[slice(*quantity.figure)])[:1]
+        same = scope.with_value(*quantity.keys) if thorough and not quantity.loose else scope.with_key(*written)
+        years = sorted(key[1:] for key in self.near if key.startswith("#"))
+        closest = same.closest(words, _CANDIDATES, years)
+        passages = [passage for passage, _ in closest]
+        if not thorough and not closest:
+            return
+        stating = scope.with_figures
+        # Only a sentence at least as close as the best one with the claim's digits could outrank it.
+        least = 1 if thorough or closest[0][0].fact else max(1, closest[0][1] - 1)
+        if not thorough:  # a field is outranked only by a field, and a sentence by a sentence
+            kinds = {passage.fact is None for passage in passages}
+            stating = stating if len(kinds) > 1 else stating.prose if True in kinds else stating.facts
+        passages += [passage for passage, _ in stating.closest(words, _CANDIDATES, years, least)]
+        passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
+        for passage in dict.fromkeys(passages):
+            # In a long run of figures none stands out as the one meant, so the rest are only searched for this one.
+            equal = (other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values)
+            tried = passage.quantities[:_MOST_IN_PASSAGE]
+            if self.in_long_run and len(passage.quantities) > _MOST_IN_PASSAGE:
+                tried = [other for other in tried if backs(other, quantity)]
+            for other in (*tried, *islice(equal, 1)):
+                if other.family == quantity.family or other.values == quantity.values or backs(other, quantity):
+                    yield Mention(passage, other, self)
+
+    def is_backed_by(self, mention: Mention) -> bool:
+        quantity, other = self.quantity, mention.quantity
+        if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
+            return bool(self.scope.with_value(f"#{year}"))
+        if not backs(other, quantity, loosely=False):  # a bound is true of many figures, so it must be this one
+            rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.fact is not None
+            return mention.same_noun or len(mention.wide) >= min(1 if rounded else 2, len(self.topic))
+        return not self._counts_something_else(mention)
+
+    def _counts_something_else(self, mention: Mention) -> bool:
+        """The source knows the claim's subject, and gives this figure in a sentence about another."""
+        noun, other, passage = self.quantity.counts, mention.quantity, mention.passage
+        if self.quantity.unit is COUNT and noun and other.counts and not mention.same_noun:
+            return bool(self.scope.with_key(noun)) and other.counts not in self.topic and not mention.close
+        if (
+            passage.fact
+            or self.quantity.loose
+            or not self.topic.isdisjoint(passage.context)
+            or len(passage.topic) < _OWN_SUBJECT
+        ):
+            return False
+        return bool(self.scope.closest(self.about.content, 1, at_least=max(2, len(self.about.topic))))
+
+    def could_replace(self, mention: Mention) -> bool:
+        quantity, other = self.quantity, mention.quantity
+        if other.loose and not (mention.same_noun or (quantity.loose and other.unit == quantity.unit)):
+            return False
+        if quantity.counts and other.counts and not mention.same_noun and quantity.unit in (COUNT, ORDINAL):
+            return False
+        if quantity.side * other.side < 0:
+            return False
+        if quantity.family == "date":
+            return other.family == "date" and any(
+                a and b for a, b in zip(days_of(quantity)[0], days_of(other)[0], strict=True)
+            )
+        return True
+
+    def outranks(self, rival: Mention, match: Mention) -> bool:
+        """Whether `rival`, not `match`, is the source's figure for what the claim speaks of."""
+        if (match.passage.fact is None) != (rival.passage.fact is None):
+            return False
+        ours, theirs = self.topic & match.passage.context, self.topic & rival.passage.context
+        if not (theirs >= ours or rival.passage.fact) or (
+            theirs == ours and rival.passage is not match.passage and not rival.passage.fact and not rival.same_noun
+        ):
+            return False  # its sentence is no closer to the claim
+        if not self.could_replace(rival):
+            return False
+        if (
+            self.quantity.loose
+            or rival.quantity.loose
+            or (self.quantity.unit is TIME and not rival.close - match.close)
+        ):
+            return False
+        if rival.same_noun != match.same_noun and not (match.passage.fact or rival.passage.fact):
+            return rival.same_noun and match.quantity.counts is not None and rival.wide >= match.wide
+        if match.passage.fact or rival.passage.fact:
+            return self._is_better_field(rival, match)
+        if not match.passage.beside(match.quantity) - self.topic:
+            return False  # nothing says that the match is about something else
+        if rival.passage is match.passage:
+            return (
+                self._qualified_alike(rival, match)
+                or self._is_second_predicate(rival, match)
+                or (rival.close > match.close and rival.close >= self.near and self._both_stand_alone(rival, match))
+            )
+        return (
+            rival.wide > match.wide
+            and rival.fit > match.fit
+            and len(rival.close) >= _OUTRANKS_IN_CLAUSE * len(self.near)
+            and len(rival.wide & self.near) >= _OUTRANKS_IN_SENTENCE * len(self.near)
+        )
+
+    def _is_better_field(self, rival: Mention, match: Mention) -> bool:
+        """Whether the claim names the rival's row or column rather than the match's."""
+        ours, theirs = match.passage.fact, rival.passage.fact
+        if not ours or not theirs or (match.passage.topic and match.passage.topic <= self.topic):
+            return False
+        same_column = ours.property == theirs.property
+        in_one_table = [p.label for p in ours.record.fields[:8]] == [p.label for p in theirs.record.fields[:8]]
+        closer = rival.close > match.close or (rival.close == match.close and rival.wide > match.wide)
+        naming = theirs.record.naming - ours.record.naming
+        names_its_row = bool(naming & self.topic) and not (ours.record.naming - theirs.record.naming) & self.topic
+        return (same_column and names_its_row) or (
+            (same_column or in_one_table) and closer and rival.fit >= _NOUN_WEIGHT
+        )
+
+    def _is_second_predicate(self, rival: Mention, match: Mention) -> bool:
+        """ "Ames died" against "Ames was born in 1902 and died in 1980": the rival's clause borrows the subject."""
+        passage = match.passage
+        joined = re.search(r"\b(?:and|but) ", passage.text[match.quantity.end : rival.quantity.start])
+        only_ours = rival.close and passage.beside(rival.quantity) <= self.topic and not rival.close & match.close
+        return bool(joined and only_ours) and rival.close | match.close >= self.near
+
+    def _both_stand_alone(self, rival: Mention, match: Mention) -> bool:
+        """Whether the match's clause names its own subject, rather than going on about the rival's."""
+        passage = match.passage
+        if any(key.startswith("#") for key in rival.close - match.close):
+            return any(key.startswith("#") for key in passage.beside(match.quantity) - self.near)
+        return bool(match.close) and passage.clause(match.quantity.start) != passage.clause(rival.quantity.start)
+
+    def _qualified_alike(self, rival: Mention, match: Mention) -> bool:
+        """ "Premium plan" in the claim and beside the rival, where the match has "basic plan"."""
+
+        def pairs(statement: Statement, quantity: Quantity) -> set[tuple[str, str]]:
+            words = statement.clause_words(quantity.start)
+            return {
+                (a.keys[0], b.keys[0]) for a, b in pairwise(words) if a in statement.content and b in statement.content
+            }
+
+        own, theirs = pairs(self.assertion.statement, self.quantity), pairs(match.passage, match.quantity)
+        shared = (own & pairs(rival.passage, rival.quantity)) - theirs
+        if any(key.startswith("#") for key in rival.close - match.close):
+            return self._both_stand_alone(rival, match)
+        return any(a not in match.close and b == d and c not in self.topic for a, b in shared for c, d in theirs)
+
+    def sole_rival(self, rivals: list[Mention]) -> Mention | None:
+        """The source's figure for the same thing, where only one can be meant."""
+        if self.in_long_run:
+            return None
+        others = [q for q in self.assertion.statement.quantities if q is not self.quantity]
+        free = [r for r in rivals if not any(backs(r.quantity, q, loosely=False) for q in others)] or rivals
+        if not free:
+            return None
+        best = free[0]
+        if any(other.fit == best.fit and not backs(other.quantity, best.quantity, loosely=False) for other in free[1:]):
+            return None
+        if not self.near:
+            return best
+        covered = len(best.wide & self.near) / len(self.near)
+        by_noun = best.same_noun and (covered >= _MEANT_WITH_NOUN or len(best.wide) >= _OWN_SUBJECT)
+        return best if by_noun or (covered >= _MEANT_WITHOUT_NOUN and best.close) else None
+
+    def same_words(self, rival: Mention) -> bool:
+        """A loose word such as "one" or "May" is wrong only where the source says the same with another figure."""
+        counted = rival.same_noun or self.quantity.unit is not COUNT
+        return counted and len(self.near) > 1 and rival.close >= self.near

@@ -1,0 +1,46 @@
+"""Quoted words that no source has in that order."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grounding.checks.findings import finding
+from grounding.checks.inquiry import Inquiry, Observation
+from grounding.evidence.index import Scope
+from grounding.report import Kind
+from grounding.text.words import Word
+
+_QUOTATION = re.compile(
+    r'(?<![\w])"([^"]{3,600})"|“([^“”]{3,600})”|„([^„“]{3,600})“|«([^«»]{3,600})»|「([^「」]{2,300})」'
+)
+_ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]*\]")
+
+
+def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
+    assertion, scope, question = inquiry.assertion, inquiry.scope, inquiry.question.words
+    statement = assertion.statement
+    if statement.text.isascii() and '"' not in statement.text:
+        return
+    for match in _QUOTATION.finditer(statement.text):
+        start, end = match.span(match.lastindex or 0)
+        gaps = [gap.span() for gap in _ELLIPSIS.finditer(statement.text, start, end)]
+        edges = zip([start, *(last for _, last in gaps)], [*(first for first, _ in gaps), end], strict=True)
+        parts = [[word for word in statement.words if first <= word.start < last] for first, last in edges]
+        if any(
+            len(part) > 1 and _spelled(part) not in _spelled(question) and not _quoted(part, scope) for part in parts
+        ):
+            yield Observation(finding=finding(Kind.QUOTE, assertion, start, end))
+
+
+def _spelled(words: Sequence[Word]) -> str:
+    return "".join(word.folded for word in words)
+
+
+def _quoted(words: list[Word], scope: Scope) -> bool:
+    wanted = _spelled(words)
+    for passage, _ in scope.closest(words[-8:], 4):
+        heard, earlier = _spelled(passage.words), passage.previous
+        while earlier and len(heard) < len(wanted) + len(passage.text):  # a quotation may span sentences
+            heard, earlier = _spelled(earlier.words) + heard, earlier.previous
+        if wanted in heard:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Labels, threshold statistics, fitting weights and comparing runs."""

@@ -1,0 +1,128 @@
+"""Two runs of the same questions: which answers got better or worse, and whether the change is more than chance."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from grounding.evaluation.pairing import Pairing
+from grounding.exports.explanations import counted
+from grounding.review.scored_file import Count
+
+_RESAMPLES = 1000
+_FEWEST_ANSWERS = 5  # with fewer there is no telling chance from change, so any fall counts
+_ONE_IN_TWENTY = 1.645  # standard deviations that chance exceeds this often, in one direction
+
+
+class Trend(StrEnum):
+    DROP = "a real drop"
+    GAIN = "a real gain"
+    CHANCE = "within chance"
+    NONE = "no change"
+
+
+class Pair(NamedTuple):
+    """Positions in the two runs, and what each answer came to."""
+
+    before: int
+    after: int
+    old: Count
+    new: Count
+
+    @property
+    def moved(self) -> tuple[int, float]:
+        """The faults that it lost, and the share of supported claims that it gained."""
+        fewer_faults = self.old.faults - self.new.faults if self.new.checked else 0  # to say nothing mends nothing
+        return fewer_faults, (self.new.share or 0) - (self.old.share or 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Shares are over the questions of the earlier run. `interval` is a 95% bootstrap interval over those.
+
+    `lost` answers are missing from the later run, and `silent` ones have no claim there though they had before.
+    """
+
+    before: float | None
+    after: float | None
+    interval: tuple[float, float] | None
+    worse: list[Pair]
+    better: list[Pair]
+    paired: int
+    lost: int
+    silent: int
+
+    @property
+    def difference(self) -> float | None:
+        return None if self.before is None or self.after is None else self.after - self.before
+
+    @property
+    def trend(self) -> Trend:
+        """A drop in the share or in the count of answers is a drop. A gain in one needs no loss in the other."""
+        difference, net = self.difference or 0, len(self.better) - len(self.worse)
+        low, high = self.interval or (difference, difference)
+        chance = 1 + _ONE_IN_TWENTY * math.sqrt(len(self.better) + len(self.worse)) if self.interval else 0
+        if high < 0 or net < -chance:
+            return Trend.DROP
+        if (low > 0 or net > chance) and min(difference, net) >= 0:
+            return Trend.GAIN
+        return Trend.CHANCE if difference or self.worse or self.better else Trend.NONE
+
+    @property
+    def sentence(self) -> str:
+        if self.difference is None:
+            return "Neither run has a checked claim among these answers, so they cannot be compared."
+        moved = f"Supported claims went from {self.before:.1%} to {self.after:.1%}: {100 * self.difference:+.1f} points"
+        paired = counted(self.paired, "paired answer")
+        answers = f"{len(self.worse):,} of {paired} got worse and {len(self.better):,} better"
+        answers += f", and {self.lost:,} more went missing" if self.lost else ""
+        if self.interval is None:
+            trend = {Trend.DROP: "a drop", Trend.GAIN: "a gain", Trend.CHANCE: "mixed"}.get(self.trend, self.trend)
+            return f"{moved}; {answers}. That is {trend}, but there are too few answers to rule out chance."
+        low, high = self.interval
+        by_share = {Trend.DROP: high < 0, Trend.GAIN: low > 0}.get(self.trend, True)
+        verdict = f"{'That' if by_share else 'Counted by answers, that'} is {self.trend}"
+        return f"{moved} (95% interval {100 * low:+.1f} to {100 * high:+.1f}); {answers}. {verdict}."
+
+    @property
+    def unanswered(self) -> str | None:
+        """What the later run left unsaid, and how that is counted."""
+        kinds = [(self.silent, "empty or refused"), (self.lost, "missing or failed")]
+        if not (found := [f"{count:,} {kind}" for count, kind in kinds if count]):
+            return None
+        return f"Answers that the later run lost ({', '.join(found)}) count as their earlier claims, all unsupported."
+
+
+def measure_change(pairing: Pairing, before: Sequence[Count], after: Sequence[Count]) -> Change:
+    pairs = [Pair(i, j, before[i], after[j]) for i, j in pairing.rows]
+    lost = [(before[i], Count(0, 0)) for i in pairing.only_before if before[i].checked]
+    # An answer with no claims stands for as many unsupported ones as its partner has, so silence never raises a share.
+    counts = np.array(
+        sorted(
+            (old.supported, old.checked or new.checked, new.supported, new.checked or old.checked)
+            for old, new in (*((pair.old, pair.new) for pair in pairs), *lost)
+        )
+    )
+    total = counts.sum(axis=0).tolist()
+    spread = None
+    if len(counts) >= _FEWEST_ANSWERS:
+        kinds, often = np.unique(counts, axis=0, return_counts=True)
+        sums = np.random.default_rng(0).multinomial(len(counts), often / len(counts), _RESAMPLES) @ kinds
+        low, high = np.quantile(
+            sums[:, 2] / np.maximum(sums[:, 3], 1) - sums[:, 0] / np.maximum(sums[:, 1], 1), [0.025, 0.975]
+        )
+        spread = float(low), float(high)
+    changed = sorted((pair for pair in pairs if any(pair.moved)), key=lambda pair: pair.moved[::-1])
+    return Change(
+        Count(*total[:2]).share,
+        Count(*total[2:]).share,
+        spread,
+        worse=[pair for pair in changed if min(pair.moved) < 0],
+        better=[pair for pair in changed[::-1] if min(pair.moved) >= 0],
+        paired=len(pairs),
+        lost=len(lost),
+        silent=sum(pair.old.checked > 0 == pair.new.checked for pair in pairs),
+    )

@@ -1,0 +1,125 @@
+"""All the chunks of one answer, read into passages and indexed."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+
+from grounding.evidence import graph
+from grounding.evidence.index import Index, Scope, Vocabularies
+from grounding.evidence.json_text import read_json
+from grounding.evidence.passage import Fact, Passage, Value, read_prose
+from grounding.evidence.records import Field, read_label, read_record
+from grounding.evidence.tables import read_tables
+from grounding.lazy import lazy
+from grounding.report import Chunk, Evidence
+from grounding.text.words import Word, blank, split_words
+
+_NUMBERING = re.compile(r"(?i)\s*(?:source|passage|document|chunk) ?\d{1,4} ?:")
+_FOOTNOTE = re.compile(r"\[(?<![\w\]]\[)\d{1,3}\](?:\[\d{1,3}\])*")
+_SHORT_CHUNK = 25  # distinct words; a shorter one is no copy for being part of another
+_LONGEST_COPY = 3  # times the shorter one
+_COPY = 0.8  # chunks that share this much of their vocabulary are one source
+
+
+def read_passages(text: str, chunk: int, language: str) -> Iterator[Passage]:
+    if triples := graph.rdf_triples(text):
+        yield from graph.read_triples(triples, chunk, language)
+        return
+    numbering = _NUMBERING.match(text)  # its digit would back a wrong number
+    taken = [numbering.span()] if numbering else []
+    for start, end, records in read_json(text):
+        taken.append((start, end))
+        yield from _read_records(records, chunk, language, named_by_first=False)
+    text = blank(text, taken)
+    taken = [match.span() for match in _FOOTNOTE.finditer(text)]
+    for table in read_tables(text):
+        taken.append((table.start, table.end))
+        yield from _read_records(table.records, chunk, language, named_by_first=table.has_header)
+    yield from read_prose(blank(text, taken), chunk, language)
+
+
+def _read_records(records: list[list[Field]], chunk: int, language: str, *, named_by_first: bool) -> Iterator[Passage]:
+    if triples := graph.table_triples(records):
+        yield from graph.read_triples(triples, chunk, language)
+    else:
+        for fields in records:
+            yield from read_record(fields, chunk, language, named_by_first=named_by_first)
+
+
+class Library:
+    """Chunks are taken in the order of their texts, so that ties never depend on the order of the chunks."""
+
+    def __init__(self, chunks: Sequence[Chunk], language: str, as_of: dt.date | None = None) -> None:
+        self.chunks, self.language = chunks, language
+        known = [n for n, chunk in enumerate(chunks, 1) if not (as_of and chunk.date and chunk.date > as_of)]
+        self.numbers = sorted(known, key=lambda number: chunks[number - 1].text)
+        self.by_chunk = {n: list(read_passages(chunks[n - 1].text, n, language)) for n in self.numbers}
+        self.index = Index(passage for passages in self.by_chunk.values() for passage in passages)
+        self.everything = self.index.everything
+        self._copies: dict[tuple[int, int], bool] = {}
+        self._scopes: dict[tuple[int, ...], Scope] = {}
+
+    def scope(self, numbers: tuple[int, ...]) -> Scope:
+        """The passages of these chunks."""
+        if numbers not in self._scopes:
+            self._scopes[numbers] = self.index.in_chunks(numbers)
+        return self._scopes[numbers]
+
+    @lazy
+    def facts(self) -> list[Fact]:
+        return [passage.fact for passages in self.by_chunk.values() for passage in passages if passage.fact]
+
+    @lazy
+    def field_triggers(self) -> frozenset[str]:
+        """The keys by which a claim can speak of a true, false or null field, or of one record among several."""
+        names = {fact.record.naming for fact in self.facts if fact.record.naming}
+        flags = [fact for fact in self.facts if fact.value is not Value.TEXT]
+        groups = (read_label(path, self.language)[1] for path in {fact.path for fact in flags})
+        return frozenset().union(*(fact.property_keys for fact in flags), *groups, *(names if len(names) > 1 else ()))
+
+    @lazy
+    def label_words(self) -> frozenset[str]:
+        """The words of every field's name."""
+        labels = {(fact.path, fact.property) for fact in self.facts}
+        return frozenset(word for label in labels for word in split_words(" ".join(label)))
+
+    @lazy
+    def has_graph(self) -> bool:
+        return any(fact.subject for fact in self.facts)
+
+    @lazy
+    def vocabularies(self) -> dict[int, frozenset[str]]:
+        return {n: frozenset().union(*(passage.keys for passage in self.by_chunk[n])) for n in self.numbers}
+
+    @lazy
+    def _by_vocabulary(self) -> Vocabularies:
+        return Vocabularies(self.vocabularies)
+
+    def closest_chunks(self, words: Sequence[Word], most: int) -> list[int]:
+        return self.numbers if len(self.numbers) <= most else self._by_vocabulary.closest(words, most)
+
+    def origins(self, numbers: Sequence[int]) -> dict[int, int]:
+        """For each chunk, the lowest number among `numbers` of its copies and the other pages of its file."""
+        origin = {number: number for number in numbers}
+        for i, first in enumerate(numbers):
+            for second in numbers[i + 1 :]:
+                if (first, second) not in self._copies:
+                    self._copies[first, second] = self._same_origin(first, second)
+                if self._copies[first, second]:
+                    kept, merged = sorted((origin[first], origin[second]))
+                    origin = {number: kept if group == merged else group for number, group in origin.items()}
+        return origin
+
+    def _same_origin(self, first: int, second: int) -> bool:
+        a, b = self.chunks[first - 1], self.chunks[second - 1]
+        if (name := a.source or a.title) and name == (b.source or b.title):
+            return True
+        small, large = sorted((self.vocabularies[first], self.vocabularies[second]), key=len)
+        shared = len(small & large)
+        needed = _COPY * len(large if len(small) < _SHORT_CHUNK else small)
+        return shared >= needed and len(large) <= _LONGEST_COPY * len(small)
+
+    def text_at(self, place: Evidence) -> str:
+        return self.chunks[place.chunk - 1].text[place.start : place.end]

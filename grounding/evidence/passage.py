@@ -1,0 +1,149 @@
+"""The unit of evidence: one sentence of prose, or one fact of a record, table or graph."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from grounding.claims.statement import Statement, label_topic
+from grounding.lazy import lazy
+from grounding.quantities.quantity import COUNT, YEAR, Quantity
+from grounding.quantities.reading import read_quantities, rescale, unit_in_label
+from grounding.report import Evidence
+from grounding.text.sentences import read_lines, read_sentences
+from grounding.text.words import content_keys, read_keys, read_words, split_words
+
+_PRONOUN = re.compile(r"(?i)\W*(?:\w+, )?(?:it|its|he|his|she|her|they|their|this|these|er|sie|es|il|elle|ils)\b")
+
+
+class Value(Enum):
+    TEXT = auto()
+    TRUE = auto()
+    FALSE = auto()
+    NULL = auto()
+
+
+@dataclass(eq=False)
+class Record:
+    """What facts are about. `naming` holds the keys of its name; `traits` those of its other short values too."""
+
+    name: str = ""
+    naming: frozenset[str] = frozenset()
+    traits: frozenset[str] = frozenset()
+    language: str = "en"
+    fields: list[Passage] = field(default_factory=list)
+
+    @lazy
+    def name_words(self) -> frozenset[str]:
+        return content_keys(read_words(self.name, self.language)) or self.naming
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A node of a knowledge graph, by its label and aliases."""
+
+    identity: str
+    names: tuple[str, ...]
+
+
+class Fact(NamedTuple):
+    """`property` is the field's name in words, and `path` the names of the fields around it."""
+
+    record: Record
+    property: str
+    path: str = ""
+    value: Value = Value.TEXT
+    property_keys: frozenset[str] = frozenset()
+    subject: Entity | None = None
+    object: Entity | None = None
+
+
+class Passage(Statement):
+    """`text` begins at `offset` in the chunk, or at None where it is not the chunk's own spelling."""
+
+    def __init__(
+        self, text: str, language: str, place: Evidence, offset: int | None, fact: Fact | None = None, label: str = ""
+    ) -> None:
+        super().__init__(text, language)
+        self.place, self.offset, self.fact, self.label = place, offset, fact, label
+        worded = fact is None or fact.value is Value.TEXT  # "true" and "null" are not words that back anything
+        self._split = split_words(text) if worded else []
+        self.sequence = read_keys(text, language, self._split) if worded else []
+        self.keys = frozenset(self.sequence)
+        self.previous: Passage | None = None
+
+    @lazy
+    def spelled(self) -> frozenset[str]:
+        return frozenset(self._split)
+
+    @lazy
+    def quantities(self) -> list[Quantity]:
+        found = read_quantities(self.text, self.language, self.spelled)
+        if self.fact and len(found) == 1 and found[0].unit in (COUNT, YEAR) and found[0].scale == 1:
+            unit, scale = unit_in_label(self.label)
+            rescale(found[0], scale)
+            found[0].unit = unit or found[0].unit
+        return found
+
+    @lazy
+    def leans_on_previous(self) -> bool:
+        """Whether it begins with a pronoun, whose meaning lies in the sentence before."""
+        return self.previous is not None and self.fact is None and bool(_PRONOUN.match(self.text))
+
+    @lazy
+    def context(self) -> frozenset[str]:
+        """The keys of everything that the passage is about."""
+        if self.fact:
+            return self.keys | self.fact.record.traits
+        return self.keys | self.previous.keys if self.previous and self.leans_on_previous else self.keys
+
+    def beside(self, quantity: Quantity) -> frozenset[str]:
+        return self._about_value if self.fact else super().beside(quantity)
+
+    def wording_of(self, quantity: Quantity) -> str:
+        clause = super().wording_of(quantity)
+        return f"{self.fact.record.name}, {self.fact.property}, {clause}" if self.fact else clause
+
+    @lazy
+    def _about_value(self) -> frozenset[str]:
+        assert self.fact is not None
+        label = f"{self.fact.path} {self.fact.property}"
+        return self.context | label_topic(label, self.language) if any(map(str.isdigit, label)) else self.context
+
+    def locate(self, start: int, end: int) -> Evidence:
+        if self.offset is None:
+            return self.place
+        return Evidence(self.place.chunk, self.offset + start, self.offset + end)
+
+    @lazy
+    def prose(self) -> str:
+        """The passage as a model should read it."""
+        if self.fact is None:
+            return " ".join(self.text.replace("\u00ad", "").split())
+        fact = self.fact
+        subject, field = fact.record.name or "It", " ".join([*fact.path.split()[-1:], fact.property]).lower()
+        if fact.subject:
+            sentence = f"{subject} {fact.property} {self.text}"
+        elif fact.value is Value.TEXT:
+            owner = f" of {subject}" if fact.record.name and self.text not in subject else ""
+            sentence = f"The {field}{owner} is {self.text}"
+        elif fact.value is Value.NULL:
+            sentence = f"Nothing is known of {field}"
+        else:
+            sentence = f"{subject} {'has' if fact.value is Value.TRUE else 'does not have'} {field}"
+        return " ".join(sentence.replace("\u00ad", "").split()) + "."
+
+
+def read_prose(text: str, chunk: int, language: str, offset: int = 0) -> Iterator[Passage]:
+    """The sentences of `text`, which begins at `offset` in its chunk."""
+    previous = None
+    for line in read_lines(text):
+        for start, end in read_sentences(text, *line, language):
+            place = Evidence(chunk, offset + start, offset + end)
+            passage = Passage(text[start:end], language, place, place.start)
+            if passage.keys:
+                passage.previous, previous = previous, passage
+                yield passage

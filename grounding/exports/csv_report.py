@@ -1,0 +1,49 @@
+"""A report as CSV, with a row a claim."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from grounding.batch import Result
+from grounding.exports.explanations import explain
+from grounding.exports.json_report import as_json
+from grounding.report import Kind, Status
+
+CSV_COLUMNS = (
+    "id", "answer_status", "claim", "status", "score", "why", "missing_words", "wrong_numbers", "expected", "cites",
+    "citation", "evidence", "start", "end", "question", "signature",
+)  # fmt: skip
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+
+
+def csv_lines(rows: Iterable[Sequence[Any]]) -> str:
+    """A text that a spreadsheet would run as a formula gets an apostrophe before it."""
+
+    def inert(cell: Any) -> Any:
+        text = as_json(cell) if isinstance(cell, list | dict) else cell
+        return f"'{text}" if isinstance(text, str) and _FORMULA.match(text) else text
+
+    out = io.StringIO()
+    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(inert, row) for row in rows)
+    return out.getvalue()
+
+
+def claim_rows(result: Result) -> list[list[Any]]:
+    """A row a claim, under CSV_COLUMNS. An answer with no claims keeps one row."""
+    case, report = result
+    rows = []
+    for claim in report.claims:
+        numbers = [finding for finding in claim.findings if finding.kind is Kind.NUMBER]
+        rows.append([
+            claim.text, str(claim.status), None if claim.status is Status.SKIPPED else claim.score,
+            " ".join(explain(claim, report)),
+            "; ".join(finding.text for finding in claim.findings if finding.kind in (Kind.WORD, Kind.NAME)),
+            "; ".join(finding.text for finding in numbers), "; ".join(finding.expected or "?" for finding in numbers),
+            " ".join(map(str, claim.cites)), str(claim.citation),
+            " ".join(f"[{e.chunk}] {report.chunks[e.chunk - 1].text[e.start : e.end]}" for e in claim.evidence),
+            claim.start, claim.end,
+        ])  # fmt: skip
+    rows = rows or [[None, None, None, report.error, *[None] * 8]]
+    return [[case.id, str(report.status), *row, case.question, report.signature] for row in rows]

@@ -1,0 +1,40 @@
+"""A report as JSON, with a record an answer."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from grounding.batch import Result
+
+_NOT_ONE_LINE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def as_json(value: Any) -> str:
+    """Strict JSON on one line, whatever a file's other columns held."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
+    except (ValueError, TypeError):
+        text = json.dumps(_strict(value), ensure_ascii=False, default=str)
+    return _NOT_ONE_LINE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def json_record(result: Result) -> str:
+    case, report = result
+    record = {"id": case.id, **report.to_dict()}
+    if about := [
+        {"chunk": n, "title": c.title, "source": c.source, "page": c.page, "date": c.date}
+        for n, c in enumerate(report.chunks, 1)
+        if c.label
+    ]:
+        record["sources"] = about
+    return as_json(record | {"columns": case.extra} if case.extra else record)

@@ -1,0 +1,60 @@
+"""Naming the cells of a table by its header row."""
+
+from collections.abc import Container, Iterator, Sequence
+from itertools import chain, islice
+from statistics import median_low
+from typing import Any
+
+from grounding.files.row import HEADER_WITHIN, Recognise, Row
+
+
+def rows_under_header(
+    cells: Iterator[Sequence[Any] | str], recognise: Recognise, sheet: str = "", merged: Container[tuple[int, int]] = ()
+) -> Iterator[Row]:
+    """The rows under the header."""
+    unit = f"sheet {sheet}, row" if sheet else "row"
+    head = list(islice(cells, HEADER_WITHIN))
+    titles = [[] if isinstance(row, str) else [str(cell).strip() for cell in row] for row in head]
+    if not any(map(any, titles)):
+        yield from (Row(f"{unit} {n}", {}, row) for n, row in enumerate(head, 1) if isinstance(row, str))
+        return
+    top = _header_row(titles, recognise)
+    names = _distinct(titles[top])
+    yield from (Row(f"{unit} {n}", {}, row) for n, row in enumerate(head[:top], 1) if isinstance(row, str))
+    for number, row in enumerate(chain(head[top + 1 :], cells), top + 2):
+        if isinstance(row, str):
+            yield Row(f"{unit} {number}", {}, row)
+        elif any(str(cell).strip() for cell in row[len(names) :]):
+            yield Row(
+                f"{unit} {number}",
+                {},
+                f"it has {len(row)} cells under a header of {len(names)}. Quote cells that hold the separator.",
+            )
+        elif any(str(cell).strip(" \t\x1a\u00a0") for cell in row) and (row[0] != head[top][0] or row != head[top]):
+            padded = chain(row, [""] * (len(names) - len(row)))
+            values = {
+                n: cell for n, title, cell in zip(names, titles[top], padded, strict=False) if title or cell != ""
+            }
+            shared = frozenset(name for column, name in enumerate(names) if (number - 1, column) in merged)
+            yield Row(f"{unit} {number}", values, sheet=sheet, merged=shared)
+
+
+def _header_row(rows: list[list[str]], recognise: Recognise) -> int:
+    """The first row that names the needed columns; else the first full one, or one with gaps right above that."""
+    named = next((place for place, row in enumerate(rows) if recognise(row) > 1), None)
+    if named is not None:
+        return named
+    widths = [sum(map(bool, row)) for row in rows]
+    usual = median_low(filter(None, widths))
+    top = next(place for place, width in enumerate(widths) if width >= usual)
+    above = rows[top - 1] if top else []
+    is_title = not any(above[1:]) or above[0].endswith(":")
+    return top if is_title or 2 * widths[top - 1] < usual else top - 1
+
+
+def _distinct(titles: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, title in enumerate(titles, 1):
+        name = title or f"column {number}"
+        names[f"{name} ({number})" if name in names else name] = None
+    return list(names)

@@ -1,1 +1,0 @@
-"""A claim against its evidence: words, names, quotations, numbers, negation and fields."""

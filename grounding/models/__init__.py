@@ -1,0 +1,1 @@
+"""Downloading, caching and running models."""

@@ -1,0 +1,11 @@
+"""The models that are used unless the user names another."""
+
+NLI_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+WRITER_MODEL = "google/flan-t5-base"
+# The commits that the figures were measured with, so that a publisher's update cannot change a score.
+REVISIONS = {
+    NLI_MODEL: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    EMBEDDING_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
+    WRITER_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+}

@@ -1,0 +1,144 @@
+"""Finding a model's files in a folder or on the Hugging Face hub."""
+
+import logging
+import os
+import urllib.request
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from grounding.errors import GroundingError, ModelError
+from grounding.models.defaults import REVISIONS
+from grounding.models.runtimes import explained
+
+log = logging.getLogger("grounding")
+
+ONNX_FILES = ("onnx/model.onnx", "model.onnx")
+TORCH_FILES = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+_SMALL_FILES = ("*.json", "*.txt", "*.model", "*.jinja")
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
+_OTHER_WAYS = "or give the folder of a copy as the model. Word overlap needs no model."
+
+
+def load_model(name: str, weights: Sequence[str], load: Callable[[Path], None]) -> str:
+    """Call `load` on the model's folder, and give the model's part of a signature.
+
+    A downloaded copy that does not load is compared with the hub, and what it lacks is fetched again.
+    """
+    folder = model_folder(name, weights)
+    downloaded = not Path(name).expanduser().is_dir()
+    with explained(name, "loaded"):
+        try:
+            load(folder)
+        except Exception as error:
+            if isinstance(error, GroundingError) or not downloaded:
+                raise
+            try:
+                mended = _download(name, weights, folder.name)[1]
+            except Exception as cause:
+                unchecked = f"Its copy in {folder} may be incomplete, and the hub could not be asked."
+                raise ModelError(
+                    f"The model {name} could not be loaded ({type(error).__name__}). {unchecked} {_why(name, cause)}"
+                ) from error
+            if not mended:
+                raise
+            load(folder)
+    return f"model:{name}" + (f"|revision:{folder.name[:12]}" if downloaded else "")
+
+
+def model_folder(name: str, weights: Sequence[str]) -> Path:
+    """A folder that holds one of the `weights` files. What is on disk is used without asking the network."""
+    if (folder := Path(name).expanduser()).is_dir():
+        if not any((folder / file).exists() for file in weights):
+            raise ModelError(f"The folder {name} holds no model: it has none of {', '.join(weights)}.")
+        return folder
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    pinned = REVISIONS.get(name)
+    try:
+        try:
+            return _cached(name, weights, pinned) or _download(name, weights, pinned)[0]
+        except Exception as error:
+            # A mirror may hold only the main branch. The signature then names the revision that ran.
+            if pinned and (other := _cached(name, weights, None)):
+                return other
+            if pinned and _status(error) == 404:
+                return _download(name, weights, None)[0]
+            raise
+    except ModelError:
+        raise
+    except Exception as error:  # the hub client passes on whatever its HTTP library raises
+        raise ModelError(f"The model {name} could not be downloaded. {_why(name, error)}") from error
+
+
+def _cached(name: str, weights: Sequence[str], revision: str | None) -> Path | None:
+    import huggingface_hub as hub
+
+    for file in weights:
+        if isinstance(cached := hub.try_to_load_from_cache(name, file, revision=revision), str):
+            folder = _folder_of(cached, file)
+            # transformers would load a model that has no vocabulary, and read every word as unknown.
+            has_vocabulary = any(path.exists() for pattern in _VOCABULARIES for path in folder.glob(pattern))
+            if has_vocabulary and (folder / "config.json").exists():
+                return folder
+    return None
+
+
+def _download(name: str, weights: Sequence[str], revision: str | None) -> tuple[Path, bool]:
+    """The model's folder, and whether any file of it was missing or of the wrong size."""
+    import huggingface_hub as hub
+
+    tree = hub.list_repo_tree(name, revision=revision, recursive=True)
+    sizes = {entry.path: entry.size for entry in tree if isinstance(entry, hub.RepoFile)}
+    chosen = next((file for file in weights if file in sizes), None)
+    if chosen is None:
+        raise ModelError(f"The model {name} has none of {', '.join(weights)}. Choose another model.")
+    shards = "model-*.safetensors" if chosen.endswith(".json") else f"{chosen}_data"
+    # The weights come last, so that having them means having the rest.
+    files = [file for file in sizes if file != chosen and any(fnmatch(file, p) for p in (*_SMALL_FILES, shards))]
+    fetched, path = False, None
+    for file in (*files, chosen):
+        path = hub.try_to_load_from_cache(name, file, revision=revision)
+        if not isinstance(path, str) or Path(path).stat().st_size != sizes[file]:
+            if not fetched:
+                log.warning("Downloading the model %s. This happens once.", name)
+            fetched = True
+            path = hub.hf_hub_download(name, file, revision=revision, force_download=isinstance(path, str))
+    return _folder_of(str(path), chosen), fetched
+
+
+def _folder_of(path: str, file: str) -> Path:
+    return Path(path).parents[file.count("/")]
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _status(error: Exception) -> int | None:
+    statuses = (getattr(getattr(cause, "response", None), "status_code", None) for cause in _causes(error))
+    return next(filter(None, statuses), None)
+
+
+def _why(name: str, error: Exception) -> str:
+    """Why the hub gave nothing, and what to do."""
+    kinds, status = {type(cause).__name__ for cause in _causes(error)}, _status(error)
+    if "GatedRepoError" in kinds:
+        return f"It is gated: accept its terms at huggingface.co/{name}, then sign in with: hf auth login"
+    if "ProxyError" in kinds or status == 407:
+        return f"Your proxy refused the download. Have it allow huggingface.co, {_OTHER_WAYS}"
+    if status in (401, 404) or "HFValidationError" in kinds:
+        return (
+            f"There is no model {name!r}: it is neither a folder here nor a model on huggingface.co that you may read. "
+            "Check the spelling, or leave the model out to use the default."
+        )
+    if status == 403:
+        return f"The hub, or a proxy on the way, forbids the download (403). Ask for access, {_OTHER_WAYS}"
+    if status:
+        return f"The hub answered with error {status}. Try again later, {_OTHER_WAYS}"
+    if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):
+        return f"It could not be saved ({error.strerror}). Set HF_HOME to a folder with room, {_OTHER_WAYS}"
+    if "ConnectError" in kinds and {"https", "all"} & urllib.request.getproxies().keys():
+        return f"The proxy that this machine is set to use could not be reached. Check HTTPS_PROXY, {_OTHER_WAYS}"
+    return f"The hub could not be reached ({type(error).__name__}). Connect to the internet once, {_OTHER_WAYS}"

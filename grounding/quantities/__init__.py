@@ -1,0 +1,1 @@
+"""What a quantity is, and reading one from text."""

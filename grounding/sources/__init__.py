@@ -1,1 +1,0 @@
-"""Chunks as passages: sentences, fields, cells and triples, indexed to find a claim's evidence."""

@@ -1,0 +1,157 @@
+"""Opening a file of answers in the app: upload, map its columns, score it."""
+
+import time
+from itertools import islice
+
+import pandas as pd
+import streamlit as st
+
+from grounding.exports.explanations import counted
+from grounding.files.cases import Reader
+from grounding.files.columns import Columns, ColumnsError
+from grounding.files.opening import InputFile
+from grounding.files.samples import sample
+from grounding.review.scored_file import ScoredFile
+from grounding.settings import Settings
+from grounding.ui.components.controls import show_controls
+from grounding.ui.components.widgets import show_notices, show_text
+from grounding.ui.state.open_file import OpenFile
+from grounding.ui.state.session import session
+
+SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}
+_FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
+
+
+def open_sample(*slots: str) -> None:
+    for slot in slots:
+        setattr(session(), slot, OpenFile(sample(SAMPLES[slot]), is_sample=True))
+    st.session_state.update({"file-menu": False, "remap": False})
+
+
+def show_uploader(slot: str, label: str) -> None:
+    """`slot` is the session's attribute that takes the file."""
+
+    def take() -> None:
+        if upload := st.session_state[f"upload-{slot}"]:
+            earlier = getattr(session(), slot)
+            setattr(
+                session(),
+                slot,
+                OpenFile(InputFile(upload.name, upload.getvalue()), replaced=earlier and earlier.fallback),
+            )
+            st.session_state.update({"file-menu": False, "remap": False})
+
+    st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
+
+
+def show_file_menu(*slots: str) -> None:
+    """The name of what is open, and a way to open something else."""
+    opened: list[OpenFile] = [getattr(session(), slot) for slot in slots]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        menu = st.popover("Open", key="file-menu", on_change="rerun")
+        is_sample = all(file.is_sample for file in opened)
+        show_text(
+            "Sample batch, model-labelled" if is_sample else " → ".join(file.given.name for file in opened), "quiet"
+        )
+    if menu.open:
+        with menu:
+            show_choices(*slots)
+            if len(slots) == 1:
+                st.button(
+                    "Choose the columns myself",
+                    on_click=st.session_state.update,
+                    args=({"remap": True, "file-menu": False},),
+                    type="tertiary",
+                )
+
+
+def show_choices(*slots: str) -> None:
+    for slot, label in zip(slots, ("Before", "After") if len(slots) > 1 else ("Answers",), strict=True):
+        show_uploader(slot, label)
+    st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=open_sample, args=slots)
+
+
+def load_run(slot: str, settings: Settings) -> ScoredFile | None:
+    """The scored file, or None while the user is asked for its columns."""
+    opened: OpenFile = getattr(session(), slot)
+    try:
+        if st.session_state.get("remap"):
+            raise ColumnsError("")
+        run = score_file(slot, settings)
+    except ColumnsError as error:
+        _map_columns(slot, opened, str(error).partition(" The columns are")[0])
+        return None
+    show_notices(opened.notices, f"notices-{slot}")
+    if run.errors:
+        with st.expander(
+            f"{counted(len(run.errors), 'row')} could not be checked", icon=":material/error:", key=f"errors-{slot}"
+        ):
+            st.code(
+                "\n".join(run.results[row].report.error or "" for row in run.errors),
+                language=None,
+                wrap_lines=True,
+                height=160,
+            )
+    return run
+
+
+def score_file(slot: str, settings: Settings) -> ScoredFile:
+    opened: OpenFile = getattr(session(), slot)
+    if run := opened.scored(settings):
+        return run
+    bar, shown = st.progress(0.0, "Reading the file"), 0.0
+
+    def advance(done: int, total: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > 0.25:
+            loading = (
+                " The first time, the model is downloaded and loaded." if not done and settings.entry.model else ""
+            )
+            bar.progress(done / total, f"Checked {done:,} of {total:,} answers.{loading}")
+            shown = time.monotonic()
+
+    try:
+        return opened.score(settings, advance)
+    finally:
+        bar.empty()
+
+
+def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
+    rows = [row.values for row in islice(Reader(opened.columns).rows(opened.given), 50) if row.error is None][:5]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    show_text(f"{problem} Choose the columns below.".strip(), "notice")
+    st.dataframe(pd.DataFrame([{name: str(row.get(name, "")) for name in names} for row in rows]), hide_index=True)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        answer = st.selectbox("Answer", names, index=None, key=f"map-answer-{slot}")
+        chunks = st.multiselect("Chunks (one column, or one for each chunk)", names, key=f"map-chunks-{slot}")
+        question = st.selectbox("Question (optional)", names, index=None, key=f"map-question-{slot}")
+        name = st.selectbox("Id (optional)", names, index=None, key=f"map-id-{slot}")
+        if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):
+            setattr(
+                session(),
+                slot,
+                OpenFile(opened.given, Columns(answer, tuple(chunks), question, name), replaced=opened.fallback),
+            )
+            st.session_state["remap"] = False
+            st.rerun()
+        st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, opened))
+
+
+def _cancel(slot: str, opened: OpenFile) -> None:
+    """Back to the columns in use or, for a file that has none, to the file that was open before."""
+    st.session_state["remap"] = False
+    setattr(session(), slot, opened.fallback)
+
+
+def start_page(invitation: str, *slots: str) -> tuple[list[ScoredFile], Settings] | None:
+    """The controls and the scored files of a page, or None while something is still to be chosen."""
+    if any(getattr(session(), slot) is None for slot in slots):
+        with st.container(width=640):
+            show_text(invitation, "headline")
+            show_choices(*slots)
+        return None
+    subject, settings = show_controls()
+    with subject:
+        show_file_menu(*slots)
+    runs = [load_run(slot, settings) for slot in slots]
+    return ([run for run in runs if run], settings) if all(runs) else None

@@ -1,0 +1,1 @@
+"""What a browser tab keeps between reruns."""

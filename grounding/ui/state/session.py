@@ -1,0 +1,90 @@
+"""What one browser tab holds across reruns and pages."""
+
+import datetime as dt
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import streamlit as st
+
+from grounding.errors import InputError
+from grounding.files.config import read_config, settings_from
+from grounding.files.opening import InputFile
+from grounding.scorers.registry import SCORERS, Option
+from grounding.settings import Settings
+from grounding.ui.state.open_file import OpenFile
+
+T = TypeVar("T")
+
+
+@dataclass
+class Choice:
+    """What is chosen for one scorer."""
+
+    threshold: float
+    model: str = ""
+    weights: str = ""
+
+
+@dataclass
+class Session:
+    scorer: str
+    similarity: float
+    min_sources: int
+    as_of: dt.date | None
+    choices: dict[str, Choice] = field(default_factory=lambda: {n: Choice(a.threshold) for n, a in SCORERS.items()})
+    file: OpenFile | None = None
+    later_file: OpenFile | None = None
+
+    @property
+    def choice(self) -> Choice:
+        return self.choices[self.scorer]
+
+    def takes(self, option: Option) -> bool:
+        return option in SCORERS[self.scorer].options
+
+    def settings(self, scorer: str | None = None) -> Settings:
+        choice = self.choices[scorer := scorer or self.scorer]
+        model, weights = choice.model.strip() or None, choice.weights.strip() or None
+        return Settings(scorer, choice.threshold, model, self.similarity, weights, self.min_sources, self.as_of)
+
+    def keep_in_url(self) -> None:
+        wanted = {"scorer": self.scorer, "threshold": f"{self.choice.threshold:g}"}
+        if self.takes(Option.SIMILARITY):
+            wanted["similarity"] = f"{self.similarity:g}"
+        if st.query_params.to_dict() != wanted:
+            st.query_params.from_dict(wanted)
+
+
+def kept(name: str, make: Callable[[], T]) -> T:
+    """This tab's object of that name, made on first use."""
+    if f"kept-{name}" not in st.session_state:
+        st.session_state[f"kept-{name}"] = make()
+    found: T = st.session_state[f"kept-{name}"]
+    return found
+
+
+def session() -> Session:
+    return kept("session", _start)
+
+
+def _start() -> Session:
+    """Settings come from the address, else from pyproject.toml, else from the defaults."""
+    settings = settings_from(read_config())
+    started = Session(settings.scorer, settings.similarity, settings.min_sources, settings.as_of)
+    started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
+    if st.query_params.get("scorer") in SCORERS:
+        started.scorer = st.query_params["scorer"]
+    for owner, name in ((started.choice, "threshold"), (started, "similarity")):
+        with suppress(KeyError, ValueError):
+            if 0 <= (value := float(st.query_params[name])) <= 1:
+                setattr(owner, name, value)
+    if path := os.environ.get("GROUNDING_APP_FILE"):
+        try:
+            started.file = OpenFile(InputFile(Path(path).name, Path(path).read_bytes()))
+        except OSError as error:
+            raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+    return started

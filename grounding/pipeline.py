@@ -15,7 +15,7 @@ from grounding.evidence.library import Library
 from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
 from grounding.scorers.base import Scorable, Score, Scorer
 from grounding.settings import Settings, require_within_limits
-from grounding.text.words import detect_language
+from grounding.text.detection import detect_language
 
 WRONG_NUMBER_FACTOR = 0.3
 _CHUNKS_TRIED = 12  # a claim is also judged against each of this many closest chunks alone

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grounding import EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
+from grounding.languages import ENGLISH
 from grounding.models.defaults import EMBEDDING_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
 from grounding.models.encoder import load_encoder
 from grounding.models.entailment import EntailmentModel, load_entailment_model
 from grounding.models.hub import ONNX_FILES, TORCH_FILES, model_folder
 from grounding.repair.rewriting import load_writer, rewrite_claim
 from grounding.settings import Settings
-from grounding.text.lexicon import GRAMMAR
 
 SMALL_NLI, TORCH_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768", "sentence-transformers/all-MiniLM-L6-v2"
 FILLER = " ".join(f"Room {n} has oak shelves that the staff look after." for n in range(150))
@@ -180,7 +180,7 @@ def test_strict_decoding_writes_only_the_evidence(model):
     import torch
 
     evidence, writer = "The Zephyrine lift carries 46.5 tonnes of marble.", load_writer(model)
-    allowed = set(re.findall(r"[\d.]*\d|[a-z]+", evidence.lower())) | GRAMMAR["en"]
+    allowed = set(re.findall(r"[\d.]*\d|[a-z]+", evidence.lower())) | ENGLISH.grammar
     processor = EvidenceLogitsProcessor(writer.tokenizer, evidence, strict=True)
     torch.manual_seed(0)
     for search in ({"do_sample": False}, {"do_sample": True, "temperature": 1.5}, {"do_sample": False, "num_beams": 3}):

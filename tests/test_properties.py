@@ -9,6 +9,7 @@ from grounding import check
 from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks
 from grounding.files.literals import read_literal
+from grounding.languages import language_for
 from grounding.quantities.reading import read_quantities
 from grounding.repair.edits import EditKind, apart, apply_edits, compose, edit_at
 
@@ -53,8 +54,8 @@ def test_the_order_of_uncited_chunks_does_not_matter(answer, chunks):
 def test_a_number_reads_the_same_in_english_and_german(number, decimals):
     value = number / 10**decimals
     english = f"{value:,.{decimals}f}"
-    assert read_quantities(english, "en")[0].values[0] == value
-    assert read_quantities(english.translate(str.maketrans(",.", ".,")), "de")[0].values[0] == value
+    assert read_quantities(english, language_for("en"))[0].values[0] == value
+    assert read_quantities(english.translate(str.maketrans(",.", ".,")), language_for("de"))[0].values[0] == value
 
 
 @given(st.lists(texts, max_size=4))

@@ -11,11 +11,14 @@ from grounding.claims.assertion import Assertion
 from grounding.claims.statement import Statement
 from grounding.evidence.index import Scope
 from grounding.evidence.passage import Fact, Passage, Record, Value
+from grounding.languages import ENGLISH
 from grounding.report import Cause, Finding, Kind, Status
 from grounding.text.words import Word, content_keys, read_words, stems
 
 # Words of a field's name that a sentence need not repeat: "takes_reservations" is about reservations.
-_LIGHT = frozenset(stems("take accept allow allowed available enabled good support flag status has need".split(), "en"))
+_LIGHT = frozenset(
+    stems("take accept allow allowed available enabled good support flag status has need".split(), ENGLISH)
+)
 _DENIED_OUTRIGHT = re.compile(r"(?i)(?:\b(?:no|or|any|nor|have|offer|provide)|,) $")
 _SAYS_UNKNOWN = re.compile(
     r"(?i)\b(?:unknown|unclear|unspecified|information|specified|mention(?:ed)?|listed|whether)\b"

@@ -12,16 +12,12 @@ from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
+from grounding.languages.patterns import Phrasing
 from grounding.report import Cause, Kind, Status
-from grounding.text import lexicon
 from grounding.text.words import Word, content_keys
 
-# After a negation these make an idiom, a limit or a condition rather than a denial.
-_NO_DENIAL = re.compile(
-    r"(?i)\W*(?:only|just|merely|doubt|matter|wonder|more than|less than|fewer than|later than|until|to mention"
-    r"|necessarily|always|all\b|nur|seulement|s[oó]lo|[仅常]|\d)"
-)
-_CONDITION = re.compile(r"(?i)\b(?:if|unless|whether|until|when|otherwise|except|wenn|falls|si|sauf)\b|\?")
+_NO_DENIAL = Phrasing(r"\W*(?:«syntax.no_denial»|\d)", re.IGNORECASE)
+_CONDITION = Phrasing(r"\b«syntax.conditions»\b|\?", re.IGNORECASE)
 _CANDIDATES = 4
 # Shares of words that two texts must have in common to say the same thing.
 _SAME_SENTENCE = 0.8  # of the claim's clause, in the source's sentence
@@ -76,7 +72,7 @@ def _clauses(statement: Statement) -> list[_Clause]:
     clauses, starts = [], {word.start for word in statement.content}
     for _, group in groupby(statement.words, key=lambda word: statement.clause(word.start)):
         words = list(group)
-        negations = [w for w in words if w.negates and not _NO_DENIAL.match(statement.text, w.end)]
+        negations = [w for w in words if w.negates and not _NO_DENIAL[statement.language].match(statement.text, w.end)]
         negation = negations[0] if negations else None
         content = [word for word in words if word.start in starts]
         denied = None
@@ -123,10 +119,12 @@ def _is_flip(statement: Statement, clause: _Clause, passage: Statement, other: _
     under = content_keys(w for w in denial.words if w.start >= denial.denied.start and w in negative.content)
     if len(under & affirmation.keys) < (1 if negative is statement else _SAME_DENIAL) * len(under):
         return False
-    if bool(_CONDITION.search(negative.text)) != bool(_CONDITION.search(plain.text)):
+    if bool(_CONDITION[statement.language].search(negative.text)) != bool(
+        _CONDITION[statement.language].search(plain.text)
+    ):
         return False
     spelled = {word.folded for word in denial.words}
-    if any(w.folded in lexicon.IMPLIED_NEGATIONS and w.folded not in spelled for w in plain.words):
+    if any(w.folded in statement.language.implied_negations and w.folded not in spelled for w in plain.words):
         return False
     # A negation in an earlier clause may reach into this one: "does not cover fire, theft or flood".
     first = affirmation.words[0]

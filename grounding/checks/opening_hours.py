@@ -9,6 +9,7 @@ from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.assertion import Assertion
 from grounding.evidence.passage import Passage
+from grounding.languages import ENGLISH
 from grounding.quantities.quantity import TIME, Quantity, backs
 from grounding.report import Cause, Kind, Status
 from grounding.text.sentences import Range
@@ -29,7 +30,7 @@ _CLOSED = re.compile(r"(?i)\b(?:closed|except)\b[^.;\d]{0,20}$")
 _OPENING = re.compile(r"(?i)\b(?:open|operat|hours|clos[ei])")
 # A schedule backs these words without spelling them.
 _IMPLIED = frozenset(
-    stems("open operate operation hours close closed day daily every week weekday weekend".split(), "en")
+    stems("open operate operation hours close closed day daily every week weekday weekend".split(), ENGLISH)
 )
 
 Week = dict[int, Passage]

@@ -6,6 +6,7 @@ from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.assertion import Assertion
 from grounding.evidence.passage import Passage
+from grounding.languages.language import Language
 from grounding.report import Cause, Finding, Kind
 from grounding.text.words import Word
 
@@ -44,8 +45,8 @@ def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Find
         yield finding(Kind.WORD, assertion, start, end)
 
 
-def names(text: str, words: Sequence[Word], language: str) -> list[list[Word]]:
-    """Runs of capitalised words. One alone counts only inside a sentence, and in German not even there."""
+def names(text: str, words: Sequence[Word], language: Language) -> list[list[Word]]:
+    """Runs of capitalised words. One alone counts only inside a sentence, and not where all nouns have capitals."""
     runs: list[list[Word]] = []
     for word in words:
         if word.content and text[word.start].isupper():
@@ -59,7 +60,9 @@ def names(text: str, words: Sequence[Word], language: str) -> list[list[Word]]:
         if run[-1].end <= label_end:
             return False
         inside = text[: run[0].start].rstrip(' *_"“(')[-1:] not in ("", ":", ".", "|", "#", "-")
-        return len(run) > 1 or (inside and language != "de") or text[run[0].start + 1 : run[0].end].isupper()
+        return (
+            len(run) > 1 or (inside and not language.capitalises_nouns) or text[run[0].start + 1 : run[0].end].isupper()
+        )
 
     return list(filter(is_name, runs))
 

@@ -8,12 +8,13 @@ from itertools import pairwise
 from grounding.claims import framing
 from grounding.claims.assertion import Assertion
 from grounding.claims.statement import Statement
+from grounding.languages.language import Language
 from grounding.quantities.quantity import COUNT, ORDINAL, YEAR, Quantity
 from grounding.report import Chunk
 from grounding.text.blocks import Block, Shape, read_blocks, read_cells
 from grounding.text.markers import Marker, read_markers
 from grounding.text.sentences import LONGEST_SENTENCE, Range, read_sentences, trim
-from grounding.text.words import blank, content_keys, read_words, stems
+from grounding.text.words import blank, content_keys, read_words
 
 HEADING = "A heading."
 LEAD_IN = "A lead-in with no fact of its own."
@@ -29,24 +30,16 @@ _MARKUP = re.compile(r"(?<=\])\([^()\s]{1,500}\)|</?(?:br|b|i|em|strong|sup|sub|
 _MARKER_GAP = re.compile(r"[ \t,;]*(?:and )?")
 _AFTER_MARKER = re.compile(r"[*_]*[ ]?[.,;:!?。，；！？)\"”]*[*_]*")
 LARGEST_TALLY = 12  # a writer counts no more things than this unaided
-# Nouns with which an answer counts its own parts: "three ways", "a short summary".
-LIST_NOUNS = frozenset(
-    stems(
-        "step way reason option method type kind point thing tip factor example benefit difference approach category "
-        "summary overview answer question list following follows detail key main brief short instruction possible "
-        "few common different important main advantage disadvantage aspect passage source word need know".split(),
-        "en",
-    )
-)
 
 
-def read_claims(answer: str, chunks: Sequence[Chunk], language: str, question: str = "") -> list[Assertion]:
+def read_claims(answer: str, chunks: Sequence[Chunk], language: Language, question: str = "") -> list[Assertion]:
     return list(_Cutter(answer, chunks, language, question).claims())
 
 
 class _Cutter:
-    def __init__(self, answer: str, chunks: Sequence[Chunk], language: str, question: str) -> None:
+    def __init__(self, answer: str, chunks: Sequence[Chunk], language: Language, question: str) -> None:
         self.answer, self.language = answer, language
+        self.list_nouns = framing.list_nouns(language)
         self.asked = content_keys(read_words(question, language))
         self.markers = read_markers(answer, chunks)
         self.marker_starts = [marker.start for marker in self.markers]
@@ -57,7 +50,7 @@ class _Cutter:
         held: Assertion | None = None
         for block in read_blocks(self.answer):
             line = self.answer[block.start : block.end]
-            title_end = framing.sources_title_end(line)
+            title_end = framing.sources_title_end(line, self.language)
             if title_end is not None and self._lists_sources(block.start + title_end, block.end):
                 in_sources = True
             elif in_sources:
@@ -82,7 +75,9 @@ class _Cutter:
         line = self.answer[start:end].strip()
         cited_ahead = bool(re.match(r"\[\^?\d|\(\d", line))
         sentence = line.endswith((".", "!", "?")) and not re.search(r"\(\d{4}\)|, \d{4}\.$|\bpp?\. ?\d|https?:", line)
-        return cited_ahead or not (framing.states_something(line) or (sentence and len(line.split()) > 3))
+        return cited_ahead or not (
+            framing.states_something(line, self.language) or (sentence and len(line.split()) > 3)
+        )
 
     def _skipped(self, block: Block, reason: str) -> Assertion:
         return Assertion(
@@ -121,7 +116,9 @@ class _Cutter:
 
     def _cut(self, start: int, end: int) -> Iterator[Assertion]:
         """Cut a sentence after each group of markers, unless that leaves a piece with nothing to check."""
-        cuts = {start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE])}
+        cuts = {
+            start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.language)
+        }
         markers = self._markers_in(start, end)
         for marker, following in zip(markers, [*markers[1:], None], strict=False):
             if following is None or not _MARKER_GAP.fullmatch(self.answer, marker.end, following.start):
@@ -138,30 +135,30 @@ class _Cutter:
 
     def _stands_alone(self, start: int, end: int) -> bool:
         text = self.plain[start:end]
-        if re.fullmatch(r"(?i)\W*(?:as )?(?:\w+ (?:in|by|to)|sources?|see|per|laut|selon|según)\W*", text):
-            return False  # "As described in [1], ..."
-        return _has_content(self._assertion(start, end).statement) or framing.is_refusal(text)
+        if framing.only_points_at_a_marker(text, self.language):
+            return False
+        return _has_content(self._assertion(start, end).statement) or framing.is_refusal(text, self.language)
 
     def _assertion(self, start: int, end: int) -> Assertion:
         text = self.plain[start:end]
-        statement = Statement(blank(text, framing.attributions(text)), self.language)
+        statement = Statement(blank(text, framing.attributions(text, self.language)), self.language)
         return Assertion(start, end, self.answer[start:end], statement, self._markers_in(start, end))
 
     def _reason(self, assertion: Assertion, heading: bool) -> str | None:
         text, statement = self.plain[assertion.start : assertion.end], assertion.statement
         ending = text.rstrip(' *_"”')[-1:]
         figures = [quantity for quantity in statement.quantities if self._is_fact(statement.text, quantity, heading)]
-        if framing.is_refusal(text):
+        if framing.is_refusal(text, self.language):
             return REFUSAL
-        if framing.is_pleasantry(text) and not figures:
+        if framing.is_pleasantry(text, self.language) and not figures:
             return PLEASANTRY
         if heading:
-            return None if figures or (framing.states_something(text) and ending != "?") else HEADING
-        announces = framing.announces(statement.text)
+            return None if figures or (framing.states_something(text, self.language) and ending != "?") else HEADING
+        announces = framing.announces(statement.text, self.language)
         if (ending in (":", "：") or announces) and not figures:
-            own = statement.topic - LIST_NOUNS - self.asked
+            own = statement.topic - self.list_nouns - self.asked
             _, colon, rest = statement.text.partition(": ")
-            about_itself = ending in (":", "：") or len(own) <= 2 or not LIST_NOUNS.isdisjoint(statement.topic)
+            about_itself = ending in (":", "：") or len(own) <= 2 or not self.list_nouns.isdisjoint(statement.topic)
             if (
                 announces
                 and about_itself
@@ -169,16 +166,18 @@ class _Cutter:
                 and not re.search(r", (?:which|who)\b", text)
             ):
                 return LEAD_IN
-            label = not framing.states_something(text) and len(own) <= 3
-            if ending in (":", "：") and (len(own) <= 1 or label or framing.points_ahead(statement.text)):
+            label = not framing.states_something(text, self.language) and len(own) <= 3
+            if ending in (":", "：") and (
+                len(own) <= 1 or label or framing.points_ahead(statement.text, self.language)
+            ):
                 return LEAD_IN
-        if ending in ("?", "？") and re.search(r"(?i)\b(?:you|your|I)\b", text) and not figures:
+        if ending in ("?", "？") and framing.addresses_the_reader(text, self.language) and not figures:
             return QUESTION
         return None if _has_content(statement) else NO_CONTENT
 
     def _is_fact(self, text: str, quantity: Quantity, heading: bool) -> bool:
         """Whether a figure in a heading or lead-in says something, unlike "3 ways" or "Report 2024"."""
-        if quantity.loose or quantity.counts in LIST_NOUNS or quantity.unit is ORDINAL:
+        if quantity.loose or quantity.counts in self.list_nouns or quantity.unit is ORDINAL:
             return False
         if not heading and quantity.unit is COUNT and text[quantity.end : quantity.end + 3].strip().istitle():
             return False  # part of a name

@@ -2,18 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 
+from grounding.languages.language import Language
 from grounding.lazy import lazy
 from grounding.quantities.quantity import YEAR, Quantity
 from grounding.quantities.reading import may_have_quantities, read_quantities
-from grounding.text import lexicon
 from grounding.text.sentences import clause_starts
-from grounding.text.words import Word, content_keys, read_words, split_words
+from grounding.text.words import Word, content_keys, read_words, split_words, word_kinds
 
 
 class Statement:
     """Positions are relative to `text`. Each part is read on first use: most source sentences need none."""
 
-    def __init__(self, text: str, language: str) -> None:
+    def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.language = language
 
@@ -25,9 +25,11 @@ class Statement:
     @lazy
     def may_negate(self) -> bool:
         text = self.text
-        if "n't" in text or not self.spelled.isdisjoint(lexicon.NEGATIONS[self.language]):
+        if "n't" in text or not self.spelled.isdisjoint(self.language.negations):
             return True
-        return not text.isascii() and ("n’t" in text or not lexicon.CJK_NEGATIONS.isdisjoint(text))
+        return not text.isascii() and (
+            "n’t" in text or not word_kinds(self.language).negating_characters.isdisjoint(text)
+        )
 
     @lazy
     def words(self) -> list[Word]:
@@ -66,7 +68,7 @@ class Statement:
     @lazy
     def _clause_starts(self) -> list[int]:
         inside = {place for q in self.quantities for place in range(q.start, q.end + (6 if q.side < 0 else 0))}
-        return [start for start in clause_starts(self.text) if start not in inside]
+        return [start for start in clause_starts(self.text, self.language) if start not in inside]
 
     def clause(self, position: int) -> int:
         return bisect_right(self._clause_starts, position)
@@ -106,7 +108,7 @@ class Statement:
         return [word for word in self.words if self.clause(word.start) == clause]
 
 
-def label_topic(label: str, language: str) -> frozenset[str]:
+def label_topic(label: str, language: Language) -> frozenset[str]:
     """The keys of a row's or column's name, with those of any figure in it, such as a year."""
     statement = Statement(label, language)
     return statement.topic.union(*(quantity.keys for quantity in statement.quantities))

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from grounding.errors import missing_extra
 from grounding.evidence.passage import Entity, Fact, Passage, Record
 from grounding.evidence.records import Field, in_words, read_label
+from grounding.languages.language import Language
 from grounding.report import Evidence
 from grounding.text.words import read_keys
 
@@ -116,7 +117,7 @@ def _local(identity: str) -> str:
     return re.split(r"[/#:]", identity.rstrip("/"))[-1] if re.match(r"\w*:\S+$", identity) else identity
 
 
-def read_triples(triples: list[Triple], chunk: int, language: str) -> Iterator[Passage]:
+def read_triples(triples: list[Triple], chunk: int, language: Language) -> Iterator[Passage]:
     labels: dict[str, list[str]] = {}
     aliases: dict[str, list[str]] = {}
     for triple in triples:

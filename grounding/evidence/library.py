@@ -12,6 +12,7 @@ from grounding.evidence.json_text import read_json
 from grounding.evidence.passage import Fact, Passage, Value, read_prose
 from grounding.evidence.records import Field, read_label, read_record
 from grounding.evidence.tables import read_tables
+from grounding.languages.language import Language
 from grounding.lazy import lazy
 from grounding.report import Chunk, Evidence
 from grounding.text.words import Word, blank, split_words
@@ -23,7 +24,7 @@ _LONGEST_COPY = 3  # times the shorter one
 _COPY = 0.8  # chunks that share this much of their vocabulary are one source
 
 
-def read_passages(text: str, chunk: int, language: str) -> Iterator[Passage]:
+def read_passages(text: str, chunk: int, language: Language) -> Iterator[Passage]:
     if triples := graph.rdf_triples(text):
         yield from graph.read_triples(triples, chunk, language)
         return
@@ -40,7 +41,9 @@ def read_passages(text: str, chunk: int, language: str) -> Iterator[Passage]:
     yield from read_prose(blank(text, taken), chunk, language)
 
 
-def _read_records(records: list[list[Field]], chunk: int, language: str, *, named_by_first: bool) -> Iterator[Passage]:
+def _read_records(
+    records: list[list[Field]], chunk: int, language: Language, *, named_by_first: bool
+) -> Iterator[Passage]:
     if triples := graph.table_triples(records):
         yield from graph.read_triples(triples, chunk, language)
     else:
@@ -51,7 +54,7 @@ def _read_records(records: list[list[Field]], chunk: int, language: str, *, name
 class Library:
     """Chunks are taken in the order of their texts, so that ties never depend on the order of the chunks."""
 
-    def __init__(self, chunks: Sequence[Chunk], language: str, as_of: dt.date | None = None) -> None:
+    def __init__(self, chunks: Sequence[Chunk], language: Language, as_of: dt.date | None = None) -> None:
         self.chunks, self.language = chunks, language
         known = [n for n, chunk in enumerate(chunks, 1) if not (as_of and chunk.date and chunk.date > as_of)]
         self.numbers = sorted(known, key=lambda number: chunks[number - 1].text)

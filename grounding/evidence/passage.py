@@ -9,6 +9,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from grounding.claims.statement import Statement, label_topic
+from grounding.languages import ENGLISH
+from grounding.languages.language import Language
+from grounding.languages.patterns import Phrasing
 from grounding.lazy import lazy
 from grounding.quantities.quantity import COUNT, YEAR, Quantity
 from grounding.quantities.reading import read_quantities, rescale, unit_in_label
@@ -16,7 +19,7 @@ from grounding.report import Evidence
 from grounding.text.sentences import read_lines, read_sentences
 from grounding.text.words import content_keys, read_keys, read_words, split_words
 
-_PRONOUN = re.compile(r"(?i)\W*(?:\w+, )?(?:it|its|he|his|she|her|they|their|this|these|er|sie|es|il|elle|ils)\b")
+_PRONOUN = Phrasing(r"\W*(?:\w+, )?«syntax.pronouns»\b", re.IGNORECASE)
 
 
 class Value(Enum):
@@ -33,7 +36,7 @@ class Record:
     name: str = ""
     naming: frozenset[str] = frozenset()
     traits: frozenset[str] = frozenset()
-    language: str = "en"
+    language: Language = ENGLISH
     fields: list[Passage] = field(default_factory=list)
 
     @lazy
@@ -65,7 +68,13 @@ class Passage(Statement):
     """`text` begins at `offset` in the chunk, or at None where it is not the chunk's own spelling."""
 
     def __init__(
-        self, text: str, language: str, place: Evidence, offset: int | None, fact: Fact | None = None, label: str = ""
+        self,
+        text: str,
+        language: Language,
+        place: Evidence,
+        offset: int | None,
+        fact: Fact | None = None,
+        label: str = "",
     ) -> None:
         super().__init__(text, language)
         self.place, self.offset, self.fact, self.label = place, offset, fact, label
@@ -83,7 +92,7 @@ class Passage(Statement):
     def quantities(self) -> list[Quantity]:
         found = read_quantities(self.text, self.language, self.spelled)
         if self.fact and len(found) == 1 and found[0].unit in (COUNT, YEAR) and found[0].scale == 1:
-            unit, scale = unit_in_label(self.label)
+            unit, scale = unit_in_label(self.label, self.language)
             rescale(found[0], scale)
             found[0].unit = unit or found[0].unit
         return found
@@ -91,7 +100,7 @@ class Passage(Statement):
     @lazy
     def leans_on_previous(self) -> bool:
         """Whether it begins with a pronoun, whose meaning lies in the sentence before."""
-        return self.previous is not None and self.fact is None and bool(_PRONOUN.match(self.text))
+        return self.previous is not None and self.fact is None and bool(_PRONOUN[self.language].match(self.text))
 
     @lazy
     def context(self) -> frozenset[str]:
@@ -137,7 +146,7 @@ class Passage(Statement):
         return " ".join(sentence.replace("\u00ad", "").split()) + "."
 
 
-def read_prose(text: str, chunk: int, language: str, offset: int = 0) -> Iterator[Passage]:
+def read_prose(text: str, chunk: int, language: Language, offset: int = 0) -> Iterator[Passage]:
     """The sentences of `text`, which begins at `offset` in its chunk."""
     previous = None
     for line in read_lines(text):

@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from grounding.evidence.passage import Fact, Passage, Record, Value, read_prose
+from grounding.languages.language import Language
+from grounding.languages.patterns import listed
 from grounding.report import Evidence
 from grounding.text.words import read_keys, split_words
 
-_VALUES = (
-    dict.fromkeys(("true", "yes", "✓", "✔", "✅", "ja", "oui", "sí"), Value.TRUE)
-    | dict.fromkeys(("false", "no", "✗", "✘", "❌", "nein", "non", "none"), Value.FALSE)
-    | dict.fromkeys(("null", "n/a", "nan", "unknown", "", "-", "–", "—", "?"), Value.NULL)
-)
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_.\s]+")
 _NAMING = re.compile(r"(?i)(?:^|\s)(?:name|title|label|id|sku)$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -34,13 +31,23 @@ class Field(NamedTuple):
     path: str = ""
 
 
+@cache
+def _values(language: Language) -> dict[str, Value]:
+    """What a field can hold in place of a text."""
+    return (
+        dict.fromkeys((*listed(language.syntax.yes), "✓", "✔", "✅"), Value.TRUE)
+        | dict.fromkeys((*listed(language.syntax.no), "✗", "✘", "❌"), Value.FALSE)
+        | dict.fromkeys(("null", "n/a", "nan", "unknown", "", "-", "–", "—", "?"), Value.NULL)
+    )
+
+
 def in_words(name: str) -> str:
     """ "OutdoorSeating" and "outdoor_seating" are "outdoor seating"."""
     return _WORD_BREAK.sub(" ", name).strip()
 
 
 @lru_cache(maxsize=2048)
-def read_label(name: str, language: str) -> tuple[str, frozenset[str]]:
+def read_label(name: str, language: Language) -> tuple[str, frozenset[str]]:
     """A field's name in words, and its keys, also of its words run together: "TakeOut" is "takeout"."""
     label = in_words(name)
     words = split_words(label)
@@ -48,7 +55,7 @@ def read_label(name: str, language: str) -> tuple[str, frozenset[str]]:
 
 
 def read_record(
-    fields: Sequence[Field], chunk: int, language: str, *, named_by_first: bool = False
+    fields: Sequence[Field], chunk: int, language: Language, *, named_by_first: bool = False
 ) -> Iterator[Passage]:
     record = _identify(fields, language, named_by_first)
     for field in fields:
@@ -60,7 +67,7 @@ def read_record(
                     passage.keys |= label
                 yield passage
             continue
-        value = _VALUES.get(field.value.strip(" *").lower(), Value.TEXT)
+        value = _values(language).get(field.value.strip(" *").lower(), Value.TEXT)
         fact = Fact(record, name, path, value, name_keys)
         passage = Passage(
             field.value, language, Evidence(chunk, field.start, field.end), field.offset, fact, field.name
@@ -70,8 +77,8 @@ def read_record(
         yield passage
 
 
-def _identify(fields: Sequence[Field], language: str, named_by_first: bool) -> Record:
-    short = [f for f in fields if len(f.value) <= _LONGEST_NAME and f.value.strip().lower() not in _VALUES]
+def _identify(fields: Sequence[Field], language: Language, named_by_first: bool) -> Record:
+    short = [f for f in fields if len(f.value) <= _LONGEST_NAME and f.value.strip().lower() not in _values(language)]
     own = [field for field in short if field.path == fields[0].path]
     worded = [field for field in own if re.search(r"[^\W\d_]", field.value) and not field.value[0].isdigit()]
     naming = [field for field in own if _NAMING.search(in_words(field.name))]

@@ -7,11 +7,18 @@ from functools import lru_cache
 from typing import Any
 
 from grounding.errors import InputError
+from grounding.languages import ANY_LANGUAGE
+from grounding.languages.patterns import listed
+
+
+def _in_other_languages(role: str) -> str:
+    return " ".join(dict.fromkeys(listed(ANY_LANGUAGE.framing.columns[role])))
+
 
 # Groups of names, best first. Two names of one group in a file are ambiguous.
 _ANSWER = (
     "answer response actual_output generated_answer predicted_answer predicted_answers model_answer llm_answer "
-    "llm_response model_response generated_response ai_response antwort réponse respuesta",
+    "llm_response model_response generated_response ai_response " + _in_other_languages("answer"),
     "answers responses output result prediction completion generation reply",
     "data outputs",
 )
@@ -19,11 +26,11 @@ _CHUNKS = (
     "chunks retrieved_contexts retrieval_context retrieved_context retrieved_chunks retrieved_documents "
     "source_documents source_nodes",
     "contexts documents passages docs",
-    "context passage chunk kontext contexte contexto",
+    "context passage chunk " + _in_other_languages("chunks"),
     "sources evidence source_text",
     "reference",  # the context in older Phoenix files, the gold answer elsewhere
 )
-_QUESTION = ("question user_input query questions frage pregunta", "input prompt inputs")
+_QUESTION = ("question user_input query questions " + _in_other_languages("question"), "input prompt inputs")
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
 LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts")
 _NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")

@@ -1,67 +1,22 @@
-"""Numbers written as words, in English, German, French, Spanish and Chinese."""
+"""Numbers written as words."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
+from grounding.languages.language import Language, Numerals
+from grounding.languages.patterns import Phrasing
+from grounding.quantities.han_numerals import HAN_NUMBER, han_value, may_have_han_number
 from grounding.text.words import find_words, fold
 
-
-def _counting(words: str, first: int = 0, step: int = 1) -> dict[str, float]:
-    return {name: first + step * i for i, names in enumerate(words.split()) for name in names.split("/")}
-
-
-_GERMAN = _counting("null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn "
-                    "sechzehn siebzehn achtzehn neunzehn")  # fmt: skip
-_GERMAN_TENS = _counting("zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig", 20, 10)
-_GERMAN_UNITS = _counting("ein zwei drei vier fünf sechs sieben acht neun", 1)
-_CARDINALS = {
-    "en": _counting(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen"
-    )
-    | _counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
-    "de": _GERMAN
-    | _GERMAN_TENS
-    | {f"{unit}und{ten}": a + b for unit, a in _GERMAN_UNITS.items() for ten, b in _GERMAN_TENS.items()}
-    | {f"{unit}hundert": 100 * a for unit, a in _GERMAN_UNITS.items()}
-    | {f"{unit}tausend": 1000 * a for unit, a in _GERMAN_UNITS.items()},
-    "fr": _counting("deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", 2)
-    | _counting("vingt/vingts trente quarante cinquante soixante", 20, 10),
-    "es": _counting(
-        "dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete "
-        "dieciocho diecinueve veinte veintiuno veintidós veintitrés veinticuatro veinticinco veintiséis veintisiete "
-        "veintiocho veintinueve",
-        2,
-    )
-    | _counting("treinta cuarenta cincuenta sesenta setenta ochenta noventa", 30, 10)
-    | _counting("cien/ciento doscientos trescientos cuatrocientos quinientos", 100, 100),
-}
-_MULTIPLIERS: dict[str, dict[str, float]] = {
-    "en": {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12},
-    "de": {"hundert": 100, "tausend": 1e3, "million": 1e6, "millionen": 1e6, "milliarde": 1e9, "milliarden": 1e9},
-    "fr": {"cent": 100, "cents": 100, "mille": 1e3, "million": 1e6, "millions": 1e6, "milliards": 1e9},
-    "es": {"mil": 1e3, "millón": 1e6, "millones": 1e6},
-}
-_ORDINALS = _counting(
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
-    1,
-)
-_FRACTIONS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fifth": 5, "fifths": 5}
-_LOOSE = {"once": 1, "single": 1, "twice": 2, "both": 2, "couple": 2, "pair": 2, "thrice": 3}
-_JOINS = {"en": "and", "de": "und", "fr": "et", "es": "y"}
-_STARTERS = {language: {*_CARDINALS[language], *_MULTIPLIERS[language]} for language in _CARDINALS}
-_STARTERS["en"] |= {*_ORDINALS, *_LOOSE, "half", "quarter"}
-FIRST_WORDS = {language: frozenset(map(fold, words)) for language, words in _STARTERS.items()}
-_MAY_BE_HAN = re.compile(r"[\d一二两兩三四五六七八九十]")
 _NEXT = re.compile(r"[ -]([^\W\d_]+)")
-_HALF_MORE = re.compile(r" and a half\b", re.IGNORECASE)
-_HAN_DIGITS = _counting("零/〇 一 二/两/兩 三 四 五 六 七 八 九")
-_HAN_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 1e4, "亿": 1e8}
-_HAN_NUMBER = re.compile(
-    r"(?<![\d周期第])[一二两兩三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,15}(?=[个個名人位天年次层家本种元米岁台条张件座])"
-)
+_HALF_MORE = Phrasing(r" «numerals.and_a_half»\b", re.IGNORECASE)
+_HALF_OF = Phrasing("«numerals.half_of»")
+_ARTICLE = Phrasing(r"\b«numerals.article»[ -]$")
+_ENDS_A_FRACTION = Phrasing(r" «measures.of»\b|\W*$")
+_MOST_WORDS = 20  # in one number
+_DOZEN = 12
 
 
 class Spelled(NamedTuple):
@@ -75,63 +30,67 @@ class Spelled(NamedTuple):
     loose: bool = False
 
 
-def may_have_han_number(text: str) -> bool:
-    return not text.isascii() and _MAY_BE_HAN.search(text) is not None
+@cache
+def _starters(language: Language) -> frozenset[str]:
+    numerals = language.numerals
+    return frozenset(
+        {*numerals.cardinals, *numerals.multipliers, *numerals.ordinals, *numerals.implied, *numerals.fractions}
+    )
 
 
-def read_number_words(text: str, language: str, spelled: frozenset[str]) -> Iterator[Spelled]:
+@cache
+def first_words(language: Language) -> frozenset[str]:
+    """The folded words with which a number can begin."""
+    return frozenset(map(fold, _starters(language)))
+
+
+def read_number_words(text: str, language: Language, spelled: frozenset[str]) -> Iterator[Spelled]:
     if may_have_han_number(text):
-        for match in _HAN_NUMBER.finditer(text):
-            yield Spelled(*match.span(), _han_value(match[0]), loose=match[0] == "一")
+        for match in HAN_NUMBER.finditer(text):
+            yield Spelled(*match.span(), han_value(match[0]), loose=match[0] == "一")
     done = 0
-    for match in find_words(text, spelled & FIRST_WORDS[language]):
+    for match in find_words(text, spelled & first_words(language)):
         if (
             match.start() >= done
-            and match[0].lower() in _STARTERS[language]
+            and match[0].lower() in _starters(language)
             and (found := _read(text, match, language))
         ):
             done = found.end
             yield found
 
 
-def _read(text: str, first: re.Match[str], language: str) -> Spelled | None:
-    word, (start, end) = first[0].lower(), first.span()
-    before = text[max(0, start - 3) : start].lower()
-    if language == "en":
-        if (
-            word in _FRACTIONS
-            and word != "half"
-            and re.search(r"\ba $", before)
-            and re.match(r" of\b|\W*$", text[end:])
-        ):
-            return Spelled(start, end, 1 / _FRACTIONS[word], 0.01, loose=True)
-        if word == "quarter":
-            return None
-        if word in _ORDINALS or word in _LOOSE:
-            return Spelled(start, end, (_ORDINALS | _LOOSE)[word], ordinal=word in _ORDINALS, loose=True)
-        if word == "half":
-            scaled = re.compile(r" a (million|billion|dozen)\b| an?(?= (?:hour|mile|day|year|cup))").match(text, end)
-            if scaled:
-                scale = _MULTIPLIERS["en"].get(scaled[1], 1)
-                return Spelled(start, scaled.end(), scale / 2, scale / 10)
-            return Spelled(start, end, 0.5, 0.1, loose=True)
-    if word in _MULTIPLIERS[language] and (before.rstrip()[-1:].isdigit() or before == "ur "):
-        return None  # the scale of a figure, or "pour cent"
-    if word in _MULTIPLIERS[language] and language == "en" and not re.search(r"\ba[ -]$", before):
-        return None  # "several hundred"
+def _read(text: str, first: re.Match[str], language: Language) -> Spelled | None:
+    numerals, word, (start, end) = language.numerals, first[0].lower(), first.span()
+    before = text[max(0, start - 3) : start]
+    has_article = bool(_ARTICLE[language].search(text, max(0, start - 4), start))
+    if word == numerals.half:
+        if scaled := _HALF_OF[language].match(text, end):
+            scale = numerals.multipliers.get(scaled[1], 1)
+            return Spelled(start, scaled.end(), scale / 2, scale / 10)
+        return Spelled(start, end, 0.5, 0.1, loose=True)
+    if word in numerals.fractions and has_article and _ENDS_A_FRACTION[language].match(text, end):
+        return Spelled(start, end, 1 / numerals.fractions[word], 0.01, loose=True)
+    if word in numerals.ordinals:
+        return Spelled(start, end, numerals.ordinals[word], ordinal=True, loose=True)
+    if word in numerals.implied:
+        return Spelled(start, end, numerals.implied[word], loose=True)
+    if word in numerals.fractions:
+        return None
+    if word in numerals.multipliers and (before.rstrip()[-1:].isdigit() or (numerals.article and not has_article)):
+        return None  # the scale of a figure, or "several hundred"
     return _cardinal(text, start, end, language)
 
 
-def _cardinal(text: str, start: int, end: int, language: str) -> Spelled:
-    cardinals, multipliers = _CARDINALS[language], _MULTIPLIERS[language]
-    word = text[start:end].lower()
+def _cardinal(text: str, start: int, end: int, language: Language) -> Spelled:
+    numerals = language.numerals
+    cardinals, multipliers, word = numerals.cardinals, numerals.multipliers, text[start:end].lower()
     total, group, scale = 0.0, cardinals.get(word, multipliers.get(word, 0)), multipliers.get(word, 1)
     last = group
-    for _ in range(20):
-        if half := _HALF_MORE.match(text, end):
+    for _ in range(_MOST_WORDS):
+        if half := _HALF_MORE[language].match(text, end):
             group, end, scale, last = group + 0.5, half.end(), 0.1, 0
         following = _NEXT.match(text, end)
-        if following and following[1].lower() == _JOINS[language] and (last >= 100 or language in ("es", "fr")):
+        if following and following[1].lower() == numerals.joiner and (last >= 100 or numerals.joins_tens):
             following = _NEXT.match(text, following.end())
             if following and (following[1].lower() not in cardinals or last < 20):
                 break
@@ -140,40 +99,32 @@ def _cardinal(text: str, start: int, end: int, language: str) -> Spelled:
         word = following[1].lower()
         if word in multipliers:
             last = multipliers[word]
-            scale = last * min(scale, 1) if last > 12 else 1
+            scale = last * min(scale, 1) if last > _DOZEN else 1
             total, group = (total + (group or 1) * last, 0) if last >= 1000 else (total, (group or 1) * last)
-        elif language == "fr" and last == 4 and word.startswith("vingt"):
-            group, last = group + 76, 80
-        elif word in cardinals and _may_follow(last, cardinals[word], language):
+        elif numerals.by_twenties and last == 4 and cardinals.get(word) == 20:
+            group, last = group - 4 + 80, 80
+        elif word in cardinals and _may_follow(last, cardinals[word], numerals):
             last, scale = cardinals[word], 1
             group += last
-        elif language == "en" and word in _ORDINALS and last >= 20 and _ORDINALS[word] < 10 and text[end] == "-":
-            return Spelled(start, following.end(), total + group + _ORDINALS[word], ordinal=True)
-        elif language == "en" and word in _FRACTIONS and 0 < group < _FRACTIONS[word] and not total:
-            return Spelled(start, following.end(), group / _FRACTIONS[word], 0.01)
-        elif word == "point" and (digit := _NEXT.match(text, following.end())) and cardinals.get(digit[1], 10) < 10:
+        elif last >= 20 and numerals.ordinals.get(word, 10) < 10 and text[end] == "-":
+            return Spelled(start, following.end(), total + group + numerals.ordinals[word], ordinal=True)
+        elif 0 < group < numerals.fractions.get(word, 0) and not total:
+            return Spelled(start, following.end(), group / numerals.fractions[word], 0.01)
+        elif (
+            word == numerals.point
+            and (digit := _NEXT.match(text, following.end()))
+            and cardinals.get(digit[1], 10) < 10
+        ):
             group, scale, last, following = group + cardinals[digit[1]] / 10, 0.1, 0, digit
         else:
             break
         end = following.end()
-    return Spelled(start, end, total + group, scale, loose=text[start:end].lower() in ("one", "neuf", "zero", "null"))
+    return Spelled(start, end, total + group, scale, loose=text[start:end].lower() in numerals.doubtful)
 
 
-def _may_follow(last: float, value: float, language: str) -> bool:
+def _may_follow(last: float, value: float, numerals: Numerals) -> bool:
     if last >= 100:
         return value < last
-    if language == "fr" and last in (10, 60, 80):
+    if numerals.by_twenties and last in (10, 60, 80):
         return value < min(last, 20)
     return last >= 20 and last % 10 == 0 and value < 10
-
-
-def _han_value(text: str) -> float:
-    total = group = digit = 0.0
-    for char in text:
-        if char in _HAN_DIGITS:
-            digit = _HAN_DIGITS[char]
-        elif _HAN_POWERS[char] >= 1e4:
-            total, group, digit = total + (group + digit) * _HAN_POWERS[char], 0, 0
-        else:
-            group, digit = group + (digit or 1) * _HAN_POWERS[char], 0
-    return total + group + digit

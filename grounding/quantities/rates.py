@@ -3,24 +3,17 @@
 import re
 from typing import NamedTuple
 
-from grounding.quantities.units import UNITS, Unit
-from grounding.text.words import fold, read_keys
+from grounding.languages.language import Language
+from grounding.languages.patterns import Phrasing, by_name
+from grounding.quantities.units import SYMBOLS, Unit, unit_names
+from grounding.text.words import read_keys
 
-_ADVERBS = {
-    "hour": "hourly stundlich",
-    "day": "daily nightly taglich quotidien quotidienne diario diaria 每天 每日",
-    "week": "weekly wochentlich hebdomadaire semanal 每周",
-    "month": "monthly monatlich mensuel mensuelle mensual 每月",
-    "quarter": "quarterly",
-    "year": "yearly annual annually jahrlich annuel annuelle anual 每年",
-}
-_PERIODS = {word: period for period, words in _ADVERBS.items() for word in words.split()}
-_SYNONYMS = _PERIODS | {"mo": "month", "annum": "year", "an": "year", "ano": "year", "dia": "day", "night": "day"}
-_PER = re.compile(
-    r"(?:\b(?:per|each|every|pro|je|par|por|cada)[ -]|(?<=[\w%€£$])/(?=[a-z]))(?P<thing>(?:\d[\d,.]* ?)?[^\W\d]+)"
-    r"|\b(?:an?|al|am|im)[ -](?P<period>hour|day|night|week|month|quarter|year|minute|dia|mes|ano|tag|monat|jahr)\b"
-    r"|\b(?P<often>twice|thrice|\w+ times|(?:zwei|drei|vier)mal|\w+ fois|\w+ veces|apiece|each(?=\W*$))\b"
-    rf"|(?<![a-z])(?P<adverb>{'|'.join(_PERIODS)})(?![a-z])"
+_PER = Phrasing(
+    r"(?:\b«measures.per»[ -]|(?<=[\w%€£$])/(?=[a-z]))(?P<thing>(?:\d[\d,.]* ?)?[^\W\d]+)"
+    r"|\b«measures.per_period»[ -](?P<period>«measures.periods»)\b"
+    r"|\b(?P<often>«measures.how_often»)\b"
+    r"|(?<![a-z])(?P<adverb>«measures.period_adverbs»)(?![a-z])",
+    re.IGNORECASE,
 )
 
 
@@ -31,8 +24,9 @@ class Rate(NamedTuple):
     keys: frozenset[str]
 
 
-def read_rate(text: str, language: str) -> Rate:
-    matches = list(_PER.finditer(fold(text)))
-    names = (_SYNONYMS.get(word, word) for word in (match[match.lastgroup or 0] for match in matches))
-    per = frozenset(UNITS.get(name) or name.removesuffix("s") for name in names)
+def read_rate(text: str, language: Language) -> Rate:
+    matches = list(_PER[language].finditer(text))
+    periods = by_name(language.measures.periods) | by_name(language.measures.period_adverbs)
+    names = (periods.get(word, word) for word in (match[match.lastgroup or 0].lower() for match in matches))
+    per = frozenset(SYMBOLS.get(name) or unit_names(language).get(name) or name.removesuffix("s") for name in names)
     return Rate(per, frozenset(read_keys(" ".join(match[0] for match in matches), language)))

@@ -2,20 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from grounding.quantities import units
-from grounding.quantities.dates import MOMENT_WORDS, read_moments
-from grounding.quantities.number_words import FIRST_WORDS, may_have_han_number, read_number_words
+from grounding.languages.language import Language
+from grounding.languages.patterns import Phrasing, any_of, by_name, listed
+from grounding.quantities.dates import moment_words, read_moments
+from grounding.quantities.han_numerals import may_have_han_number
+from grounding.quantities.number_words import first_words, read_number_words
 from grounding.quantities.quantity import CODE, COUNT, ORDINAL, YEAR, Bound, Quantity
-from grounding.quantities.units import Unit
+from grounding.quantities.units import CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, Unit, scale_names, unit_names
 from grounding.text.words import HAN, KANA, blank, content_key, split_words
-
-
-def _any_of(names: Iterable[str]) -> str:
-    return "|".join(re.escape(name).replace(r"\ ", "[ -]") for name in sorted(names, key=len, reverse=True))
-
 
 _END = rf"(?:(?<=[{HAN}{KANA}%％$€£°])|(?![^\W{HAN}{KANA}_]|['’]\w))"
 _GAP = r"[*_]{0,2}[ \u00a0\u202f\n-]?[*_]{0,2}"
@@ -27,39 +26,58 @@ _FIGURE = re.compile(
     r"|\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)"
 )
 _HAS_FIGURE = re.compile(r"[\d½¼¾⅓⅔]")
-_PREFIX = re.compile(rf"(?:(?<![\w%°)])([-−]|minus |negative ))?(?:({units.CURRENCY_PREFIX}) ?)?((?<=[$€£])[-−])?\Z")
-_SCALE = re.compile(rf"{_GAP}({_any_of(units.SCALES)}){_END}|(mm|[kmbt]){_END}", re.IGNORECASE)
-_UNIT = re.compile(rf"{_GAP}({_any_of(units.UNITS)}){_END}", re.IGNORECASE)
-_ORDINAL = re.compile(r"(?:st|nd|rd|th|ème|er|re|e|ª)\b", re.IGNORECASE)
-_HEDGES = {
-    Bound.ABOUT: "about around approximately approx. roughly nearly almost circa ca. some estimated ~ ≈ close_to etwa "
-    "rund ungefähr knapp fast environ près_de presque aproximadamente unos casi cerca_de alrededor_de 约 大约 約 近",
-    Bound.MORE: "more_than greater_than higher_than longer_than older_than > mehr_als plus_de más_de 超过",
-    Bound.AT_LEAST: "over above exceeding exceeds exceeded upwards_of at_least no_less_than no_fewer_than minimum_of ≥ "
-    "über mindestens au_moins al_menos 至少",
-    Bound.LESS: "less_than fewer_than lower_than shorter_than younger_than < weniger_als moins_de menos_de 不到",
-    Bound.AT_MOST: "under below up_to at_most no_more_than not_more_than maximum_of ≤ unter höchstens bis_zu 最多",
-}
-_BOUNDS = {name.replace("_", " "): bound for bound, names in _HEDGES.items() for name in names.split()}
-_HEDGE = re.compile(rf"(?<![a-z])({_any_of(_BOUNDS)})(?: an?)? ?[*_]{{0,2}}\Z", re.IGNORECASE)
-_HEDGE_ENDS = (" a", " an", *{name.split()[-1] for name in _BOUNDS})
-_OR_MORE = re.compile(r"\+(?!\d)|(?: or (?:more|older|higher|over)|-plus|以上)|( or (?:less|fewer|under|younger)|以下)")
-_RANGE = re.compile(r" ?[-–—~] ?| (?:to|and|or|through|bis|und|à|et|a|y) |[至到]|-to-|- to ")
+_PREFIX = Phrasing(rf"(?:(?<![\w%°)])([-−]|«measures.minus» ))?(?:({CURRENCY_PREFIX}) ?)?((?<=[$€£])[-−])?\Z")
+_MINUS = Phrasing(r"\b«measures.minus» $")
+_SCALE = Phrasing(rf"{_GAP}(«measures.scales»){_END}|(mm|[kmbt]){_END}", re.IGNORECASE)
+_ORDINAL = Phrasing(r"«measures.ordinal_endings»\b", re.IGNORECASE)
+_OR_MORE = Phrasing(r"\+(?!\d)|«measures.or_more»|(«measures.or_less»)")
+_RANGE = Phrasing(r" ?[-–—~] ?|«measures.range_words»")
+_BETWEEN = Phrasing(r"«measures.between» $", re.IGNORECASE)
+_A_UNIT = Phrasing(r"\b«numerals.article»(?= «numerals.one_of»\b)")
+_SIGNS = {"~": Bound.ABOUT, "≈": Bound.ABOUT, ">": Bound.MORE, "≥": Bound.AT_LEAST, "<": Bound.LESS, "≤": Bound.AT_MOST}
 _BEFORE_VERSION = re.compile(r"(?:\b[vV]|\b[vV]ersion |\b(?!The |An? |In |At |About |Over |Only )[A-Za-z]*[A-Z]\w* )\Z")
 _INSIDE_NAME = re.compile(rf"(?:[^\W\d_{HAN}{KANA}]|[A-Z][-‑]|\w_)\Z")
-_ONE_OF = ("hour", "day", "week", "month", "year", "decade", "minute", "mile", "cup", "inch", "pound")
-_A_UNIT = re.compile(rf"\b[aA]n?(?= (?:{'|'.join(_ONE_OF)})\b)")
-_NUMBER_WORDS = {language: words | MOMENT_WORDS | set(_ONE_OF) for language, words in FIRST_WORDS.items()}
 _COUNTED = re.compile(rf"{_GAP}[个個]?([^\W\d_]{{1,30}})")
-_LONGEST_FIGURE = 18
+_LONGEST_WHOLE_NUMBER = 9  # digits; more are a code, unless they end in 000
+_LONGEST_ROUND_NUMBER = 18
+_LONGEST_FIGURE = 24  # characters, with separators
+_LOOKED_BACK = 22  # characters before a figure, for its hedge
+_UNIT_LETTERS = "mglLWhFC"  # other single letters after a figure are too often something else
 
 
-def may_have_quantities(text: str, language: str, spelled: frozenset[str]) -> bool:
+class _Vocabulary(NamedTuple):
+    """A language's words around a figure, ready for use."""
+
+    unit: re.Pattern[str]
+    bounds: dict[str, Bound]
+    hedge: re.Pattern[str]
+    hedge_ends: tuple[str, ...]  # a quick test before the pattern
+    starts: frozenset[str]  # the folded words with which a quantity without digits can begin
+
+
+@cache
+def _vocabulary(language: Language) -> _Vocabulary:
+    words = language.measures
+    hedges = (words.about, words.more_than, words.at_least, words.less_than, words.at_most)
+    kinds = (Bound.ABOUT, Bound.MORE, Bound.AT_LEAST, Bound.LESS, Bound.AT_MOST)
+    bounds = _SIGNS | by_name(dict(zip(kinds, hedges, strict=True)))
+    return _Vocabulary(
+        re.compile(rf"{_GAP}({any_of(unit_names(language))}){_END}", re.IGNORECASE),
+        bounds,
+        re.compile(rf"(?<![a-z])({any_of(bounds)})(?: an?)? ?[*_]{{0,2}}\Z", re.IGNORECASE),
+        (" a", " an", *{name.split()[-1] for name in bounds}),
+        first_words(language) | moment_words(language) | language.numerals.one_of,
+    )
+
+
+def may_have_quantities(text: str, language: Language, spelled: frozenset[str]) -> bool:
     """A quick test that is never wrongly false. `spelled` holds the text's folded words."""
-    return not (spelled.isdisjoint(_NUMBER_WORDS[language]) and "".join(spelled).isalpha()) or may_have_han_number(text)
+    return not (spelled.isdisjoint(_vocabulary(language).starts) and "".join(spelled).isalpha()) or may_have_han_number(
+        text
+    )
 
 
-def read_quantities(text: str, language: str, spelled: frozenset[str] | None = None) -> list[Quantity]:
+def read_quantities(text: str, language: Language, spelled: frozenset[str] | None = None) -> list[Quantity]:
     """The quantities of `text`, in order."""
     spelled = frozenset(split_words(text)) if spelled is None else spelled
     if not may_have_quantities(text, language, spelled):
@@ -71,8 +89,8 @@ def read_quantities(text: str, language: str, spelled: frozenset[str] | None = N
         if not found or quantity.figure[0] >= found[-1].end:
             found.append(quantity)
     for low, high in pairwise(found):
-        if _RANGE.fullmatch(text, low.end, high.start):
-            _share_in_range(text, low, high)
+        if _RANGE[language].fullmatch(text, low.end, high.start):
+            _share_in_range(text, low, high, language)
     for quantity in found:
         _read_surroundings(rest, quantity, language)
     for moment in moments:
@@ -80,26 +98,26 @@ def read_quantities(text: str, language: str, spelled: frozenset[str] | None = N
     return sorted(moments + found, key=lambda quantity: quantity.start)
 
 
-def unit_in_label(label: str) -> tuple[Unit | None, float]:
+def unit_in_label(label: str, language: Language) -> tuple[Unit | None, float]:
     """The unit and scale that a column header gives its bare numbers, as in "Revenue ($m)" or "weight_kg"."""
     aside = re.search(r"(?:[(\[,]|\bin |_(?=[a-z]+$))([^()\[\]]{1,30})[)\]]?\s*$", label)
     unit, scale = None, 1.0
     for name in re.findall(r"[$€£%]|°?[^\W\d_]+", aside[1].lower() if aside else ""):
         money = unit is not None and unit.dimension.startswith("money")
-        if factor := units.SCALES.get(name.removesuffix("s")) or (money and units.SCALE_LETTERS.get(name)):
+        if factor := scale_names(language).get(name.removesuffix("s")) or (money and SCALE_LETTERS.get(name)):
             scale = factor
         elif unit is None:
-            unit = units.UNITS.get(name)
+            unit = unit_names(language).get(name)
     return unit, scale
 
 
-def _figures(text: str, language: str) -> Iterator[Quantity]:
+def _figures(text: str, language: Language) -> Iterator[Quantity]:
     if not _HAS_FIGURE.search(text):
         return
     for match in _FIGURE.finditer(text):
         start, end = match.span()
         written, before = match[0], text[max(0, start - 24) : start]
-        prefix = _PREFIX.search(text, max(0, start - 13), start)
+        prefix = _PREFIX[language].search(text, max(0, start - 13), start)
         assert prefix is not None
         if _INSIDE_NAME.search(before[-2:]) and not prefix[2] and not re.search(r"\b[vV]$|\dx$|\d[ T]T?$", before):
             continue  # "A17" and "COVID-19" are words
@@ -110,12 +128,12 @@ def _figures(text: str, language: str) -> Iterator[Quantity]:
             continue
         if prefix[1] or prefix[3]:
             values = tuple(-value for value in values)
-        unit = units.UNITS[prefix[2].lower()] if prefix[2] else COUNT
+        unit = SYMBOLS[prefix[2].lower()] if prefix[2] else COUNT
         quantity = Quantity(prefix.start(), end, unit, values, step, figure=(start, end))
-        if unit is COUNT and (suffix := _ORDINAL.match(text, end)):
+        if unit is COUNT and (suffix := _ORDINAL[language].match(text, end)):
             quantity.unit, quantity.end = ORDINAL, suffix.end()
         else:
-            _read_suffix(text, quantity)
+            _read_suffix(text, quantity, language)
         if quantity.unit is COUNT and quantity.end == end:
             if len(written) == 4 and written.isdigit() and 1000 <= values[0] <= 2100:
                 quantity.unit = YEAR
@@ -128,20 +146,22 @@ def _figures(text: str, language: str) -> Iterator[Quantity]:
         yield quantity
 
 
-def _values(match: re.Match[str], language: str) -> tuple[tuple[float, ...], float]:
+def _values(match: re.Match[str], language: Language) -> tuple[tuple[float, ...], float]:
     """Each value that the figure can mean, likeliest first, and the size of its last digit."""
     if match["fraction"]:
         part = unicodedata.numeric(match["glyph"]) if match["glyph"] else int(match["top"]) / int(match["bottom"])
         return (int(match["whole"] or 0) + part,), 0.01
     written = re.sub(r"[^\d.,]", "", match[0])
-    if len(written) > _LONGEST_FIGURE + 6 or (written.isdigit() and len(written) > _LONGEST_FIGURE - 9):
+    if len(written) > _LONGEST_FIGURE or (written.isdigit() and len(written) > _LONGEST_WHOLE_NUMBER):
         return (
-            ((float(written),), 1) if written.isdigit() and written.endswith("000") and len(written) < 19 else ((), 1)
+            ((float(written),), 1)
+            if written.isdigit() and written.endswith("000") and len(written) <= _LONGEST_ROUND_NUMBER
+            else ((), 1)
         )
     if written.isdigit():
         return (float(written),), 1
     readings = []
-    for point, comma in (".,", ",.") if language == "en" else (",.", ".,"):
+    for point, comma in (",.", ".,") if language.decimal_comma else (".,", ",."):
         whole, _, decimals = written.partition(point)
         if (decimals.isdigit() or not decimals) and re.fullmatch(
             rf"\d*|[1-9]\d?\d?(?:\{comma}\d\d\d?)*\{comma}\d{{3}}", whole
@@ -149,38 +169,41 @@ def _values(match: re.Match[str], language: str) -> tuple[tuple[float, ...], flo
             readings.append((float(f"{whole.replace(comma, '')}.{decimals}0"), 10.0 ** -len(decimals)))
     if not readings:
         return (), 1
-    # Outside English the text may quote an English source, or the other way round: 1.250 keeps both readings.
-    return tuple(value for value, _ in readings[: 1 if language == "en" else 2]), readings[0][1]
+    return tuple(value for value, _ in readings[: 2 if language.decimal_comma else 1]), readings[0][1]
 
 
-def _spelled(text: str, language: str, spelled: frozenset[str]) -> Iterator[Quantity]:
+def _spelled(text: str, language: Language, spelled: frozenset[str]) -> Iterator[Quantity]:
     for word in read_number_words(text, language, spelled):
         unit = ORDINAL if word.ordinal else COUNT
         quantity = Quantity(word.start, word.end, unit, (word.value,), word.scale, figure=(word.start, word.end))
-        if sign := re.search(r"\b(?:minus|negative) $", text[max(0, word.start - 10) : word.start]):
+        if sign := _MINUS[language].search(text[max(0, word.start - 10) : word.start]):
             quantity.start, quantity.values = word.start - len(sign[0]), (-word.value,)
-        if not word.ordinal and (not word.loose or text[word.start : word.end].lower() in ("one", "zero")):
-            _read_suffix(text, quantity)
+        if not word.ordinal and (not word.loose or text[word.start : word.end].lower() in language.numerals.doubtful):
+            _read_suffix(text, quantity, language)
         idiom = text[word.start : quantity.end].lower() == "one day"
         quantity.loose = word.loose and (quantity.end == word.end or idiom)
         yield quantity
-    if language == "en" and not spelled.isdisjoint(_ONE_OF):
-        for match in _A_UNIT.finditer(text):
+    if not spelled.isdisjoint(language.numerals.one_of):
+        for match in _A_UNIT[language].finditer(text):
             quantity = Quantity(*match.span(), COUNT, (1,), figure=match.span(), loose=True)
-            _read_suffix(text, quantity)
+            _read_suffix(text, quantity, language)
             yield quantity
 
 
-def _read_suffix(text: str, quantity: Quantity) -> None:
+def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
     if quantity.end == len(text):
         return
-    if scale := _SCALE.match(text, quantity.end):
+    if scale := _SCALE[language].match(text, quantity.end):
         letter = scale[2]
         if not letter or quantity.family == "money" or letter in ("k", "K", "M", "B"):
-            rescale(quantity, units.SCALE_LETTERS[letter.lower()] if letter else units.SCALES.get(_name(scale[1]), 1))
+            rescale(
+                quantity, SCALE_LETTERS[letter.lower()] if letter else scale_names(language).get(_name(scale[1]), 1)
+            )
             quantity.end = scale.end()
-    if (found := _UNIT.match(text, quantity.end)) and (unit := units.UNITS.get(_name(found[1]))):
-        if len(found[1]) == 1 and found[1].isascii() and found[1].isalpha() and found[1] not in "mglLWhFC":
+    if (found := _vocabulary(language).unit.match(text, quantity.end)) and (
+        unit := unit_names(language).get(_name(found[1]))
+    ):
+        if len(found[1]) == 1 and found[1].isascii() and found[1].isalpha() and found[1] not in _UNIT_LETTERS:
             return
         if quantity.unit is COUNT or (quantity.family == "money" and unit.dimension.startswith("money")):
             quantity.unit, quantity.end = unit, found.end()
@@ -196,7 +219,7 @@ def rescale(quantity: Quantity, factor: float) -> None:
     quantity.scale = factor
 
 
-def _share_in_range(text: str, low: Quantity, high: Quantity) -> None:
+def _share_in_range(text: str, low: Quantity, high: Quantity, language: Language) -> None:
     """In "5-10 mg" and "$2 to 3 million", what is said of one end holds for both."""
     if not low.values or not high.values or (low.loose and high.loose):
         return
@@ -204,9 +227,7 @@ def _share_in_range(text: str, low: Quantity, high: Quantity) -> None:
     if low.unit is YEAR and high.unit is COUNT and high.end - high.start == 2 and not joiner.isalpha():
         year = low.values[0] // 100 * 100 + high.values[0]
         high.unit, high.values = YEAR, (year + (100 if year < low.values[0] else 0),)
-    if joiner in ("and", "und", "et", "y") and not re.search(
-        r"(?i)(?:between|zwischen|entre) $", text[: low.start][-9:]
-    ):
+    if joiner in listed(language.syntax.and_words) and not _BETWEEN[language].search(text[: low.start][-_LOOKED_BACK:]):
         if low.unit is not COUNT or high.start != high.figure[0]:
             return
     else:
@@ -220,14 +241,16 @@ def _share_in_range(text: str, low: Quantity, high: Quantity) -> None:
         high.unit = low.unit
 
 
-def _read_surroundings(text: str, quantity: Quantity, language: str) -> None:
-    quantity.lead = quantity.start
-    ahead = text[max(0, quantity.start - 22) : quantity.start].lower().rstrip(" *_")
-    if ahead.endswith(_HEDGE_ENDS) and (hedge := _HEDGE.search(text, max(0, quantity.start - 22), quantity.start)):
+def _read_surroundings(text: str, quantity: Quantity, language: Language) -> None:
+    quantity.lead, vocabulary = quantity.start, _vocabulary(language)
+    ahead = text[max(0, quantity.start - _LOOKED_BACK) : quantity.start].lower().rstrip(" *_")
+    if ahead.endswith(vocabulary.hedge_ends) and (
+        hedge := vocabulary.hedge.search(text, max(0, quantity.start - _LOOKED_BACK), quantity.start)
+    ):
         quantity.lead = hedge.start()
-        bound = _BOUNDS.get(_name(hedge[1]), Bound.EXACT)
+        bound = vocabulary.bounds.get(_name(hedge[1]), Bound.EXACT)
         quantity.bound = bound if quantity.unit is not YEAR or bound is Bound.ABOUT else Bound.EXACT
-    elif more := _OR_MORE.match(text, quantity.end):
+    elif more := _OR_MORE[language].match(text, quantity.end):
         quantity.bound, quantity.end = Bound.AT_MOST if more[1] else Bound.AT_LEAST, more.end()
     if quantity.unit in (COUNT, ORDINAL, YEAR):
         following = _COUNTED.match(text, quantity.end)

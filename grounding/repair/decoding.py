@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 
 from grounding.errors import ArgumentError, InputError, require_kind
 from grounding.models.runtimes import import_transformers
-from grounding.text import lexicon
-from grounding.text.words import detect_language, fold
+from grounding.text.detection import detect_language
+from grounding.text.words import fold
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -49,7 +49,7 @@ class EvidenceLogitsProcessor:
             raise InputError(f"The strength must be 0 or more, not {strength}.")
         self.strength, self.strict, self._tokenizer = strength, strict, tokenizer
         self._spelled = _spell(tokenizer)
-        grammar = lexicon.GRAMMAR[detect_language(text)]
+        grammar = detect_language(text).grammar
         written = {fold(word) for word in _WORD.findall(text)}
         self._words = written | grammar
         self._beginnings = {word[:size] for word in self._words for size in range(1, min(len(word), 60) + 1)}

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from grounding.claims.statement import Statement
+from grounding.languages import ENGLISH
+from grounding.languages.language import Language
 from grounding.quantities.quantity import COUNT, ORDINAL, Bound, Quantity
-from grounding.quantities.units import UNITS
+from grounding.quantities.units import unit_names
 from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
 from grounding.report import Claim, Finding, Kind, Report
 from grounding.text.words import Word
@@ -18,7 +20,7 @@ _PLURAL_ENDING = re.compile(r"(?<=[^aeiou])ies$|(?<=ch|sh|ss)es$|(?<=x)es$|(?<=[
 _VERB_FORMS = ({"is", "are"}, {"was", "were"}, {"has", "have"}, {"does", "do"})
 
 
-def number_edits(report: Report, claim: Claim, language: str, *, only_sure: bool) -> Iterator[Edit]:
+def number_edits(report: Report, claim: Claim, language: Language, *, only_sure: bool) -> Iterator[Edit]:
     """An edit for each figure of the claim that has a correction. A range is one figure."""
     statement = Statement(claim.text, language)
     findings = [f for f in claim.findings if f.kind is Kind.NUMBER and f.expected]
@@ -67,7 +69,7 @@ def _rewritten(report: Report, claim: Statement, finding: Finding, ours: Quantit
         if agreeing is None:
             return None
         edits += agreeing
-    if claim.language == "en" and (article := _ARTICLE.search(claim.text, 0, edits[0].start)):
+    if claim.language.code == ENGLISH.code and (article := _ARTICLE.search(claim.text, 0, edits[0].start)):
         written = article[1] + "n" * bool(_VOWEL_SOUND.match("".join(edit.after for edit in edits[:2])))
         edits.append(edit_at(EditKind.NUMBER, claim.text, article.start(), article.start(2), written))
     return [edit for edit in edits if edit.before != edit.after]
@@ -105,9 +107,13 @@ def _agreement(
         return edits
     written = claim.text[noun.start : noun.end]
     plural = f"{written}s"
-    if not _is_one(figure) and claim.language == "en" and (ending := _PLURAL_ENDING.search(written)):
+    if not _is_one(figure) and claim.language.code == ENGLISH.code and (ending := _PLURAL_ENDING.search(written)):
         other = written if len(written) < 3 else written[: ending.start()] + "y" * (ending[0] == "ies")
-    elif _is_one(figure) and len(written) > 2 and (plural.lower() in UNITS or plural.lower() in chunk.lower()):
+    elif (
+        _is_one(figure)
+        and len(written) > 2
+        and (plural.lower() in unit_names(claim.language) or plural.lower() in chunk.lower())
+    ):
         other = plural
     else:  # a symbol such as "kg" has one form
         return edits if figure.unit is not COUNT and len(written) <= 3 else None

@@ -12,9 +12,9 @@ from grounding.repair.edits import Edit, EditKind, apart, apply_edits, compose, 
 from grounding.repair.number_edits import number_edits
 from grounding.report import Cause, Citation, Claim, Kind, Report, Status
 from grounding.settings import Settings
+from grounding.text.detection import detect_language
 from grounding.text.markers import read_markers
 from grounding.text.sentences import LIST_MARKER
-from grounding.text.words import detect_language
 
 _MOST_PASSES = 8
 _CONJUNCTION = re.compile(r" *(?:(?:and|but|while|whereas|so) )?(\w?)")

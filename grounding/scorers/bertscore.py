@@ -15,13 +15,15 @@ from numpy.typing import NDArray
 from grounding.errors import require_share
 from grounding.evidence.index import Scope
 from grounding.evidence.passage import Passage
+from grounding.languages.language import Language
 from grounding.models.cache import Cache
 from grounding.models.encoder import Encoder, load_encoder
 from grounding.report import Chunk, Evidence
 from grounding.scorers.base import Scorable, Score
+from grounding.text.detection import detect_language
 from grounding.text.markers import read_markers
 from grounding.text.sentences import Range, read_lines, read_sentences
-from grounding.text.words import blank, detect_language
+from grounding.text.words import blank
 
 _BLOCK = 2048  # rows of the similarity matrix held at once
 
@@ -120,7 +122,7 @@ def _align(
     return _Alignment(spans, np.clip(best, 0, 1), matches)
 
 
-def _sentences(text: str, language: str) -> list[Range]:
+def _sentences(text: str, language: Language) -> list[Range]:
     return [sentence for line in read_lines(text) for sentence in read_sentences(text, *line, language)]
 
 

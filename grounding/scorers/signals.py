@@ -2,11 +2,14 @@
 
 import math
 import re
+from functools import cache
 from itertools import pairwise
 
+from grounding.languages.language import Language
+from grounding.languages.patterns import Phrasing
 from grounding.report import Kind, Reading, Signal
 from grounding.scorers.base import Scorable
-from grounding.scorers.everyday import EVERYDAY
+from grounding.text.words import stems
 
 # How each signal is put to a reviewer: when it is above that of a typical claim, and when below.
 WORD_SIGNALS = {
@@ -25,16 +28,22 @@ MODEL_SIGNALS = {
 }
 RAISING = ("sums_up", "entailment")  # more of any other signal can only lower a score
 _ABSTRACT = re.compile(r"(?:y|ing|ed|ive|ful|ous|able|al|ent|ant|tion|ness)$")
-_SUMS_UP = re.compile(r"(?i)\W*(?:overall|in summary|in conclusion|in short|therefore|thus|despite)\b")
+_SUMS_UP = Phrasing(r"\W*«framing.sums_up»\b", re.IGNORECASE)
+
+
+@cache
+def _everyday(language: Language) -> frozenset[str]:
+    return frozenset(stems(list(language.everyday), language))
 
 
 def word_signals(item: Scorable) -> dict[str, float]:
     words, missing, index = item.words, set(item.missing), item.passages.index
+    language, everyday = item.library.language, _everyday(item.library.language)
     run = longest = 0
     for word in words:
         run = run + 1 if word in missing else 0
         longest = max(longest, run)
-    specific = [word for word in words if word.keys[0] not in EVERYDAY]
+    specific = [word for word in words if word.keys[0] not in everyday]
     # "Closure" is no news where a source has "closed".
     unheard = [
         w for w in specific if w in missing and w.keys[0][:5] not in index.beginnings and not _ABSTRACT.search(w.folded)
@@ -52,7 +61,7 @@ def word_signals(item: Scorable) -> dict[str, float]:
         "unseen_pairs": 1 - sum(pair in index.pairs for pair in pairs) / total_pairs,
         "scatter": 1 - (closest[0][1] if closest else 0) / max(1, len(words)),
         "invented_quote": float(any(finding.kind is Kind.QUOTE for finding in item.findings)),
-        "sums_up": float(bool(_SUMS_UP.match(item.claim.text))),
+        "sums_up": float(bool(_SUMS_UP[language].match(item.claim.text))),
     }
 
 

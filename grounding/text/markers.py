@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grounding.languages import ANY_LANGUAGE
 from grounding.report import Chunk
 from grounding.text.words import blank, fold
 
-_NAME = r"(?:sources?|doc(?:ument)?s?|passages?|chunks?|context|ref(?:erence)?s?|quellen?|fuentes?|来源|文档)"
+_NAME = f"(?:{ANY_LANGUAGE.framing.source_names})"
 _ITEM = rf"(?:{_NAME}[ _:#.-]{{0,2}})?\d{{1,9}}"
 _GROUP = rf"{_ITEM}(?: ?(?:[,;，、&–—-]|,? and) ?{_ITEM}){{0,60}}"
 _LOCATOR = r"(?:[,;:] ?(?:pp?\.?|pages?|table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|§) ?[\d.–-]{1,12})?"

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 import sentencex
 
+from grounding.languages.language import Language
+from grounding.languages.patterns import Phrasing
+
 Range = tuple[int, int]
 
 # Text without sentence ends is cut into pieces of this size, which keeps every later step linear.
@@ -22,16 +25,10 @@ _MAY_END = re.compile(r"[.!?。！？؟।…][^\w.!?。！？؟।…]*+\w")
 _ENCLOSING = re.compile(r"[\"“”„«»‘()\[\]{}*_`「」『』（）\r\n]")
 _EDGE_QUOTE = re.compile(r"['’](?:(?<=[.!?].)|(?<!\w.))")
 _CLOSERS = "\"”’'»)]*_`」』）"
-_NO_END = re.compile(r"(?i)(?:\b(?:approx|ca|incl|excl|vs|e\.g|i\.e|al|bzw|ggf|z\.\s?b|inkl|env|aprox))\.$")
-_BEFORE_NUMBER = re.compile(r"(?i)\b(?:no|nr|fig|vol|pp?|art|sec|max|min|est|mio|mrd|sept?|jan|feb|aug|oct|nov|dec)\.$")
-_RUN_ON = re.compile(
-    r"\.(?:(?<=\b[ap]\.m\.)|(?<=\b[ap]m\.)|(?<=\d\.)|(?<=, [A-Z][A-Z]\.)|(?<=[°\d ][CFK]\.)(?<!\. .\.)) +(?=[A-Z][a-z])"
-)
-_WEEKDAY_OR_MONTH = re.compile(r"(?:\w+day|Eastern|Pacific|Central)\b")
-_CLAUSE_BREAK = re.compile(
-    r"[;；，、|()—]|,(?!\d)| (?:[-–]+ |(?:and|but|while|whereas|although|though|however|because|which|versus|vs"
-    r"|compared|und|aber|sondern|während|et|mais|tandis|y|pero|mientras)\b)"
-)
+_NO_END = Phrasing(r"\b«syntax.abbreviations»\.$", re.IGNORECASE)
+_BEFORE_NUMBER = Phrasing(r"\b«syntax.abbreviations_before_numbers»\.$", re.IGNORECASE)
+_MISSED_END = Phrasing("«sentence_ends»")
+_CLAUSE_BREAK = Phrasing(r"[;；，、|()—]|,(?!\d)| (?:[-–]+ |«syntax.conjunctions»\b)")
 
 
 def trim(text: str, start: int, end: int) -> Range:
@@ -71,7 +68,7 @@ def _continues(text: str, line: Range, following: int) -> bool:
     return open_ended or (text[following].islower() and end - line[0] > 20)
 
 
-def read_sentences(text: str, start: int, end: int, language: str) -> Iterator[Range]:
+def read_sentences(text: str, start: int, end: int, language: Language) -> Iterator[Range]:
     """The sentences of one line."""
     while start < end:
         stop = min(end, start + _WINDOW)
@@ -85,21 +82,24 @@ def read_sentences(text: str, start: int, end: int, language: str) -> Iterator[R
         start = done
 
 
-def _sentence_ends(text: str, language: str) -> list[int]:
+def _sentence_ends(text: str, language: Language) -> list[int]:
     if not _MAY_END.search(text):
         return [len(text)]
     # sentencex never splits inside quotes or brackets, and one stray mark would join many sentences.
     plain = _ENCLOSING.sub(" ", _EDGE_QUOTE.sub(" ", text)).replace("'", "x").replace("’", "x")
     plain = plain if plain.isascii() else _SURROGATE.sub("x", plain)
-    ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language, plain)}
-    if language == "en":
-        ends |= {m.end() for m in _RUN_ON.finditer(plain) if not _WEEKDAY_OR_MONTH.match(plain, m.end())}
+    ends = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(language.code, plain)}
+    ends |= {match.end() for match in _MISSED_END[language].finditer(plain)}
     cuts: list[int] = []
     for end in sorted(ends):
         cut = len(plain[:end].rstrip())
         following = plain[cut : cut + 40].lstrip()[:1]
         tail = plain[max(0, cut - 10) : cut]
-        if not following or _NO_END.search(tail) or (following.isdigit() and _BEFORE_NUMBER.search(tail)):
+        if (
+            not following
+            or _NO_END[language].search(tail)
+            or (following.isdigit() and _BEFORE_NUMBER[language].search(tail))
+        ):
             continue
         if tail.endswith(".") and plain[cut].isalnum() and not re.search(r"[a-z]{2}\.$", tail):
             continue
@@ -128,6 +128,6 @@ def _bounded(text: str, start: int, end: int) -> Iterator[Range]:
         start = stop
 
 
-def clause_starts(text: str) -> list[int]:
+def clause_starts(text: str, language: Language) -> list[int]:
     """Where each clause after the first begins; `bisect` on the result numbers the clauses."""
-    return [match.start() for match in _CLAUSE_BREAK.finditer(text)]
+    return [match.start() for match in _CLAUSE_BREAK[language].finditer(text)]

@@ -5,12 +5,14 @@ import threading
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import Stemmer
 
-from grounding.text import lexicon
+from grounding.languages.language import Language
+from grounding.languages.patterns import listed
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\u3005"
 KANA = "\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"
@@ -28,16 +30,7 @@ _SEPARATORS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
 _TYPOGRAPHY = str.maketrans("’‘“”–—…\u00a0", "''\"\"    ")
 _DROPPED = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
 _JOINER = re.compile(r"[-‐‑](?:[ \t]*\r?\n[ \t]*)?")
-_STEMMERS = {"en": "english", "de": "german", "fr": "french", "es": "spanish"}
-_FILLER = {
-    language: words | lexicon.NEGATIONS[language] | (lexicon.DISCOURSE if language == "en" else frozenset())
-    for language, words in lexicon.GRAMMAR.items()
-}
-_PARTICLES = ("in", "out", "on", "off", "up")
-_IRREGULAR = frozenset(lexicon.BASE_FORMS)
-_ACRONYMS = ("us", "it", "who")
 _local = threading.local()  # a PyStemmer instance must not be shared between threads
 
 
@@ -60,17 +53,31 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", plain).replace("’", "'")
 
 
-def stems(folded: list[str], language: str) -> list[str]:
-    stemmer = _local.__dict__.get(language)
+class _Kinds(NamedTuple):
+    """A language's words that are not content."""
+
+    filler: frozenset[str]
+    particles: frozenset[str]
+    filler_characters: frozenset[str]
+    negating_characters: frozenset[str]
+
+
+@cache
+def word_kinds(language: Language) -> _Kinds:
+    syntax = language.syntax
+    others = (
+        frozenset(listed(names)) for names in (syntax.particles, syntax.filler_characters, syntax.negating_characters)
+    )
+    return _Kinds(language.grammar | language.negations | language.discourse, *others)
+
+
+def stems(folded: list[str], language: Language) -> list[str]:
+    if language.stemmer is None:
+        return list(folded)
+    stemmer = _local.__dict__.get(language.stemmer)
     if stemmer is None:
-        stemmer = _local.__dict__[language] = Stemmer.Stemmer(_STEMMERS[language], 0)
-    if language == "en":
-        joined = "\n".join(folded)
-        if "ise" in joined or "our" in joined or "isi" in joined or "isa" in joined:
-            folded = _BRITISH.sub(lambda m: "iz" if m[0] == "is" else "o", joined).split("\n")
-        if not _IRREGULAR.isdisjoint(folded):
-            folded = list(map(lexicon.BASE_FORMS.get, folded, folded))
-    result: list[str] = stemmer.stemWords(folded)
+        stemmer = _local.__dict__[language.stemmer] = Stemmer.Stemmer(language.stemmer, 0)
+    result: list[str] = stemmer.stemWords(language.base_forms(folded) if language.base_forms else folded)
     return result
 
 
@@ -82,36 +89,19 @@ def split_words(text: str) -> list[str]:
     return _ASCII_WORD.findall(plain) if "n't" in plain else plain.encode().translate(_SEPARATORS).decode().split()
 
 
-def detect_language(answer: str, others: Iterable[str] = ()) -> str:
-    """The language whose grammar words are commonest; `others` decide where the answer is too short to."""
-    votes = dict.fromkeys(lexicon.GRAMMAR, 0)
-
-    def count(text: str) -> None:
-        found = split_words(text)
-        for language, grammar in lexicon.GRAMMAR.items():
-            votes[language] += sum(map(grammar.__contains__, found))
-
-    count(answer[:600])
-    first, second = sorted(votes.values(), reverse=True)[:2]
-    if first - second < 2:
-        for text in others:
-            count(text[:300])
-    return max(votes, key=votes.__getitem__)
-
-
-def read_words(text: str, language: str) -> list[Word]:
+def read_words(text: str, language: Language) -> list[Word]:
     """Every word of `text` with its range. In Chinese, Japanese and Thai each character is a word."""
     plain = text.isascii()
     matches = list(_ASCII_WORD.finditer(text.lower()) if plain else _WORD.finditer(text))
     folded = [match[0] for match in matches] if plain else [fold(match[0]) for match in matches]
-    filler, negations, new = _FILLER[language], lexicon.NEGATIONS[language], tuple.__new__
+    filler, negations, new = word_kinds(language).filler, language.negations, tuple.__new__
     words: list[Word] = []
     for match, spelled, stem in zip(matches, folded, stems(folded, language), strict=True):
         start, end = match.span()
         if not plain and match.lastindex is None:
-            words += _characters(match[0], start)
+            words += _characters(match[0], start, word_kinds(language))
         elif spelled in filler:
-            acronym = spelled in _ACRONYMS and text[start:end].isupper()
+            acronym = spelled in language.acronyms and text[start:end].isupper()
             words.append(new(Word, (start, end, spelled, (stem,), acronym, spelled in negations)))
         else:
             negates = "'" in spelled
@@ -121,22 +111,26 @@ def read_words(text: str, language: str) -> list[Word]:
     return words
 
 
-def _join_hyphenated(text: str, words: list[Word], language: str) -> None:
+def _join_hyphenated(text: str, words: list[Word], language: Language) -> None:
     """ "Wi-Fi" is also "wifi"."""
     for joiner in _JOINER.finditer(text):
         i = bisect_left(words, (joiner.end(),))
         if 0 < i < len(words) and (words[i - 1].end, words[i].start) == joiner.span():
             joined = stems([words[i - 1].folded + words[i].folded], language)[0]
             words[i - 1 : i + 1] = [word._replace(keys=(*word.keys, joined)) for word in words[i - 1 : i + 1]]
-            if words[i].folded in _PARTICLES and words[i - 1].content:  # it tells "check-in" from "check-out"
+            if (
+                words[i].folded in word_kinds(language).particles and words[i - 1].content
+            ):  # it tells "check-in" from "check-out"
                 words[i] = words[i]._replace(keys=(joined,), content=True)
 
 
-def _characters(run: str, offset: int) -> list[Word]:
+def _characters(run: str, offset: int, kinds: _Kinds) -> list[Word]:
     """A character is found where it stands beside the same neighbour, so chance hits are few."""
     places = [(offset + i, char) for i, char in enumerate(run) if char != "\u00ad"]
     content = [
-        char not in lexicon.CJK_GRAMMAR and char not in lexicon.CJK_NEGATIONS and not "\u3041" <= char <= "\u309f"
+        char not in kinds.filler_characters
+        and char not in kinds.negating_characters
+        and not "\u3041" <= char <= "\u309f"
         for _, char in places
     ]
     words = []
@@ -144,11 +138,11 @@ def _characters(run: str, offset: int) -> list[Word]:
         before = (places[i - 1][1] + char,) if i and content[i - 1] else ()
         after = (char + places[i + 1][1],) if i + 1 < len(places) and content[i + 1] else ()
         keys = (*after, *before) if content[i] else ()
-        words.append(Word(start, start + 1, char, keys or (char,), content[i], char in lexicon.CJK_NEGATIONS))
+        words.append(Word(start, start + 1, char, keys or (char,), content[i], char in kinds.negating_characters))
     return words
 
 
-def read_keys(text: str, language: str, words: list[str] | None = None) -> list[str]:
+def read_keys(text: str, language: Language, words: list[str] | None = None) -> list[str]:
     """What a source text offers to be matched: its stems in order, then its joined and paired forms."""
     found = split_words(text) if words is None else words
     plain = text.isascii()
@@ -182,10 +176,10 @@ def find_words(text: str, wanted: Collection[str]) -> list[re.Match[str]]:
     return sorted(found, key=re.Match.start)
 
 
-def content_key(word: str, language: str) -> str | None:
+def content_key(word: str, language: Language) -> str | None:
     """The key of one word, or None if it is filler."""
     if word.isascii():
-        return None if word.lower() in _FILLER[language] else stems([word.lower()], language)[0]
+        return None if word.lower() in word_kinds(language).filler else stems([word.lower()], language)[0]
     return next((first.keys[0] for first in read_words(word, language)[:1] if first.content), None)
 
 

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from grounding import check
 from grounding.evidence.passage import read_prose
+from grounding.languages import ENGLISH
 from grounding.models.defaults import NLI_MODEL
 from grounding.models.entailment import load_entailment_model
 from tests.benchmarks import read_rows, timed
@@ -26,7 +27,7 @@ def ours(row):
 
 
 def all_pairs(row):
-    sentences = [passage.prose for chunk in row["chunks"] for passage in read_prose(chunk, 1, "en")]
+    sentences = [passage.prose for chunk in row["chunks"] for passage in read_prose(chunk, 1, ENGLISH)]
     claims = [claim.text for claim in check(row["answer"], [], strict=False).checked]
     judged = model.judge([(sentence, claim) for claim in claims for sentence in sentences])
     return min(max(judged[i : i + len(sentences)]).entailment for i in range(0, len(judged), len(sentences)))

@@ -9,7 +9,8 @@ from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.numbers.corrections import Correction, uncorrected
 from grounding.checks.numbers.rivals import Figure, Mention
-from grounding.claims.cutting import LARGEST_TALLY, LIST_NOUNS
+from grounding.claims.cutting import LARGEST_TALLY
+from grounding.claims.framing import list_nouns
 from grounding.claims.statement import Statement
 from grounding.quantities.quantity import COUNT, ORDINAL, TIME, YEAR, Bound, Quantity, backs
 from grounding.report import Cause, Finding, Kind, Status
@@ -158,10 +159,10 @@ class _Check(Figure):
             r" (?:others?|of)\b", text[quantity.end :]
         )
         if spelled and quantity.values[0] == 2 and not picks_out:  # a source names both more often than it counts them
-            return quantity.counts in LIST_NOUNS or not self.scope.closest(
+            return quantity.counts in list_nouns(self.library.language) or not self.scope.closest(
                 self.about.content, 1, at_least=len(self.topic)
             )
-        return quantity.counts in LIST_NOUNS or (spelled and bool(picks_out))
+        return quantity.counts in list_nouns(self.library.language) or (spelled and bool(picks_out))
 
     def _names_a_column(self) -> bool:
         """The 2023 of "revenue in 2023" may be a header or a key, and no cell's value."""

@@ -1,12 +1,12 @@
 """Whether a source's figure is the correction of a wrong one. In doubt it is not: the figure is only flagged."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from grounding.checks.numbers.rivals import Figure, Mention
 from grounding.claims.statement import Statement
+from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import COUNT, ORDINAL, YEAR, Bound, Quantity, backs
 from grounding.quantities.rates import Rate, read_rate
 from grounding.report import Claim, Evidence, Finding, Kind
@@ -14,7 +14,7 @@ from grounding.report import Claim, Evidence, Finding, Kind
 _SAME_WORDS = 0.66  # of the words of the claim's clause, the share that the source's sentence must have
 _TELLING_WORDS = 3  # a clause with fewer does not say what it is about, so the rest of the claim must agree too
 _UNSAID_SCALE = 100  # figures this many times apart may be one value, with "in millions" said elsewhere
-_LIST_JOINER = re.compile(r"[*_]*(?:\s*[,/×x+=]\s*|,? (?:and|or|und|oder|et|ou|y|o) )[*_]*")
+_LIST_JOINER = Phrasing(r"[*_]*(?:\s*[,/×x+=]\s*|,? (?:«syntax.and_words»|«syntax.or_words») )[*_]*")
 
 
 class Correction:
@@ -132,7 +132,9 @@ def _is_listed(quantity: Quantity, statement: Statement) -> bool:
     return any(
         other.family == quantity.family
         and other is not statement.other_end(quantity)
-        and _LIST_JOINER.fullmatch(statement.text, min(quantity.end, other.end), max(quantity.lead, other.lead))
+        and _LIST_JOINER[statement.language].fullmatch(
+            statement.text, min(quantity.end, other.end), max(quantity.lead, other.lead)
+        )
         for other in statement.neighbours(quantity)
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from grounding.evidence.tables import read_tables
+from grounding.languages import ANY_LANGUAGE
 from grounding.text.sentences import read_sentences
 
 CHUNK_SIZE = 1500
@@ -65,7 +66,7 @@ def _parts(paragraph: str) -> Iterator[str]:
         start
         for line in lines
         if not table or not table.start < line[0] <= body.start
-        for start, _ in ([line] if table and line[0] <= table.end else read_sentences(paragraph, *line, "en"))
+        for start, _ in ([line] if table and line[0] <= table.end else read_sentences(paragraph, *line, ANY_LANGUAGE))
     ]
     done = 0
     for start, end in zip(starts, [*starts[1:], len(paragraph)], strict=True):

@@ -1,0 +1,321 @@
+"""English. Its phrases and units are read in any text, since sources and assistants alike lapse into it."""
+
+import re
+
+from grounding.languages.language import (
+    Framing,
+    Language,
+    Measures,
+    Numerals,
+    Rule,
+    Syntax,
+    by_month,
+    counting,
+    word_set,
+)
+
+# Forms that the stemmer leaves apart from their base, as base:form,form.
+_IRREGULAR = """
+    begin:began,begun become:became break:broke,broken bring:brought build:built buy:bought catch:caught
+    child:children choose:chose,chosen come:came deal:dealt die:died,dying,dies,death,deaths,dead
+    draw:drew,drawn drink:drank drive:drove,driven eat:ate,eaten fall:fell,fallen feed:fed feel:felt
+    fight:fought flee:fled fly:flew,flown foot:feet forbid:forbade,forbidden forget:forgot,forgotten
+    freeze:froze,frozen give:gave,given go:went,gone,goes grow:grew,grown,growth hear:heard hide:hid,hidden
+    hold:held keep:kept know:knew lead:led leave:left lend:lent lose:lost,loss make:made man:men mean:meant
+    meet:met mouse:mice pay:paid people:persons,person ride:rode,ridden rise:rose,risen run:ran see:saw,seen
+    seek:sought sell:sold send:sent shoot:shot show:shown sing:sang,sung sink:sank,sunk sit:sat sleep:slept
+    speak:spoke,spoken spend:spent stand:stood steal:stole,stolen strike:struck take:took,taken teach:taught
+    tell:told think:thought throw:threw,thrown tooth:teeth understand:understood wear:wore,worn win:won
+    withdraw:withdrew,withdrawn woman:women wife:wives write:wrote,written knife:knives
+    center:centre,centres theater:theatre,theatres license:licence,licences program:programme,programmes
+    street:st avenue:ave road:rd boulevard:blvd suite:ste ambience:ambiance"""
+_BASES = {form: entry.split(":")[0] for entry in _IRREGULAR.split() for form in entry.split(":")[1].split(",")}
+_BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
+
+
+def _base_forms(words: list[str]) -> list[str]:
+    joined = "\n".join(words)
+    if "is" in joined or "our" in joined:
+        words = _BRITISH.sub(lambda match: "iz" if match[0] == "is" else "o", joined).split("\n")
+    return words if _BASES.keys().isdisjoint(words) else list(map(_BASES.get, words, words))
+
+
+# The parts that the rules below are made of.
+_ADJECTIVE = (
+    r"(?:(?:given|provided|above|available|retrieved|supplied|following|structured|json|first|second|third|"
+    r"last|other|same|three|two|original|news|attached) )"
+)
+_SOURCE = (
+    r"(?:passages?|contexts?|documents?|documentation|sources?|texts?|articles?|excerpts?|chunks?|snippets?|"
+    r"search results?|information|data|knowledge base|materials?)"
+)
+_NUMBERED = (
+    r"(?:passages?|sources?|documents?|docs?|chunks?|contexts?|excerpts?) ?#?\d{1,3}(?:[-–:]\d{1,2})?\b(?![.,]\d|%)"
+    r"(?:(?:,|,? and| &|,? or) (?:passage |source |document )?\d{1,2}\b(?![.,]\d|%))*"
+)
+_GIVEN = r"(?: (?:provided|given|above|available|you (?:provided|gave|shared)))?(?: in (?:the )?json format)?"
+_THE_SOURCE = rf"(?:{_NUMBERED}|(?:(?:the|these|this|your|all|both) ){{1,2}}{_ADJECTIVE}{{0,3}}{_SOURCE}\b{_GIVEN})"
+_SAYS = (
+    r"(?:state|say|mention|note|indicate|suggest|explain|describe|discuss|highlight|report|show|specif(?:y|ie)|"
+    r"provide|list|emphasi[sz]e|confirm|outline|add|talk|detail|recommend|cover|conclude)(?:s|e?d)?\b"
+)
+_NOT = r"(?: \w+ly)? ?(?:not|n't)(?: \w+ly)?"
+_TELL = (
+    r"(?:say|state|mention|specify|provide|contain|include|give|indicate|address|discuss|cover|offer|have|list|"
+    r"explain|describe|answer|detail|clarify|compare|define|outline|make clear)"
+)
+
+_ATTRIBUTIONS = (
+    Rule("according to", "Based on the provided context",
+         rf"(?:according to|based (?:solely |only )?on|as per|per|from|in|of|as {_SAYS}(?: in| by)?|{_SAYS} (?:in|by))"
+         rf" {_THE_SOURCE}(?: (?:provided )?in {_THE_SOURCE})?"),
+    Rule("the source says", "The article also states", rf"{_THE_SOURCE} (?:also |further |both )?{_SAYS}"),
+    Rule("a numbered source", "Passages 1 and 2", _NUMBERED),
+    Rule("worth noting", "It is important to note",
+         r"it(?:'s| is) (?:also )?(?:important|worth|essential) (?:to (?:note|remember|mention)|noting|mentioning)"),
+    Rule("it follows", "It can be concluded", r"it (?:should be noted|can be (?:concluded|inferred|seen))"),
+    Rule("note that", "Keep in mind that", r"(?:please )?(?:note|keep in mind) that"),
+    Rule("summing up", "In conclusion",
+         r"(?:in|to) (?:summary|conclusion|short|brief|addition|general|other words|contrast|summari[sz]e|sum up)\b"),
+    Rule("a connective", "As a result",
+         r"on the other hand|as a result|for (?:example|instance)|in terms of|in order to|make sure|be sure"),
+    Rule("the answer is", "The short answer is",
+         r"the (?:short )?answer(?: to (?:the|your|this) question)? is|to answer (?:the|your) question"),
+    Rule("enough information", "The relevant information",
+         r"(?:the )?(?:enough|sufficient|necessary|relevant) information"),
+    Rule("a step", "Steps 2 to 4",
+         r"(?:steps?|option|method|tip|question) \d{1,2}(?:(?:-| and | to | through )\d{1,2})?\b(?![.,]\d)"),
+    Rule("a length", "In about 50 words", r"(?:in|within|under) (?:\w+ )?\d{1,4} words(?: or less)?"),
+)  # fmt: skip
+_REFUSALS = (
+    Rule("I cannot", "I could not find that.",
+         rf"(?:i|we)(?:'m| am| was| are)? (?:\w+ly )?(?:unable|not able|not sure|(?:can|could|do|did|ca){_NOT}|cannot)"
+         r" ?(?:to )?(?:\w+ly )?(?:find|answer|provide|determine|say|tell|know|locate|confirm|help|give|see|verify"
+         r"|assist|have (?:\w+ ){0,2}(?:information|access|details|data|context)|about|whether|if)\b"),
+    Rule("unable to answer", "Unable to answer.",
+         r"(?:unable|not possible|impossible|difficult) to (?:\w+ly )?(?:answer|provide an? (?:\w+ )?answer)"),
+    Rule("the source does not say", "The passages do not mention fees.",
+         rf"(?:{_THE_SOURCE}|^\W*{_SOURCE}) (?:do|does|did){_NOT} {_TELL}"),
+    Rule("no source says", "None of the documents has it.", rf"(?:none|neither) of {_THE_SOURCE}"),
+    Rule("the source is silent", "The text gives no details.",
+         rf"{_THE_SOURCE} (?:\w+s? no (?:\w+ )?(?:information|mention|details)|(?:is|are) (?:silent|insufficient))"),
+    Rule("no information", "There is no information about fees.",
+         r"(?:no|not enough|insufficient|not any) (?:\w+ ){0,2}(?:information|mention|details|data|instructions)"
+         r" (?:is |was |are )?(?:\w+ly )?(?:provided|available|given|about|on|regarding|of|in|to|for)\b"),
+    Rule("not specified", "The fee is not specified.",
+         rf"(?:is|are|was|were){_NOT} (?:specified|mentioned|stated|(?:provided|given|included|listed|covered|found"
+         rf"|available|addressed|discussed|clear) (?:in|by|from) {_THE_SOURCE})"),
+    Rule("details are unavailable", "Details of the fee are not given.",
+         r"(?:information|details|data)\b[^.;]{0,80} (?:is|are|was) (?:not (?:provided|available|given)|unavailable)"),
+    Rule("it is unclear", "It is unclear whether it opens.",
+         rf"(?:it is|it's) (?:unclear|not clear|not specified) (?:from {_THE_SOURCE} )?(?:whether|if|what|how|which)"),
+    Rule("cannot be answered", "This cannot be answered.",
+         r"cannot be (?:answered|(?:determined|provided|given) (?:from|based))"),
+    Rule("as an AI", "As an AI, I have no view.", r"^\W*as an ai\b"),
+    Rule("it does not give", "It does not give details on fees.",
+         rf"(?:but|it) (?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information|details)"
+         r" (?:on|about|regarding)"),
+)  # fmt: skip
+_COURTESIES = (
+    Rule("hope", "I hope this helps!", r"(?:i |we )?hope (?:this|that|these|it|you)\b"),
+    Rule("ask again", "Just let me know.",
+         r"(?:please |just )?let (?:me|us) know|(?:please )?feel free to|(?:please )?(?:don't|do not) hesitate"),
+    Rule("thanks", "Thank you for asking.", r"thanks?(?: you)?(?: so much| very much)?(?: for\b|\W*$)"),
+    Rule("glad to help", "I'd be happy to help.",
+         r"i(?:'d|'m|'ll| would| am| will)?(?: be)? (?:happy|glad|here) to|i can (?:certainly )?help|happy to help"),
+    Rule("anything else", "Would you like more detail?",
+         r"is there anything else|(?:would|do) you (?:like|want|need) (?:me|more|any|to know)"),
+    Rule("goodbye", "Have a great day!", r"have a (?:great|nice|good)"),
+    Rule("if you have questions", "If you have any questions, just ask.",
+         r"if you (?:have|need) (?:any )?(?:other |more |further |additional )?"
+         r"(?:questions?|help|assistance|information)\W+(?:please |just )?(?:let|feel|ask|don't|do not|i)\b"),
+    Rule("apology", "I apologise for the confusion.", r"i apologi[sz]e|i(?:'m| am) sorry (?:to hear|for|about)"),
+)  # fmt: skip
+
+LANGUAGE = Language(
+    code="en",
+    stemmer="english",
+    base_forms=_base_forms,
+    grammar=word_set("""
+        a an the this that these those it its itself they them their theirs themselves he him his himself she
+        her hers herself we us our ours you your yours yourself i me my mine myself is are was were be been
+        being am has have had having do does did doing done will would shall should can could may might must
+        of in on at to for from by with as into onto about over under up out off than then so and or but if
+        because while when where which who whom whose what how why whether there here also too very just both
+        each either any some such other others another own same s t d ll m re ve upon within through
+        throughout during among amongst between across along around per via since until till though although
+        yet still even ever"""),
+    discourse=word_set("""
+        additionally furthermore moreover however therefore thus hence overall finally lastly firstly secondly
+        thirdly meanwhile nevertheless nonetheless instead otherwise consequently similarly likewise indeed
+        actually basically essentially generally typically usually often sometimes specifically particularly
+        especially notably simply really quite rather well yes etc eg ie e g include includes included
+        including various variety several like regarding according based despite unfortunately fortunately
+        please let able respectively namely whereas alternatively currently seem seems seemed appear appears
+        offer offers offered offering provide provides provided providing get gets got getting thing things
+        something someone certain known called named located situated due next once now mr mrs ms dr say says
+        said saying stated stating mention mentions mentioned mentioning noted noting describes described
+        describing highlights highlighted highlighting expressed expressing indicate indicates indicated
+        indicating suggests suggesting citing commented remarked emphasizes emphasized explains explained
+        refers referred making"""),
+    acronyms=word_set("us it who"),
+    negations=word_set("not no never cannot neither nor none nobody nothing without"),
+    implied_negations=word_set("""
+        lack lacks lacked lacking fail fails failed failing failure unable refuse refuses refused refusing
+        deny denies denied denying avoid avoids avoided avoiding prevent prevents prevented preventing exclude
+        excludes excluded excluding except unavailable absence absent hardly rarely barely instead rather
+        unless non stop stops stopped declined prohibited forbidden banned impossible unlikely refrain unclear
+        unknown yet little few free"""),
+    everyday=tuple("""
+        ability accept access accord achieve act action active activity add additional address affect agree
+        ahead aim allow alone amount answer apply appreciate approach appropriate area argue ask aspect
+        associate assist attempt attention attribute available average avoid aware back bad base basic become
+        begin believe benefit best better big bring business call care careful case cause center challenge
+        change characteristic check choice choose claim clear close come comment common compare complain
+        complaint complete concern condition consider consist consistent contain continue contribute
+        convenient create criticize crucial current customer day deal decide decision define depend describe
+        desire detail determine develop difference different difficult direct disappoint discuss
+        dissatisfaction diverse early easy effect effective effort emphasize enable encourage end enjoy enough
+        ensure entire essential establish establishment event example excellent exceptional exist expect
+        experience explain express face fact factor fail fall far favorable feature feedback feel final find
+        finish first focus follow form found full function further general give go goal good great group hand
+        happen hard help high hold hope idea identify impact important improve incident increase individual
+        information initial instance intend interest involve issue item keep key kind know lack large last
+        late later lead learn leave less level likely limit list little local location long look low main
+        maintain major make manner many matter mean method mixed more most move much multiple near necessary
+        need negative new notable note notice number numerous observe obtain occur open operate opinion
+        opportunity option order part particular patron people perform period place plan play point popular
+        positive possible potential praise prepare present prevent previous primary problem process produce
+        proper purpose put quality question quick raise range rate rating rave reach ready real reason receive
+        recent recommend reduce refer relate remain remove report represent require respond response result
+        reveal review reviewer right role satisfy second see seek select selection serve service set share
+        short show side significant similar simple situation small source speak special specific spot stand
+        start state stay step strong subject success suitable support take talk tell tend term think third
+        time top total true try turn type understand unique use user value vary view visit visitor want way
+        whole wide work write""".split()),
+    not_months=word_set("may march mar mars mayo"),
+    sentence_ends=r"\.(?:(?<=\b[ap]\.m\.)|(?<=\b[ap]m\.)|(?<=\d\.)|(?<=, [A-Z][A-Z]\.)|(?<=[°\d ][CFK]\.)(?<!\. .\.))"
+    r" +(?=[A-Z][a-z])(?!(?:\w+day|Eastern|Pacific|Central)\b)",
+    decimal_comma=False,
+    month_first=True,
+    everywhere=True,
+    numerals=Numerals(
+        cardinals=counting("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen")
+        | counting("fifteen sixteen seventeen eighteen nineteen", 15)
+        | counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+        multipliers={"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12},
+        ordinals=counting("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1)
+        | counting("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
+        fractions=counting("half third|thirds quarter|quarters fifth|fifths", 2),
+        implied=counting("once|single twice|both|couple|pair thrice", 1),
+        doubtful=word_set("one zero"),
+        joiner="and",
+        point="point",
+        half="half",
+        and_a_half="and a half",
+        half_of=r" a (million|billion|dozen)\b| an?(?= (?:hour|mile|day|year|cup))",
+        article="[aA]n?",
+        one_of=word_set("hour day week month year decade minute mile cup inch pound"),
+    ),
+    syntax=Syntax(
+        conjunctions="and|but|while|whereas|although|though|however|because|which|versus|vs|compared",
+        and_words="and",
+        or_words="or",
+        conditions="if|unless|whether|until|when|otherwise|except",
+        no_denial="only|just|merely|doubt|matter|wonder|more than|less than|fewer than|later than|until|to mention"
+        r"|necessarily|always|all\b",
+        pronouns="it|its|he|his|she|her|they|their|this|these",
+        particles="in|out|on|off|up",
+        abbreviations=r"approx|ca|incl|excl|vs|e\.g|i\.e|al",
+        abbreviations_before_numbers="no|fig|vol|pp?|art|sec|max|min|est|sept?|jan|feb|aug|oct|nov|dec",
+        yes="true|yes",
+        no="false|no|none",
+    ),
+    framing=Framing(
+        attributions=_ATTRIBUTIONS,
+        refusals=_REFUSALS,
+        courtesies=_COURTESIES,
+        greetings=r"sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi|hey|no problem|enjoy"
+        r"|i(?:'m| am) (?:\w+ )?(?:sorry|afraid)|unfortunately|sorry (?:about|for) (?:that|this|the \w+)|sorry"
+        r"|you're welcome|(?:that's an? |what an? )?(?:great|good|excellent) question|good luck|best regards"
+        r"|kind regards|cheers",
+        openers=r"(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
+        r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:review|example|reason|point|part) \d{1,2})\** ?[:(]",
+        announcements="here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me|i (?:will|can|have)",
+        points_ahead=r"follow(?:ing)?(?: these| the)? (?:\w+ )?(?:steps|instructions|tips)|^\W*to \w+",
+        offers="i(?:'ll|'d| can| could| will| would)|(?:shall|should|can|may) i|(?:want|like|need) me to"
+        "|let (?:me|us) know|just (?:ask|say|tell)|happy to|feel free",
+        sums_up="overall|in summary|in conclusion|in short|therefore|thus|despite",
+        turns="but|however|although|though|yet|so|and (?:it|they|the)",
+        but="but",
+        concessions="(?:(?:however|but),? )?(?:while|although|though|since|because|as)",
+        after_courtesy="and|but|the|your|our|it|we|as",
+        finite_verbs="is|are|was|were|has|have|had|will|can|must|does|did|rose|fell|grew|won|lost|costs|causes|cures"
+        r"|kills|(?<=\w )[a-z]{3,}ed (?:by|in|on|to|the|a|an)",
+        question_words="what|how|why|when|where|who|which",
+        reader="you|your|i",
+        pointers=r"(?:as )?(?:\w+ (?:in|by|to)|sources?|see|per)",
+        source_titles="(?:sources?|references?|citations?|bibliography|works cited)(?: used| cited)?",
+        source_names="sources?|doc(?:ument)?s?|passages?|chunks?|context|ref(?:erence)?s?",
+        list_nouns="step|way|reason|option|method|type|kind|point|thing|tip|factor|example|benefit|difference|approach"
+        "|category|summary|overview|answer|question|list|following|follows|detail|key|main|brief|short|instruction"
+        "|possible|few|common|different|important|advantage|disadvantage|aspect|passage|source|word|need|know",
+    ),
+    measures=Measures(
+        units={
+            "%": "percent|percentage|per cent|pct", "percentage point": "percentage points",
+            "bps": "basis point|basis points", "nm": "nanometer|nanometers|nanometre|nanometres",
+            "mm": "millimeter|millimeters|millimetre|millimetres", "m": "meter|meters|metre|metres",
+            "cm": "centimeter|centimeters|centimetre|centimetres", "inch": "inches", "ft": "foot|feet",
+            "km": "kms|kilometer|kilometers|kilometre|kilometres", "yd": "yard|yards", "mi": "mile|miles",
+            "m²": "square meter|square meters|square metre|square metres", "acre": "acres", "ha": "hectare|hectares",
+            "km²": "square kilometers|square kilometres", "ft²": "square foot|square feet",
+            "sq mi": "square mile|square miles", "mcg": "microgram|micrograms", "mg": "milligram|milligrams",
+            "g": "gram|grams", "kg": "kgs|kilo|kilos|kilogram|kilograms", "tonne": "tonnes|ton|tons|metric tons",
+            "oz": "ounce|ounces", "lb": "lbs|pound|pounds", "ml": "milliliter|milliliters|millilitre|millilitres",
+            "l": "liter|liters|litre|litres", "gal": "gallon|gallons", "cup": "cups", "tbsp": "tablespoon|tablespoons",
+            "tsp": "teaspoon|teaspoons", "ms": "millisecond|milliseconds", "second": "secs|seconds",
+            "minute": "mins|minutes", "hour": "hrs|hours", "day": "days", "week": "weeks", "month": "months",
+            "year": "yrs|years", "decade": "decades", "km/h": "kilometers per hour|kilometres per hour",
+            "mph": "miles per hour", "kb": "kilobytes", "mb": "megabytes", "gb": "gigabyte|gigabytes",
+            "tb": "terabyte|terabytes", "w": "watt|watts", "kw": "kilowatts", "mw": "megawatt|megawatts",
+            "gw": "gigawatt|gigawatts", "°": "degree|degrees", "°f": "fahrenheit|degrees f|degrees fahrenheit",
+            "°c": "celsius|degrees c|degrees celsius|degree celsius|degrees centigrade",
+            "$": "dollar|dollars|us dollars", "¢": "cent|cents", "€": "euro|euros", "£": "pounds sterling",
+            "¥": "yen", "cny": "yuan", "₹": "rupee|rupees", "cad": "canadian dollars", "aud": "australian dollars",
+        },
+        scales={
+            12: "dozen", 1e2: "hundred", 1e3: "thousand", 1e5: "lakh", 1e6: "million|millions|mn|mln", 1e7: "crore",
+            1e9: "billion|billions|bn", 1e12: "trillion|trillions|tn",
+        },
+        minus="minus|negative",
+        ordinal_endings="st|nd|rd|th",
+        about="about|around|approximately|approx.|roughly|nearly|almost|circa|ca.|some|estimated|close to",
+        more_than="more than|greater than|higher than|longer than|older than",
+        at_least="over|above|exceeding|exceeds|exceeded|upwards of|at least|no less than|no fewer than|minimum of",
+        less_than="less than|fewer than|lower than|shorter than|younger than",
+        at_most="under|below|up to|at most|no more than|not more than|maximum of",
+        or_more=" or (?:more|older|higher|over)|-plus",
+        or_less=" or (?:less|fewer|under|younger)",
+        between="between",
+        range_words=" (?:to|and|or|through) |-to-|- to ",
+        per="per|each|every",
+        per_period="an?",
+        periods={
+            "minute": "minute", "hour": "hour", "day": "day|night", "week": "week", "month": "month|mo",
+            "quarter": "quarter", "year": "year|annum",
+        },
+        period_adverbs={
+            "hour": "hourly", "day": "daily|nightly", "week": "weekly", "month": "monthly", "quarter": "quarterly",
+            "year": "yearly|annual|annually",
+        },
+        how_often=r"twice|thrice|\w+ times|apiece|each(?=\W*$)",
+        months=by_month("january february march april may june july august september october november december"),
+        short_months=by_month("jan feb mar apr - jun jul aug sep|sept oct nov dec"),
+        day_endings="st|nd|rd|th",
+        of="of",
+        until="to|and|until",
+        times={0: "midnight", 720: "noon|midday"},
+        o_clock="o['’]clock",
+    ),
+)  # fmt: skip

@@ -1,0 +1,180 @@
+"""What a language file can say. Every field may be left out, and the rules that need it then do nothing.
+
+A `Phrases` value is lower-case alternatives with bars between them, and is used as a regular expression.
+A `Names` value is written the same way, but each name is taken literally.
+"""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
+
+Phrases = str
+Names = str
+
+
+class Rule(NamedTuple):
+    """A way of saying something around the facts. The tests run every rule on its example."""
+
+    name: str
+    example: str
+    pattern: Phrases  # matched from the start of a word, in lower-case text with straight apostrophes
+
+
+def word_set(words: str) -> frozenset[str]:
+    """The space-separated words without their accents, as `text.words.fold` leaves them."""
+    plain = "".join(c for c in unicodedata.normalize("NFD", words.casefold()) if not unicodedata.combining(c))
+    return frozenset(plain.split())
+
+
+def counting(words: str, first: int = 0, step: int = 1) -> dict[str, float]:
+    """The values of space-separated words that count up. Bars join the names of one value."""
+    return {name: first + step * i for i, names in enumerate(words.split()) for name in names.split("|")}
+
+
+def by_month(words: str) -> dict[int, Names]:
+    """Twelve space-separated names, with a dash for a month that has none."""
+    return {number: names for number, names in enumerate(words.split(), 1) if names != "-"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Shareable:
+    """A part that several languages can pool, for an answer whose sources are in another language."""
+
+    @classmethod
+    def pooled(cls, parts: Sequence[Self]) -> Self:
+        return cls(**{one.name: _pool([getattr(part, one.name) for part in parts]) for one in fields(cls)})
+
+
+def _pool(values: list[Any]) -> Any:
+    if isinstance(values[0], str):
+        return "|".join(filter(None, values))
+    if isinstance(values[0], Mapping):
+        return {key: _pool([other.get(key, "") for other in values]) for value in values for key in value}
+    return sum(values, ())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Syntax(_Shareable):
+    conjunctions: Phrases = ""  # begin a new clause
+    and_words: Names = ""
+    or_words: Names = ""
+    conditions: Phrases = ""  # "if"
+    no_denial: Phrases = ""  # after a negation, these make an idiom or a limit: "not only"
+    pronouns: Phrases = ""  # a sentence that begins with one is about the sentence before
+    particles: Names = ""  # tell "check-in" from "check-out"
+    abbreviations: Phrases = ""  # whose full stop ends no sentence
+    abbreviations_before_numbers: Phrases = ""  # whose full stop ends none if a number follows
+    yes: Names = ""  # as the value of a field
+    no: Names = ""
+    filler_characters: Names = ""  # in a script without spaces
+    negating_characters: Names = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Framing(_Shareable):
+    """What an assistant says around its facts."""
+
+    attributions: tuple[Rule, ...] = ()  # left out of a claim, since no source needs their words
+    refusals: tuple[Rule, ...] = ()  # skip the claim that has one
+    courtesies: tuple[Rule, ...] = ()  # skip the claim that begins with one, unless it has a figure
+    greetings: Phrases = ""  # say nothing, alone or before a courtesy
+    openers: Phrases = ""  # left out at the start of a claim, with their punctuation: "sure,"
+    announcements: Phrases = ""  # "here are"
+    points_ahead: Phrases = ""  # "follow these steps"
+    offers: Phrases = ""  # "I can also"
+    sums_up: Phrases = ""  # "overall"
+    turns: Phrases = ""  # after a comma, lead from a refusal to a fact: "however"
+    but: Phrases = ""  # does so without a comma
+    concessions: Phrases = ""  # "although"
+    after_courtesy: Phrases = ""  # after a comma, lead from a courtesy to a fact
+    finite_verbs: Phrases = ""  # tell a statement from a title
+    question_words: Phrases = ""
+    reader: Phrases = ""  # "you": a question with one is put to the reader
+    pointers: Phrases = ""  # all that stands before a marker, as in "as described in [1]"
+    source_titles: Phrases = ""  # head a list of sources
+    source_names: Phrases = ""  # name a chunk in a marker: "[source 2]"
+    list_nouns: Names = ""  # with which an answer counts its own parts: "three ways"
+    columns: Mapping[str, Names] = field(default_factory=dict)  # a file's headers for answer, chunks and question
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measures(_Shareable):
+    """The words around a figure. Units and periods go by their first names in `quantities/units.py`."""
+
+    units: Mapping[str, Names] = field(default_factory=dict)
+    scales: Mapping[float, Names] = field(default_factory=dict)
+    minus: Phrases = ""
+    ordinal_endings: Phrases = ""
+    # Hedges and bounds, before a figure
+    about: Names = ""
+    more_than: Names = ""
+    at_least: Names = ""
+    less_than: Names = ""
+    at_most: Names = ""
+    # and after it, with any space.
+    or_more: Phrases = ""
+    or_less: Phrases = ""
+    between: Phrases = ""
+    range_words: Phrases = ""  # between the ends of a range, with their spaces
+    # Rates
+    per: Phrases = ""
+    per_period: Phrases = ""  # mean "per" only before a period: "a day"
+    periods: Mapping[str, Names] = field(default_factory=dict)  # "day"
+    period_adverbs: Mapping[str, Names] = field(default_factory=dict)  # "daily"
+    how_often: Phrases = ""  # "twice"
+    # Dates and times
+    months: Mapping[int, Names] = field(default_factory=dict)
+    short_months: Mapping[int, Names] = field(default_factory=dict)  # a month only beside a day or a year
+    day_endings: Phrases = ""  # "4th"
+    of: Phrases = ""  # "4 of May", and "a third of"
+    until: Phrases = ""  # between two days or two hours
+    times: Mapping[int, Names] = field(default_factory=dict)  # by minutes after midnight
+    o_clock: Phrases = ""  # after an hour of either half of the day
+    o_clock_24: Phrases = ""  # after an hour of a 24-hour clock
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numerals:
+    """Numbers written as words."""
+
+    cardinals: Mapping[str, float] = field(default_factory=dict)
+    multipliers: Mapping[str, float] = field(default_factory=dict)  # "hundred"
+    ordinals: Mapping[str, float] = field(default_factory=dict)
+    fractions: Mapping[str, float] = field(default_factory=dict)  # by their denominator
+    implied: Mapping[str, float] = field(default_factory=dict)  # "both"
+    doubtful: frozenset[str] = frozenset()  # cardinals that are often no figure: "one"
+    joiner: str = ""  # "a hundred and five"
+    joins_tens: bool = False  # whether it also stands in "thirty and two"
+    by_twenties: bool = False  # whether 80 is "four twenties" and 70 "sixty ten"
+    point: str = ""
+    half: str = ""
+    and_a_half: Phrases = ""
+    half_of: Phrases = ""  # what follows "half" in a figure, with any multiplier as a group
+    article: Phrases = ""  # where it is given, a multiplier or a fraction alone needs it: "a hundred"
+    one_of: frozenset[str] = frozenset()  # units before which the article means one: "an hour"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Language:
+    """Word lists are short on purpose: a word left out of them is checked, and a word put in never is."""
+
+    code: str  # ISO 639-1
+    stemmer: str | None = None  # one of PyStemmer's algorithms
+    base_forms: Callable[[list[str]], list[str]] | None = None  # for the words that the stemmer leaves apart
+    grammar: frozenset[str] = frozenset()  # stop words, which also tell the languages apart
+    discourse: frozenset[str] = frozenset()  # connect or frame a statement without adding a fact
+    acronyms: frozenset[str] = frozenset()  # grammar words that are names in capitals: "US"
+    negations: frozenset[str] = frozenset()
+    implied_negations: frozenset[str] = frozenset()  # "fails to cover" agrees with "does not cover"
+    everyday: tuple[str, ...] = ()  # what a writer adds freely, so that its absence from a source says little
+    not_months: frozenset[str] = frozenset()  # in lower case
+    sentence_ends: Phrases = ""  # those that sentencex misses
+    capitalises_nouns: bool = False
+    decimal_comma: bool = True  # 1.250 then has two readings, since the text may quote an English source
+    month_first: bool = False  # whether 3/4/2021 may also be in March
+    everywhere: bool = False  # whether its phrases and units are read in any text
+    numerals: Numerals = field(default_factory=Numerals)
+    syntax: Syntax = field(default_factory=Syntax)
+    framing: Framing = field(default_factory=Framing)
+    measures: Measures = field(default_factory=Measures)

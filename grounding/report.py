@@ -219,7 +219,7 @@ class Claim:
         backing = [item for item in self.backing if item.score >= threshold and item.score > 0]
         citation, suggested = self.marker, []
         if citation in (Citation.OK, Citation.MISSING):
-            fails = self.status_at(threshold) in FLAGGED
+            fails = (status if min_sources == 1 else self.status_at(threshold)) in FLAGGED
             suggested = [item.chunk for item in backing if fails and item.chunk not in self.cites]
             if suggested and citation is Citation.OK:
                 citation = Citation.WRONG_CHUNK

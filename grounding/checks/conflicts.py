@@ -10,7 +10,7 @@ _SAME_TOPIC = 0.6
 
 def find_conflicts(by_chunk: Mapping[int, Inquiry], chunks: Sequence[Chunk]) -> tuple[tuple[Conflict, ...], bool]:
     """Where one chunk backs the claim and another gives a different value; and whether the claim is outdated."""
-    if len(by_chunk) < 2:
+    if len(by_chunk) < 2 or not any(one.faults for one in by_chunk.values()):
         return (), False
     agreeing = {n: one for n, one in by_chunk.items() if one.share >= _SAME_TOPIC and not one.faults}
     if not agreeing:

@@ -38,19 +38,19 @@ class Inquiry:
     observations: list[Observation] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.words = self._words_that_count()
+        """A word taken from the question counts only where a source has it."""
+        self.words, asked = self.assertion.statement.content, self.question.topic
         self.missing = self.scope.lacking(self.words)
+        if asked and (excused := {w for w in self.missing if w.keys[0] in asked}) and not self._repeats_the_question():
+            self.words = [word for word in self.words if word not in excused]
+            self.missing = [word for word in self.missing if word not in excused]
 
-    def _words_that_count(self) -> list[Word]:
-        """Those taken from the question count only where a source has them."""
-        statement, asked = self.assertion.statement, self.question.topic
-        if not asked:
-            return statement.content
-        if statement.topic <= asked and all(
-            any(backs(old, new) for old in self.question.quantities) for new in statement.quantities
-        ):
-            return statement.content  # it only repeats the question, which supports nothing
-        return [word for word in statement.content if word.keys[0] not in asked or self.scope.has(word)]
+    def _repeats_the_question(self) -> bool:
+        """The question alone supports nothing."""
+        statement, question = self.assertion.statement, self.question
+        return statement.topic <= question.topic and all(
+            any(backs(old, new) for old in question.quantities) for new in statement.quantities
+        )
 
     def add(self, observation: Observation) -> None:
         self.observations.append(observation)

@@ -16,7 +16,7 @@ _ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
 def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
-    assertion, scope, question = inquiry.assertion, inquiry.scope, inquiry.question.words
+    assertion, scope, question = inquiry.assertion, inquiry.scope, inquiry.question
     statement = assertion.statement
     if statement.text.isascii() and '"' not in statement.text:
         return
@@ -26,7 +26,8 @@ def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
         edges = zip([start, *(last for _, last in gaps)], [*(first for first, _ in gaps), end], strict=True)
         parts = [[word for word in statement.words if first <= word.start < last] for first, last in edges]
         if any(
-            len(part) > 1 and _spelled(part) not in _spelled(question) and not _quoted(part, scope) for part in parts
+            len(part) > 1 and _spelled(part) not in _spelled(question.words) and not _quoted(part, scope)
+            for part in parts
         ):
             yield Observation(finding=finding(Kind.QUOTE, assertion, start, end))
 

@@ -5,27 +5,26 @@ from collections.abc import Iterator, Sequence
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.assertion import Assertion
+from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
-from grounding.languages.language import Language
 from grounding.report import Cause, Finding, Kind
 from grounding.text.words import Word
 
 
-def check_wording(inquiry: Inquiry) -> Iterator[Observation]:
+def check_wording(inquiry: Inquiry) -> list[Observation]:
     """It fails no claim: the score counts these words."""
-    start, faults = inquiry.assertion.start, inquiry.faults
-    missing = [word for word in inquiry.missing if not any(f.start <= start + word.start < f.end for f in faults)]
-    return (Observation(finding=found) for found in _missing_wording(inquiry, missing))
+    start, missing = inquiry.assertion.start, inquiry.missing
+    for fault in inquiry.faults if missing else ():
+        missing = [word for word in missing if not fault.start <= start + word.start < fault.end]
+    return [Observation(None, found) for found in _missing_wording(inquiry, missing)] if missing else []
 
 
 def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Finding]:
     """One finding for each run of missing words. A name is marked whole when any part of it is missing."""
-    if not missing:
-        return
     assertion, closest = inquiry.assertion, None
     text, left = assertion.statement.text, set(missing)
     capitalised = any(text[word.start].isupper() for word in missing)
-    for name in names(text, assertion.statement.words, assertion.statement.language) if capitalised else ():
+    for name in names(assertion.statement) if capitalised else ():
         if not left.isdisjoint(name):
             left.difference_update(name)
             topic = assertion.statement.topic
@@ -45,10 +44,11 @@ def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Find
         yield finding(Kind.WORD, assertion, start, end)
 
 
-def names(text: str, words: Sequence[Word], language: Language) -> list[list[Word]]:
+def names(statement: Statement) -> list[list[Word]]:
     """Runs of capitalised words. One alone counts only inside a sentence, and not where all nouns have capitals."""
+    text, language = statement.text, statement.language
     runs: list[list[Word]] = []
-    for word in words:
+    for word in statement.words:
         if word.content and text[word.start].isupper():
             if runs and text[runs[-1][-1].end : word.start] in (" ", "-", "."):
                 runs[-1].append(word)
@@ -77,7 +77,7 @@ def _name_in_its_place(assertion: Assertion, name: list[Word], passage: Passage)
     before, after = around(assertion.statement.words, name)
     fitting = [
         other
-        for other in names(passage.text, passage.words, passage.language)
+        for other in names(passage)
         if around(passage.words, other) == (before, after) and (before or after)
         if not all(word.keys[0] in assertion.statement.topic for word in other)
     ]

@@ -9,6 +9,8 @@ from grounding.quantities.reading import may_have_quantities, read_quantities
 from grounding.text.sentences import clause_starts
 from grounding.text.words import Word, content_keys, read_words, split_words, word_kinds
 
+_RANGE_JOINER = 6  # characters after the low end of a range in which no clause begins
+
 
 class Statement:
     """Positions are relative to `text`. Each part is read on first use: most source sentences need none."""
@@ -67,8 +69,10 @@ class Statement:
 
     @lazy
     def _clause_starts(self) -> list[int]:
-        inside = {place for q in self.quantities for place in range(q.start, q.end + (6 if q.side < 0 else 0))}
-        return [start for start in clause_starts(self.text, self.language) if start not in inside]
+        if not (starts := clause_starts(self.text, self.language)):
+            return starts
+        inside = {place for q in self.quantities for place in range(q.start, q.end + _RANGE_JOINER * (q.side < 0))}
+        return [start for start in starts if start not in inside]
 
     def clause(self, position: int) -> int:
         return bisect_right(self._clause_starts, position)

@@ -62,11 +62,13 @@ def members(texts: int) -> Iterator[int]:
         texts ^= lowest
 
 
-def ranked(sets: Iterable[int], among: int) -> Iterator[tuple[int, int]]:
-    """(position, how many of the sets it is in) for the texts of `among`, most first; none that is in no set."""
+def ranked(sets: Iterable[int], among: int, at_least: int = 1) -> Iterator[tuple[int, int]]:
+    """(position, how many of the sets it is in) for the texts of `among`, most first, down to `at_least`."""
     digits, seen = _count(sets, among)
     while seen:
         best, count = _highest(digits, seen)
+        if count < at_least:
+            return
         seen ^= best
         for place in members(best):
             yield place, count

@@ -129,8 +129,8 @@ class Scope:
         return bool(self.index._having(word) & self._set)
 
     def lacking(self, words: Iterable[Word]) -> list[Word]:
-        having, within = self.index._having, self._set
-        return [word for word in words if not having(word) & within]
+        known, having, within = self.index._by_word.get, self.index._having, self._set
+        return [word for word in words if not (known(word.keys) or having(word)) & within]
 
     def closest(
         self, words: Iterable[Word], most: int, keys: Iterable[str] = (), at_least: int = 1
@@ -140,8 +140,7 @@ class Scope:
             return []
         index = self.index
         sets = [*{w.keys[0]: index._having(w) for w in words}.values(), *(index._by_key.having((k,)) for k in keys)]
-        found = islice(ranked(sets, self._set), most)
-        return [(index._passages[place], count) for place, count in found if count >= at_least]
+        return [(index._passages[place], count) for place, count in islice(ranked(sets, self._set, at_least), most)]
 
     def cover(self, words: Sequence[Word], needed: Sequence[Passage] = ()) -> list[Passage]:
         """Few passages that between them have every word that the scope has, starting from `needed`."""

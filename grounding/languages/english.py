@@ -33,11 +33,9 @@ _BASES = {form: entry.split(":")[0] for entry in _IRREGULAR.split() for form in 
 _BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
 
 
-def _base_forms(words: list[str]) -> list[str]:
-    joined = "\n".join(words)
-    if "is" in joined or "our" in joined:
-        words = _BRITISH.sub(lambda match: "iz" if match[0] == "is" else "o", joined).split("\n")
-    return words if _BASES.keys().isdisjoint(words) else list(map(_BASES.get, words, words))
+def _base_form(word: str) -> str:
+    american = _BRITISH.sub(lambda match: "iz" if match[0] == "is" else "o", word)
+    return _BASES.get(american, american)
 
 
 # The parts that the rules below are made of.
@@ -135,7 +133,7 @@ _COURTESIES = (
 LANGUAGE = Language(
     code="en",
     stemmer="english",
-    base_forms=_base_forms,
+    base_form=_base_form,
     grammar=word_set("""
         a an the this that these those it its itself they them their theirs themselves he him his himself she
         her hers herself we us our ours you your yours yourself i me my mine myself is are was were be been

@@ -161,7 +161,7 @@ class Language:
 
     code: str  # ISO 639-1
     stemmer: str | None = None  # one of PyStemmer's algorithms
-    base_forms: Callable[[list[str]], list[str]] | None = None  # for the words that the stemmer leaves apart
+    base_form: Callable[[str], str] = str  # for the words that the stemmer leaves apart
     grammar: frozenset[str] = frozenset()  # stop words, which also tell the languages apart
     discourse: frozenset[str] = frozenset()  # connect or frame a statement without adding a fact
     acronyms: frozenset[str] = frozenset()  # grammar words that are names in capitals: "US"

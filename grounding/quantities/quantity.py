@@ -86,9 +86,9 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
         return _backs_date(source, claim)
     if claim.label and source.label:
         return source.label == claim.label or source.label.startswith(claim.label + ".")
-    if TIME in (claim.unit, source.unit):
+    if claim.unit is TIME or source.unit is TIME:
         return _backs_time(source, claim)
-    if claim.dimension == source.dimension:
+    if claim.unit.dimension == source.unit.dimension:
         stated, given, step = claim.amounts, source.amounts, claim.step * claim.unit.factor
     elif {claim.dimension, source.dimension} == {"percent", "count"} and any(map(_is_fraction, (claim, source))):
         stated, given = ([v * 100 if q.unit is COUNT else v for v in q.values] for q in (claim, source))

@@ -7,6 +7,11 @@ from grounding.languages.language import Language
 from grounding.text.words import split_words
 
 _ANSWER_SAMPLE, _CHUNK_SAMPLE = 600, 300  # characters
+_SPOKEN_IN = {
+    word: [code for code, other in LANGUAGES.items() if word in other.grammar]
+    for language in LANGUAGES.values()
+    for word in language.grammar
+}
 _CLEAR_LEAD = 2  # grammar words
 
 
@@ -16,8 +21,9 @@ def detect_language(answer: str, others: Iterable[str] = ()) -> Language:
 
     def count(text: str) -> None:
         found = split_words(text)
-        for code, language in LANGUAGES.items():
-            votes[code] += sum(map(language.grammar.__contains__, found))
+        for word in filter(_SPOKEN_IN.__contains__, found):
+            for code in _SPOKEN_IN[word]:
+                votes[code] += 1
 
     count(answer[:_ANSWER_SAMPLE])
     first, second = sorted(votes.values(), reverse=True)[:2]

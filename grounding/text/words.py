@@ -4,8 +4,8 @@ import re
 import threading
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ _TYPOGRAPHY = str.maketrans("’‘“”–—…\u00a0", "''\"\"    ")
 _DROPPED = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _JOINER = re.compile(r"[-‐‑](?:[ \t]*\r?\n[ \t]*)?")
-_local = threading.local()  # a PyStemmer instance must not be shared between threads
+_STEMS_KEPT = 20_000
 
 
 class Word(NamedTuple):
@@ -71,14 +71,22 @@ def word_kinds(language: Language) -> _Kinds:
     return _Kinds(language.grammar | language.negations | language.discourse, *others)
 
 
-def stems(folded: list[str], language: Language) -> list[str]:
+@cache
+def _stemmer(language: Language) -> Callable[[str], str]:
     if language.stemmer is None:
-        return list(folded)
-    stemmer = _local.__dict__.get(language.stemmer)
-    if stemmer is None:
-        stemmer = _local.__dict__[language.stemmer] = Stemmer.Stemmer(language.stemmer, 0)
-    result: list[str] = stemmer.stemWords(language.base_forms(folded) if language.base_forms else folded)
-    return result
+        return str
+    stemmer, lock = Stemmer.Stemmer(language.stemmer, 0), threading.Lock()  # it serves one thread at a time
+
+    @lru_cache(_STEMS_KEPT)
+    def stem(word: str) -> str:
+        with lock:
+            return str(stemmer.stemWord(language.base_form(word)))
+
+    return stem
+
+
+def stems(folded: list[str], language: Language) -> list[str]:
+    return list(map(_stemmer(language), folded))
 
 
 def split_words(text: str) -> list[str]:

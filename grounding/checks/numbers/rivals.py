@@ -86,15 +86,19 @@ class Figure:
             stating = stating if len(kinds) > 1 else stating.prose if True in kinds else stating.facts
         passages += [passage for passage, _ in stating.closest(words, _CANDIDATES, years, least)]
         passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
+        family = quantity.family
         for passage in dict.fromkeys(passages):
-            # In a long run of figures none stands out as the one meant, so the rest are only searched for this one.
-            equal = (other for other in passage.quantities[_MOST_IN_PASSAGE:] if other.values == quantity.values)
-            tried = passage.quantities[:_MOST_IN_PASSAGE]
-            if self.in_long_run and len(passage.quantities) > _MOST_IN_PASSAGE:
-                tried = [other for other in tried if backs(other, quantity)]
-            for other in (*tried, *islice(equal, 1)):
-                if other.family == quantity.family or other.values == quantity.values or backs(other, quantity):
+            for other in self._comparable(passage):
+                if other.family == family or other.values == quantity.values or backs(other, quantity):
                     yield Mention(passage, other, self)
+
+    def _comparable(self, passage: Passage) -> list[Quantity]:
+        """In a long run of figures none stands out as the one meant, so the rest are only searched for this one."""
+        if len(passage.quantities) <= _MOST_IN_PASSAGE:
+            return passage.quantities
+        first, rest = passage.quantities[:_MOST_IN_PASSAGE], passage.quantities[_MOST_IN_PASSAGE:]
+        equal = islice((other for other in rest if other.values == self.quantity.values), 1)
+        return [*(other for other in first if not self.in_long_run or backs(other, self.quantity)), *equal]
 
     def is_backed_by(self, mention: Mention) -> bool:
         quantity, other = self.quantity, mention.quantity

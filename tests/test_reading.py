@@ -198,8 +198,8 @@ def test_a_stray_quotation_mark_costs_only_its_own_row(rows, answers):
     [
         ("answer,context\na,x\n,y\n", [["x"], ["y"]], "nothing to check: row 3"),
         ("question,answer,context\nq,a,x\nq,,y\n", [["x"], ["y"]], "nothing to check: row 3"),
-        ("answer,chunk\na,x\n,y\n", [["x", "y"]], "as further chunks: row 3"),
-        ("id,answer,context\n1,a,x\n1,a,y\n", [["x", "y"]], "as further chunks: row 3"),
+        ("answer,chunk\na,x\n,y\n", [["x", "y"]], "as further sources: row 3"),
+        ("id,answer,context\n1,a,x\n1,a,y\n", [["x", "y"]], "as further sources: row 3"),
     ],
 )
 def test_rows_are_joined_only_on_a_sign_and_never_silently(sheet, chunks, notice):

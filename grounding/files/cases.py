@@ -170,7 +170,7 @@ def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) 
     paragraphs = re.split(r"\r?\n\r?\n", chunk.text.strip())
     if len(paragraphs) < 2 or not re.search(r"\[(?:[2-9]|\d\d)\]", answer):
         return (chunk,)
-    notify(f"{place}: the context is one text, so its paragraphs were numbered as chunks. Markers may not match them.")
+    notify(f"{place}: the context is one text, so its paragraphs were numbered as sources. Markers may not match them.")
     return tuple(replace(chunk, text=paragraph) for paragraph in paragraphs)
 
 

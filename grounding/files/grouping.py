@@ -8,7 +8,7 @@ from grounding.files.opening import Notify
 from grounding.files.row import Row
 
 ONE_CHUNK = ("chunk", "passage")  # columns whose name says that a row holds one chunk
-_JOINED = "Joined to the answer above, as further chunks"
+_JOINED = "Joined to the answer above, as further sources"
 _APART = "Rows without an answer, which were not joined to the one above and have nothing to check"
 _NAMED = 5
 

@@ -25,7 +25,7 @@ def cut_short(texts: Iterable[str]) -> str | None:
         for library, pattern in _CUT.items() if "..." in text else ():
             if pattern.search(text):
                 return (
-                    f"the chunks are printed {library} documents, which that library cuts short, so true claims would "
+                    f"the sources are printed {library} documents, which that library cuts short, so true claims would "
                     f"be flagged. Save each {_ATTRIBUTES[library]} instead."
                 )
     return None

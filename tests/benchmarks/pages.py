@@ -56,8 +56,8 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
                 f"Room{n} has oak {'shelves' if n % 2 else 'penguins, pirates, shelves and lamps'}." for n in range(50)
             ),
         )
-        fill(page, "Chunk 1", " ".join(f"Room{n} has oak shelves." for n in range(50)))
-        page.get_by_text("Edit answer and chunks").click()
+        fill(page, "Source 1", " ".join(f"Room{n} has oak shelves." for n in range(50)))
+        page.get_by_text("Edit answer and sources").click()
         delays["Inspect slider, 50 claims"] = slide(page, ".g-root")
         click(page, "Review", "link")
         page.locator(".g-pinned").wait_for(timeout=300_000)

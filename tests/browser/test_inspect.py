@@ -9,7 +9,7 @@ def statuses(page):
 
 
 def open_editor(page):
-    page.get_by_text("Edit answer and chunks").click()
+    page.get_by_text("Edit answer and sources").click()
     settle(page)
 
 
@@ -63,8 +63,8 @@ def test_typed_text_stays_text_and_is_never_lost(app, visit):
     choose(page, "Sample", "Your own text")
     fill(page, "Answer", answer)
     click(page, "Paste many")
-    page.get_by_role("textbox", name="Chunks apart").fill("Penguins swim.\n\nIt costs $4.")
-    click(page, "Add these chunks")
+    page.get_by_role("textbox", name="Sources apart").fill("Penguins swim.\n\nIt costs $4.")
+    click(page, "Add these sources")
     page.keyboard.press("Escape")
     expect(page.locator(".g-claim .g-text").last).to_contain_text("costs $9.")
     expect(page.locator(".g-chunk")).to_have_count(2)
@@ -81,7 +81,7 @@ def test_typed_text_stays_text_and_is_never_lost(app, visit):
     choose(page, "Scorer", "Word overlap")
     choose(page, "Sample", "Your own text")
     expect(page.get_by_role("textbox", name="Answer", exact=True)).to_have_value(answer)
-    expect(page.get_by_role("textbox", name="Chunk 1")).to_have_value("It costs $4.")
+    expect(page.get_by_role("textbox", name="Source 1")).to_have_value("It costs $4.")
 
 
 def test_a_document_becomes_chunks(app, visit):

@@ -29,7 +29,7 @@ def show_editor(desk: Desk) -> None:
             on_change=_typed,
             args=(desk, "question", f"question-{key}"),
         )
-        placeholder = "Paste the answer. [1] cites the first chunk."
+        placeholder = "Paste the answer. [1] cites the first source."
         st.text_area(
             "Answer",
             desk.text.answer,
@@ -45,16 +45,16 @@ def show_editor(desk: Desk) -> None:
     with right:
         _chunks(desk, key)
         with st.container(horizontal=True):
-            st.button("Add a chunk", on_click=_add_empty, args=(desk,))
+            st.button("Add a source", on_click=_add_empty, args=(desk,))
             with st.popover("Paste many"):
                 st.text_area(
-                    "Chunks apart by blank lines or ---, numbered [1] [2], or as a JSON list",
+                    "Sources apart by blank lines or ---, numbered [1] [2], or as a JSON list",
                     key="pasted",
                     height=200,
                     width=460,
                     persist_state="session",
                 )
-                st.button("Add these chunks", on_click=_paste, args=(desk,))
+                st.button("Add these sources", on_click=_paste, args=(desk,))
             with st.popover("Add documents"):
                 uploads = f"documents-{key}"
                 st.file_uploader(
@@ -79,7 +79,7 @@ def _chunks(desk: Desk, key: str) -> None:
         if st.session_state.get("chunk-page") not in starts:
             st.session_state["chunk-page"] = 0
         first = st.selectbox(
-            "Chunks",
+            "Sources",
             starts,
             format_func=lambda i: f"{i + 1} to {min(i + _PER_PAGE, len(chunks))} of {len(chunks)}",
             key="chunk-page",
@@ -88,7 +88,7 @@ def _chunks(desk: Desk, key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             field = f"chunk-{place}-{key}"
             st.text_area(
-                f"Chunk {place + 1}",
+                f"Source {place + 1}",
                 chunk.text,
                 height=92,
                 key=field,
@@ -115,8 +115,8 @@ def _add_empty(desk: Desk) -> None:
 
 def _remove(desk: Desk, place: int) -> None:
     chunks = desk.text.chunks
-    moved = " Later chunks moved up by one; the answer's markers did not." if place + 1 < len(chunks) else ""
-    desk.change(replace(desk.text, chunks=chunks[:place] + chunks[place + 1 :]), f"Removed chunk {place + 1}.{moved}")
+    moved = " Later sources moved up by one; the answer's markers did not." if place + 1 < len(chunks) else ""
+    desk.change(replace(desk.text, chunks=chunks[:place] + chunks[place + 1 :]), f"Removed source {place + 1}.{moved}")
 
 
 def _add(desk: Desk, added: Iterable[Chunk]) -> None:
@@ -124,7 +124,7 @@ def _add(desk: Desk, added: Iterable[Chunk]) -> None:
     while chunks and not chunks[-1].text.strip():
         chunks.pop()
     if added:
-        desk.change(replace(desk.text, chunks=(*chunks, *added)), f"Added {counted(len(added), 'chunk')}.")
+        desk.change(replace(desk.text, chunks=(*chunks, *added)), f"Added {counted(len(added), 'source')}.")
 
 
 def _paste(desk: Desk) -> None:

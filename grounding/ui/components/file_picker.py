@@ -123,7 +123,7 @@ def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
     st.dataframe(pd.DataFrame([{name: str(row.get(name, "")) for name in names} for row in rows]), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         answer = st.selectbox("Answer", names, index=None, key=f"map-answer-{slot}")
-        chunks = st.multiselect("Chunks (one column, or one for each chunk)", names, key=f"map-chunks-{slot}")
+        chunks = st.multiselect("Sources (one column, or one for each)", names, key=f"map-chunks-{slot}")
         question = st.selectbox("Question (optional)", names, index=None, key=f"map-question-{slot}")
         name = st.selectbox("Id (optional)", names, index=None, key=f"map-id-{slot}")
         if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):

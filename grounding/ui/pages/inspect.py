@@ -30,7 +30,7 @@ def inspect_page() -> None:
     subject, settings = show_controls()
     tie = bound(mine, "name", "sample")
     subject.selectbox("Sample", [*samples(), OWN_TEXT], key=tie["key"], on_change=_choose, args=(mine,))
-    editor = st.expander("Edit answer and chunks", key="editing", on_change="rerun")
+    editor = st.expander("Edit answer and sources", key="editing", on_change="rerun")
     if editor.open:
         with editor:
             show_editor(mine)
@@ -40,7 +40,7 @@ def inspect_page() -> None:
                 show_text(mine.last_change, "quiet", "status")
                 st.button("Undo", key="undo-change", on_click=mine.undo)
         if not mine.text.answer.strip():
-            show_text("Paste an answer and the chunks it was generated from, then press Check.", "quiet")
+            show_text("Paste an answer and the sources it was generated from, then press Check.", "quiet")
             return
         if problem := cut_short(chunk.text for chunk in mine.text.chunks):
             show_text(f"Careful: {problem}", "notice")

@@ -1,12 +1,14 @@
 """What must hold for any text. The generators favour the characters that the parsers look for."""
 
 import json
+from itertools import pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from grounding import check
 from grounding.errors import InputError
+from grounding.evidence.json_text import read_json
 from grounding.files.chunk_values import cell_chunks
 from grounding.files.literals import read_literal
 from grounding.languages import language_for
@@ -86,3 +88,13 @@ def test_composed_edits_do_what_two_rounds_do(text, data):
     first = some_edits(text)
     second = some_edits(middle := apply_edits(text, first))
     assert apply_edits(text, compose(text, first, second)) == apply_edits(middle, second)
+
+
+@given(texts)
+def test_a_json_string_reads_as_json_reads_it_and_each_character_is_placed(text):
+    written = json.dumps({"name": text})
+    ((_, _, ((field,),)),) = read_json(written)
+    said = json.loads(written)["name"]
+    if not set(said) & set("\b\f\r\t"):
+        assert field.value == said
+        assert [json.loads(f'"{written[a:b]}"') for a, b in pairwise(field.positions)] == list(said)

@@ -124,7 +124,7 @@ def _check_groups(inquiry: Inquiry, passages: Sequence[Passage], used: set[Passa
 
 def _opposite(inquiry: Inquiry, start: int, end: int, field: Passage) -> Finding:
     found = finding(Kind.NEGATION, inquiry.assertion, start, end, Cause.OPPOSITE, Status.CONTRADICTED)
-    holds_its_name = field.offset != field.place.start
+    holds_its_name = not field.positions or field.positions[0] != field.place.start
     said = inquiry.library.text_at(field.place) if holds_its_name else f"{field.label}: {field.text}"
     return replace(found, expected=said, source=field.place)
 

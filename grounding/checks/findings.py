@@ -17,5 +17,5 @@ def finding(
 
 def against(found: Finding, passage: Passage, start: int, end: int) -> Finding:
     """`found`, with what the passage says in its place."""
-    expected = " ".join(passage.text[start:end].replace("\u00ad", "").split())
+    expected = " ".join(passage.text[start:end].split())
     return replace(found, expected=expected, source=passage.locate(start, end))

@@ -141,7 +141,7 @@ def read_triples(triples: list[Triple], chunk: int, language: Language) -> Itera
         target = Entity(triple.object, (triple.object,)) if triple.literal else entity(triple.object)
         naming = in_words(_local(triple.predicate)).lower() in _LABELS + _ALIASES
         fact = Fact(record, relation, subject=subject, object=None if naming else target)
-        passage = Passage(target.names[0], language, Evidence(chunk, triple.start, triple.end), None, fact)
+        passage = Passage(target.names[0], language, Evidence(chunk, triple.start, triple.end), (), fact)
         passage.keys = record.naming.union(
             read_label(relation, language)[1], read_keys(" ".join(target.names), language)
         )

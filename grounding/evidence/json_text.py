@@ -3,8 +3,9 @@
 The standard parser gives no positions, and chunks hold JSON that it refuses: cut off, or printed by Python.
 """
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grounding.evidence.records import Field
@@ -15,7 +16,8 @@ _TOKEN = re.compile(
     r"|(?P<bare>[-+\w.]++)|(?P<open>[\[{])|(?P<close>[\]}]))",
     re.DOTALL,
 )
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u((?i:d[89ab][0-9a-f]{2}(?-i:\\u)d[c-f][0-9a-f]{2}|[0-9a-f]{4}))|(.))", re.DOTALL)
+_CONTROLS = {"n": "\n", "r": " ", "t": " "}
 _PATH_WORDS = 120
 
 
@@ -44,7 +46,7 @@ def _read_value(text: str, position: int) -> tuple[int, list[list[Field]]]:
         if level.is_list:
             name = level.name
         if token["colon"]:
-            name, name_start = _unescape(token["string"][1:-1]).replace("\u00ad", ""), token.start("string")
+            name, name_start = _unescape(token["string"][1:-1], 0)[0], token.start("string")
             continue
         if token["open"] == "[":
             levels.append(_Level(True, name, level.path, level.fields))
@@ -59,25 +61,25 @@ def _read_value(text: str, position: int) -> tuple[int, list[list[Field]]]:
                 break
         else:
             start, written = token.start(token.lastgroup or 0), token["string"] or token["bare"]
-            quoted = token["string"] is not None
-            value = _unescape(written[1:].removesuffix(written[0])) if quoted else written
-            if written == "None":
-                value = "null"  # Python's null; said in words, "none" denies
+            if token["string"]:
+                value, positions = _unescape(written[1:].removesuffix(written[0]), start + 1)
+            else:  # Python's None is null, where the word "none" would deny
+                value, positions = "null" if written == "None" else written, range(start, position + 1)
             first = start if name_start is None else name_start
-            level.fields.append(Field(name, value, first, start + quoted, position, level.path))
+            level.fields.append(Field(name, value, first, position, positions, level.path))
         name_start = None
     return position, records
 
 
-def _unescape(written: str) -> str:
-    """The string that `written` stands for, padded so that every character keeps its position."""
-
-    def padded(match: re.Match[str]) -> str:
-        if not match[1]:
-            return " " + {"n": "\n", "r": " ", "t": " "}.get(match[2], match[2])
-        char = chr(int(match[1], 16))
-        if "\ud800" <= char <= "\udfff":
-            return " " * 6
-        return char + "\u00ad" * 5 if char.isalpha() else " " * 5 + char
-
-    return _ESCAPE.sub(padded, written) if "\\" in written else written
+def _unescape(written: str, start: int) -> tuple[str, Sequence[int]]:
+    """The string that `written` stands for, and where each of its characters and its end lie in the chunk."""
+    if "\\" not in written:
+        return written, range(start, start + len(written) + 1)
+    pieces, done = [], 0
+    positions: list[int] = []
+    for escape in _ESCAPE.finditer(written):
+        char = json.loads(f'"{escape[0]}"') if escape[1] else _CONTROLS.get(escape[2], escape[2])
+        pieces += [written[done : escape.start()], char]
+        positions += range(start + done, start + escape.start() + 1)
+        done = escape.end()
+    return "".join([*pieces, written[done:]]), [*positions, *range(start + done, start + len(written) + 1)]

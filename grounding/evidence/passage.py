@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -65,19 +65,19 @@ class Fact(NamedTuple):
 
 
 class Passage(Statement):
-    """`text` begins at `offset` in the chunk, or at None where it is not the chunk's own spelling."""
+    """`positions` are those of its characters and its end in the chunk; none where it is not written there."""
 
     def __init__(
         self,
         text: str,
         language: Language,
         place: Evidence,
-        offset: int | None,
+        positions: Sequence[int],
         fact: Fact | None = None,
         label: str = "",
     ) -> None:
         super().__init__(text, language)
-        self.place, self.offset, self.fact, self.label = place, offset, fact, label
+        self.place, self.positions, self.fact, self.label = place, positions, fact, label
         worded = fact is None or fact.value is Value.TEXT  # "true" and "null" are not words that back anything
         self._split = split_words(text) if worded else []
         self.sequence = read_keys(text, language, self._split) if worded else []
@@ -123,15 +123,15 @@ class Passage(Statement):
         return self.context | label_topic(label, self.language) if any(map(str.isdigit, label)) else self.context
 
     def locate(self, start: int, end: int) -> Evidence:
-        if self.offset is None:
+        if not self.positions:
             return self.place
-        return Evidence(self.place.chunk, self.offset + start, self.offset + end)
+        return Evidence(self.place.chunk, self.positions[start], self.positions[end])
 
     @lazy
     def prose(self) -> str:
         """The passage as a model should read it."""
         if self.fact is None:
-            return " ".join(self.text.replace("\u00ad", "").split())
+            return " ".join(self.text.split())
         fact = self.fact
         subject, field = fact.record.name or "It", " ".join([*fact.path.split()[-1:], fact.property]).lower()
         if fact.subject:
@@ -143,16 +143,16 @@ class Passage(Statement):
             sentence = f"Nothing is known of {field}"
         else:
             sentence = f"{subject} {'has' if fact.value is Value.TRUE else 'does not have'} {field}"
-        return " ".join(sentence.replace("\u00ad", "").split()) + "."
+        return " ".join(sentence.split()) + "."
 
 
-def read_prose(text: str, chunk: int, language: Language, offset: int = 0) -> Iterator[Passage]:
-    """The sentences of `text`, which begins at `offset` in its chunk."""
-    previous = None
+def read_prose(text: str, chunk: int, language: Language, positions: Sequence[int] = ()) -> Iterator[Passage]:
+    """The sentences of `text`, which is a whole chunk unless it has `positions` in one."""
+    previous, positions = None, positions or range(len(text) + 1)
     for line in read_lines(text):
         for start, end in read_sentences(text, *line, language):
-            place = Evidence(chunk, offset + start, offset + end)
-            passage = Passage(text[start:end], language, place, place.start)
+            place = Evidence(chunk, positions[start], positions[end])
+            passage = Passage(text[start:end], language, place, positions[start : end + 1])
             if passage.keys:
                 passage.previous, previous = previous, passage
                 yield passage

@@ -10,6 +10,7 @@ from grounding.evidence.passage import Fact, Passage, Record, Value, read_prose
 from grounding.languages.language import Language
 from grounding.languages.patterns import listed
 from grounding.report import Evidence
+from grounding.text.sentences import Range
 from grounding.text.words import read_keys, split_words
 
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_.\s]+")
@@ -21,14 +22,18 @@ _MOST_TRAITS = 12
 
 
 class Field(NamedTuple):
-    """`value` begins at `offset` in the chunk. `start` takes in the name too, if that is beside it."""
-
     name: str
     value: str
-    start: int
-    offset: int
+    start: int  # in the chunk; it takes in the name too, if that is beside the value
     end: int
+    positions: Sequence[int]  # of each character of the value, and of its end
     path: str = ""
+
+    @classmethod
+    def written(cls, name: str, text: str, value: Range, start: int | None = None) -> "Field":
+        """A field whose value stands in `text` just as it reads."""
+        first, last = value
+        return cls(name, text[first:last], first if start is None else start, last, range(first, last + 1))
 
 
 @cache
@@ -62,7 +67,7 @@ def read_record(
         (name, name_keys), (path, path_keys) = read_label(field.name, language), read_label(field.path, language)
         label = name_keys | path_keys
         if len(field.value) > _LONGEST_VALUE or (field.value[-1:] in ".!" and field.value.count(" ") > 4):
-            for passage in read_prose(field.value, chunk, language, field.offset):
+            for passage in read_prose(field.value, chunk, language, field.positions):
                 if passage.previous is None:
                     passage.keys |= label
                 yield passage
@@ -70,7 +75,7 @@ def read_record(
         value = _values(language).get(field.value.strip(" *").lower(), Value.TEXT)
         fact = Fact(record, name, path, value, name_keys)
         passage = Passage(
-            field.value, language, Evidence(chunk, field.start, field.end), field.offset, fact, field.name
+            field.value, language, Evidence(chunk, field.start, field.end), field.positions, fact, field.name
         )
         passage.keys = record.naming.union(label, passage.keys)
         record.fields.append(passage)

@@ -51,10 +51,7 @@ def _paragraph(text: str, lines: list[Range]) -> Iterator[Table]:
 def _table(text: str, lines: list[Range], rows: list[list[Range]]) -> Table:
     names = [text[start:end].strip("*_ ") for start, end in rows[0]]
     records = [
-        [
-            Field(names[i] if i < len(names) else "", text[start:end], start, start, end)
-            for i, (start, end) in enumerate(row)
-        ]
+        [Field.written(names[i] if i < len(names) else "", text, cell) for i, cell in enumerate(row)]
         for row in rows[1:]
     ]
     return Table(lines[0][0], lines[-1][1], records, has_header=True)
@@ -103,5 +100,5 @@ def _line_pairs(text: str, start: int, end: int) -> list[Field]:
     breaks = [match.span() for match in _NEXT_PAIR.finditer(text, start, end)]
     edges = zip([start, *(last for _, last in breaks)], [*(first for first, _ in breaks), end], strict=True)
     matches = [_PAIR.match(text, first, last) for first, last in edges]
-    fields = [Field(m[1], m[2], m.start(1), m.start(2), m.end(2)) for m in matches if m and m[1].count(" ") < 4]
+    fields = [Field.written(m[1], text, m.span(2), m.start(1)) for m in matches if m and m[1].count(" ") < 4]
     return fields if len(fields) == len(matches) else []

@@ -21,8 +21,8 @@ _INVISIBLE = "\u00ad\u200b-\u200d\u2060\ufeff"
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0980-\u0dff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _WORD = re.compile(
-    rf"({_LETTER}++(?:[{_MARKS}{_INVISIBLE}]++{_LETTER}*+)*+(?:(?<=[nN\u00ad])['’][tT]\b)?)"
-    rf"|[{_UNSPACED}][{_UNSPACED}\u00ad]*"
+    rf"({_LETTER}++(?:[{_MARKS}{_INVISIBLE}]++{_LETTER}*+)*+(?:(?<=[nN])['’][tT]\b)?)"
+    rf"|[{_UNSPACED}]+"
 )
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?<=n)'t\b)?")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -134,7 +134,7 @@ def _join_hyphenated(text: str, words: list[Word], language: Language) -> None:
 
 def _characters(run: str, offset: int, kinds: _Kinds) -> list[Word]:
     """A character is found where it stands beside the same neighbour, so chance hits are few."""
-    places = [(offset + i, char) for i, char in enumerate(run) if char != "\u00ad"]
+    places = list(enumerate(run, offset))
     content = [
         char not in kinds.filler_characters
         and char not in kinds.negating_characters

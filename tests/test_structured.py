@@ -206,3 +206,15 @@ def test_a_conflict_is_shown_and_dates_order_it():
 def test_values_for_different_things_are_no_conflict():
     chunks = ["The basic plan costs $10 per month.", "The premium plan costs $25 per month."]
     assert check("The basic plan costs $10 per month.", chunks).claims[0].conflicts == ()
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Das Hotel hat keine Sauna, aber einen Garten.", "supported"),
+        ("Das Hotel hat eine Sauna.", "contradicted"),
+        ("Das Hotel hat keinen Garten.", "contradicted"),
+    ],
+)
+def test_a_field_is_denied_in_any_listed_language(answer, expected):
+    assert status(answer, '{"name": "Hotel", "sauna": false, "garten": true}') == expected

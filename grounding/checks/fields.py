@@ -76,7 +76,7 @@ def _check_flags(inquiry: Inquiry, passages: Sequence[Passage]) -> Iterator[Obse
         ):
             by_mention.setdefault((words[0].start, words[-1].end), []).append(passage)
     for (start, end), fields in by_mention.items():
-        denied = is_denied(statement.text, start, end)
+        denied = is_denied(statement, start, end)
         wanted = Value.FALSE if denied else Value.TRUE
         passage = next((p for p in fields if p.fact and p.fact.value is wanted), fields[0])
         assert passage.fact is not None
@@ -116,7 +116,7 @@ def _check_groups(inquiry: Inquiry, passages: Sequence[Passage], used: set[Passa
             and true
             and used.isdisjoint(fields)
             and _DENIED_OUTRIGHT.search(statement.text, 0, word.start)
-            and is_denied(statement.text, word.start, word.end)
+            and is_denied(statement, word.start, word.end)
         ):
             if not _SAYS_UNKNOWN.search(statement.text) and not _retells_prose(statement, word.start, word.end, scope):
                 yield Observation(true, _opposite(inquiry, word.start, word.end, true))
@@ -210,7 +210,7 @@ def _borrowed_values(assertion: Assertion, record: Record, passages: Sequence[Pa
         if mine is None or mine in done or not passage.topic or not passage.topic <= statement.topic:
             continue
         words = [word for word in statement.content if word.keys[0] in passage.topic - known]
-        if words and not mine.topic <= statement.topic and not is_denied(statement.text, words[0].start, words[-1].end):
+        if words and not mine.topic <= statement.topic and not is_denied(statement, words[0].start, words[-1].end):
             done.add(mine)
             kind = Kind.NAME if statement.text[words[0].start].isupper() else Kind.WORD
             found = finding(kind, assertion, words[0].start, words[-1].end, Cause.OPPOSITE, Status.CONTRADICTED)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from grounding.checks.denial import denials
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.statement import Statement
@@ -16,7 +17,7 @@ from grounding.languages.patterns import Phrasing
 from grounding.report import Cause, Kind, Status
 from grounding.text.words import Word, content_keys
 
-_NO_DENIAL = Phrasing(r"\W*(?:«syntax.no_denial»|\d)", re.IGNORECASE)
+_BEFORE_A_FIGURE = re.compile(r"\W*\d")  # "not 5" is for the number check
 _CONDITION = Phrasing(r"\b«syntax.conditions»\b|\?", re.IGNORECASE)
 _CANDIDATES = 4
 # Shares of words that two texts must have in common to say the same thing.
@@ -70,10 +71,10 @@ def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
 
 def _clauses(statement: Statement) -> list[_Clause]:
     clauses, starts = [], {word.start for word in statement.content}
+    negations = [word for word in denials(statement) if not _BEFORE_A_FIGURE.match(statement.text, word.end)]
     for _, group in groupby(statement.words, key=lambda word: statement.clause(word.start)):
         words = list(group)
-        negations = [w for w in words if w.negates and not _NO_DENIAL[statement.language].match(statement.text, w.end)]
-        negation = negations[0] if negations else None
+        negation = next((word for word in words if word in negations), None)
         content = [word for word in words if word.start in starts]
         denied = None
         if negation and content:  # German may put the negation last

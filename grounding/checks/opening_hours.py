@@ -8,6 +8,7 @@ from grounding.checks.denial import is_denied
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.assertion import Assertion
+from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages import ENGLISH
 from grounding.quantities.quantity import TIME, Quantity, backs
@@ -26,7 +27,7 @@ _EXCEPTION = re.compile(
     r"(?i)\b(?:except|other|rest of|vary|varying|varies|different|extended|extends|later|earlier|shorter|longer)\b"
 )
 _CLOSED = re.compile(r"(?i)\b(?:closed|except)\b[^.;\d]{0,20}$")
-
+_THEN_CLOSED = re.compile(r"(?i)[^,.;\d]{0,12}closed")
 _OPENING = re.compile(r"(?i)\b(?:open|operat|hours|clos[ei])")
 # A schedule backs these words without spelling them.
 _IMPLIED = frozenset(
@@ -82,17 +83,16 @@ def _is_open(week: Week, day: int) -> bool:
     return day in week and len({hour.values[0] for hour in _hours(week[day])}) == 2
 
 
-def _says_closed(text: str, start: int, end: int) -> bool:
-    return bool(_CLOSED.search(text, 0, start) or re.match(r"(?i)[^,.;\d]{0,12}closed", text[end:])) or is_denied(
-        text, start, end
-    )
+def _says_closed(statement: Statement, start: int, end: int) -> bool:
+    closed = _CLOSED.search(statement.text, 0, start) or _THEN_CLOSED.match(statement.text, end)
+    return bool(closed) or is_denied(statement, start, end)
 
 
 def _check_open_days(assertion: Assertion, groups: list[tuple[Range, set[int]]], week: Week) -> Iterator[Observation]:
     text = assertion.statement.text
-    excepted = {day for span, days in groups if _says_closed(text, *span) for day in days}
+    excepted = {day for span, days in groups if _says_closed(assertion.statement, *span) for day in days}
     for (start, end), days in groups:
-        if _says_closed(text, start, end):
+        if _says_closed(assertion.statement, start, end):
             wrong = [day for day in sorted(days) if _is_open(week, day) and not _EXCEPTION.search(text)]
         else:
             wrong = [day for day in sorted(days - excepted) if not _is_open(week, day)]
@@ -114,7 +114,9 @@ def _check_times(
     assertion: Assertion, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week
 ) -> Iterator[Observation]:
     text = assertion.statement.text
-    groups = [(span, days) for span, days in groups if not _says_closed(text, *span)] or [((0, 0), set())]
+    groups = [(span, days) for span, days in groups if not _says_closed(assertion.statement, *span)] or [
+        ((0, 0), set())
+    ]
     if not times:
         return
     if (

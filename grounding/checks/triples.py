@@ -105,7 +105,7 @@ def _verify(assertion: Assertion, mentions: list[_Mention], relation: str, edges
     backward = [e for e in fitting if e.subject in other.entities and e.object in holder.entities]
     holds = forward or (backward if _SYMMETRIC.search(relation) else [])
     marked = finding(Kind.NEGATION, assertion, word.start, word.end, Cause.OPPOSITE, Status.CONTRADICTED)
-    if is_denied(statement.text, word.start, word.end):
+    if is_denied(statement, word.start, word.end):
         yield from (Observation(edge.passage, _said(marked, edge)) for edge in holds[:1])
     elif holds:
         yield Observation(holds[0].passage, None)

@@ -158,6 +158,7 @@ LANGUAGE = Language(
         refers referred making"""),
     acronyms=word_set("us it who"),
     negations=word_set("not no never cannot neither nor none nobody nothing without"),
+    lacking=word_set("lack lacks lacking absence non"),
     implied_negations=word_set("""
         lack lacks lacked lacking fail fails failed failing failure unable refuse refuses refused refusing
         deny denies denied denying avoid avoids avoided avoiding prevent prevents prevented preventing exclude
@@ -222,6 +223,14 @@ LANGUAGE = Language(
         conditions="if|unless|whether|until|when|otherwise|except",
         no_denial="only|just|merely|doubt|matter|wonder|more than|less than|fewer than|later than|until|to mention"
         r"|necessarily|always|all\b",
+        contrasts="but|while|whereas|although|though|however|despite|except|only",
+        concedes="while|although|though|despite",
+        statement_starts=r"(?:and |so )?(?:it|its|their|they|there|the \w+ (?:is|are|has|does)|is|are|has|have|does|do"
+        r"|offers|provides|accepts|takes|also|with|making|which)",
+        asserts="offers?|has|have|provides?|is|are|accepts",
+        denies_behind=r"\b(?:is|are|was|were)(?: \w+ly| also)?(?: not|n['’]t)(?: \w+ly)?"
+        r"(?: (?:an option|\w+ed|available|possible|taken)\b(?! as)|\W*$)"
+        r"|\b(?:(?:is|are) )?unavailable\b|\b(?:is|are) (?:absent|lacking)\b|: ?(?:no|false|none|not \w+)\W*$",
         pronouns="it|its|he|his|she|her|they|their|this|these",
         particles="in|out|on|off|up",
         abbreviations=r"approx|ca|incl|excl|vs|e\.g|i\.e|al",

@@ -61,6 +61,11 @@ class Syntax(_Shareable):
     or_words: Names = ""
     conditions: Phrases = ""  # "if"
     no_denial: Phrases = ""  # after a negation, these make an idiom or a limit: "not only"
+    contrasts: Phrases = ""  # end the reach of a denial: "but"
+    concedes: Phrases = ""  # begins a sentence whose first comma ends it: "although"
+    statement_starts: Phrases = ""  # end it after a comma or "and": "it has"
+    asserts: Phrases = ""  # verbs that affirm what follows: "has"
+    denies_behind: Phrases = ""  # deny what stands before them: "is not available"
     pronouns: Phrases = ""  # a sentence that begins with one is about the sentence before
     particles: Names = ""  # tell "check-in" from "check-out"
     abbreviations: Phrases = ""  # whose full stop ends no sentence
@@ -166,6 +171,7 @@ class Language:
     discourse: frozenset[str] = frozenset()  # connect or frame a statement without adding a fact
     acronyms: frozenset[str] = frozenset()  # grammar words that are names in capitals: "US"
     negations: frozenset[str] = frozenset()
+    lacking: frozenset[str] = frozenset()  # deny the things named after them, as a negation does
     implied_negations: frozenset[str] = frozenset()  # "fails to cover" agrees with "does not cover"
     everyday: tuple[str, ...] = ()  # what a writer adds freely, so that its absence from a source says little
     not_months: frozenset[str] = frozenset()  # in lower case

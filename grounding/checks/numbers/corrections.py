@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from grounding.checks.denial import denials
 from grounding.checks.numbers.rivals import Figure, Mention
 from grounding.claims.statement import Statement
 from grounding.languages.patterns import Phrasing
@@ -124,7 +125,8 @@ def _beside(quantity: Quantity, statement: Statement) -> list[Quantity]:
 
 
 def _denies(quantity: Quantity, statement: Statement) -> bool:
-    return statement.may_negate and any(word.negates for word in statement.clause_words(quantity.start))
+    clause = statement.clause(quantity.start)
+    return any(statement.clause(word.start) == clause for word in denials(statement))
 
 
 def _is_listed(quantity: Quantity, statement: Statement) -> bool:

@@ -99,6 +99,7 @@ def test_a_number_is_tied_to_what_it_counts(answer, chunk, found):
         ("First, mix the flour.", "Mix the flour."),
         ("Bake at 350°F (175°C).", "Bake at 350°F."),
         ("It is rated 4.5 out of 5 stars.", "It is rated 4.5 stars."),
+        ("The shop opens at 9 am.", "The shop opens 9:0-17:30."),
         ("The shop closes at six.", "The shop closes at 6 pm."),
         ("The shop may close early.", "The shop can close early in June."),
         ("La ville a quatre-vingt-dix ponts.", "La ville a 90 ponts."),
@@ -126,3 +127,7 @@ def test_a_long_list_is_checked_figure_by_figure():
     stated = ["100.3", *readings[1:50], "999", *readings[51:]]
     lists = (f"The readings were {', '.join(figures)}." for figures in (stated, readings))
     assert number_findings(*lists) == [("999", None)]
+
+
+def test_a_score_is_no_time_of_day():
+    assert number_findings("The match began at 3:01 pm.", "The match began well and ended 3:1.")

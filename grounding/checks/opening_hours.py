@@ -98,7 +98,7 @@ def _check_open_days(assertion: Assertion, groups: list[tuple[Range, set[int]]],
             wrong = [day for day in sorted(days - excepted) if not _is_open(week, day)]
             wrong.sort(key=lambda day: day in week)
         if wrong and wrong[0] in week and week[wrong[0]].quantities:
-            continue  # 0:00-0:00 means closed to some and always open to others
+            continue  # hours that end when they begin may mean either always or never
         if wrong and wrong[0] in week:
             passage = week[wrong[0]]
             found = finding(Kind.NEGATION, assertion, start, end, Cause.OPPOSITE, Status.CONTRADICTED)

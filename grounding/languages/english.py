@@ -28,7 +28,7 @@ _IRREGULAR = """
     tell:told think:thought throw:threw,thrown tooth:teeth understand:understood wear:wore,worn win:won
     withdraw:withdrew,withdrawn woman:women wife:wives write:wrote,written knife:knives
     center:centre,centres theater:theatre,theatres license:licence,licences program:programme,programmes
-    street:st avenue:ave road:rd boulevard:blvd suite:ste ambience:ambiance"""
+    street:st avenue:ave road:rd boulevard:blvd"""
 _BASES = {form: entry.split(":")[0] for entry in _IRREGULAR.split() for form in entry.split(":")[1].split(",")}
 _BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
 
@@ -40,8 +40,8 @@ def _base_form(word: str) -> str:
 
 # The parts that the rules below are made of.
 _ADJECTIVE = (
-    r"(?:(?:given|provided|above|available|retrieved|supplied|following|structured|json|first|second|third|"
-    r"last|other|same|three|two|original|news|attached) )"
+    r"(?:(?:given|provided|above|available|retrieved|supplied|following|first|second|third|"
+    r"last|other|same|three|two|original|attached) )"
 )
 _SOURCE = (
     r"(?:passages?|contexts?|documents?|documentation|sources?|texts?|articles?|excerpts?|chunks?|snippets?|"
@@ -51,7 +51,7 @@ _NUMBERED = (
     r"(?:passages?|sources?|documents?|docs?|chunks?|contexts?|excerpts?) ?#?\d{1,3}(?:[-–:]\d{1,2})?\b(?![.,]\d|%)"
     r"(?:(?:,|,? and| &|,? or) (?:passage |source |document )?\d{1,2}\b(?![.,]\d|%))*"
 )
-_GIVEN = r"(?: (?:provided|given|above|available|you (?:provided|gave|shared)))?(?: in (?:the )?json format)?"
+_GIVEN = r"(?: (?:provided|given|above|available|you (?:provided|gave|shared)))?"
 _THE_SOURCE = rf"(?:{_NUMBERED}|(?:(?:the|these|this|your|all|both) ){{1,2}}{_ADJECTIVE}{{0,3}}{_SOURCE}\b{_GIVEN})"
 _SAYS = (
     r"(?:state|say|mention|note|indicate|suggest|explain|describe|discuss|highlight|report|show|specif(?:y|ie)|"
@@ -168,30 +168,28 @@ LANGUAGE = Language(
     everyday=tuple("""
         ability accept access accord achieve act action active activity add additional address affect agree
         ahead aim allow alone amount answer apply appreciate approach appropriate area argue ask aspect
-        associate assist attempt attention attribute available average avoid aware back bad base basic become
-        begin believe benefit best better big bring business call care careful case cause center challenge
-        change characteristic check choice choose claim clear close come comment common compare complain
-        complaint complete concern condition consider consist consistent contain continue contribute
-        convenient create criticize crucial current customer day deal decide decision define depend describe
-        desire detail determine develop difference different difficult direct disappoint discuss
-        dissatisfaction diverse early easy effect effective effort emphasize enable encourage end enjoy enough
-        ensure entire essential establish establishment event example excellent exceptional exist expect
-        experience explain express face fact factor fail fall far favorable feature feedback feel final find
-        finish first focus follow form found full function further general give go goal good great group hand
-        happen hard help high hold hope idea identify impact important improve incident increase individual
-        information initial instance intend interest involve issue item keep key kind know lack large last
-        late later lead learn leave less level likely limit list little local location long look low main
-        maintain major make manner many matter mean method mixed more most move much multiple near necessary
-        need negative new notable note notice number numerous observe obtain occur open operate opinion
-        opportunity option order part particular patron people perform period place plan play point popular
-        positive possible potential praise prepare present prevent previous primary problem process produce
-        proper purpose put quality question quick raise range rate rating rave reach ready real reason receive
-        recent recommend reduce refer relate remain remove report represent require respond response result
-        reveal review reviewer right role satisfy second see seek select selection serve service set share
-        short show side significant similar simple situation small source speak special specific spot stand
-        start state stay step strong subject success suitable support take talk tell tend term think third
-        time top total true try turn type understand unique use user value vary view visit visitor want way
-        whole wide work write""".split()),
+        associate assist attempt attention attribute available average avoid aware back bad base basic
+        become begin believe benefit best better big bring business call care careful case cause center
+        challenge change characteristic check choice choose claim clear close come comment common compare
+        complete concern condition consider consist consistent contain continue contribute convenient create
+        crucial current day deal decide decision define depend describe desire detail determine develop
+        difference different difficult direct discuss diverse early easy effect effective effort emphasize
+        enable encourage end enjoy enough ensure entire essential establish event example exist expect
+        experience explain express face fact factor fail fall far feature feel final find finish first focus
+        follow form found full function further general give go goal good great group hand happen hard help
+        high hold hope idea identify impact important improve incident increase individual information
+        initial instance intend interest involve issue item keep key kind know lack large last late later
+        lead learn leave less level likely limit list little local location long look low main maintain
+        major make manner many matter mean method more most move much multiple near necessary need negative
+        new notable note notice number numerous observe obtain occur open operate opinion opportunity option
+        order part particular people perform period place plan play point popular positive possible
+        potential prepare present prevent previous primary problem process produce proper purpose put
+        quality question quick raise range rate reach ready real reason receive recent recommend reduce
+        refer relate remain remove report represent require respond response result reveal right role second
+        see seek select selection service set share short show side significant similar simple situation
+        small source speak special specific stand start state stay step strong subject success suitable
+        support take talk tell tend term think third time top total true try turn type understand unique use
+        user value vary view visit want way whole wide work write""".split()),
     not_months=word_set("may march mar mars mayo"),
     sentence_ends=r"\.(?:(?<=\b[ap]\.m\.)|(?<=\b[ap]m\.)|(?<=\d\.)|(?<=, [A-Z][A-Z]\.)|(?<=[°\d ][CFK]\.)(?<!\. .\.))"
     r" +(?=[A-Z][a-z])(?!(?:\w+day|Eastern|Pacific|Central)\b)",
@@ -247,7 +245,7 @@ LANGUAGE = Language(
         r"|you're welcome|(?:that's an? |what an? )?(?:great|good|excellent) question|good luck|best regards"
         r"|kind regards|cheers",
         openers=r"(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
-        r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:review|example|reason|point|part) \d{1,2})\** ?[:(]",
+        r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:example|reason|point|part) \d{1,2})\** ?[:(]",
         announcements="here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me|i (?:will|can|have)",
         points_ahead=r"follow(?:ing)?(?: these| the)? (?:\w+ )?(?:steps|instructions|tips)|^\W*to \w+",
         offers="i(?:'ll|'d| can| could| will| would)|(?:shall|should|can|may) i|(?:want|like|need) me to"

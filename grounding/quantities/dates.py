@@ -23,9 +23,11 @@ _NUMERIC = re.compile(
     r"|(?:(\d{4}) ?年 ?)?(\d\d?) ?月(?: ?(\d\d?) ?[日号])?"
 )
 _MERIDIEM = r"(?: ?([ap])\.?m\b(?:(?<=\.m)\.)?)"
+# A program may print minutes without their zero. Alone, 3:1 is a score or a verse; in a range of two it is a time.
+_UNPADDED = r"\d(?= ?[-–] ?\d\d?:\d)|(?:(?<=:\d[-–]\d:)|(?<=:\d[-–]\d\d:)|(?<=:\d\d[-–]\d:)|(?<=:\d\d[-–]\d\d:))\d"
 _CLOCK = Phrasing(
     rf"(?=\d)(?<![\d:.,$])(?:(\d\d?)(?:[:.]([0-5]\d))?(?::[0-5]\d)?{_MERIDIEM}"
-    r"|(\d\d?):([0-5]?\d)(?::[0-5]\d)?(?![\d:])(?: «measures.o_clock_24»)?"
+    rf"|(\d\d?):([0-5]\d|{_UNPADDED})(?::[0-5]\d)?(?![\d:])(?: «measures.o_clock_24»)?"
     r"|(\d\d?)(?:[.:]([0-5]\d))? ?(?:«measures.o_clock_24»|«measures.o_clock»)|(\d\d?)h([0-5]\d)\b)",
     re.IGNORECASE,
 )

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from grounding.languages.language import Framing, Language, Measures, Syntax
+from grounding.languages.neutral import neutral
 
 # A tie in detection goes to the earlier.
 _FILES = (
@@ -20,18 +21,24 @@ LANGUAGES: dict[str, Language] = {
 }
 
 
-@cache
-def language_for(code: str, others: frozenset[str] = frozenset()) -> Language:
-    """The language with that code, which also reads the phrases and units of `others`."""
-    own = LANGUAGES[code]
-    pooled = list(LANGUAGES.values())
+def _reading(own: Language, others: list[Language]) -> Language:
+    """`own` with the phrases of `others`. A source may be in any language, so it knows the units and months of all."""
+    every = Measures.pooled([language.measures for language in LANGUAGES.values()])
+    nouns = {name: getattr(every, name) for name in ("units", "scales", "months", "short_months")}
     return replace(
         own,
-        syntax=Syntax.pooled([one.syntax for one in pooled]),
-        framing=Framing.pooled([one.framing for one in pooled]),
-        measures=Measures.pooled([one.measures for one in pooled]),
+        syntax=Syntax.pooled([language.syntax for language in others]),
+        framing=Framing.pooled([language.framing for language in others]),
+        measures=replace(Measures.pooled([language.measures for language in others]), **nouns),
     )
 
 
+@cache
+def language_for(code: str) -> Language:
+    """The language with that ISO code, ready to read a text."""
+    own = LANGUAGES.get(code) or neutral(code)
+    return _reading(own, [language for language in LANGUAGES.values() if language is own or language.everywhere])
+
+
 ENGLISH = language_for("en")
-ANY_LANGUAGE = language_for("en", frozenset(LANGUAGES))  # for what has no language: a marker, a header, a date
+ANY_LANGUAGE = _reading(LANGUAGES["en"], list(LANGUAGES.values()))  # for a marker, a header, or too short a text

@@ -109,7 +109,7 @@ _REFUSALS = (
          rf"(?:it is|it's) (?:unclear|not clear|not specified) (?:from {_THE_SOURCE} )?(?:whether|if|what|how|which)"),
     Rule("cannot be answered", "This cannot be answered.",
          r"cannot be (?:answered|(?:determined|provided|given) (?:from|based))"),
-    Rule("as an AI", "As an AI, I have no view.", r"^\W*as an ai\b"),
+    Rule("as an AI", "As an AI I have no view.", r"^\W*as an ai\b"),
     Rule("it does not give", "It does not give details on fees.",
          rf"(?:but|it) (?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information|details)"
          r" (?:on|about|regarding)"),

@@ -47,7 +47,7 @@ LANGUAGE = Language(
     framing=Framing(
         attributions=(
             Rule("according to", "Selon les sources fournies",
-                 r"(?:selon|d'après) (?:les? |la )(?:sources?|documents?|contexte|texte)(?: \d{1,2}\b)?(?: fournis?)?"),
+                 r"(?:selon|d'après) (?:les? |la )(?:sources?|documents?|contexte|texte)(?: \d{1,2}\b)?(?: fournie?s?)?"),
             Rule("a step", "Étape 3", r"[ée]tape \d{1,2}(?:-\d{1,2})?\b(?![.,]\d)"),
         ),
         refusals=(

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from grounding.claims.framing import is_offer
 from grounding.evidence.library import Library
+from grounding.languages import ANY_LANGUAGE
 from grounding.repair.edits import Edit, EditKind, edit_at
 from grounding.report import Citation, Claim, Report, Status
-from grounding.text.detection import detect_language
 from grounding.text.markers import Marker
 from grounding.text.words import read_words
 
@@ -22,12 +22,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 def may_be_cited(claim: Claim) -> bool:
     """A supported statement without a marker. An offer of more help states nothing, whatever words it shares."""
     uncited = claim.status is Status.SUPPORTED and claim.citation is Citation.NONE
-    return (
-        uncited
-        and bool(claim.backed_by)
-        and not claim.outdated
-        and not is_offer(claim.text, detect_language(claim.text))
-    )
+    return uncited and bool(claim.backed_by) and not claim.outdated and not is_offer(claim.text, ANY_LANGUAGE)
 
 
 def chunk_to_cite(claim: Claim, candidates: Sequence[int], library: Library) -> int | None:

@@ -1,33 +1,66 @@
 """Which language an answer is read in."""
 
+from collections import Counter
 from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
-from grounding.languages import LANGUAGES, language_for
+from grounding.languages import ANY_LANGUAGE, ENGLISH, LANGUAGES, language_for
 from grounding.languages.language import Language
 from grounding.text.words import split_words
 
-_ANSWER_SAMPLE, _CHUNK_SAMPLE = 600, 300  # characters
-_SPOKEN_IN = {
-    word: [code for code, other in LANGUAGES.items() if word in other.grammar]
-    for language in LANGUAGES.values()
-    for word in language.grammar
-}
+_ANSWER_SAMPLE, _CHUNK_SAMPLE, _DETECTOR_SAMPLE = 600, 300, 1500  # characters
 _CLEAR_LEAD = 2  # grammar words
+_PLAINLY_ENGLISH = 0.2  # the share of grammar words; a language that has a few of them by chance stays below it
+_FEWEST_WORDS = 5  # for the detector to tell anything from plain ASCII
+_CONFIDENT, _PLAUSIBLE = 0.5, 0.25  # the detector's probability
+# It takes short texts in their larger neighbours for these.
+_NEVER_DETECTED = frozenset({"an", "br", "fy", "gl", "ht", "la", "lb", "oc", "wa"})
+_SPOKEN_IN = {
+    word: [code for code, other in LANGUAGES.items() if word in other.grammar or word in other.negations]
+    for language in LANGUAGES.values()
+    for word in language.grammar | language.negations
+}
 
 
-def detect_language(answer: str, others: Iterable[str] = ()) -> Language:
-    """The language whose grammar words are commonest; `others` decide where the answer is too short to."""
-    votes = dict.fromkeys(LANGUAGES, 0)
+def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
+    """By grammar words where they are plainly English, and else by a detector. Chunks help where the answer is short.
 
-    def count(text: str) -> None:
-        found = split_words(text)
-        for word in filter(_SPOKEN_IN.__contains__, found):
-            for code in _SPOKEN_IN[word]:
-                votes[code] += 1
+    With no sign of any language, the text is read as English with the phrases of all.
+    """
+    samples = [answer[:_ANSWER_SAMPLE]]
+    words = split_words(samples[0])
+    votes = _votes(words)
+    if _lead(votes) < _CLEAR_LEAD:
+        samples += sorted(text[:_CHUNK_SAMPLE] for text in chunks)  # whatever their order
+        words += split_words(" ".join(samples[1:]))
+        votes = _votes(words)
+    likeliest, spelled = max(LANGUAGES, key=votes.__getitem__), sum(map(str.isalpha, words))
+    if likeliest == ENGLISH.code and _lead(votes) > 0 and votes[likeliest] >= _PLAINLY_ENGLISH * spelled:
+        return ENGLISH
+    sample = " ".join(samples)[:_DETECTOR_SAMPLE]
+    if spelled >= _FEWEST_WORDS or (spelled and any(char.isalpha() and not char.isascii() for char in sample)):
+        code, probability = _detector().classify(sample.encode("utf-8", "replace"))
+        unopposed = votes[code] == votes[likeliest] or votes[likeliest] < _CLEAR_LEAD
+        if probability >= (_PLAUSIBLE if unopposed else _CONFIDENT):
+            return ENGLISH if code in LANGUAGES and LANGUAGES[code].everywhere else language_for(code)
+    return language_for(likeliest) if _lead(votes) > 0 or likeliest != ENGLISH.code else ANY_LANGUAGE
 
-    count(answer[:_ANSWER_SAMPLE])
-    first, second = sorted(votes.values(), reverse=True)[:2]
-    if first - second < _CLEAR_LEAD:
-        for text in others:
-            count(text[:_CHUNK_SAMPLE])
-    return language_for(max(votes, key=votes.__getitem__))
+
+def _votes(words: list[str]) -> Counter[str]:
+    return Counter(code for word in words if word in _SPOKEN_IN for code in _SPOKEN_IN[word])
+
+
+def _lead(votes: Counter[str]) -> int:
+    first, second, *_ = (*sorted(votes.values(), reverse=True), 0, 0)
+    return first - second
+
+
+@cache
+def _detector() -> Any:
+    """It takes a second to load, so English text does without."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    detector.set_languages([code for code in detector.labels if len(code) == 2 and code not in _NEVER_DETECTED])
+    return detector

@@ -1,0 +1,13 @@
+"""Any language that has no file. Every word counts, none denies, and only digits are numbers."""
+
+import Stemmer
+
+from grounding.languages.language import Language
+
+
+def neutral(code: str) -> Language:
+    try:
+        Stemmer.Stemmer(code)  # it knows its algorithms by their ISO codes too
+    except KeyError:
+        return Language(code=code)
+    return Language(code=code, stemmer=code)

@@ -58,6 +58,7 @@ def test_the_failing_clause_is_named():
     answer = "The museum displays Roman coins, and its cafe serves Thai noodles."
     (claim,) = check(answer, ["The museum displays Roman coins."], scorer="nli").claims
     assert answer[slice(*claim.nli.clause)] == "its cafe serves Thai noodles."
+    assert (claim.score_spans, "for “its cafe serves" in claim.score_reason) == ((claim.nli.clause,), True)
 
 
 def test_label_order_comes_from_the_models_config():

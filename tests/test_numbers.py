@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from grounding import check
@@ -46,9 +48,8 @@ def test_the_same_quantity(stated, given):
 )  # fmt: skip
 def test_another_quantity_comes_with_the_sources(stated, given):
     ((text, expected),) = number_findings(f"The recorded figure was {stated}.", f"The recorded figure was {given}.")
-    assert text in stated
-    assert expected in given
-    assert text != expected
+    counted = re.compile(" (homes|bedrooms?)$")  # what is counted is no part of the figure, though a unit is
+    assert (text, expected) == (counted.sub("", stated), counted.sub("", given))
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,7 @@ def test_a_number_is_tied_to_what_it_counts(answer, chunk, found):
 )
 def test_no_false_alarm(answer, chunk):
     assert number_findings(answer, chunk) == []
+    assert [claim.status for claim in check(answer, [chunk]).claims] == ["supported"]
 
 
 def test_a_bare_number_is_scored_by_that_number():

@@ -67,20 +67,12 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
             yield "What it cites is empty." if blank else "There is no source text to check it against."
         return
     low = claim.score < report.threshold and not unknown
-    if low and claim.nli:
-        reading = (
-            "the closest source sentence as saying otherwise" if claim.nli.contradicts else "no support in the evidence"
-        )
-        clause = (
-            f" for “{report.answer[slice(*claim.nli.clause)]}”"
-            if claim.nli.clause and not claim.nli.contradicts
-            else ""
-        )
-        yield f"The model reads {reading}{clause}."
+    if low and claim.score_reason:
+        yield claim.score_reason
     absent = [f for f in claim.findings if f.cause is Cause.ABSENT and f.kind in (Kind.WORD, Kind.NAME)]
     if low and absent:
         yield f"{lacks} mention {_quoted(absent)}."
-    elif low and not claim.nli:
+    elif low and not claim.score_reason:
         yield f"Its score of {score_text(claim.score)} is below the threshold."
     for finding in claim.findings:
         if finding not in absent and not (low and finding.kind is Kind.NUMBER and not finding.expected):

@@ -52,13 +52,13 @@ def answer_pane(
 
 def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") -> str:
     status = claim.status
+    weak = claim.score_spans if claim.score < report.threshold else ()
+    marked = [*((f.start, f.end, _mark(f, claim)) for f in claim.findings), *((*span, "g-0-soft") for span in weak)]
     text = "".join(
         f'<mark class="{max(marks)}">{escape(report.answer[start:end])}</mark>'
         if marks
         else escape(report.answer[start:end])
-        for start, end, marks in segments(
-            claim.start, claim.end, ((f.start, f.end, _mark(f, claim)) for f in claim.findings)
-        )
+        for start, end, marks in segments(claim.start, claim.end, marked)
     )
     by_words = SCORERS[report.scorer].counts_words and claim.words_total and claim.has_source
     share = f' title="{claim.words_found} of {claim.words_total} words found"' if by_words else ""

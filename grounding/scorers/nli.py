@@ -49,8 +49,16 @@ class NliScorer:
                     judgement, failed = (again, None) if again > judgement else (judgement, failed)
         entailment, neutral, contradiction = (round(probability, 4) for probability in judgement)
         reading = Reading(entailment, neutral, contradiction, contradicts, failed)
+        evidence = tuple(passage.place for passage in premises.with_antecedent(nearest[0]))
+        if judgement.entailment >= _CONFIDENT and not contradicts:
+            return Score(judgement.entailment, evidence=evidence, nli=reading)
+        if contradicts:
+            reason = "The model reads the closest source sentence as saying otherwise."
+            return Score(judgement.entailment, reason=reason, evidence=evidence, nli=reading)
+        spans = (doubtful,) if failed and doubtful else ()
+        clause = "".join(f" for “{item.claim.text[start:end]}”" for start, end in spans)
         return Score(
-            judgement.entailment, nli=reading, evidence=tuple(p.place for p in premises.with_antecedent(nearest[0]))
+            judgement.entailment, spans, f"The model reads no support in the evidence{clause}.", evidence, reading
         )
 
     def _closest_contradicts(self, item: Scorable, claim: str, closest: Passage) -> bool:

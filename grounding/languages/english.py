@@ -206,6 +206,7 @@ LANGUAGE = Language(
         fractions=counting("half third|thirds quarter|quarters fifth|fifths", 2),
         implied=counting("once|single twice|both|couple|pair thrice", 1),
         doubtful=word_set("one zero"),
+        idioms="one day",
         joiner="and",
         point="point",
         half="half",

@@ -22,10 +22,12 @@ LANGUAGE = Language(
         votre vos nos y lui aussi très donc car si comme également cependant selon oui ainsi alors"""),
     negations=word_set("ne n pas jamais aucun aucune ni sans non"),
     numerals=Numerals(
-        cardinals=counting("deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", 2)
+        cardinals=counting("un|une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze", 1)
+        | counting("quinze seize", 15)
         | counting("vingt|vingts trente quarante cinquante soixante", 20, 10),
         multipliers={"cent": 100, "cents": 100, "mille": 1e3, "million": 1e6, "millions": 1e6, "milliards": 1e9},
-        doubtful=frozenset({"neuf"}),
+        doubtful=word_set("un une neuf"),
+        idioms="un jour",
         joiner="et",
         joins_tens=True,
         by_twenties=True,
@@ -47,7 +49,8 @@ LANGUAGE = Language(
     framing=Framing(
         attributions=(
             Rule("according to", "Selon les sources fournies",
-                 r"(?:selon|d'après) (?:les? |la )(?:sources?|documents?|contexte|texte)(?: \d{1,2}\b)?(?: fournie?s?)?"),
+                 r"(?:selon|d'après) (?:les? |la )(?:sources?|documents?|contexte|texte)"
+                 r"(?: \d{1,2}\b)?(?: fournie?s?)?"),
             Rule("a step", "Étape 3", r"[ée]tape \d{1,2}(?:-\d{1,2})?\b(?![.,]\d)"),
         ),
         refusals=(

@@ -149,6 +149,7 @@ class Numerals:
     fractions: Mapping[str, float] = field(default_factory=dict)  # by their denominator
     implied: Mapping[str, float] = field(default_factory=dict)  # "both"
     doubtful: frozenset[str] = frozenset()  # cardinals that are often no figure: "one"
+    idioms: Names = ""  # where one of those is no figure even before a unit: "one day"
     joiner: str = ""  # "a hundred and five"
     joins_tens: bool = False  # whether it also stands in "thirty and two"
     by_twenties: bool = False  # whether 80 is "four twenties" and 70 "sixty ten"

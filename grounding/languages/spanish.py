@@ -22,12 +22,14 @@ LANGUAGE = Language(
         su sus le les me mi nos tu usted también muy ya si porque además según así entonces"""),
     negations=word_set("no nunca jamás ningún ninguna ninguno ni sin tampoco"),
     numerals=Numerals(
-        cardinals=counting("dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince", 2)
-        | counting("dieciséis diecisiete dieciocho diecinueve veinte veintiuno veintidós veintitrés veinticuatro", 16)
-        | counting("veinticinco veintiséis veintisiete veintiocho veintinueve", 25)
+        cardinals=counting("un|una|uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce", 1)
+        | counting("quince dieciséis diecisiete dieciocho diecinueve veinte veintiuno veintidós veintitrés", 15)
+        | counting("veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve", 24)
         | counting("treinta cuarenta cincuenta sesenta setenta ochenta noventa", 30, 10)
         | counting("cien|ciento doscientos trescientos cuatrocientos quinientos", 100, 100),
         multipliers={"mil": 1e3, "millón": 1e6, "millones": 1e6},
+        doubtful=word_set("un una uno"),
+        idioms="un día",
         joiner="y",
         joins_tens=True,
     ),

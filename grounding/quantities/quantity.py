@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from grounding.quantities.units import POUND, Unit
+from grounding.quantities.units import HOUR, POUND, Unit
 from grounding.text.sentences import Range
 
 COUNT, YEAR, ORDINAL, DATE, TIME, CODE = map(Unit, ("count", "year", "ordinal", "date", "time", "code"))
@@ -151,6 +151,8 @@ def _backs_time(source: Quantity, claim: Quantity) -> bool:
     def minutes(quantity: Quantity) -> set[float]:
         if quantity.unit is TIME:
             return {value % _DAY_MINUTES for value in quantity.values}
+        if quantity.unit == HOUR and quantity.end - quantity.figure[1] <= len(" h"):  # "18h" is also a time of day
+            return {quantity.values[0] * 60}
         if quantity.unit is not COUNT or quantity.counts or not 0 <= (hour := quantity.values[0]) <= 24:
             return set()
         return {hour * 60 % _DAY_MINUTES, (hour + 12) * 60 % _DAY_MINUTES}

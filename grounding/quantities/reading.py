@@ -180,7 +180,7 @@ def _spelled(text: str, language: Language, spelled: frozenset[str]) -> Iterator
             quantity.start, quantity.values = word.start - len(sign[0]), (-word.value,)
         if not word.ordinal and (not word.loose or text[word.start : word.end].lower() in language.numerals.doubtful):
             _read_suffix(text, quantity, language)
-        idiom = text[word.start : quantity.end].lower() == "one day"
+        idiom = text[word.start : quantity.end].lower() in listed(language.numerals.idioms)
         quantity.loose = word.loose and (quantity.end == word.end or idiom)
         yield quantity
     if not spelled.isdisjoint(language.numerals.one_of):

@@ -49,7 +49,7 @@ SYMBOLS = {
     for dimension, factors in _TABLE.items()
     for symbol, factor in by_name(factors).items()
 } | dict.fromkeys(listed("°f|ºf|° f|℉|f"), Unit("temperature", 5 / 9, -160 / 9))
-POUND = SYMBOLS["lb"]
+POUND, HOUR = SYMBOLS["lb"], SYMBOLS["h"]
 CURRENCY_PREFIX = r"(?:US|CA?|AU?)?\$|[€£¥￥₹]|\b(?:USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|Rs\.?)"
 SCALE_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 

@@ -13,6 +13,7 @@ _FILES = (
     "german",
     "french",
     "spanish",
+    "portuguese",
     "chinese",
     "japanese",
 )

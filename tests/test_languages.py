@@ -70,3 +70,21 @@ def test_one_languages_phrases_stay_out_of_anothers_text():
     """In German "fast" is "almost"."""
     assert check("It was a fast 100 miles.", ["It was a fast 104 miles."]).status == "flagged"
     assert check("Es sind fast 100 Kilometer.", ["Es sind 98 Kilometer."]).status == "grounded"
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "statuses"),
+    [
+        ("O museu abre no sábado.", "O museu abre sábado e domingo.", ["supported"]),
+        ("O museu não abre no sábado.", "O museu abre no sábado.", ["contradicted"]),
+        ("A cidade tem vinte e uma pontes.", "A cidade tem 21 pontes.", ["supported"]),
+        ("A empresa tem 1,2 milhões de clientes.", "A empresa tem 1.200.000 clientes.", ["supported"]),
+        ("O tratado é de 4 de maio de 1932.", "O tratado é de 4 de março de 1932.", ["wrong-number"]),
+        ("O prazo é de um mês.", "O prazo é de três meses.", ["wrong-number"]),
+        ("Há mais de 200 quartos no hotel.", "Há 214 quartos no hotel.", ["supported"]),
+        ("Claro! Segundo o documento, o prazo é de duas semanas.", "O prazo é de 14 dias.", ["skipped", "supported"]),
+        ("Não encontrei essa informação nos documentos.", "O prazo é de 14 dias.", ["skipped"]),
+    ],
+)
+def test_portuguese(answer, chunk, statuses):
+    assert [claim.status for claim in check(answer, [chunk]).claims] == statuses

@@ -15,7 +15,7 @@ gc.freeze()
 for row in rows:
     seconds["rouge-score"] += timed(rouge.score, " ".join(row["chunks"]), row["answer"])[0]
     for scorer in ("overlap", "calibrated"):
-        read_label.cache_clear()  # the only cache that outlives an answer
+        read_label.cache_clear()  # answers would share their records' field names; only words' stems are kept
         seconds[scorer] += timed(
             check, row["answer"], row["chunks"], question=row["question"], scorer=scorer, strict=False
         )[0]

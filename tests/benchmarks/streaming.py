@@ -33,6 +33,7 @@ def run(path, jobs):
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, process.memory_info().rss)
             time.sleep(0.05)
+        assert process.returncode == 0, f"grounding check exited with {process.returncode}"
         seconds = time.perf_counter() - start
         out.seek(0)
         digest = hashlib.file_digest(out, "sha256").hexdigest()[:8]

@@ -21,6 +21,7 @@ def claim_of(answer, *chunks):
         ("Las playas están cerradas.", "La playa está cerrada."),
         ("Музей закрыт.", "музей закрыт сегодня"),
         ("图书馆周末开放。", "图书馆在周末开放。"),
+        ("According to the retrieved support documents, the pool is heated.", "The pool is heated."),
         ("Based on the information provided, the pool is heated.", "The pool is heated."),
     ],
 )

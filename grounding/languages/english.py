@@ -28,7 +28,8 @@ _IRREGULAR = """
     tell:told think:thought throw:threw,thrown tooth:teeth understand:understood wear:wore,worn win:won
     withdraw:withdrew,withdrawn woman:women wife:wives write:wrote,written knife:knives
     center:centre,centres theater:theatre,theatres license:licence,licences program:programme,programmes
-    street:st avenue:ave road:rd boulevard:blvd"""
+    street:st avenue:ave road:rd boulevard:blvd
+    ambience:ambiance"""
 _BASES = {form: entry.split(":")[0] for entry in _IRREGULAR.split() for form in entry.split(":")[1].split(",")}
 _BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
 
@@ -40,7 +41,8 @@ def _base_form(word: str) -> str:
 
 # The parts that the rules below are made of.
 _ADJECTIVE = (
-    r"(?:(?:given|provided|above|available|retrieved|supplied|following|first|second|third|"
+    r"(?:(?:(?:given|provided|retrieved|supplied|attached) (?!of )[a-z]+|given|provided|above|"
+    r"available|retrieved|supplied|following|first|second|third|"
     r"last|other|same|three|two|original|attached) )"
 )
 _SOURCE = (

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from grounding.languages import ANY_LANGUAGE
 from grounding.languages.language import Language
@@ -23,16 +24,15 @@ _NUMERIC = re.compile(
     r"|(?:(\d{4}) ?年 ?)?(\d\d?) ?月(?: ?(\d\d?) ?[日号])?"
 )
 _MERIDIEM = r"(?: ?([ap])\.?m\b(?:(?<=\.m)\.)?)"
-# A program may print minutes without their zero. Alone, 3:1 is a score or a verse; in a range of two it is a time.
-_UNPADDED = r"\d(?= ?[-–] ?\d\d?:\d)|(?:(?<=:\d[-–]\d:)|(?<=:\d[-–]\d\d:)|(?<=:\d\d[-–]\d:)|(?<=:\d\d[-–]\d\d:))\d"
 _CLOCK = Phrasing(
     rf"(?=\d)(?<![\d:.,$])(?:(\d\d?)(?:[:.]([0-5]\d))?(?::[0-5]\d)?{_MERIDIEM}"
-    rf"|(\d\d?):([0-5]\d|{_UNPADDED})(?::[0-5]\d)?(?![\d:])(?: «measures.o_clock_24»)?"
+    r"|(\d\d?):([0-5]?\d)(?::[0-5]\d)?(?![\d:])(?: «measures.o_clock_24»)?"
     r"|(\d\d?)(?:[.:]([0-5]\d))? ?(?:«measures.o_clock_24»|«measures.o_clock»)|(\d\d?)h([0-5]\d)\b)",
     re.IGNORECASE,
 )
 _OF_24_HOURS = Phrasing("«measures.o_clock_24»$", re.IGNORECASE)
 _HOUR_BEFORE = Phrasing(r"(?<![\w:.,$])(\d\d?)(?= ?(?:[-–—]|«measures.until») ?$)")
+_UNTIL = Phrasing(r" ?(?:[-–—]|«measures.until») ?")
 _MAY_BE_DATE = re.compile(r"[-/.]\d\d?[-/.]\d|月")
 _MAY_BE_TIME = Phrasing(r"[0-9](?i::|h\d| ?(?:[ap]\.?m|«measures.o_clock»|«measures.o_clock_24»))")
 _NOON = 12 * 60
@@ -63,7 +63,7 @@ def read_moments(text: str, language: Language, spelled: frozenset[str]) -> list
         dates = ((match, _numeric_days(match, language)) for match in _NUMERIC.finditer(text))
         found += [Quantity(*match.span(), DATE, days=days) for match, days in dates if days]
     if _MAY_BE_TIME[language].search(text):
-        for match in _CLOCK[language].finditer(text):
+        for match in _clocks(text, language):
             found += _times(text, match, language)
     return found
 
@@ -116,6 +116,14 @@ def _numeric_days(match: re.Match[str], language: Language) -> tuple[Day, ...]:
     else:
         readings = [(int(match[9]) if match[9] else None, int(match[10]), int(match[11]) if match[11] else None)]
     return tuple(dict.fromkeys(day for day in readings if 1 <= (day[1] or 0) <= 12 and (day[2] or 1) <= 31))
+
+
+def _clocks(text: str, language: Language) -> list[re.Match[str]]:
+    """A program may print minutes without their zero. Alone, 3:1 is a score or a verse; in a range it is a time."""
+    matches = list(_CLOCK[language].finditer(text))
+    ranges = (pair for pair in pairwise(matches) if _UNTIL[language].fullmatch(text, pair[0].end(), pair[1].start()))
+    in_a_range = {match for pair in ranges for match in pair}
+    return [match for match in matches if len(match[5] or "") != 1 or match in in_a_range]
 
 
 def _times(text: str, match: re.Match[str], language: Language) -> Iterator[Quantity]:

@@ -65,15 +65,14 @@ def _is_named(parts: frozenset[str], said: frozenset[str]) -> bool:
 
 def _check_flags(inquiry: Inquiry, passages: Sequence[Passage]) -> Iterator[Observation]:
     assertion, statement, scope = inquiry.assertion, inquiry.assertion.statement, inquiry.scope
+    worded = {(p.fact.path, p.fact.property) for p in passages if p.fact and p.fact.value is Value.TEXT}
     by_mention: dict[tuple[int, int], list[Passage]] = {}
     for passage in passages:
         fact = passage.fact
         if fact is None or fact.value is Value.TEXT or fact.property_keys.isdisjoint(statement.keys_said):
             continue
         # Where another record has a value for the field, the claim may be about that one.
-        if not any(p.fact and p.fact.value is Value.TEXT and p.fact[1:3] == fact[1:3] for p in passages) and (
-            words := _mention(statement, passage, fact)
-        ):
+        if (fact.path, fact.property) not in worded and (words := _mention(statement, passage, fact)):
             by_mention.setdefault((words[0].start, words[-1].end), []).append(passage)
     for (start, end), fields in by_mention.items():
         denied = is_denied(statement, start, end)
@@ -82,18 +81,13 @@ def _check_flags(inquiry: Inquiry, passages: Sequence[Passage]) -> Iterator[Obse
         assert passage.fact is not None
         value = passage.fact.value
         if value is wanted or (_SAYS_UNKNOWN.search(statement.text) and (denied or value is Value.NULL)):
-            yield Observation(passage, None)
+            yield Observation(passage)
         elif _retells_prose(statement, start, end, scope):
             continue
         elif value is Value.NULL:
             if not _said_in_prose(statement, start, end, scope):
-                yield Observation(
-                    passage,
-                    replace(
-                        finding(Kind.WORD, assertion, start, end, Cause.UNKNOWN, Status.UNSUPPORTED),
-                        source=passage.place,
-                    ),
-                )
+                found = finding(Kind.WORD, assertion, start, end, Cause.UNKNOWN, Status.UNSUPPORTED)
+                yield Observation(passage, replace(found, source=passage.place))
         elif denied or not (
             passage.fact.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.fact)
         ):

@@ -120,9 +120,8 @@ def _is_flip(statement: Statement, clause: _Clause, passage: Statement, other: _
     under = content_keys(w for w in denial.words if w.start >= denial.denied.start and w in negative.content)
     if len(under & affirmation.keys) < (1 if negative is statement else _SAME_DENIAL) * len(under):
         return False
-    if bool(_CONDITION[statement.language].search(negative.text)) != bool(
-        _CONDITION[statement.language].search(plain.text)
-    ):
+    condition = _CONDITION[statement.language]
+    if bool(condition.search(negative.text)) != bool(condition.search(plain.text)):
         return False
     spelled = {word.folded for word in denial.words}
     if any(w.folded in statement.language.implied_negations and w.folded not in spelled for w in plain.words):

@@ -34,6 +34,8 @@ _IMPLIED = frozenset(
     stems("open operate operation hours close closed day daily every week weekday weekend".split(), ENGLISH)
 )
 
+_NO_DAYS: tuple[Range, set[int]] = (0, 0), set()
+
 Week = dict[int, Passage]
 
 
@@ -114,9 +116,7 @@ def _check_times(
     assertion: Assertion, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week
 ) -> Iterator[Observation]:
     text = assertion.statement.text
-    groups = [(span, days) for span, days in groups if not _says_closed(assertion.statement, *span)] or [
-        ((0, 0), set())
-    ]
+    groups = [(span, days) for span, days in groups if not _says_closed(assertion.statement, *span)] or [_NO_DAYS]
     if not times:
         return
     if (

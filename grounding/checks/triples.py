@@ -18,6 +18,7 @@ _SYMMETRIC = re.compile(
     r"(?i)spouse|marri|sibling|border|partner|neighbo|adjacent|similar|related|same|interact|friend"
 )
 _CANDIDATES = 60
+_LONGEST_NAME = 8  # words
 
 
 class _Mention(NamedTuple):
@@ -70,7 +71,12 @@ def _mentions(statement: Statement, entities: set[Entity]) -> list[_Mention]:
     mentions, words, i = [], statement.words, 0
     while i < len(words):
         size = next(
-            (n for n in range(min(8, len(words) - i), 0, -1) if tuple(w.folded for w in words[i : i + n]) in named), 0
+            (
+                n
+                for n in range(min(_LONGEST_NAME, len(words) - i), 0, -1)
+                if tuple(w.folded for w in words[i : i + n]) in named
+            ),
+            0,
         )
         if size:
             found = named[tuple(word.folded for word in words[i : i + size])]

@@ -61,7 +61,7 @@ def compare(
         "distributions": {"before": _distribution(old), "after": _distribution(new)},
         "signature": next(report.signature for _, report in new if report.error is None),
     }
-    lines = filter(None, [change.sentence, change.unanswered])
+    lines = filter(None, [change.headline, change.detail])
     print(as_json(found) if form is SummaryFormat.JSON else "\n".join(map(printable, [*lines, *_lines(found)])))
     if failed:
         raise typer.Exit(2)
@@ -71,7 +71,7 @@ def compare(
 
 def _gate(change: Change, max_drop: float | None, unpaired: int, *, on_regression: bool) -> int:
     if change.difference is None or (on_regression and change.trend is Trend.DROP):
-        notice(f"Gate failed. {change.sentence}")
+        notice(f"Gate failed. {change.headline}")
         return 1
     if max_drop is not None and change.difference < -max_drop - 1e-12:
         notice(f"Gate failed: a fall of {-100 * change.difference:.1f} points is over {100 * max_drop:g}.")

@@ -72,28 +72,30 @@ class Change:
         return Trend.CHANCE if difference or self.worse or self.better else Trend.NONE
 
     @property
-    def sentence(self) -> str:
+    def headline(self) -> str:
         if self.difference is None:
             return "Neither run has a checked claim among these answers, so they cannot be compared."
-        moved = f"Supported claims went from {self.before:.1%} to {self.after:.1%}: {100 * self.difference:+.1f} points"
         paired = counted(self.paired, "paired answer")
         answers = f"{len(self.worse):,} of {paired} got worse and {len(self.better):,} better"
-        answers += f", and {self.lost:,} more went missing" if self.lost else ""
+        answers += f"; {self.lost:,} more went missing." if self.lost else "."
         if self.interval is None:
             trend = {Trend.DROP: "a drop", Trend.GAIN: "a gain", Trend.CHANCE: "mixed"}.get(self.trend, self.trend)
-            return f"{moved}; {answers}. That is {trend}, but there are too few answers to rule out chance."
-        low, high = self.interval
-        by_share = {Trend.DROP: high < 0, Trend.GAIN: low > 0}.get(self.trend, True)
-        verdict = f"{'That' if by_share else 'Counted by answers, that'} is {self.trend}"
-        return f"{moved} (95% interval {100 * low:+.1f} to {100 * high:+.1f}); {answers}. {verdict}."
+            return f"This is {trend}, on too few answers to rule out chance: {answers}"
+        by_share = {Trend.DROP: self.interval[1] < 0, Trend.GAIN: self.interval[0] > 0}.get(self.trend, True)
+        return f"{'This' if by_share else 'Counted by answers, this'} is {self.trend}: {answers}"
 
     @property
-    def unanswered(self) -> str | None:
-        """What the later run left unsaid, and how that is counted."""
+    def detail(self) -> str:
+        if self.difference is None:
+            return ""
+        moved = (
+            f"Supported claims went from {self.before:.1%} to {self.after:.1%}: {100 * self.difference:+z.1f} points"
+        )
+        if self.interval:
+            moved += f" (95% interval {100 * self.interval[0]:+z.1f} to {100 * self.interval[1]:+z.1f})"
         kinds = [(self.silent, "empty or refused"), (self.lost, "missing or failed")]
-        if not (found := [f"{count:,} {kind}" for count, kind in kinds if count]):
-            return None
-        return f"Answers that the later run lost ({', '.join(found)}) count as their earlier claims, all unsupported."
+        unanswered = " and ".join(f"{count:,} {kind}" for count, kind in kinds if count)
+        return f"{moved}." + (f" Answers now lost ({unanswered}) count as unsupported." if unanswered else "")
 
 
 def measure_change(pairing: Pairing, before: Sequence[Count], after: Sequence[Count]) -> Change:

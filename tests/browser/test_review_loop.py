@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 from driving import choose, click, fill, serving, settle, slider
 from playwright.sync_api import expect
@@ -90,7 +91,7 @@ def test_the_queue_follows_status_columns_and_chart(app, visit):
     expect(page.locator(".g-row")).to_have_count(12)
 
 
-def test_the_threshold_demo_and_the_comparison(app, visit):
+def test_the_threshold_demo_and_the_comparison(app, visit, grounding):
     page = visit(f"{app}/threshold")
     click(page, "Open the sample batch")
     choose(page, "Goal", "Catch at least")
@@ -105,4 +106,9 @@ def test_the_threshold_demo_and_the_comparison(app, visit):
     click(page, "Open the sample runs")
     expect(page.get_by_text("Only after, so not compared: product-13")).to_be_visible()
     expect(page.locator(".g-answer")).to_have_count(2)
+    threshold = chosen.partition("=")[2]
+    files = [Path(__file__).parents[2] / "samples" / name for name in ("batch.jsonl", "batch-after.jsonl")]
+    expect(page.locator(".g-lead")).to_have_text(
+        grounding("compare", *files, "--threshold", threshold).stdout.split("\n")[0]
+    )
     assert chosen in page.url

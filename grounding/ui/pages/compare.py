@@ -40,8 +40,9 @@ def compare_page() -> None:
     change = measure_change(pairing, *(run.counts_by_answer(settings.cut) for run in (before, after)))
     left, right = st.columns([5, 6], vertical_alignment="center", gap="large")
     with left:
-        show_text(change.sentence, "lead", "status")
-        notes = [*filter(None, [change.unanswered]), *pairing.notices]
+        show_text(change.headline, "lead", "status")
+        show_text(change.detail)
+        notes = list(pairing.notices)
         for side, run, rows in (("before", before, pairing.only_before), ("after", after, pairing.only_after)):
             if rows:
                 notes.append(f"{UNPAIRED[side]}: {', '.join(run.results[row].case.id for row in rows)}")

@@ -88,3 +88,20 @@ def test_one_languages_phrases_stay_out_of_anothers_text():
 )
 def test_portuguese(answer, chunk, statuses):
     assert [claim.status for claim in check(answer, [chunk]).claims] == statuses
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "status"),
+    [
+        ("De huur is 1250 euro per maand.", "De huur is 1.250 euro per maand.", "supported"),
+        ("Los Angeles: 1.2 staff", "Los Angeles office: 1,200 staff", "wrong-number"),
+        ("MIT license, warranty", "MIT license. No warranty.", "contradicted"),
+        ("Le magasin accepte les cartes.", "Le magasin n'accepte que les cartes.", "supported"),
+        ("Le magasin n'accepte pas les cartes.", "Le magasin n'accepte que les cartes.", "contradicted"),
+        ("O plano custa R$ 50.", "O plano custa 50 reais.", "supported"),
+        ("O plano custa R$ 50 por mês.", "O plano custa US$ 50 por mês.", "wrong-number"),
+        ("The plan costs HK$50.", "The plan costs NZ$50.", "wrong-number"),
+    ],
+)
+def test_what_looks_like_another_language_or_currency(answer, chunk, status):
+    assert [claim.status for claim in check(answer, [chunk]).claims] == [status]

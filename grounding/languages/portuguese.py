@@ -87,7 +87,7 @@ LANGUAGE = Language(
             "m²": "metros quadrados", "mg": "miligramas", "g": "gramas", "kg": "quilo|quilos|quilogramas",
             "tonne": "toneladas", "l": "litro|litros", "second": "segundos", "minute": "minuto|minutos",
             "hour": "hora|horas", "day": "dia|dias", "week": "semana|semanas", "month": "mês|meses",
-            "year": "ano|anos", "°": "graus", "$": "dólar|dólares",
+            "year": "ano|anos", "°": "graus", "$": "dólar|dólares", "r$": "reais",
         },
         scales={1e3: "mil", 1e6: "milhão|milhões", 1e9: "bilhão|bilhões|mil milhões", 1e12: "trilhão|trilhões"},
         minus="menos",

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from grounding.languages.language import Language
-from grounding.languages.patterns import by_name, listed
+from grounding.languages.patterns import any_of, by_name, listed
 
 
 class Unit(NamedTuple):
@@ -43,6 +43,11 @@ _TABLE: dict[str, dict[float, str]] = {
     "money:CHF": {1: "chf"},
     "money:CAD": {1: "cad|c$|ca$"},
     "money:AUD": {1: "aud|a$|au$"},
+    "money:NZD": {1: "nzd|nz$"},
+    "money:HKD": {1: "hkd|hk$"},
+    "money:SGD": {1: "sgd|s$"},
+    "money:MXN": {1: "mxn|mx$"},
+    "money:BRL": {1: "brl|r$"},
 }  # fmt: skip
 SYMBOLS = {
     symbol: Unit(dimension, factor)
@@ -50,7 +55,8 @@ SYMBOLS = {
     for symbol, factor in by_name(factors).items()
 } | dict.fromkeys(listed("°f|ºf|° f|℉|f"), Unit("temperature", 5 / 9, -160 / 9))
 POUND, HOUR = SYMBOLS["lb"], SYMBOLS["h"]
-CURRENCY_PREFIX = r"(?:US|CA?|AU?)?\$|[€£¥￥₹]|\b(?:USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|Rs\.?)"
+_CURRENCIES = [symbol.upper() for symbol, unit in SYMBOLS.items() if unit.dimension[:5] == "money" and unit.factor == 1]
+CURRENCY_PREFIX = rf"\b(?:{any_of(s for s in _CURRENCIES if s[0].isalpha())}|Rs\.?)|[$€£¥￥₹]"
 SCALE_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 
 

@@ -1,5 +1,6 @@
 """Which language an answer is read in."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -12,10 +13,12 @@ from grounding.text.words import split_words
 _ANSWER_SAMPLE, _CHUNK_SAMPLE, _DETECTOR_SAMPLE = 600, 300, 1500  # characters
 _CLEAR_LEAD = 2  # grammar words
 _PLAINLY_ENGLISH = 0.2  # the share of grammar words; a language that has a few of them by chance stays below it
+_STRAY = 0.25  # other languages' grammar words in English text, as a share of its own
 _FEWEST_WORDS = 5  # for the detector to tell anything from plain ASCII
 _CONFIDENT, _PLAUSIBLE = 0.5, 0.25  # the detector's probability
 # It takes short texts in their larger neighbours for these.
 _NEVER_DETECTED = frozenset({"an", "br", "fy", "gl", "ht", "la", "lb", "oc", "wa"})
+_NAME = re.compile(r"\b[A-Z]{2,}\b|\b[A-Z][a-z]+ [A-Z][a-z]+\b(?! [a-z]+ )")  # "MIT" and "Los Angeles" cast no vote
 _SPOKEN_IN = {
     word: [code for code, other in LANGUAGES.items() if word in other.grammar or word in other.negations]
     for language in LANGUAGES.values()
@@ -29,15 +32,17 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
     With no sign of any language, the text is read as English with the phrases of all.
     """
     samples = [answer[:_ANSWER_SAMPLE]]
-    words = split_words(samples[0])
+    words = _words(samples[0])
     votes = _votes(words)
     if _lead(votes) < _CLEAR_LEAD:
         samples += sorted(text[:_CHUNK_SAMPLE] for text in chunks)  # whatever their order
-        words += split_words(" ".join(samples[1:]))
+        words += _words(" ".join(samples[1:]))
         votes = _votes(words)
     likeliest, spelled = max(LANGUAGES, key=votes.__getitem__), sum(map(str.isalpha, words))
-    if likeliest == ENGLISH.code and _lead(votes) > 0 and votes[likeliest] >= _PLAINLY_ENGLISH * spelled:
-        return ENGLISH
+    foreign = [word for word in words if word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
+    if likeliest == ENGLISH.code and _lead(votes) > 0:
+        if votes[likeliest] >= _PLAINLY_ENGLISH * spelled and len(foreign) <= _STRAY * votes[likeliest]:
+            return ENGLISH
     sample = " ".join(samples)[:_DETECTOR_SAMPLE]
     if spelled >= _FEWEST_WORDS or (spelled and any(char.isalpha() and not char.isascii() for char in sample)):
         code, probability = _detector().classify(sample.encode("utf-8", "replace"))
@@ -45,6 +50,10 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
         if probability >= (_PLAUSIBLE if unopposed else _CONFIDENT):
             return ENGLISH if code in LANGUAGES and LANGUAGES[code].everywhere else language_for(code)
     return language_for(likeliest) if _lead(votes) > 0 or likeliest != ENGLISH.code else ANY_LANGUAGE
+
+
+def _words(text: str) -> list[str]:
+    return split_words(_NAME.sub("name name", text))
 
 
 def _votes(words: list[str]) -> Counter[str]:

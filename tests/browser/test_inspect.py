@@ -132,3 +132,13 @@ def test_the_html_export_works_offline(app, visit, tmp_path):
     report.locator(".g-claim").nth(2).hover()
     expect(report.locator(".g-exact")).to_have_text("10")
     expect(report.locator(".g-rule")).to_have_text("Threshold 0.5")
+
+
+def test_a_language_whose_negations_are_not_read_is_said_to_be(app, visit):
+    page = visit(app)
+    notice = page.get_by_text("so a missing or added “not” goes unseen")
+    expect(page.locator(".g-claim").first).to_be_visible()
+    expect(notice).to_have_count(0)
+    choose(page, "Sample", "Your own text")
+    fill(page, "Answer", "Huisdieren zijn in het hotel niet toegestaan.")
+    expect(notice).to_be_visible()

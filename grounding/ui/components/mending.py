@@ -44,7 +44,7 @@ def show_repairs(desk: Desk, report: Report, claim: Claim, settings: Settings) -
     edits = offer_edits(report, claim, settings)
     if not edits:
         show_text(
-            "The evidence gives no single correction."
+            "The sources give no single correction."
             if claim.flagged
             else "No one source stands out, so none is suggested.",
             "quiet",
@@ -56,7 +56,7 @@ def show_repairs(desk: Desk, report: Report, claim: Claim, settings: Settings) -
     if claim.flagged and claim.evidence:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             model = st.text_input("Or let a small local model try", WRITER_MODEL, key="writer", persist_state="session")
-            if st.button("Rewrite from the evidence"):
+            if st.button("Rewrite from the sources"):
                 try:
                     with st.spinner("Writing. The first time, the model is downloaded.", show_time=True):
                         st.session_state["rewrite"] = (

@@ -10,9 +10,11 @@ from grounding.exports import view
 from grounding.exports.explanations import LABELS, SYMBOLS, counted, score_text
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
+from grounding.languages import LANGUAGES
 from grounding.report import Claim, Report
 from grounding.review.scored_file import CHECKED
 from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option
+from grounding.text.detection import detect_language
 from grounding.ui.components import charts
 from grounding.ui.components.controls import show_controls
 from grounding.ui.components.downloads import show_downloads
@@ -45,6 +47,7 @@ def inspect_page() -> None:
         if problem := cut_short(chunk.text for chunk in mine.text.chunks):
             show_text(f"Careful: {problem}", "notice")
         report = mine.report(settings)
+        _show_language_limit(report)
     _show_report(mine, report)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show_text(settings.entry.blind_spot, "quiet")
@@ -65,6 +68,16 @@ def _choose(mine: Desk) -> None:
     mine.name, mine.last_change = st.session_state["sample"], ""
     if mine.name == OWN_TEXT:
         st.session_state["editing"] = True
+
+
+def _show_language_limit(report: Report) -> None:
+    code = detect_language(report.answer, (chunk.text for chunk in report.chunks)).code
+    if code not in LANGUAGES:
+        show_text(
+            f"The word checks do not know this language (code “{code}”), so a missing or added “not” goes unseen, "
+            "and so do numbers written in words.",
+            "notice",
+        )
 
 
 def _show_report(mine: Desk, report: Report) -> None:

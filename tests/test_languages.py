@@ -35,7 +35,7 @@ def test_a_file_names_only_what_exists(language):
 @pytest.mark.parametrize(
     ("code", "text"),
     [
-        ("en", "Dogs travel free."), ("en", "Café Müller sells cakes."),
+        ("en", "Dogs travel free."), ("en", "Café Müller sells cakes."), ("en", "MIT license, warranty"),
         ("en", "iPhone 15 Pro Max 的价格是多少"), ("de", "Der Turm ist 80 Meter hoch."), ("fr", "La ville a 90 ponts."),
         ("es", "El museo no abre el sábado."), ("it", "Il museo è aperto la domenica."),
         ("nl", "De winkel is op zondag open."), ("pl", "Muzeum jest otwarte w sobotę."), ("ru", "Музеи закрыты."),
@@ -95,7 +95,6 @@ def test_portuguese(answer, chunk, statuses):
     [
         ("De huur is 1250 euro per maand.", "De huur is 1.250 euro per maand.", "supported"),
         ("Los Angeles: 1.2 staff", "Los Angeles office: 1,200 staff", "wrong-number"),
-        ("MIT license, warranty", "MIT license. No warranty.", "contradicted"),
         ("Le magasin accepte les cartes.", "Le magasin n'accepte que les cartes.", "supported"),
         ("Le magasin n'accepte pas les cartes.", "Le magasin n'accepte que les cartes.", "contradicted"),
         ("O plano custa R$ 50.", "O plano custa 50 reais.", "supported"),

@@ -1,12 +1,16 @@
+from importlib.resources import files
+
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from driving import click, settle
 
+# The package's own wrapper reads this file in the locale's encoding, which fails where that is not UTF-8.
+AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 OURS = {"include": [["[data-testid=stHtml]"], ["[data-testid^=stBidiComponent]"]]}
 
 
 def violations(page, context=OURS):
-    found = Axe().run(page, context=context).response
+    page.evaluate(AXE)
+    found = page.evaluate("context => axe.run(context ?? document)", context)
     assert found["passes"]
     return [(violation["id"], violation["nodes"][0]["html"][:150]) for violation in found["violations"]]
 

@@ -35,10 +35,11 @@ def find_conflicts(by_chunk: Mapping[int, Inquiry], chunks: Sequence[Chunk]) -> 
 def _same_thing(agreeing: Inquiry, other: Inquiry) -> bool:
     """The basic plan's price does not conflict with the premium plan's: the other chunk names something else."""
     topic = agreeing.assertion.statement.topic
-    ours, theirs = (frozenset().union(*(p.context for p in one.evidence()[:1])) for one in (agreeing, other))
+    our_best, their_best = agreeing.evidence()[:1], other.evidence()[:1]
+    ours, theirs = (frozenset().union(*(p.context for p in best)) for best in (our_best, their_best))
     unsaid = (topic & ours) - theirs
-    own = frozenset().union(*(passage.topic for passage in other.evidence()[:1])) - ours
-    named_otherwise = any(passage.fact for passage in other.evidence()[:1]) or bool(own)
+    own = frozenset().union(*(passage.topic for passage in their_best)) - ours
+    named_otherwise = any(passage.fact for passage in their_best) or bool(own)
     dated_otherwise = (
         any(seen.finding and seen.quantity and seen.quantity.family == "date" for seen in other.observations)
         and len(other.faults) > 1

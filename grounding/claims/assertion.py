@@ -40,17 +40,17 @@ class Assertion:
 
     def beside(self, quantity: Quantity) -> frozenset[str]:
         """What a quantity is a figure for: its clause, or in a table its row and column."""
-        for (start, end), header in self.columns[1:]:
-            if start <= quantity.start < end:
-                return label_topic(
-                    f"{self.statement.text[slice(*self.columns[0][0])]} {header}", self.statement.language
-                )
+        if names := self._row_and_column(quantity):
+            return label_topic(" ".join(names), self.statement.language)
         return self.statement.beside(quantity)
 
     def wording_of(self, quantity: Quantity) -> str:
         """The text that qualifies a quantity: its clause, and in a table its row's and column's names."""
-        text, clause = self.statement.text, self.statement.wording_of(quantity)
+        return ", ".join([*self._row_and_column(quantity), self.statement.wording_of(quantity)])
+
+    def _row_and_column(self, quantity: Quantity) -> tuple[str, ...]:
+        """Their names, if the quantity is in a table's cell."""
         for (start, end), header in self.columns[1:]:
             if start <= quantity.start < end:
-                return f"{text[slice(*self.columns[0][0])]}, {header}, {clause}"
-        return clause
+                return self.statement.text[slice(*self.columns[0][0])], header
+        return ()

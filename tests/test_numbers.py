@@ -136,3 +136,8 @@ def test_a_long_list_is_checked_figure_by_figure():
 
 def test_a_score_is_no_time_of_day():
     assert number_findings("The match began at 3:01 pm.", "The match began well and ended 3:1.")
+
+
+def test_rupees_are_rs_and_a_models_name_is_not():
+    assert number_findings("The fare is Rs. 60.", "The fare is ₹60.") == []
+    assert number_findings("The fare is RS 60.", "The fare is 60 euros.") == []

@@ -55,8 +55,9 @@ SYMBOLS = {
     for symbol, factor in by_name(factors).items()
 } | dict.fromkeys(listed("°f|ºf|° f|℉|f"), Unit("temperature", 5 / 9, -160 / 9))
 POUND, HOUR = SYMBOLS["lb"], SYMBOLS["h"]
-_CURRENCIES = [symbol.upper() for symbol, unit in SYMBOLS.items() if unit.dimension[:5] == "money" and unit.factor == 1]
-CURRENCY_PREFIX = rf"\b(?:{any_of(s for s in _CURRENCIES if s[0].isalpha())}|Rs\.?)|[$€£¥￥₹]"
+_MONEY = [symbol for symbol, unit in SYMBOLS.items() if unit.dimension.startswith("money") and unit.factor == 1]
+_CODES = [symbol.capitalize() if symbol.startswith("rs") else symbol.upper() for symbol in _MONEY]  # "RS 6" is a car
+CURRENCY_PREFIX = rf"\b(?:{any_of(code for code in _CODES if code[0].isalpha())})|[$€£¥￥₹]"
 SCALE_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 
 

@@ -150,6 +150,7 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
     # Where a marker names no text, the fault is the marker's and not the words'.
     findings = whole.findings if whole.scope or not assertion.cites else []
     has_source = bool(whole.scope) and all(finding.cause is not Cause.UNKNOWN for finding in findings)
+    places = {*score.evidence, *(passage.place for passage in whole.evidence())}
     return Claim(
         assertion.start,
         assertion.end,
@@ -157,7 +158,7 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
         score=round(score.value, _DIGITS) if has_source else 0.0,
         cites=assertion.cites,
         findings=tuple(sorted(findings, key=lambda finding: (finding.start, -finding.end))),
-        evidence=tuple(sorted({*score.evidence, *(passage.place for passage in whole.evidence())})),
+        evidence=tuple(sorted(place for place in places if place.start < place.end)),
         words_found=len(whole.words) - len(whole.missing),
         words_total=len(whole.words),
         has_source=has_source,

@@ -44,6 +44,10 @@ class Kind(StrEnum):
     NUMBER = "number"
     NEGATION = "negation"
     QUOTE = "quote"
+    IDENTIFIER = "identifier"  # a link, address, code or parameter
+    MODALITY = "modality"  # "must" for "may", "all" for "some"
+    CONDITION = "condition"  # a dropped "only" or "except"
+    PARTY = "party"  # who did it to whom
 
 
 class Cause(StrEnum):
@@ -71,6 +75,7 @@ class Chunk:
     source: str | None = None  # its file or address; chunks that share one count as one source
     page: int | None = None  # counted from 1
     date: dt.date | None = None  # orders the chunks in time
+    id: str | None = None  # by which a marker may name it
 
     @property
     def label(self) -> str:
@@ -100,6 +105,18 @@ class Finding:
     cause: Cause = Cause.ABSENT
     sure: bool = False  # the source differs in nothing else, so `expected` can be put in unread
     fails: Status | None = None  # the status that it gives its claim at any threshold; None if it only informs
+    doubts: bool = False  # too often harmless to fail its claim, but worth a look
+    working: str | None = None  # for a figure that could not be worked out, the sum that comes closest
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """A figure of the answer that no source states, and the sum that gives it."""
+
+    start: int
+    end: int
+    text: str
+    sum: str  # "(100 − 80) / 80 = 25%"
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +190,12 @@ class Claim:
     # A scorer may say why the score is not higher, and of which ranges of the answer.
     score_reason: str | None = None
     score_spans: tuple[tuple[int, int], ...] = ()
+    workings: tuple[Working, ...] = ()
+
+    @property
+    def doubtful(self) -> bool:
+        """Supported, but with a finding that a person should look at."""
+        return self.status is Status.SUPPORTED and any(finding.doubts for finding in self.findings)
 
     @property
     def flagged(self) -> bool:
@@ -232,6 +255,7 @@ class Claim:
             "end": self.end,
             "text": self.text,
             "status": self.status,
+            "doubtful": self.doubtful,
             "score": self.score,
             "cites": list(self.cites),
             "citation": self.citation,
@@ -240,10 +264,13 @@ class Claim:
             "reason": self.reason,
             "findings": [
                 {"kind": f.kind, "start": f.start, "end": f.end, "text": f.text, "expected": f.expected}
+                | ({"working": f.working} if f.working else {})
                 for f in self.findings
             ],
             "evidence": [{"chunk": e.chunk, "start": e.start, "end": e.end} for e in self.evidence],
         }
+        if self.workings:
+            fields["workings"] = [asdict(item) for item in self.workings]
         if self.conflicts:
             fields |= {"conflicts": [asdict(item) for item in self.conflicts], "outdated": self.outdated}
         if self.ambiguous:

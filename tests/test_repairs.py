@@ -57,7 +57,7 @@ def test_no_edit_unless_the_evidence_gives_exactly_one(answer, chunks):
     assert fixed(answer, chunks) == answer
 
 
-IN_MILLIONS = "Revenue (in millions)\n\n| Segment | 2025 |\n|---|---|\n| Cloud | $2,900 |\n| Services | $600 |"
+IN_MILLIONS = "| Segment | 2025 |\n|---|---|\n| Cloud | $2,900 |\n| Services | $600 |"
 HOURS = '{"name": "Cafe", "hours": {"Monday": "9:0-18:0", "Tuesday": "9:0-16:0", "Wednesday": "9:0-18:0"}}'
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 from grounding.languages.language import Language
 from grounding.lazy import lazy
-from grounding.quantities.quantity import YEAR, Quantity
+from grounding.quantities.quantity import Quantity
 from grounding.quantities.reading import may_have_quantities, read_quantities
 from grounding.text.sentences import clause_starts
 from grounding.text.words import Word, content_keys, read_words, split_words, word_kinds
@@ -84,7 +84,7 @@ class Statement:
         for word in self.content:
             keys.setdefault(bisect_right(starts, word.start), set()).add(word.keys[0])
         for quantity in self.quantities:
-            if quantity.unit is YEAR or quantity.days:
+            if quantity.is_period:
                 keys.setdefault(self.clause(quantity.start), set()).update(quantity.keys)
         return keys
 

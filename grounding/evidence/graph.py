@@ -10,9 +10,10 @@ from urllib.parse import unquote
 
 from grounding.errors import missing_extra
 from grounding.evidence.passage import Entity, Fact, Passage, Record
-from grounding.evidence.records import Field, in_words, read_label
+from grounding.evidence.records import read_label
 from grounding.languages.language import Language
 from grounding.report import Evidence
+from grounding.text.fields import Field, in_words
 from grounding.text.words import read_keys
 
 _TURTLE = re.compile(r"(?i)(?:\s|#[^\n]*\n){0,400}+(?:@?prefix [\w-]*: *<|@?base <|(?:<\w+:[^\s>]*>|_:\w+)\s+<\w+:)")

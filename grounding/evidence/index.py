@@ -95,6 +95,10 @@ class Scope:
     def __hash__(self) -> int:
         return hash(self._set)
 
+    def has_chunk(self, number: int) -> bool:
+        places = self.index._places.get(number)
+        return bool(places and self._set >> places[0] & 1)
+
     @property
     def facts(self) -> Scope:
         """The fields of records, tables and graphs."""

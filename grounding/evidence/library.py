@@ -8,23 +8,41 @@ from collections.abc import Iterator, Sequence
 
 from grounding.evidence import graph
 from grounding.evidence.index import Index, Scope, Vocabularies
-from grounding.evidence.json_text import read_json
 from grounding.evidence.passage import Fact, Passage, Value, read_prose
-from grounding.evidence.records import Field, read_label, read_record
+from grounding.evidence.records import read_label, read_record
 from grounding.evidence.tables import read_tables
 from grounding.languages.language import Language
 from grounding.lazy import lazy
+from grounding.quantities.captions import PLAIN, Measure, read_caption
+from grounding.quantities.quantity import Quantity
+from grounding.quantities.reading import read_quantities
 from grounding.report import Chunk, Evidence
-from grounding.text.words import Word, blank, split_words
+from grounding.text.fields import Field
+from grounding.text.html_text import read_html
+from grounding.text.json_text import read_json
+from grounding.text.sentences import LONGEST_SENTENCE
+from grounding.text.words import Word, blank
 
 _NUMBERING = re.compile(r"(?i)\s*(?:source|passage|document|chunk) ?\d{1,4} ?:")
 _FOOTNOTE = re.compile(r"\[(?<![\w\]]\[)\d{1,3}\](?:\[\d{1,3}\])*")
+_CAPTION_AHEAD = 300  # characters at the start of a chunk, or after a table, in which a caption is looked for
 _SHORT_CHUNK = 25  # distinct words; a shorter one is no copy for being part of another
 _LONGEST_COPY = 3  # times the shorter one
 _COPY = 0.8  # chunks that share this much of their vocabulary are one source
 
 
-def read_passages(text: str, chunk: int, language: Language) -> Iterator[Passage]:
+def read_passages(chunk: Chunk, number: int, language: Language) -> list[Passage]:
+    """A title is a passage too. It is not written in the text, so its place there is empty."""
+    passages = list(_read_text(chunk.text, chunk.title or "", number, language))
+    if chunk.title and passages:
+        title = Passage(chunk.title[:LONGEST_SENTENCE], language, Evidence(number, 0, 0), ())
+        for passage in passages:
+            passage.heading = title.keys
+        passages.append(title)
+    return passages
+
+
+def _read_text(text: str, title: str, chunk: int, language: Language) -> Iterator[Passage]:
     if triples := graph.rdf_triples(text):
         yield from graph.read_triples(triples, chunk, language)
         return
@@ -33,22 +51,37 @@ def read_passages(text: str, chunk: int, language: Language) -> Iterator[Passage
     for start, end, records in read_json(text):
         taken.append((start, end))
         yield from _read_records(records, chunk, language, named_by_first=False)
-    text = blank(text, taken)
-    taken = [match.span() for match in _FOOTNOTE.finditer(text)]
+    text, positions = read_html(blank(text, taken))
+    taken, done = [match.span() for match in _FOOTNOTE.finditer(text)], 0
+    caption = read_caption(f"{title}\n{text[:_CAPTION_AHEAD]}", language) if title or "\n" in text else PLAIN
     for table in read_tables(text):
         taken.append((table.start, table.end))
-        yield from _read_records(table.records, chunk, language, named_by_first=table.has_header)
-    yield from read_prose(blank(text, taken), chunk, language)
+        corner = table.records[0][0].name if table.records and table.records[0] else ""
+        around = (
+            corner,
+            text[done : table.start],
+            title,
+            text[table.end : table.end + _CAPTION_AHEAD].strip().partition("\n")[0],
+        )
+        own = next((found for part in around if (found := read_caption(part, language)) != PLAIN), PLAIN)
+        records = table.records
+        if not isinstance(positions, range):
+            records = [[field.moved(positions) for field in fields] for fields in records]
+        yield from _read_records(records, chunk, language, named_by_first=table.has_header, caption=own)
+        done = table.end
+    for passage in read_prose(blank(text, taken), chunk, language, positions):
+        passage.caption = caption
+        yield passage
 
 
 def _read_records(
-    records: list[list[Field]], chunk: int, language: Language, *, named_by_first: bool
+    records: list[list[Field]], chunk: int, language: Language, *, named_by_first: bool, caption: Measure = PLAIN
 ) -> Iterator[Passage]:
     if triples := graph.table_triples(records):
         yield from graph.read_triples(triples, chunk, language)
     else:
         for fields in records:
-            yield from read_record(fields, chunk, language, named_by_first=named_by_first)
+            yield from read_record(fields, chunk, language, named_by_first=named_by_first, caption=caption)
 
 
 class Library:
@@ -57,8 +90,8 @@ class Library:
     def __init__(self, chunks: Sequence[Chunk], language: Language, as_of: dt.date | None = None) -> None:
         self.chunks, self.language = chunks, language
         known = [n for n, chunk in enumerate(chunks, 1) if not (as_of and chunk.date and chunk.date > as_of)]
-        self.numbers = sorted(known, key=lambda number: chunks[number - 1].text)
-        self.by_chunk = {n: list(read_passages(chunks[n - 1].text, n, language)) for n in self.numbers}
+        self.numbers = sorted(known, key=lambda number: (chunks[number - 1].text, chunks[number - 1].title or ""))
+        self.by_chunk = {n: read_passages(chunks[n - 1], n, language) for n in self.numbers}
         self.index = Index(passage for passages in self.by_chunk.values() for passage in passages)
         self.everything = self.index.everything
         self._copies: dict[tuple[int, int], bool] = {}
@@ -83,10 +116,13 @@ class Library:
         return frozenset().union(*(fact.property_keys for fact in flags), *groups, *(names if len(names) > 1 else ()))
 
     @lazy
-    def label_words(self) -> frozenset[str]:
-        """The words of every field's name."""
-        labels = {(fact.path, fact.property) for fact in self.facts}
-        return frozenset(word for label in labels for word in split_words(" ".join(label)))
+    def label_quantities(self) -> dict[int, list[Quantity]]:
+        """By chunk, the figures in the names of fields, such as a column's year."""
+        labels = {(p.place.chunk, f"{p.fact.path} {p.label}") for p in self.everything.facts if p.fact}
+        found: dict[int, list[Quantity]] = {}
+        for chunk, label in sorted(labels):
+            found.setdefault(chunk, []).extend(read_quantities(label.replace("_", " "), self.language))
+        return found
 
     @lazy
     def has_graph(self) -> bool:

@@ -13,8 +13,9 @@ from grounding.languages import ENGLISH
 from grounding.languages.language import Language
 from grounding.languages.patterns import Phrasing
 from grounding.lazy import lazy
-from grounding.quantities.quantity import COUNT, YEAR, Quantity
-from grounding.quantities.reading import read_quantities, rescale, unit_in_label
+from grounding.quantities.captions import PLAIN, read_cell, read_under_caption
+from grounding.quantities.quantity import Quantity
+from grounding.quantities.reading import read_quantities
 from grounding.report import Evidence
 from grounding.text.sentences import read_lines, read_sentences
 from grounding.text.words import content_keys, read_keys, read_words, split_words
@@ -67,6 +68,9 @@ class Fact(NamedTuple):
 class Passage(Statement):
     """`positions` are those of its characters and its end in the chunk; none where it is not written there."""
 
+    caption = PLAIN  # the measure that its chunk or table announces
+    heading: frozenset[str] = frozenset()  # the keys of its chunk's title
+
     def __init__(
         self,
         text: str,
@@ -91,10 +95,13 @@ class Passage(Statement):
     @lazy
     def quantities(self) -> list[Quantity]:
         found = read_quantities(self.text, self.language, self.spelled)
-        if self.fact and len(found) == 1 and found[0].unit in (COUNT, YEAR) and found[0].scale == 1:
-            unit, scale = unit_in_label(self.label, self.language)
-            rescale(found[0], scale)
-            found[0].unit = unit or found[0].unit
+        if self.fact and len(found) == 1:
+            first = self.fact.record.fields[:1]  # its header is the table's corner, and its text the row's name
+            labels = (self.label, *(cell.text for cell in first if cell is not self))
+            read_cell(self.text, found[0], labels, self.caption, self.language)
+        elif not self.fact and self.caption.scale != 1:
+            for quantity in found:
+                read_under_caption(quantity, self.caption)
         return found
 
     @lazy

@@ -4,36 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from grounding.evidence.passage import Fact, Passage, Record, Value, read_prose
 from grounding.languages.language import Language
 from grounding.languages.patterns import listed
+from grounding.quantities.captions import PLAIN, Measure
 from grounding.report import Evidence
-from grounding.text.sentences import Range
+from grounding.text.fields import Field, in_words
+from grounding.text.html_text import read_html
 from grounding.text.words import read_keys, split_words
 
-_WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_.\s]+")
 _NAMING = re.compile(r"(?i)(?:^|\s)(?:name|title|label|id|sku)$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_NAME = 60
 _LONGEST_VALUE = 100
 _MOST_TRAITS = 12
-
-
-class Field(NamedTuple):
-    name: str
-    value: str
-    start: int  # in the chunk; it takes in the name too, if that is beside the value
-    end: int
-    positions: Sequence[int]  # of each character of the value, and of its end
-    path: str = ""
-
-    @classmethod
-    def written(cls, name: str, text: str, value: Range, start: int | None = None) -> "Field":
-        """A field whose value stands in `text` just as it reads."""
-        first, last = value
-        return cls(name, text[first:last], first if start is None else start, last, range(first, last + 1))
 
 
 @cache
@@ -46,11 +31,6 @@ def _values(language: Language) -> dict[str, Value]:
     )
 
 
-def in_words(name: str) -> str:
-    """ "OutdoorSeating" and "outdoor_seating" are "outdoor seating"."""
-    return _WORD_BREAK.sub(" ", name).strip()
-
-
 @lru_cache(maxsize=2048)
 def read_label(name: str, language: Language) -> tuple[str, frozenset[str]]:
     """A field's name in words, and its keys, also of its words run together: "TakeOut" is "takeout"."""
@@ -60,14 +40,16 @@ def read_label(name: str, language: Language) -> tuple[str, frozenset[str]]:
 
 
 def read_record(
-    fields: Sequence[Field], chunk: int, language: Language, *, named_by_first: bool = False
+    fields: Sequence[Field], chunk: int, language: Language, *, named_by_first: bool = False, caption: Measure = PLAIN
 ) -> Iterator[Passage]:
     record = _identify(fields, language, named_by_first)
     for field in fields:
         (name, name_keys), (path, path_keys) = read_label(field.name, language), read_label(field.path, language)
         label = name_keys | path_keys
         if len(field.value) > _LONGEST_VALUE or (field.value[-1:] in ".!" and field.value.count(" ") > 4):
-            for passage in read_prose(field.value, chunk, language, field.positions):
+            text, places = read_html(field.value)
+            positions = field.positions if text is field.value else [field.positions[place] for place in places]
+            for passage in read_prose(text, chunk, language, positions):
                 if passage.previous is None:
                     passage.keys |= label
                 yield passage
@@ -78,6 +60,7 @@ def read_record(
             field.value, language, Evidence(chunk, field.start, field.end), field.positions, fact, field.name
         )
         passage.keys = record.naming.union(label, passage.keys)
+        passage.caption = caption
         record.fields.append(passage)
         yield passage
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
-from grounding.evidence.records import Field
 from grounding.text.blocks import read_cells
+from grounding.text.fields import Field
 from grounding.text.sentences import Range, trim
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -65,7 +65,7 @@ def _csv(text: str, lines: list[Range]) -> Table | None:
     names = header.split(delimiter)
     if len(names) < 2 or header[-1] in ".!?:," or any(len(name.split()) > 4 or ": " in name for name in names):
         return None
-    if ", " in header and len(lines) < 3:
+    if (", " in header and len(lines) < 3) or (delimiter == "," and re.search(r"\d,\d{3}\b", header)):
         return None
     rows = []
     for start, end in lines:

@@ -18,6 +18,7 @@ _TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "docu
 _INNER = ("node", "kwargs", "document", "text_resource", "init_parameters")
 _META = ("metadata", "meta", "extra_info")
 _SOURCE = ("source", "file_name", "filename", "file_path", "doc_uri", "url", "uri")
+_ID = ("id", "chunk_id", "doc_id", "id_", "node_id")
 _DATE = ("date", "published", "published_at", "updated", "updated_at", "last_modified", "last_modified_date")
 _ABOUT = {"id", "doc_id", "title", "page", "score", "type", "source_index", "embedding", *_META, *_SOURCE, *_DATE}
 _PRINTED_LIST = re.compile(
@@ -162,13 +163,14 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
         source and str(source),
         int(page) if page.isdecimal() and len(page) < 9 else None,
         day,
+        str(name) if isinstance(name := first(*_ID), str | int) else None,
     )
 
 
 def chunk_to_json(chunk: Chunk) -> str | dict[str, Any]:
     """The native form, which reads back as the same chunk."""
     about = {"title": chunk.title, "source": chunk.source, "page": chunk.page, "date": chunk.date and str(chunk.date)}
-    known = {name: value for name, value in about.items() if value is not None}
+    known = {name: value for name, value in (about | {"id": chunk.id}).items() if value is not None}
     return {"text": chunk.text, **known} if known else chunk.text
 
 

@@ -76,6 +76,7 @@ LANGUAGE = Language(
         },
         scales={1e3: "mille", 1e9: "milliard|milliards"},
         ordinal_endings="ème|er|re|e",
+        stated_in="en",
         about="environ|près de|presque",
         more_than="plus de",
         at_least="au moins",

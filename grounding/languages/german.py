@@ -85,6 +85,7 @@ LANGUAGE = Language(
             "year": "jahr|jahre|jahren", "°": "grad", "°c": "grad celsius", "chf": "franken",
         },
         scales={1e3: "tausend", 1e6: "millionen|mio|mio.", 1e9: "milliarde|milliarden|mrd|mrd.", 1e12: "billionen"},
+        stated_in="in",
         about="etwa|rund|ungefähr|knapp|fast",
         more_than="mehr als",
         at_least="über|mindestens",

@@ -111,6 +111,8 @@ class Measures(_Shareable):
     scales: Mapping[float, Names] = field(default_factory=dict)
     minus: Phrases = ""
     ordinal_endings: Phrases = ""
+    stated_in: Phrases = ""  # before a caption's unit: "in millions"
+    unscaled: Phrases = ""  # name a row to which a caption's scale does not apply: "per share"
     # Hedges and bounds, before a figure
     about: Names = ""
     more_than: Names = ""
@@ -128,6 +130,14 @@ class Measures(_Shareable):
     periods: Mapping[str, Names] = field(default_factory=dict)  # "day"
     period_adverbs: Mapping[str, Names] = field(default_factory=dict)  # "daily"
     how_often: Phrases = ""  # "twice"
+    # Between a figure and its unit of time
+    working: Phrases = ""  # "5 business days"
+    calendar: Phrases = ""
+    kinds_of_day: Phrases = ""  # any other: "5 consecutive days"
+    # Fiscal periods, after an ordinal
+    quarter: Phrases = ""
+    half_year: Phrases = ""
+    fiscal: Phrases = ""  # may stand between: "third fiscal quarter"
     # Dates and times
     months: Mapping[int, Names] = field(default_factory=dict)
     short_months: Mapping[int, Names] = field(default_factory=dict)  # a month only beside a day or a year

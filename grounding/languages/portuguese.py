@@ -92,6 +92,7 @@ LANGUAGE = Language(
         scales={1e3: "mil", 1e6: "milhão|milhões", 1e9: "bilhão|bilhões|mil milhões", 1e12: "trilhão|trilhões"},
         minus="menos",
         ordinal_endings="ª",
+        stated_in="em",
         about="cerca de|aproximadamente|quase|perto de|por volta de",
         more_than="mais de",
         at_least="pelo menos|no mínimo|acima de",

@@ -78,6 +78,7 @@ LANGUAGE = Language(
         },
         scales={1e3: "mil", 1e6: "millón|millones", 1e9: "mil millones", 1e12: "billones"},
         ordinal_endings="ª",
+        stated_in="en",
         about="aproximadamente|unos|casi|cerca de|alrededor de",
         more_than="más de",
         at_least="al menos",

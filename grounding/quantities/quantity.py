@@ -8,6 +8,7 @@ from grounding.quantities.units import HOUR, POUND, Unit
 from grounding.text.sentences import Range
 
 COUNT, YEAR, ORDINAL, DATE, TIME, CODE = map(Unit, ("count", "year", "ordinal", "date", "time", "code"))
+QUARTER, HALF = Unit("quarter"), Unit("half")  # of a year, by their number
 Day = tuple[int | None, int | None, int | None]  # year, month, day; any may be left open
 
 
@@ -29,6 +30,8 @@ _ABOUT_AND_ROUNDED = 0.2  # "about 200" for 240
 _ROUNDED = 0.1  # to the last digit written
 _CONVERTED = 0.02  # between units, or to the round thousands
 _ABOUT_YEARS = 2
+_BOUNDED = 0.5  # "more than 100" for 200; a wider bound is another figure
+_LOCAL_NUMBER, _COUNTRY_CODE = 7, 3  # digits of a phone number
 _LOWER, _UPPER = (Bound.MORE, Bound.AT_LEAST), (Bound.LESS, Bound.AT_MOST)
 
 
@@ -55,6 +58,8 @@ class Quantity:
     counts: str | None = None
     loose: bool = False
     side: int = 0  # -1 for the low end of a range, 1 for the high end
+    scale_implied: bool = False  # whether the scale is a header's or a caption's
+    working_days: bool | None = None  # for a duration that says which days count
 
     @property
     def dimension(self) -> str:
@@ -67,6 +72,11 @@ class Quantity:
         return "money" if ":" in dimension else _FAMILIES.get(dimension, dimension)
 
     @property
+    def is_period(self) -> bool:
+        """Whether it can say when another figure holds."""
+        return bool(self.days) or self.unit in (YEAR, QUARTER, HALF)
+
+    @property
     def amounts(self) -> list[float]:
         return [value * self.unit.factor + self.unit.shift for value in self.values]
 
@@ -76,7 +86,9 @@ class Quantity:
         if self.days:
             return [f"#{y}" for y, _, _ in self.days if y] + [f"#m{m}" for _, m, _ in self.days if m]
         if self.unit is CODE:
-            return [f"#{self.label}"]
+            return [f"#{(self.label or '')[-_LOCAL_NUMBER:]}"]
+        if self.unit in (QUARTER, HALF):
+            return [f"#{self.dimension[0]}{self.values[0]:g}"]
         return [f"#{value:.9g}" for value in dict.fromkeys((*self.values, *self.amounts))]
 
 
@@ -85,7 +97,11 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
     if claim.days or source.days:
         return _backs_date(source, claim)
     if claim.label and source.label:
-        return source.label == claim.label or source.label.startswith(claim.label + ".")
+        return _backs_label(source.label, claim.label)
+    if source.scale_implied != claim.scale_implied and _same_digits(source, claim):
+        return True
+    if None is not source.working_days is not claim.working_days is not None:
+        return False
     if claim.unit is TIME or source.unit is TIME:
         return _backs_time(source, claim)
     if claim.unit.dimension == source.unit.dimension:
@@ -103,9 +119,23 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
         for b in given:
             if math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-12):
                 return not (claim.bound in (Bound.MORE, Bound.LESS) and source.bound is Bound.EXACT)
-            if loosely and claim.unit is not ORDINAL and _is_near(a, b, step, source, claim):
+            if loosely and claim.unit not in (ORDINAL, QUARTER, HALF) and _is_near(a, b, step, source, claim):
                 return True
     return False
+
+
+def _backs_label(given: str, stated: str) -> bool:
+    """Version 3.10.2 is a 3.10, and a phone number may go without its country's code."""
+    short, long = sorted((given, stated), key=len)
+    dialled = long.isdigit() and len(short) >= max(_LOCAL_NUMBER, len(long) - _COUNTRY_CODE) and long.endswith(short)
+    return dialled or given == stated or given.startswith(stated + ".")
+
+
+def _same_digits(source: Quantity, claim: Quantity) -> bool:
+    """A bare figure copies a cell whose scale stands elsewhere. With a currency it states an amount of its own."""
+    cell, other = (source, claim) if source.scale_implied else (claim, source)
+    bare = other.scale == 1 and (other.unit in (COUNT, YEAR) or other is source)
+    return bare and any(math.isclose(a / cell.scale, b) for a in cell.values for b in other.values)
 
 
 def _is_fraction(quantity: Quantity) -> bool:
@@ -118,6 +148,8 @@ def _same_as_written(source: Quantity, claim: Quantity) -> bool:
     dimensions = {source.dimension, claim.dimension}
     if dimensions in ({"degrees", "temperature"}, {"money:JPY", "money:CNY"}, {"count", "year"}, {"count", "ordinal"}):
         return True
+    if not dimensions.isdisjoint(("quarter", "half")):
+        return False
     if dimensions in ({"money:USD", "money:CAD"}, {"money:USD", "money:AUD"}):
         return True
     if dimensions == {"mass", "money:GBP"}:
@@ -127,11 +159,11 @@ def _same_as_written(source: Quantity, claim: Quantity) -> bool:
 
 
 def _is_near(stated: float, given: float, step: float, source: Quantity, claim: Quantity) -> bool:
-    if claim.bound in _LOWER:
-        return given > stated
-    if claim.bound in _UPPER:
-        return given < stated
     gap, size = abs(stated - given), abs(given)
+    if claim.bound in _LOWER or claim.bound in _UPPER:
+        is_limit = source.bound in _LOWER or source.bound in _UPPER  # which must be the same
+        true = (given > stated) == (claim.bound in _LOWER)
+        return true and gap <= (min(step / 2, _CONVERTED * size) if is_limit else _BOUNDED * max(size, abs(stated)))
     if claim.unit is YEAR:
         return (
             claim.bound is Bound.ABOUT and gap <= _ABOUT_YEARS

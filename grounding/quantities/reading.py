@@ -10,16 +10,25 @@ from typing import NamedTuple
 from grounding.languages.language import Language
 from grounding.languages.patterns import Phrasing, any_of, by_name, listed
 from grounding.quantities.dates import moment_words, read_moments
+from grounding.quantities.fiscal import read_fiscal_periods
 from grounding.quantities.han_numerals import may_have_han_number
 from grounding.quantities.number_words import first_words, read_number_words
 from grounding.quantities.quantity import CODE, COUNT, ORDINAL, YEAR, Bound, Quantity
-from grounding.quantities.units import CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, Unit, scale_names, unit_names
+from grounding.quantities.units import CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, scale_names, unit_names
 from grounding.text.words import HAN, KANA, blank, content_key, split_words
 
 _END = rf"(?:(?<=[{HAN}{KANA}%％$€£°])|(?![^\W{HAN}{KANA}_]|['’]\w))"
 _GAP = r"[*_]{0,2}[ \u00a0\u202f\n-]?[*_]{0,2}"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_LOWERED = str.maketrans(_RAISED + "−", "0123456789--")
+_PHONE = (
+    r"(?:(?:\+?1[-. ])?(?:\(\d{3}\) ?\d{3}[-. ]|\d{3}[-.]\d{3}[-.]|\d{3} \d{3} )\d{4}"
+    r"|(?<![\w.,:])(?:\+[1-9]\d{0,2}(?: ?\(0?\d{0,4}\))?|\(0\d{1,4}\)|0[1-9])(?:(?:[ -]|\.(?=\d\d))?\d){7,12})"
+)
 _FIGURE = re.compile(
-    r"(?=[\d.(½¼¾⅓⅔])(?:(?P<phone>(?<![\d-])(?:\(\d{3}\) ?|(?:1-)?\d{3}[-.])\d{3}[-.]\d{4}(?![\d-]))"
+    rf"(?=[\d.(+½¼¾⅓⅔])(?:(?P<phone>(?<![\d-]){_PHONE}(?![\d-]))"
+    rf"|(?P<mantissa>\d(?:\.\d{{1,12}})?)(?:[eE](?=[-+]?\d\d?\b)| *[×x*·] *10(?: *\^ *|(?=[{_RAISED}])))"
+    rf"(?P<power>[-+−]?\d\d?\b|[{_RAISED}]{{1,3}})"
     r"|(?P<fraction>(?<![\d/.])(?:(?P<whole>\d{1,3})[ -]?)?"
     r"(?:(?P<glyph>[½¼¾⅓⅔])|(?<!\d)(?P<top>[1-7])[/⁄](?P<bottom>[2348]|16)(?![\d/])))"
     r"|\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d|-[a-z]{3})){1,6}(?:[.,]\d+)?"  # "5 200-calorie meals" has two
@@ -29,6 +38,10 @@ _HAS_FIGURE = re.compile(r"[\d½¼¾⅓⅔]")
 _PREFIX = Phrasing(rf"(?:(?<![\w%°)])([-−]|«measures.minus» ))?(?:({CURRENCY_PREFIX}) ?)?((?<=[$€£])[-−])?\Z")
 _MINUS = Phrasing(r"\b«measures.minus» $")
 _SCALE = Phrasing(rf"{_GAP}(«measures.scales»){_END}|(mm|[kmbt]){_END}", re.IGNORECASE)
+_KIND_OF_DAY = Phrasing(
+    rf"(?:{_GAP}(?:(?P<working>«measures.working»)|(?P<calendar>«measures.calendar»)|«measures.kinds_of_day»)\b)+",
+    re.IGNORECASE,
+)
 _ORDINAL = Phrasing(r"«measures.ordinal_endings»\b", re.IGNORECASE)
 _OR_MORE = Phrasing(r"\+(?!\d)|«measures.or_more»|(«measures.or_less»)")
 _RANGE = Phrasing(r" ?[-–—~] ?|«measures.range_words»")
@@ -42,6 +55,7 @@ _LONGEST_WHOLE_NUMBER = 9  # digits; more are a code, unless they end in 000
 _LONGEST_ROUND_NUMBER = 18
 _LONGEST_FIGURE = 24  # characters, with separators
 _LOOKED_BACK = 22  # characters before a figure, for its hedge
+_STEP_OF_UNITS = 60  # minutes in an hour
 _UNIT_LETTERS = "mglLWhFC"  # other single letters after a figure are too often something else
 
 
@@ -82,10 +96,14 @@ def read_quantities(text: str, language: Language, spelled: frozenset[str] | Non
     spelled = frozenset(split_words(text)) if spelled is None else spelled
     if not may_have_quantities(text, language, spelled):
         return []
-    moments = read_moments(text, language, spelled)
+    moments = [*read_moments(text, language, spelled), *read_fiscal_periods(text, language)]
     rest = blank(text, ((moment.start, moment.end) for moment in moments)) if moments else text
     found: list[Quantity] = []
     for quantity in sorted([*_figures(rest, language), *_spelled(rest, language, spelled)], key=lambda q: q.figure):
+        if found and _goes_on(text, found[-1], quantity, language):
+            hours = found.pop()
+            quantity.values = (quantity.values[0] + hours.amounts[0] / quantity.unit.factor,)
+            quantity.start, quantity.figure = hours.start, (hours.figure[0], quantity.figure[1])
         if not found or quantity.figure[0] >= found[-1].end:
             found.append(quantity)
     for low, high in pairwise(found):
@@ -98,17 +116,14 @@ def read_quantities(text: str, language: Language, spelled: frozenset[str] | Non
     return sorted(moments + found, key=lambda quantity: quantity.start)
 
 
-def unit_in_label(label: str, language: Language) -> tuple[Unit | None, float]:
-    """The unit and scale that a column header gives its bare numbers, as in "Revenue ($m)" or "weight_kg"."""
-    aside = re.search(r"(?:[(\[,]|\bin |_(?=[a-z]+$))([^()\[\]]{1,30})[)\]]?\s*$", label)
-    unit, scale = None, 1.0
-    for name in re.findall(r"[$€£%]|°?[^\W\d_]+", aside[1].lower() if aside else ""):
-        money = unit is not None and unit.dimension.startswith("money")
-        if factor := scale_names(language).get(name.removesuffix("s")) or (money and SCALE_LETTERS.get(name)):
-            scale = factor
-        elif unit is None:
-            unit = unit_names(language).get(name)
-    return unit, scale
+def _goes_on(text: str, first: Quantity, second: Quantity, language: Language) -> bool:
+    """ "1 hour 30 minutes" is one duration."""
+    return (
+        first.dimension == second.dimension == "duration"
+        and second.amounts[0] < first.unit.factor <= _STEP_OF_UNITS * second.unit.factor
+        and text[first.end : second.start].strip() in ("", *listed(language.syntax.and_words))
+        and not _BETWEEN[language].search(text[max(0, first.start - _LOOKED_BACK) : first.start])
+    )
 
 
 def _figures(text: str, language: Language) -> Iterator[Quantity]:
@@ -121,15 +136,19 @@ def _figures(text: str, language: Language) -> Iterator[Quantity]:
         assert prefix is not None
         if _INSIDE_NAME.search(before[-2:]) and not prefix[2] and not re.search(r"\b[vV]$|\dx$|\d[ T]T?$", before):
             continue  # "A17" and "COVID-19" are words
-        values, step = _values(match, language)
-        if match["phone"] or not values:
-            label = re.sub(r"\D", "", written)[-10:] if match["phone"] else written
+        values, step = ((), 1) if match["phone"] else _values(match, language)
+        if not values:
+            is_dialled = match["phone"] or written.isdigit()
+            label = re.sub(r"\(0\)|\D", "", written).lstrip("0") if is_dialled else written
             yield Quantity(start, end, CODE, label=label, figure=(start, end))
             continue
         if prefix[1] or prefix[3]:
             values = tuple(-value for value in values)
         unit = SYMBOLS[prefix[2].lower()] if prefix[2] else COUNT
         quantity = Quantity(prefix.start(), end, unit, values, step, figure=(start, end))
+        if before[-2:] in ("$(", "€(", "£(") and text[end : end + 1] == ")":  # an accountant's minus
+            quantity.start, quantity.end, quantity.unit = start - 2, end + 1, SYMBOLS[before[-2]]
+            quantity.values = tuple(-value for value in values)
         if unit is COUNT and (suffix := _ORDINAL[language].match(text, end)):
             quantity.unit, quantity.end = ORDINAL, suffix.end()
         else:
@@ -148,6 +167,10 @@ def _figures(text: str, language: Language) -> Iterator[Quantity]:
 
 def _values(match: re.Match[str], language: Language) -> tuple[tuple[float, ...], float]:
     """Each value that the figure can mean, likeliest first, and the size of its last digit."""
+    if match["mantissa"]:
+        power = match["power"].translate(_LOWERED)
+        exponent = int(power) if re.fullmatch(r"[-+]?\d+", power) else 0
+        return (float(f"{match['mantissa']}e{exponent}"),), 10.0 ** (exponent - len(match["mantissa"][2:]))
     if match["fraction"]:
         part = unicodedata.numeric(match["glyph"]) if match["glyph"] else int(match["top"]) / int(match["bottom"])
         return (int(match["whole"] or 0) + part,), 0.01
@@ -207,6 +230,11 @@ def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
             return
         if quantity.unit is COUNT or (quantity.family == "money" and unit.dimension.startswith("money")):
             quantity.unit, quantity.end = unit, found.end()
+    elif quantity.unit is COUNT and (kind := _KIND_OF_DAY[language].match(text, quantity.end)):
+        found = _vocabulary(language).unit.match(text, kind.end())
+        if found and (unit := unit_names(language).get(_name(found[1]))) and unit.dimension == "duration":
+            quantity.unit, quantity.end = unit, found.end()
+            quantity.working_days = True if kind["working"] else False if kind["calendar"] else None
 
 
 def _name(written: str) -> str:
@@ -237,6 +265,7 @@ def _share_in_range(text: str, low: Quantity, high: Quantity, language: Language
         rescale(low, high.scale)
     if bare and (low.unit is COUNT or (low.unit is YEAR and high.unit is not COUNT and not joiner.isalpha())):
         low.unit, low.loose = (COUNT if high.unit is YEAR else high.unit), False
+        low.working_days = high.working_days
     elif high.unit is COUNT and low.family == "money":
         high.unit = low.unit
 

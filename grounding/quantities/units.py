@@ -23,7 +23,7 @@ _TABLE: dict[str, dict[float, str]] = {
     "area": {1: "m²|m2|sqm", 1e6: "km²|km2|sq km", 0.09290304: "ft²|sq ft|sq. ft|sqft", 2589988.11: "sq mi",
              4046.856: "acre", 1e4: "ha"},
     "mass": {1e-6: "mcg|µg|μg|ug", 1e-3: "mg", 1: "g", 1e3: "kg", 1e6: "tonne", 28.349523: "oz", 453.59237: "lb"},
-    "volume": {1e-3: "ml", 1: "l", 3.785412: "gal", 0.2365882: "cup", 0.01478676: "tbsp", 0.00492892: "tsp"},
+    "volume": {1e-3: "ml", 0.1: "dl", 1: "l", 3.785412: "gal", 0.2365882: "cup", 0.01478676: "tbsp", 0.00492892: "tsp"},
     "duration": {1e-3: "ms", 1: "second|sec", 60: "minute|min", 3600: "hour|h|hr", 86400: "day", 604800: "week",
                  2629800: "month", 31557600: "year|yr", 315576000: "decade", 3155760000: "centuries"},
     "speed": {1: "km/h|kph|kmh", 1.609344: "mph", 3.6: "m/s"},

@@ -30,7 +30,7 @@ _SEPARATORS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
 _TYPOGRAPHY = str.maketrans("’‘“”–—…\u00a0", "''\"\"    ")
 _DROPPED = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_JOINER = re.compile(r"[-‐‑](?:[ \t]*\r?\n[ \t]*)?")
+_JOINER = re.compile(r"[-‐‑](?:[ \t]*\r?\n[ \t]*)?| -\r?\n")
 _STEMS_KEPT = 20_000
 
 

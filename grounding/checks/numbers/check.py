@@ -14,7 +14,6 @@ from grounding.claims.framing import list_nouns
 from grounding.claims.statement import Statement
 from grounding.quantities.quantity import COUNT, ORDINAL, TIME, YEAR, Bound, Quantity, backs
 from grounding.report import Cause, Finding, Kind, Status
-from grounding.text.words import split_words
 
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
 _FIELDS_READ = 200
@@ -166,12 +165,11 @@ class _Check(Figure):
 
     def _names_a_column(self) -> bool:
         """The 2023 of "revenue in 2023" may be a header or a key, and no cell's value."""
-        library, quantity = self.library, self.quantity
-        written = split_words(self.assertion.statement.text[quantity.start : quantity.end])
-        if not written or not library.label_words.issuperset(written) or quantity.family in ("money", "percent"):
-            return False
-        fields = islice(self.scope.facts.with_key(written[0]), _FIELDS_READ)
-        return any(p.fact and set(written) <= set(split_words(f"{p.fact.path} {p.fact.property}")) for p in fields)
+        labelled = self.library.label_quantities.items() if self.library.facts else ()
+        given = (other for chunk, others in labelled if self.scope.has_chunk(chunk) for other in others)
+        return any(
+            other.family == self.quantity.family and backs(other, self.quantity, loosely=False) for other in given
+        )
 
     def _counts_records(self) -> bool:
         """ "3 orders" is backed by a list of three records under "orders"."""

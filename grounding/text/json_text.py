@@ -1,4 +1,4 @@
-"""JSON inside a chunk, read with positions.
+"""JSON inside a text, read with positions.
 
 The standard parser gives no positions, and chunks hold JSON that it refuses: cut off, or printed by Python.
 """
@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grounding.evidence.records import Field
+from grounding.text.fields import Field
 
 _OPENING = re.compile(r"""(?:\[\s{0,40})?\{\s{0,200}["'][^"'\n]{1,80}["'] ?:""")
 _TOKEN = re.compile(
@@ -72,7 +72,7 @@ def _read_value(text: str, position: int) -> tuple[int, list[list[Field]]]:
 
 
 def _unescape(written: str, start: int) -> tuple[str, Sequence[int]]:
-    """The string that `written` stands for, and where each of its characters and its end lie in the chunk."""
+    """The string that `written` stands for, and where each of its characters and its end lie in the text."""
     if "\\" not in written:
         return written, range(start, start + len(written) + 1)
     pieces, done = [], 0

@@ -16,7 +16,7 @@ from grounding.errors import ArgumentError, InputError, require_kind, require_li
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
 from grounding.files.columns import Columns, flatten
-from grounding.files.config import as_date, settings_from
+from grounding.files.config import as_date, as_texts, settings_from
 from grounding.files.opening import InputFile
 from grounding.files.printed import cut_short
 from grounding.files.row import Row
@@ -45,6 +45,7 @@ def check(
     weights: str | PathLike[str] | None = None,
     min_sources: int = 1,
     as_of: dt.date | str | None = None,
+    disclaimers: Iterable[str] = (),
 ) -> Report:
     """Cut an answer into claims and judge each against the chunks it cites, or against all if it cites none.
 
@@ -54,7 +55,9 @@ def check(
     >>> check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors."]).claims[0].findings[0].expected
     '46'
     """
-    settings = Settings(scorer, threshold, model, similarity, _path(weights), min_sources, as_date(as_of))
+    settings = Settings(
+        scorer, threshold, model, similarity, _path(weights), min_sources, as_date(as_of), as_texts(disclaimers)
+    )
     return check_answer(answer_with_cites, _chunks(chunks), question, settings, strict=strict)
 
 

@@ -1,21 +1,24 @@
 """From an answer and its chunks to a report: claims, passages, evidence, findings and scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grounding.checks import run_checks
+from grounding.checks import conclude, run_checks
 from grounding.checks.conflicts import find_conflicts
 from grounding.checks.inquiry import Inquiry
 from grounding.checks.numbers.corrections import one_figure_each
+from grounding.checks.wording import check_wording
 from grounding.claims.assertion import Assertion
 from grounding.claims.cutting import read_claims
+from grounding.claims.exemptions import LIFTED_BY, OTHER_LANGUAGE, YES_OR_NO
 from grounding.claims.statement import Statement
 from grounding.errors import CitationError
 from grounding.evidence.library import Library
+from grounding.languages.language import Language
 from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
 from grounding.scorers.base import Scorable, Score, Scorer
 from grounding.settings import Settings, require_within_limits
-from grounding.text.detection import detect_language
+from grounding.text.detection import detect_language, other_language
 
 WRONG_NUMBER_FACTOR = 0.3
 _CHUNKS_TRIED = 12  # a claim is also judged against each of this many closest chunks alone
@@ -24,6 +27,8 @@ _LEAST_SHARE = 0.25  # below this share of its words, a chunk is not tried
 _CLEARLY_BETTER = 0.2  # more of the claim's words than the cited chunks have
 _NEARLY_ALL = 0.9  # of the words that all the chunks have, so that their score stands for this one
 _DIGITS = 4
+_MOSTLY_MISSING = 0.4  # names and figures are found in any language
+_CHUNKS_DETECTED = 200
 
 
 @dataclass(slots=True)
@@ -39,21 +44,23 @@ def check_answer(
 ) -> Report:
     require_within_limits(answer, chunks, question)
     language = detect_language(answer, (chunk.text for chunk in chunks))
-    assertions = read_claims(answer, chunks, language, question or "")
+    asked = Statement(question or "", language)
+    assertions = read_claims(answer, chunks, asked, settings.disclaimers)
     if strict:
         _require_chunks(answer, assertions, len(chunks))
     scorer = settings.build_scorer()
     library = Library(chunks, language, settings.as_of)
-    asked = Statement(question or "", language)
-    judged = {
-        i: _examine(assertion, library, asked) for i, assertion in enumerate(assertions) if assertion.reason is None
-    }
+    inquiries = _examine_all(assertions, library, asked)
+    if not settings.model and (foreign := _foreign_chunks(inquiries, library)):
+        library = Library(chunks, language, settings.as_of, foreign)
+        inquiries = _examine_all(assertions, library, asked)
+    judged = {one.assertion: _Judged(one, _by_chunk(one)) for one in inquiries if one.assertion.reason is None}
     scores = _score(list(judged.values()), scorer, settings)
-    claims = [
-        _claim(judged[i], scores) if i in judged else _skipped(assertion, len(chunks))
-        for i, assertion in enumerate(assertions)
-    ]
-    setup = scorer.setup + (f"|as-of:{settings.as_of}" if settings.as_of else "")
+    for one in inquiries:
+        if one.assertion.reason and _is_lifted(one):  # its words say nothing, so its findings alone decide
+            judged[one.assertion], scores[one] = _Judged(one, {}), Score(1.0)
+    claims = [_claim(judged[one], scores) if one in judged else _skipped(one, len(chunks)) for one in assertions]
+    setup = scorer.setup + settings.setup
     claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
     return Report(
         answer, tuple(chunks), tuple(claims), settings.scorer, settings.cut, setup, question, settings.min_sources
@@ -70,9 +77,9 @@ def support(claim: str, chunk: str) -> float:
     require_within_limits(claim, chunks, None)
     language = detect_language(claim, [chunk])
     library, unasked = Library(chunks, language), Statement("", language)
-    parts = [
-        run_checks(Inquiry(one, unasked, library, library.everything)) for one in read_claims(claim, chunks, language)
-    ]
+    assertions = [replace(one, reason=None) for one in read_claims(claim, chunks, unasked)]
+    parts = [run_checks(Inquiry(one, unasked, library, library.everything)) for one in assertions]
+    conclude(parts)
     wrong = any(fault.fails is Status.WRONG_NUMBER for part in parts for fault in part.faults)
     if total := sum(len(part.words) for part in parts):
         share = 1 - sum(len(part.missing) for part in parts) / total
@@ -90,19 +97,51 @@ def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) ->
             )
 
 
-def _examine(assertion: Assertion, library: Library, question: Statement) -> _Judged:
-    cited = library.scope(assertion.cites) if assertion.cites else library.everything
-    whole = run_checks(Inquiry(assertion, question, library, cited))
-    by_chunk = {}
-    content = assertion.statement.content
+def _examine_all(assertions: Sequence[Assertion], library: Library, question: Statement) -> list[Inquiry]:
+    """Each claim against the chunks that it cites, and each piece of exempt text that evidence could overrule."""
+    inquiries = []
+    for assertion in assertions:
+        cited = library.scope(assertion.cites) if assertion.cites else library.everything
+        if library.foreign and cited and assertion.reason is None:
+            if all(n in library.foreign for n in assertion.cites or library.numbers if library.by_chunk.get(n)):
+                assertion.reason = OTHER_LANGUAGE
+        if assertion.reason is None or (cited and assertion.reason in LIFTED_BY):
+            inquiries.append(run_checks(Inquiry(assertion, question, library, cited)))
+    conclude(inquiries)
+    return inquiries
+
+
+def _is_lifted(exempt: Inquiry) -> bool:
+    """No exemption outranks evidence."""
+    return bool(exempt.faults) or (exempt.assertion.reason == YES_OR_NO and bool(exempt.relied_on))
+
+
+def _foreign_chunks(inquiries: Sequence[Inquiry], library: Library) -> dict[int, Language]:
+    """The chunks in another language than the answer. They are looked for only when most of its words are missing."""
+    claims = [one for one in inquiries if one.assertion.reason is None]
+    if sum(len(one.missing) for one in claims) <= _MOSTLY_MISSING * sum(len(one.words) for one in claims):
+        return {}
+    found = {
+        n: other_language(library.chunks[n - 1].text, library.language) for n in library.numbers[:_CHUNKS_DETECTED]
+    }
+    return {number: language for number, language in found.items() if language}
+
+
+def _by_chunk(whole: Inquiry) -> dict[int, Inquiry]:
+    """The claim against each of the closest chunks alone."""
+    assertion, library, by_chunk = whole.assertion, whole.library, {}
+    content, worked = assertion.statement.content, [seen.quantity for seen in whole.observations if seen.working]
     for number in library.closest_chunks(content, _CHUNKS_TRIED) if content else library.numbers[:_CHUNKS_TRIED]:
-        if (scope := library.scope((number,))) == cited:
+        if (scope := library.scope((number,))) == whole.scope:
             by_chunk[number] = whole
         elif scope:
-            single = Inquiry(assertion, question, library, scope)
+            single = Inquiry(assertion, whole.question, library, scope, aside=True)
             if (not single.words or single.share >= _LEAST_SHARE) and run_checks(single).share >= _LEAST_SHARE:
+                if worked and all(passage.place.chunk == number for passage in whole.relied_on):
+                    single.observations = [seen for seen in single.observations if seen.quantity not in worked]
+                single.observations += check_wording(single)
                 by_chunk[number] = single
-    return _Judged(whole, by_chunk)
+    return by_chunk
 
 
 def _score(judged: Sequence[_Judged], scorer: Scorer, settings: Settings) -> dict[Inquiry, Score]:
@@ -169,6 +208,7 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
         ambiguous=tuple(seen.ambiguous for seen in whole.observations if seen.ambiguous),
         nli=score.nli,
         signals=score.signals,
+        workings=tuple(seen.working for seen in whole.observations if seen.working),
         score_reason=score.reason,
         score_spans=tuple((assertion.start + start, assertion.start + end) for start, end in score.spans),
     )

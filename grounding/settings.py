@@ -1,6 +1,7 @@
 """What a check can be asked to do, and the limits on what it is given."""
 
 import datetime as dt
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -27,12 +28,15 @@ class Settings:
     weights: str | None = None
     min_sources: int = 1
     as_of: dt.date | None = None
+    disclaimers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         require_kind("scorer", self.scorer, str, "a name")
         require_kind("model", self.model, str | PathLike | None, "a name or a folder")
         require_kind("weights", self.weights, str | PathLike | None, "the path of a file")
         require_kind("date", self.as_of, dt.date | None, "a date, or a text such as 2026-03-31")
+        for text in self.disclaimers:
+            require_kind("disclaimer", text, str, "a text")
         options = self.entry.options
         require_share("threshold", self.cut)
         require_share("similarity threshold", self.similarity)
@@ -53,6 +57,12 @@ class Settings:
     def cut(self) -> float:
         """The threshold in force."""
         return self.entry.threshold if self.threshold is None else self.threshold
+
+    @property
+    def setup(self) -> str:
+        """What a signature says of the settings that no scorer sees."""
+        digest = hashlib.sha256(ascii(sorted(self.disclaimers)).encode()).hexdigest()[:8]
+        return (f"|as-of:{self.as_of}" if self.as_of else "") + (f"|disclaimers:{digest}" if self.disclaimers else "")
 
     def build_scorer(self) -> Scorer:
         """A model's runtime is imported, and the model loaded, on first need."""

@@ -22,7 +22,7 @@ def checked(answer, chunks=PARK):
             "See example.com/a.b for maps. J. R. Ames drew them.",
             ["See example.com/a.b for maps.", "J. R. Ames drew them."],
         ),
-        ("- Bring boots\n- Bring water\n  - Cold water", ["Bring boots", "Bring water", "Cold water"]),
+        ("- Bring boots\n- Bring water.\n  - Cold water", ["Bring boots", "Bring water.", "Cold water"]),
         ("1) Unplug it\r\n2) Wait a while", ["Unplug it", "Wait a while"]),
         ("The long northern trail is closed in\nwinter.", ["The long northern trail is closed in\nwinter."]),
         ("**Lakes freeze.** Ponds thaw.", ["**Lakes freeze.**", "Ponds thaw."]),

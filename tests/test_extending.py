@@ -20,7 +20,7 @@ def test_a_finding_declares_its_status(monkeypatch):
                 yield Observation(finding=finding(Kind.WORD, inquiry.assertion, *word[:2], fails=Status.UNSUPPORTED))
 
     monkeypatch.setattr(checks, "CHECKS", (check_always, *checks.CHECKS))
-    (claim,) = check(TEXT, [TEXT], threshold=0).claims
+    (claim,) = check(TEXT, ["Always, the lift runs."], threshold=0).claims
     assert (claim.status, claim.score, claim.findings[0].text, claim.flagged_above() < 0) == (
         "unsupported",
         1,

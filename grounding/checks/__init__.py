@@ -1,28 +1,61 @@
 """A claim against its evidence: one file or folder a check."""
 
-from grounding.checks.fields import check_fields
-from grounding.checks.inquiry import Check, Inquiry
+from collections.abc import Sequence
+
+from grounding.checks.contrasts import check_contrasts
+from grounding.checks.digits import check_digits
+from grounding.checks.fields import check_field_values, check_fields
+from grounding.checks.identifiers import check_identifiers
+from grounding.checks.inquiry import Check, Inquiry, Observation
+from grounding.checks.near_copies import check_near_copies
 from grounding.checks.negation import check_negation
 from grounding.checks.numbers.check import check_numbers
+from grounding.checks.numbers.working import work_out
 from grounding.checks.opening_hours import check_opening_hours
 from grounding.checks.quotations import check_quotations
 from grounding.checks.triples import check_triples
 from grounding.checks.wording import check_wording
+from grounding.checks.yes_or_no import check_yes_or_no
+from grounding.claims.exemptions import LIFTED_BY
+from grounding.report import Kind
 
 # In order. A check that knows more comes first, and can settle a range before a more general one sees it.
 CHECKS: tuple[Check, ...] = (
     check_fields,
+    check_field_values,
     check_opening_hours,
     check_triples,
+    check_identifiers,
     check_numbers,
     check_negation,
-    check_wording,
+    check_contrasts,
+    check_near_copies,
+    check_digits,
     check_quotations,
 )
+_FOR_EXEMPT_TEXT: dict[Kind, tuple[Check, ...]] = {
+    Kind.IDENTIFIER: (check_identifiers,),
+    Kind.NUMBER: (check_numbers,),
+    Kind.NEGATION: (check_yes_or_no, check_negation, check_contrasts),
+}
 
 
 def run_checks(inquiry: Inquiry) -> Inquiry:
-    for check in CHECKS:
+    """Exempt text gets only the checks that could overrule its exemption."""
+    reason = inquiry.assertion.reason
+    wanted = [check for kind in LIFTED_BY[reason] for check in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
+    if not reason and (original := inquiry.copied):  # there is no fault to find in a copy
+        figures = inquiry.assertion.statement.quantities
+        inquiry.observations += [Observation(original), *(Observation(original, quantity=one) for one in figures)]
+        return inquiry
+    for check in wanted:
         for observation in list(check(inquiry)):
             inquiry.add(observation)
     return inquiry
+
+
+def conclude(inquiries: Sequence[Inquiry]) -> None:
+    """What needs all the claims of an answer, in order: the workings, and then the words that are still missing."""
+    work_out(inquiries)
+    for inquiry in inquiries:
+        inquiry.observations += check_wording(inquiry) if inquiry.assertion.reason is None else ()

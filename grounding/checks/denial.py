@@ -14,6 +14,9 @@ _CONCEDES = Phrasing(r"\W*«syntax.concedes»\b", re.IGNORECASE)
 _LIST_GOES_ON = Phrasing(r"[^,]{0,30}(?:,| «syntax.or_words» )")
 _LIST_JOINER = Phrasing(r",|\b«syntax.and_words»\b")
 _DENIES_BEHIND = Phrasing("«syntax.denies_behind»", re.IGNORECASE)
+_CONDITION = Phrasing(r"\b(?:«syntax.conditions»|«syntax.restrictions»)\b", re.IGNORECASE)
+_RELATIVE = Phrasing(r"\w «syntax.relatives» (?:«grammar» |«negations» |\w+n['’]t ){0,3}$")
+_SHORT_VERB = 6  # letters; "apply" and "supply" are no adverbs
 _ASSERTS = Phrasing(r"\b«syntax.asserts»\b", re.IGNORECASE)
 
 
@@ -37,6 +40,62 @@ def is_denied(statement: Statement, start: int, end: int) -> bool:
     if behind is None or asserts.search(text, end, behind.start()):
         return False
     return not asserts.search(text, first, start) or not _LIST_JOINER[language].search(text, end, behind.start())
+
+
+def directly_denied(statement: Statement) -> list[tuple[Word, Word]]:
+    """Each negation with the word that it bears on: the next that is not grammar, as in "will not be paid"."""
+    return statement.remembered(_directly_denied)
+
+
+def _directly_denied(statement: Statement) -> list[tuple[Word, Word]]:
+    found, words, grammar = [], statement.words, statement.language.grammar
+    for negation in denials(statement):
+        place = words.index(negation)
+        word = next(
+            (
+                w
+                for w in words[place + 1 : place + 4]
+                if w.folded not in grammar and not (w.folded.endswith("ly") and len(w.folded) > _SHORT_VERB)
+            ),
+            None,
+        )
+        if (
+            word
+            and not word.negates
+            and statement.text[negation.end : word.start].replace("*", "").replace(" ", "a").isalpha()
+        ):
+            found.append((negation, word))
+    return found
+
+
+def polarity(statement: Statement, start: int, end: int) -> bool | None:
+    """True where a range is plainly affirmed, False where it is plainly denied, and None where that is unclear."""
+    language = statement.language
+    if not statement.may_negate and statement.spelled.isdisjoint(language.implied_negations):
+        return None if statement.text.endswith("?") else True
+    (first, last), negations = _reach(statement, start, end), denials(statement)
+    turning = [
+        word
+        for word in statement.words
+        if first <= word.start < last and not start <= word.start < end
+        if word in negations or (word.folded in language.implied_negations and word.start < start)
+    ]
+    clause = statement.clause(start)
+    turning = [w for w in turning if (w.negates and w.start < start) or statement.clause(w.start) == clause]
+    if not turning:
+        return None if statement.text.endswith("?") else True
+    direct = [negation for negation, word in directly_denied(statement) if word.start == start]
+    return False if direct == turning else None
+
+
+def is_conditional(statement: Statement, position: int) -> bool:
+    """Whether a condition bears on a position: one anywhere in the sentence, or a relative clause around it."""
+    return bool(_CONDITION[statement.language].search(statement.text)) or is_relative(statement, position)
+
+
+def is_relative(statement: Statement, position: int) -> bool:
+    """ "Uploads that are not completed" picks some uploads out, and denies nothing."""
+    return bool(_RELATIVE[statement.language].search(statement.text, max(0, position - 30), position))
 
 
 def _reach(statement: Statement, start: int, end: int) -> tuple[int, int]:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from grounding.checks.denial import is_denied
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
+from grounding.checks.places import neighbours
 from grounding.claims.assertion import Assertion
 from grounding.claims.statement import Statement
 from grounding.evidence.index import Scope
 from grounding.evidence.passage import Fact, Passage, Record, Value
 from grounding.languages import ENGLISH
 from grounding.report import Cause, Finding, Kind, Status
-from grounding.text.words import Word, content_keys, read_words, stems
+from grounding.text.words import Word, content_keys, read_keys, read_words, stems
 
 # Words of a field's name that a sentence need not repeat: "takes_reservations" is about reservations.
 _LIGHT = frozenset(
@@ -46,6 +47,27 @@ def check_fields(inquiry: Inquiry) -> list[Observation]:
     if len(named) == 1 and len(records) > 1:
         used += _borrowed_values(assertion, named[0], passages)
     return used
+
+
+def check_field_values(inquiry: Inquiry) -> Iterator[Observation]:
+    """ "The handler is Dev", where the record's handler is Imogen and Dev is its assessor."""
+    assertion, statement = inquiry.assertion, inquiry.assertion.statement
+    for passage in inquiry.closest if inquiry.library.facts and not statement.may_negate else ():
+        fact = passage.fact
+        if not fact or fact.subject or not passage.text[:1].isupper() or not passage.topic <= statement.topic:
+            continue
+        words = [word for word in statement.content if word.keys[0] in passage.topic]
+        if not words or not fact.property_keys.isdisjoint(statement.keys_said) or passage.topic <= fact.record.naming:
+            continue
+        named = neighbours(statement, words[0].start, words[-1].end)[0]
+        for other in fact.record.fields[:_FIELDS_COMPARED]:
+            if other.fact and read_keys(other.fact.property, statement.language)[-1:] == [named]:
+                if other.text[:1].isupper() and other.topic and other.topic.isdisjoint(statement.topic):
+                    found = finding(
+                        Kind.NAME, assertion, words[0].start, words[-1].end, Cause.ELSEWHERE, Status.CONTRADICTED
+                    )
+                    yield Observation(other, against(found, other, 0, len(other.text)))
+                    return
 
 
 def _named_records(statement: Statement, records: Sequence[Record]) -> list[Record]:

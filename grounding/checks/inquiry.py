@@ -1,7 +1,9 @@
 """What a check is given, and what it gives back."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from grounding.claims.assertion import Assertion
@@ -9,10 +11,17 @@ from grounding.claims.statement import Statement
 from grounding.evidence.index import Scope
 from grounding.evidence.library import Library
 from grounding.evidence.passage import Passage
+from grounding.languages.language import Names
+from grounding.languages.patterns import listed
+from grounding.lazy import lazy
 from grounding.quantities.quantity import Quantity, backs
-from grounding.report import Finding
+from grounding.report import Finding, Working
 from grounding.text.sentences import Range
-from grounding.text.words import Word
+from grounding.text.words import Word, everyday, stems
+
+_DIGITS = re.compile(r"\d+")
+_LENGTHS_APART = 40  # characters, for markers and emphasis
+_CLOSEST, _SHORT_CLAIM = 4, 4  # passages, and content words
 
 
 class Observation(NamedTuple):
@@ -23,9 +32,10 @@ class Observation(NamedTuple):
     settles: Range | None = None  # a range of the claim that it has dealt with, which later checks leave alone
     quantity: Quantity | None = None  # the claim's figure that it is about
     ambiguous: str | None = None  # a mention that could mean several things
+    working: Working | None = None  # how the figure follows from others
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Inquiry:
     """One claim against some passages of a library, with what the checks have seen so far."""
 
@@ -33,17 +43,60 @@ class Inquiry:
     question: Statement
     library: Library
     scope: Scope
+    aside: bool = False  # whether only its score and faults are wanted, as for one chunk of several
     words: list[Word] = field(init=False)  # the content words that count
     missing: list[Word] = field(init=False)  # those that no passage has and no check has settled
     observations: list[Observation] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        """A word taken from the question counts only where a source has it."""
+        """A word taken from the question, or in a bold label before a statement, counts only where a source has it."""
         self.words, asked = self.assertion.statement.content, self.question.topic
         self.missing = self.scope.lacking(self.words)
         if asked and (excused := {w for w in self.missing if w.keys[0] in asked}) and not self._repeats_the_question():
-            self.words = [word for word in self.words if word not in excused]
-            self.missing = [word for word in self.missing if word not in excused]
+            self._leave_out(excused)
+        if (label_end := self.assertion.label_end) and self.missing:
+            label = {word for word in self.missing if word.start < label_end}
+            if self.assertion.statement.content[-1].start < label_end:  # it alone says what a figure is for
+                label = {word for word in label if word.keys[0] in everyday(self.library.language)}
+            self._leave_out(label)
+
+    def excuse(self, names: Names) -> None:
+        """Leave these words out of the score, where no source has them."""
+        keys = stems(listed(names), self.library.language)
+        self._leave_out({word for word in self.missing if word.keys[0] in keys})
+
+    def _leave_out(self, words: set[Word]) -> None:
+        self.words = [word for word in self.words if word not in words]
+        self.missing = [word for word in self.missing if word not in words]
+
+    @lazy
+    def closest(self) -> list[Passage]:
+        """The few passages with most of the claim's words, where they have more than a stray one."""
+        statement = self.assertion.statement
+        least = 1 if len(statement.topic) <= _SHORT_CLAIM else 2
+        return [passage for passage, _ in self.scope.closest(statement.content, _CLOSEST, at_least=least)]
+
+    @lazy
+    def _twins(self) -> list[Passage]:
+        """The sentences that read as the claim does, with its digits or others."""
+        if len(self.missing) > 1 or self.assertion.columns:
+            return []
+        size, statement = len(self.assertion.plain), self.assertion.statement
+        close = self.closest if statement.content else islice(self.scope, _CLOSEST)
+        alike = [p for p in close if not p.fact and abs(len(p.text) - size) <= _LENGTHS_APART]
+        wording = _wording(self.assertion.plain) if alike else ""
+        return [p for p in alike if _DIGITS.sub("0", _wording(p.text)) == _DIGITS.sub("0", wording)]
+
+    @lazy
+    def copied(self) -> Passage | None:
+        """The sentence that the claim repeats to the letter, unless a lead-in could change its sense."""
+        twins = self._twins if self.assertion.lead_in is None else ()
+        return next((p for p in twins if _wording(p.text) == _wording(self.assertion.plain)), None)
+
+    @property
+    def same_but_for_digits(self) -> Passage | None:
+        differing = [p for p in self._twins if _wording(p.text) != _wording(self.assertion.plain)]
+        return differing[0] if differing and len(differing) == len(self._twins) else None
 
     def _repeats_the_question(self) -> bool:
         """The question alone supports nothing."""
@@ -63,7 +116,11 @@ class Inquiry:
         if self.words:
             return 1 - len(self.missing) / len(self.words)
         figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
-        return sum(bool(seen.passage and not seen.finding) for seen in figures) / len(figures) if figures else 0.0
+        return (
+            sum(not seen.finding and bool(seen.passage or seen.working) for seen in figures) / len(figures)
+            if figures
+            else 0.0
+        )
 
     @property
     def findings(self) -> list[Finding]:
@@ -81,6 +138,10 @@ class Inquiry:
     def evidence(self) -> list[Passage]:
         """The passages that the checks rest on, and the fewest others that supply the claim's words."""
         return self.scope.cover(self.words, self.relied_on)
+
+
+def _wording(text: str) -> str:
+    return " ".join(text.replace("*", "").lower().split()).rstrip(" .")
 
 
 Check = Callable[[Inquiry], Iterable[Observation]]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from grounding.checks.denial import denials
+from grounding.checks.denial import denials, is_relative
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.statement import Statement
@@ -19,7 +19,6 @@ from grounding.text.words import Word, content_keys
 
 _BEFORE_A_FIGURE = re.compile(r"\W*\d")  # "not 5" is for the number check
 _CONDITION = Phrasing(r"\b«syntax.conditions»\b|\?", re.IGNORECASE)
-_CANDIDATES = 4
 # Shares of words that two texts must have in common to say the same thing.
 _SAME_SENTENCE = 0.8  # of the claim's clause, in the source's sentence
 _SAME_CLAUSE = 0.66  # of the claim's clause, in the source's clause
@@ -37,7 +36,7 @@ def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
     assertion, statement, scope = inquiry.assertion, inquiry.assertion.statement, inquiry.scope
     if len(statement.topic) < 2 or not (statement.may_negate or scope.negating):
         return
-    closest = [(p, count) for p, count in scope.closest(statement.content, _CANDIDATES, at_least=2) if not p.fact]
+    closest = [(p, count) for p in inquiry.closest if not p.fact and (count := len(p.keys & statement.topic)) > 1]
     denying = any(passage.may_negate and 3 * count >= len(statement.topic) for passage, count in closest)
     if not closest or not (statement.may_negate or denying):
         return
@@ -119,6 +118,8 @@ def _is_flip(statement: Statement, clause: _Clause, passage: Statement, other: _
     # What is denied must be what is asserted: "does not cover theft" leaves "covers damage" standing.
     under = content_keys(w for w in denial.words if w.start >= denial.denied.start and w in negative.content)
     if len(under & affirmation.keys) < (1 if negative is statement else _SAME_DENIAL) * len(under):
+        return False
+    if is_relative(negative, denial.denied.start) and not any(is_relative(plain, w.start) for w in affirmation.words):
         return False
     condition = _CONDITION[statement.language]
     if bool(condition.search(negative.text)) != bool(condition.search(plain.text)):

@@ -22,6 +22,7 @@ _DAYS = re.compile(
     rf"(?i)\b(?:({_DAY})(?:(?: ?[-–] ?| to | through | thru | until )({_DAY}))?|(weekdays?)|(weekends?)"
     r"|(daily|every ?day|(?:7|seven) days a week|all week|throughout the week))\b"
 )
+_DAYS_A_WEEK = re.compile(r" days (?:a|per) week")
 _SAME_LIST = re.compile(r"(?i)(?:[ ,&]|and|on|from)*")
 _EXCEPTION = re.compile(
     r"(?i)\b(?:except|other|rest of|vary|varying|varies|different|extended|extends|later|earlier|shorter|longer)\b"
@@ -42,11 +43,20 @@ Week = dict[int, Passage]
 def check_opening_hours(inquiry: Inquiry) -> list[Observation]:
     """It settles each time of the claim, since only a schedule can tie one to its days."""
     assertion, text = inquiry.assertion, inquiry.assertion.statement.text
-    if not inquiry.library.facts or not _OPENING.search(text) or not _DAYS.search(text) or not (week := _week(inquiry)):
+    if (
+        not inquiry.library.facts
+        or not _OPENING.search(text)
+        or not (_DAYS.search(text) or _DAYS_A_WEEK.search(text))
+        or not (week := _week(inquiry))
+    ):
         return []
     groups = _day_groups(text)
     times = [quantity for quantity in assertion.statement.quantities if quantity.unit is TIME]
     seen = [*_check_open_days(assertion, groups, week), *_check_times(assertion, groups, times, week)]
+    days_open = sum(_is_open(week, day) for day in week)
+    for quantity in assertion.statement.quantities:
+        if quantity.values == (days_open,) and _DAYS_A_WEEK.match(text, quantity.figure[1]):
+            seen.append(Observation(next(iter(week.values())), settles=(quantity.start, quantity.end)))
     implied = [word for word in inquiry.missing if word.keys[0] in _IMPLIED] if seen else []
     return [*seen, *(Observation(settles=(word.start, word.end)) for word in implied)]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from grounding.checks.findings import finding
 from grounding.checks.inquiry import Inquiry, Observation
@@ -29,7 +30,7 @@ def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
             len(part) > 1 and _spelled(part) not in _spelled(question.words) and not _quoted(part, scope)
             for part in parts
         ):
-            yield Observation(finding=finding(Kind.QUOTE, assertion, start, end))
+            yield Observation(finding=replace(finding(Kind.QUOTE, assertion, start, end), doubts=True))
 
 
 def _spelled(words: Sequence[Word]) -> str:

@@ -1,6 +1,8 @@
 """Words and names of a claim that its sources lack."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
@@ -8,15 +10,39 @@ from grounding.claims.assertion import Assertion
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.report import Cause, Finding, Kind
-from grounding.text.words import Word
+from grounding.text.words import Word, everyday
+
+_CAPITALS = re.compile(r"\b[A-Z]{2,6}\b")
 
 
 def check_wording(inquiry: Inquiry) -> list[Observation]:
     """It fails no claim: the score counts these words."""
+    _settle_initials(inquiry)
     start, missing = inquiry.assertion.start, inquiry.missing
-    for fault in inquiry.faults if missing else ():
-        missing = [word for word in missing if not fault.start <= start + word.start < fault.end]
+    for fault in inquiry.findings if missing else ():
+        if fault.fails or fault.kind in (Kind.WORD, Kind.MODALITY):
+            missing = [word for word in missing if not fault.start <= start + word.start < fault.end]
     return [Observation(None, found) for found in _missing_wording(inquiry, missing)] if missing else []
+
+
+def _settle_initials(inquiry: Inquiry) -> None:
+    """ "US" is found in "United States", and the other way round."""
+    statement = inquiry.assertion.statement
+    if not any(statement.text[word.start].isupper() for word in inquiry.missing):
+        return
+    for name in names(statement):
+        for word in (word for word in name if word in inquiry.missing):
+            short = word.folded if statement.text[word.start : word.end].isupper() else None
+            given = (_initials(other) for p in inquiry.closest for other in names(p)) if short else ()
+            if (short and len(short) > 1 and any(short in initials for initials in given)) or (
+                len(name) > 1
+                and any(_initials(name).upper() in _CAPITALS.findall(p.text.replace(".", "")) for p in inquiry.closest)
+            ):
+                inquiry.add(Observation(settles=(word.start, word.end)))
+
+
+def _initials(name: Sequence[Word]) -> str:
+    return "".join(word.folded[0] for word in name)
 
 
 def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Finding]:
@@ -33,6 +59,7 @@ def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Find
             found = finding(
                 Kind.NAME, assertion, name[0].start, name[-1].end, Cause.DIFFERENT if other else Cause.ABSENT
             )
+            found = replace(found, doubts=True)
             yield against(found, closest, other[0].start, other[-1].end) if other and closest else found
     runs: list[list[int]] = []
     for word in sorted(left):
@@ -44,12 +71,17 @@ def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Find
         yield finding(Kind.WORD, assertion, start, end)
 
 
-def names(statement: Statement) -> list[list[Word]]:
-    """Runs of capitalised words. One alone counts only inside a sentence, and not where all nouns have capitals."""
+def names(statement: Statement, *, opening: bool = False) -> list[list[Word]]:
+    """Runs of capitalised words. One alone counts only inside a sentence, or with `opening` anywhere."""
     text, language = statement.text, statement.language
     runs: list[list[Word]] = []
+    common = everyday(language)
+
+    def is_inside(word: Word) -> bool:
+        return text[: word.start].rstrip(' *_"“(')[-1:] not in ("", ":", ".", "|", "#", "-")
+
     for word in statement.words:
-        if word.content and text[word.start].isupper():
+        if word.content and text[word.start].isupper() and (word.keys[0] not in common or is_inside(word)):
             if runs and text[runs[-1][-1].end : word.start] in (" ", "-", "."):
                 runs[-1].append(word)
             else:
@@ -57,9 +89,9 @@ def names(statement: Statement) -> list[list[Word]]:
     label_end = text.find(":", 0, 60)  # "Battery Life: lasts a day" is a label in title case
 
     def is_name(run: list[Word]) -> bool:
-        if run[-1].end <= label_end:
+        if run[-1].end <= label_end and not opening:
             return False
-        inside = text[: run[0].start].rstrip(' *_"“(')[-1:] not in ("", ":", ".", "|", "#", "-")
+        inside = opening or is_inside(run[0])
         return (
             len(run) > 1 or (inside and not language.capitalises_nouns) or text[run[0].start + 1 : run[0].end].isupper()
         )

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 
 from grounding.claims.statement import Statement, label_topic
+from grounding.lazy import lazy
 from grounding.quantities.quantity import Quantity
+from grounding.text.identifiers import Form, Identifier, read_identifiers
 from grounding.text.markers import Marker
 from grounding.text.sentences import Range
+from grounding.text.words import blank
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class Assertion:
     """A claim before it is judged. `statement` is its text with markers and attributions blanked out."""
 
@@ -19,6 +22,26 @@ class Assertion:
     markers: list[Marker] = field(default_factory=list)
     reason: str | None = None
     columns: list[tuple[Range, str]] = field(default_factory=list)  # a table row's cells and their headers
+    label_end: int = 0  # of a bold label at its start
+    lead_in: Statement | None = None  # what introduces its list or table, or its key in JSON
+    items: int = 0  # the list items or table rows that it introduces
+    answer: Statement | None = None  # the whole of it
+    plain: str = ""  # its text with only markers and markup blanked out
+
+    @lazy
+    def identifiers(self) -> list[Identifier]:
+        """Also in a link's target, which the statement leaves out. What reads as a figure, such as Q3, is none."""
+        text = blank(self.text, ((m.start - self.start, m.end - self.start) for m in self.markers))
+        found = read_identifiers(text)
+        shown = self.statement.text
+        found = [one for one in found if shown[one.start : one.end] == one.text or text[: one.start].endswith("](")]
+        figures = self.statement.quantities if found else ()
+        return [
+            o
+            for o in found
+            if o.form is not Form.CODE
+            or not any(q.start <= o.start + 1 and o.end <= q.end + 2 and q.end > o.start for q in figures)
+        ]
 
     @property
     def cites(self) -> tuple[int, ...]:

@@ -1,74 +1,98 @@
-"""Cutting an answer into claims, and saying why some need no check."""
+"""Cutting an answer into claims."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from grounding.claims import framing
+from grounding.claims import exemptions, framing
 from grounding.claims.assertion import Assertion
+from grounding.claims.exemptions import Disclaimers, exemption, has_content
+from grounding.claims.json_answers import json_values, unescaped
+from grounding.claims.markup import reasoning_in, without_markup
+from grounding.claims.outline import parents
 from grounding.claims.statement import Statement
-from grounding.languages.language import Language
-from grounding.quantities.quantity import COUNT, ORDINAL, YEAR, Quantity
+from grounding.quantities.captions import read_caption, read_cell
 from grounding.report import Chunk
-from grounding.text.blocks import Block, Shape, read_blocks, read_cells
+from grounding.text.blocks import Block, Shape, is_bold, read_blocks, read_cells
+from grounding.text.fields import Field, in_words
 from grounding.text.markers import Marker, read_markers
-from grounding.text.sentences import LONGEST_SENTENCE, Range, read_sentences, trim
-from grounding.text.words import blank, content_keys, read_words
+from grounding.text.sentences import LONGEST_SENTENCE, Range, read_lines, read_sentences, trim
+from grounding.text.words import blank
 
-HEADING = "A heading."
-LEAD_IN = "A lead-in with no fact of its own."
-PLEASANTRY = "A pleasantry."
-REFUSAL = "It declines to answer, or says what the sources lack."
-SOURCE_LIST = "A list of sources."
-CODE = "A block of code, which word checks cannot judge."
-TABLE_HEADER = "The header of a table."
-QUESTION = "A question to the reader."
-NO_CONTENT = "It has no words that can be checked."
-
-_MARKUP = re.compile(r"(?<=\])\([^()\s]{1,500}\)|</?(?:br|b|i|em|strong|sup|sub|p|li|ul|ol|span)\s?/?>|&nbsp;")
 _MARKER_GAP = re.compile(r"[ \t,;]*(?:and )?")
 _AFTER_MARKER = re.compile(r"[*_]*[ ]?[.,;:!?。，；！？)\"”]*[*_]*")
-LARGEST_TALLY = 12  # a writer counts no more things than this unaided
+_HEADING_MARKS = re.compile(r"#+ +(?:\d+[.)] )?")
+_LABEL = re.compile(r"(\*\*|__)[^*_\n]{1,60}?(?::\1|\1 ?[:–—]|\1 -(?= ))")
+_LONGEST_LABEL = 5  # words
 
 
-def read_claims(answer: str, chunks: Sequence[Chunk], language: Language, question: str = "") -> list[Assertion]:
-    return list(_Cutter(answer, chunks, language, question).claims())
+def read_claims(
+    answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Iterable[str] = ()
+) -> list[Assertion]:
+    """The answer is read in the language of `question`, which may be empty."""
+    return sorted(_Cutter(answer, chunks, question, Disclaimers(disclaimers)).claims(), key=lambda one: one.start)
 
 
 class _Cutter:
-    def __init__(self, answer: str, chunks: Sequence[Chunk], language: Language, question: str) -> None:
-        self.answer, self.language = answer, language
-        self.list_nouns = framing.list_nouns(language)
-        self.asked = content_keys(read_words(question, language))
-        self.markers = read_markers(answer, chunks)
+    def __init__(self, answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Disclaimers) -> None:
+        self.answer, self.question, self.language, self.disclaimers = answer, question, question.language, disclaimers
+        self.reasoning = reasoning_in(answer)
+        self.shown = blank(answer, self.reasoning)
+        self.values = json_values(self.shown)
+        self.markers = read_markers(self.shown, chunks)
         self.marker_starts = [marker.start for marker in self.markers]
-        self.plain = blank(answer, [*(m[:2] for m in self.markers), *(m.span() for m in _MARKUP.finditer(answer))])
+        unmarked = blank(self.shown, (marker[:2] for marker in self.markers))
+        self.plain = without_markup(unescaped(unmarked) if self.values else unmarked)
+        self.whole = Statement(self.plain, self.language)
 
     def claims(self) -> Iterator[Assertion]:
-        in_sources = False
-        held: Assertion | None = None
-        for block in read_blocks(self.answer):
+        yield from (self._skipped(*span, exemptions.REASONING) for span in self.reasoning)
+        if self.values:
+            yield from (assertion for field in self.values for assertion in self._value_claims(field))
+            return
+        in_sources, blocks = False, list(read_blocks(self.shown))
+        hung_from = parents(self.shown, blocks)
+        introducing = set(hung_from)
+        made: list[list[Assertion]] = []
+        last: Assertion | None = None
+        for place, (block, parent) in enumerate(zip(blocks, hung_from, strict=True)):
             line = self.answer[block.start : block.end]
             title_end = framing.sources_title_end(line, self.language)
             if title_end is not None and self._lists_sources(block.start + title_end, block.end):
                 in_sources = True
             elif in_sources:
                 in_sources = block.shape is Shape.PROSE and self._lists_sources(block.start, block.end)
-            if in_sources or framing.is_source_entry(line):
-                assertions = [self._skipped(block, SOURCE_LIST)]
-            elif held and held.reason is None and not self.plain[block.start : block.end].strip(" .,;"):
-                held.markers += self._markers_in(block.start, block.end)  # markers on a line of their own
-                held.end, held.text = block.end, self.answer[held.start : block.end]
-                continue
+            lead_in = made[parent][-1] if parent is not None and made[parent] else None
+            if in_sources or framing.is_source_entry(line, self.language):
+                made.append([self._skipped(block.start, block.end, exemptions.SOURCE_LIST)])
+            elif last and last.reason is None and self._only_markers(block):
+                last.markers += self._markers_in(block.start, block.end)
+                last.end, last.text = block.end, self.answer[last.start : block.end]
+                made.append([])
             else:
-                assertions = list(self._block_claims(block))
-            for assertion in assertions:
-                if held:
-                    yield held
-                held = assertion
-        if held:
-            yield held
+                made.append(list(self._block_claims(block, lead_in, place in introducing)))
+            if lead_in and made[-1]:
+                lead_in.items += 1
+                for assertion in made[-1]:
+                    assertion.lead_in = lead_in.statement
+            last = made[-1][-1] if made[-1] else last
+        yield from (assertion for assertions in made for assertion in assertions)
+
+    def _only_markers(self, block: Block) -> bool:
+        return not self.plain[block.start : block.end].strip(" .,;") and bool(self._markers_in(block.start, block.end))
+
+    def _value_claims(self, field: Field) -> Iterator[Assertion]:
+        """A value of a JSON answer is read with its key, as an item is with its lead-in."""
+        key, (start, end) = Statement(in_words(field.name), self.language), (field.positions[0], field.positions[-1])
+        if framing.reports_on_the_answer(in_words(f"{field.path} {field.name}"), self.language):
+            yield self._skipped(field.start, field.end, exemptions.SELF_REPORT)
+        elif field.value != "null":
+            for line in read_lines(self.plain, start, end):
+                last = end if not self.plain[line[1] : end].strip() else line[1]  # with the markers that follow
+                for assertion in self._block_claims(Block(Shape.PROSE, line[0], last)):
+                    assertion.lead_in = key
+                    yield assertion
 
     def _lists_sources(self, start: int, end: int) -> bool:
         """Under "Sources:", anything but a statement is an entry."""
@@ -79,35 +103,50 @@ class _Cutter:
             framing.states_something(line, self.language) or (sentence and len(line.split()) > 3)
         )
 
-    def _skipped(self, block: Block, reason: str) -> Assertion:
-        return Assertion(
-            block.start, block.end, self.answer[block.start : block.end], Statement("", self.language), reason=reason
-        )
+    def _skipped(self, start: int, end: int, reason: str) -> Assertion:
+        return Assertion(start, end, self.answer[start:end], Statement("", self.language), reason=reason)
 
     def _markers_in(self, start: int, end: int) -> list[Marker]:
         return self.markers[bisect_left(self.marker_starts, start) : bisect_left(self.marker_starts, end)]
 
-    def _block_claims(self, block: Block) -> Iterator[Assertion]:
+    def _block_claims(
+        self, block: Block, lead_in: Assertion | None = None, introduces: bool = False
+    ) -> Iterator[Assertion]:
         if block.shape is Shape.CODE:
-            yield self._skipped(block, CODE)
+            yield self._skipped(block.start, block.end, exemptions.CODE)
         elif block.shape is Shape.TABLE_HEADER:
-            yield self._skipped(block, TABLE_HEADER)
+            yield self._skipped(block.start, block.end, exemptions.TABLE_HEADER)
         elif block.shape is Shape.TABLE_ROW and block.header and block.end - block.start <= LONGEST_SENTENCE:
-            assertion = self._assertion(block.start, block.end)
-            headers = [self.plain[start:end] for start, end in read_cells(self.plain, *block.header)]
-            cells = read_cells(self.answer[block.start : block.end], 0, block.end - block.start)
-            assertion.columns = list(zip(cells, headers, strict=False))
-            assertion.reason = None if _has_content(assertion.statement) else NO_CONTENT
-            yield assertion
-        else:
+            yield self._row(block, block.header, lead_in)
+        elif (text := self.plain[block.start : block.end].strip()) or self._only_markers(block):
+            heading = block.shape is Shape.HEADING or is_bold(text) or (introduces and _is_label(text))
             for start, end in self._sentences(block):
+                if self.plain[start:end] in self.disclaimers:
+                    yield self._skipped(start, end, exemptions.DISCLAIMER)
+                    continue
                 for assertion in self._cut(start, end):
-                    assertion.reason = self._reason(assertion, block.shape is Shape.HEADING)
+                    said = self.plain[assertion.start : assertion.end]
+                    assertion.reason = exemption(said, assertion.statement, self.question.topic, heading=heading)
+                    assertion.label_end = label.end() if (label := _LABEL.match(said)) else 0
                     yield assertion
+
+    def _row(self, block: Block, header: Range, lead_in: Assertion | None) -> Assertion:
+        assertion = self._assertion(block.start, block.end)
+        statement = assertion.statement
+        headers = [self.plain[start:end] for start, end in read_cells(self.plain, *header)]
+        cells = read_cells(assertion.text, 0, len(assertion.text))
+        assertion.columns = list(zip(cells, headers, strict=False))
+        assertion.reason = None if has_content(statement) else exemptions.NO_CONTENT
+        caption = read_caption(f"{lead_in.text if lead_in else ''}\n({headers[0]}", self.language)
+        for (start, end), name in assertion.columns[1:]:
+            if len(inside := [q for q in statement.quantities if start <= q.start < end]) == 1:
+                labels = (name, statement.text[slice(*cells[0])])
+                read_cell(statement.text[start:end], inside[0], labels, caption, self.language)
+        return assertion
 
     def _sentences(self, block: Block) -> Iterator[Range]:
         """Sentences, each with the markers that follow its full stop."""
-        heading = re.compile(r"#+ +(?:\d+[.)] )?").match(self.answer, block.start, block.end)
+        heading = _HEADING_MARKS.match(self.answer, block.start, block.end)
         sentences = list(
             read_sentences(self.plain, heading.end() if heading else block.start, block.end, self.language)
         )
@@ -137,56 +176,16 @@ class _Cutter:
         text = self.plain[start:end]
         if framing.only_points_at_a_marker(text, self.language):
             return False
-        return _has_content(self._assertion(start, end).statement) or framing.is_refusal(text, self.language)
+        return has_content(self._assertion(start, end).statement) or framing.is_refusal(text, self.language)
 
     def _assertion(self, start: int, end: int) -> Assertion:
         text = self.plain[start:end]
         statement = Statement(blank(text, framing.attributions(text, self.language)), self.language)
-        return Assertion(start, end, self.answer[start:end], statement, self._markers_in(start, end))
-
-    def _reason(self, assertion: Assertion, heading: bool) -> str | None:
-        text, statement = self.plain[assertion.start : assertion.end], assertion.statement
-        ending = text.rstrip(' *_"”')[-1:]
-        figures = [quantity for quantity in statement.quantities if self._is_fact(statement.text, quantity, heading)]
-        if framing.is_refusal(text, self.language):
-            return REFUSAL
-        if framing.is_pleasantry(text, self.language) and not figures:
-            return PLEASANTRY
-        if heading:
-            return None if figures or (framing.states_something(text, self.language) and ending != "?") else HEADING
-        announces = framing.announces(statement.text, self.language)
-        if (ending in (":", "：") or announces) and not figures:
-            own = statement.topic - self.list_nouns - self.asked
-            _, colon, rest = statement.text.partition(": ")
-            about_itself = ending in (":", "：") or len(own) <= 2 or not self.list_nouns.isdisjoint(statement.topic)
-            if (
-                announces
-                and about_itself
-                and not (colon and rest.strip(" *_"))
-                and not re.search(r", (?:which|who)\b", text)
-            ):
-                return LEAD_IN
-            label = not framing.states_something(text, self.language) and len(own) <= 3
-            if ending in (":", "：") and (
-                len(own) <= 1 or label or framing.points_ahead(statement.text, self.language)
-            ):
-                return LEAD_IN
-        if ending in ("?", "？") and framing.addresses_the_reader(text, self.language) and not figures:
-            return QUESTION
-        return None if _has_content(statement) else NO_CONTENT
-
-    def _is_fact(self, text: str, quantity: Quantity, heading: bool) -> bool:
-        """Whether a figure in a heading or lead-in says something, unlike "3 ways" or "Report 2024"."""
-        if quantity.loose or quantity.counts in self.list_nouns or quantity.unit is ORDINAL:
-            return False
-        if not heading and quantity.unit is COUNT and text[quantity.end : quantity.end + 3].strip().istitle():
-            return False  # part of a name
-        if heading and (quantity.unit is YEAR or quantity.days):
-            return False
-        return not (
-            quantity.unit is COUNT and quantity.values[0] <= LARGEST_TALLY and (heading or quantity.counts is None)
+        return Assertion(
+            start, end, self.answer[start:end], statement, self._markers_in(start, end), answer=self.whole, plain=text
         )
 
 
-def _has_content(statement: Statement) -> bool:
-    return bool(statement.content) or any(not quantity.loose for quantity in statement.quantities)
+def _is_label(line: str) -> bool:
+    """A few words without a stop, above a list."""
+    return line.count(" ") < _LONGEST_LABEL and line.rstrip("*_")[-1:].isalpha() and ":" not in line

@@ -27,9 +27,15 @@ _READER = Phrasing(r"\b«framing.reader»\b")
 _FINITE_VERB = Phrasing(r"\b«framing.finite_verbs»\b")
 _QUESTION = Phrasing(r"\W*«framing.question_words»\b")
 _SOURCES_TITLE = Phrasing(r"[#*_\s]*«framing.source_titles»[*_\s]*(?:[:：]|$)")
-_SOURCE_ENTRY = re.compile(
-    r"(?i)\[\^[\w.-]+\]:|\[\d+\]: |(?:\[\d+\]|\(\d+\)) .{0,200}(?:https?://\S+|\.(?:pdf|docx?|md|txt|html?)\b.{0,20})$"
+_SOURCE_ENTRY = Phrasing(
+    r"\[\^[\w.-]+\]:|\[\d+\]: |(?:\[\d+\]|\(\d+\)|\W*«framing.source_names» ?\d+[\]*]*:)[* ].{0,200}"
+    r"(?:https?://\S+|\.(?:pdf|docx?|md|txt|html?)\b.{0,20}|\b«framing.pages» ?\d+\W*)$",
+    re.IGNORECASE,
 )
+_YES_OR_NO = Phrasing(r"\W*(?:(«syntax.yes»)|«syntax.no»)(?:,? «framing.echoes»)?\W*")
+_OPEN_QUESTION = Phrasing(r"\b(?:«framing.question_words»|«syntax.or_words»)\b")
+_FIRST_PERSON = Phrasing(r"\W*(?:\w+,? ){0,3}«framing.asker»\b")
+_SELF_REPORT = Phrasing(r"\b(?:«framing.source_titles»|«framing.self_reports»)\b")
 
 
 def _plain(text: str) -> str:
@@ -96,8 +102,27 @@ def sources_title_end(line: str, language: Language) -> int | None:
     return match.end() if match else None
 
 
-def is_source_entry(line: str) -> bool:
-    return bool(_SOURCE_ENTRY.match(line))
+def is_source_entry(line: str, language: Language) -> bool:
+    return bool(_SOURCE_ENTRY[language].match(line))
+
+
+def is_yes(text: str, language: Language) -> bool | None:
+    """True for a bare "Yes" or "Yes, you can", False for a bare "No", and None for anything else."""
+    match = _YES_OR_NO[language].fullmatch(_plain(text))
+    return bool(match[1]) if match else None
+
+
+def asks_yes_or_no(question: str, language: Language) -> bool:
+    return not _OPEN_QUESTION[language].search(_plain(question))
+
+
+def speaks_for_itself(text: str, language: Language) -> bool:
+    return bool(_FIRST_PERSON[language].match(_plain(text)))
+
+
+def reports_on_the_answer(key: str, language: Language) -> bool:
+    """Whether a JSON answer's key, such as "confidence" or "sources", holds no fact about the world."""
+    return bool(_SELF_REPORT[language].search(_plain(key)))
 
 
 @cache

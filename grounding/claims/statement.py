@@ -1,13 +1,19 @@
 """A stretch of text read once: its words, quantities and clauses."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from typing import Self, TypeVar, cast
 
 from grounding.languages.language import Language
 from grounding.lazy import lazy
 from grounding.quantities.quantity import Quantity
+from grounding.quantities.rates import rates_after
 from grounding.quantities.reading import may_have_quantities, read_quantities
+from grounding.quantities.units import Unit
 from grounding.text.sentences import clause_starts
 from grounding.text.words import Word, content_keys, read_words, split_words, word_kinds
+
+T = TypeVar("T")
 
 _RANGE_JOINER = 6  # characters after the low end of a range in which no clause begins
 
@@ -74,6 +80,21 @@ class Statement:
         inside = {place for q in self.quantities for place in range(q.start, q.end + _RANGE_JOINER * (q.side < 0))}
         return [start for start in starts if start not in inside]
 
+    @lazy
+    def landmarks(self) -> list[tuple[int, str, int]]:
+        """The position, key and clause of each content word and figure, in order."""
+        marks = [(word.start, word.keys[0]) for word in self.content]
+        marks += [(quantity.start, quantity.keys[0]) for quantity in self.quantities if not quantity.loose]
+        starts = self._clause_starts
+        return [(start, key, bisect_right(starts, start)) for start, key in sorted(marks)]
+
+    def remembered(self, read: Callable[[Self], T]) -> T:
+        """What `read` makes of this text, worked out once however many claims or scopes ask."""
+        kept = self.__dict__
+        if read.__name__ not in kept:
+            kept[read.__name__] = read(self)
+        return cast(T, kept[read.__name__])
+
     def clause(self, position: int) -> int:
         return bisect_right(self._clause_starts, position)
 
@@ -96,6 +117,10 @@ class Statement:
         """The text that qualifies a quantity: its clause."""
         starts, clause = self._clause_starts, self.clause(quantity.start)
         return self.text[starts[clause - 1] if clause else 0 : starts[clause] if clause < len(starts) else None]
+
+    def rates(self, quantity: Quantity) -> frozenset[Unit]:
+        """The units that a quantity is given per, as said right after it: the month of "$10 per user per month"."""
+        return rates_after(self.text, quantity.end, self.language)
 
     def neighbours(self, quantity: Quantity) -> list[Quantity]:
         """The quantities just before and just after this one."""

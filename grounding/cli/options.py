@@ -48,6 +48,10 @@ class Shared:
     weights: Annotated[str | None, _flag("PATH", "A file from calibrate --fit.", Option.WEIGHTS)] = None
     min_sources: Annotated[int | None, _flag("N", "Flag claims with fewer independent sources.")] = None
     as_of: Annotated[str | None, _flag("DATE", "Leave out chunks dated later.")] = None
+    disclaimers: Annotated[
+        list[str] | None,
+        typer.Option("--disclaimer", metavar="TEXT", help="A standard sentence of yours, to be skipped. Repeatable."),
+    ] = None
     source: Annotated[
         list[str] | None, _flag("PATH", f"A {KINDS} file to add to each answer's chunks. Repeatable.")
     ] = None

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import datetime as dt
+import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from grounding.evidence import graph
+from grounding.evidence.exact import Spellings
 from grounding.evidence.index import Index, Scope, Vocabularies
 from grounding.evidence.passage import Fact, Passage, Value, read_prose
 from grounding.evidence.records import read_label, read_record
@@ -87,11 +90,19 @@ def _read_records(
 class Library:
     """Chunks are taken in the order of their texts, so that ties never depend on the order of the chunks."""
 
-    def __init__(self, chunks: Sequence[Chunk], language: Language, as_of: dt.date | None = None) -> None:
+    def __init__(
+        self,
+        chunks: Sequence[Chunk],
+        language: Language,
+        as_of: dt.date | None = None,
+        foreign: Mapping[int, Language] | None = None,
+    ) -> None:
+        """`foreign` holds the languages of the chunks that are not in the answer's."""
+        self.foreign = foreign or {}
         self.chunks, self.language = chunks, language
         known = [n for n, chunk in enumerate(chunks, 1) if not (as_of and chunk.date and chunk.date > as_of)]
         self.numbers = sorted(known, key=lambda number: (chunks[number - 1].text, chunks[number - 1].title or ""))
-        self.by_chunk = {n: read_passages(chunks[n - 1], n, language) for n in self.numbers}
+        self.by_chunk = {n: read_passages(chunks[n - 1], n, self.foreign.get(n, language)) for n in self.numbers}
         self.index = Index(passage for passages in self.by_chunk.values() for passage in passages)
         self.everything = self.index.everything
         self._copies: dict[tuple[int, int], bool] = {}
@@ -123,6 +134,12 @@ class Library:
         for chunk, label in sorted(labels):
             found.setdefault(chunk, []).extend(read_quantities(label.replace("_", " "), self.language))
         return found
+
+    @lazy
+    def spellings(self) -> Spellings:
+        """A chunk's own address and id count as given."""
+        parts = {n: attrgetter("text", "title", "source", "id")(self.chunks[n - 1]) for n in self.numbers}
+        return Spellings({n: html.unescape("\n".join(filter(None, texts))) for n, texts in parts.items()})
 
     @lazy
     def has_graph(self) -> bool:

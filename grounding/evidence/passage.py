@@ -21,6 +21,7 @@ from grounding.text.sentences import read_lines, read_sentences
 from grounding.text.words import content_keys, read_keys, read_words, split_words
 
 _PRONOUN = Phrasing(r"\W*(?:\w+, )?«syntax.pronouns»\b", re.IGNORECASE)
+_ROW = 12  # fields
 
 
 class Value(Enum):
@@ -95,14 +96,25 @@ class Passage(Statement):
     @lazy
     def quantities(self) -> list[Quantity]:
         found = read_quantities(self.text, self.language, self.spelled)
-        if self.fact and len(found) == 1:
+        if self.fact and (len(found) == 1 or (len(found) == 2 and found[0].side)):
             first = self.fact.record.fields[:1]  # its header is the table's corner, and its text the row's name
             labels = (self.label, *(cell.text for cell in first if cell is not self))
-            read_cell(self.text, found[0], labels, self.caption, self.language)
+            for quantity in found:
+                read_cell(self.text, quantity, labels, self.caption, self.language)
         elif not self.fact and self.caption.scale != 1:
             for quantity in found:
                 read_under_caption(quantity, self.caption)
         return found
+
+    @lazy
+    def is_outflow(self) -> bool:
+        """Whether all the figures of its row are negative, as a table shows what is paid out."""
+        row = (
+            [q.values[0] for field in self.fact.record.fields[:_ROW] for q in field.quantities if q.values]
+            if self.fact
+            else []
+        )
+        return len(row) > 1 and max(row) < 0
 
     @lazy
     def leans_on_previous(self) -> bool:

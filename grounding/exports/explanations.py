@@ -74,11 +74,18 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
         yield f"{lacks} mention {_quoted(absent)}."
     elif low and not claim.score_reason:
         yield f"Its score of {score_text(claim.score)} is below the threshold."
+    figures = [f for f in claim.findings if f.kind is Kind.NUMBER and f.cause is Cause.ABSENT and not f.working]
     for finding in claim.findings:
-        if finding not in absent and not (low and finding.kind is Kind.NUMBER and not finding.expected):
-            yield _finding(finding, lacks)
+        if finding not in absent and finding not in figures:
+            if not (low and finding.kind is Kind.NUMBER and not (finding.expected or finding.working)):
+                yield _finding(finding, lacks)
+    if figures:
+        it = "it" if len(figures) == 1 else "they"
+        yield f"{lacks} give {_listed((finding.text for finding in figures), 'or')}, and {it} could not be worked out."
     if not low and (names := [finding for finding in absent if finding.kind is Kind.NAME]):
         yield f"{lacks} mention {_quoted(names)}."
+    if claim.workings:
+        yield f"Worked out: {'; '.join(working.sum for working in claim.workings)}."
     if claim.status is Status.UNSUPPORTED and claim.status_at(report.threshold) is Status.SUPPORTED:
         found = claim.independent_sources(report.threshold)
         yield f"It is backed by {counted(found, 'independent source')}, and {report.min_sources} are required."
@@ -88,6 +95,12 @@ def _finding(finding: Finding, lacks: str) -> str:
     source = f"Source {finding.source.chunk}" if finding.source else "The source"
     if finding.kind is Kind.QUOTE:
         return f"{lacks} have this quotation word for word."
+    if finding.kind is Kind.CONDITION:
+        return f"{source} adds a condition: “{finding.expected}”."
+    if finding.doubts and finding.expected:
+        return f"Answer: “{finding.text}” / {source.lower()}: “{finding.expected}”."
+    if finding.working:
+        return f"{lacks} give {finding.text}. The closest working is {finding.working}."
     if finding.cause is Cause.UNKNOWN:
         given = f"gives {finding.expected}, and says nothing of" if finding.expected else "records nothing about"
         return f"{source} {given} “{finding.text}”."

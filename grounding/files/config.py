@@ -4,10 +4,11 @@ import datetime as dt
 import json
 import shlex
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from grounding.errors import InputError
+from grounding.errors import InputError, require_kind
 from grounding.files.columns import Columns
 from grounding.quantities.dates import parse_date
 from grounding.settings import Settings
@@ -20,6 +21,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "weights": (str,),
     "min-sources": (int,),
     "as-of": (str, dt.date),
+    "disclaimers": (str, list),
     "fail-under": (int, float),
     "fail-on": (str, list),
     "jobs": (int,),
@@ -61,7 +63,14 @@ def settings_from(config: dict[str, Any], **given: Any) -> Settings:
     values |= {name: value for name, value in given.items() if value is not None}
     if "as_of" in values:
         values["as_of"] = as_date(values["as_of"])
+    if "disclaimers" in values:
+        values["disclaimers"] = as_texts(values["disclaimers"])
     return Settings(**values)
+
+
+def as_texts(value: str | Iterable[str]) -> tuple[str, ...]:
+    require_kind("disclaimers", value, Iterable, "a list of texts")
+    return (value,) if isinstance(value, str) else tuple(value)
 
 
 def as_date(value: str | dt.date | None) -> dt.date | None:
@@ -85,7 +94,8 @@ def as_toml(settings: Settings, fail_under: float | None = None) -> str:
     lines = (
         f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in _changed(settings, fail_under).items()
     )
-    return "\n".join(["[tool.grounding]", *lines])
+    standard = [f"disclaimers = {json.dumps(settings.disclaimers, ensure_ascii=False)}"] if settings.disclaimers else []
+    return "\n".join(["[tool.grounding]", *lines, *standard])
 
 
 def as_command(settings: Settings, fail_under: float, file: str, columns: Columns) -> str:
@@ -96,4 +106,5 @@ def as_command(settings: Settings, fail_under: float, file: str, columns: Column
         ("question", columns.question),
     ]
     named = (f"--{role}-column={name}" for role, name in chosen if name)
-    return shlex.join(["grounding", "check", f"./{file}" if file.startswith("-") else file, *flags, *named])
+    standard = (f"--disclaimer={text}" for text in settings.disclaimers)
+    return shlex.join(["grounding", "check", f"./{file}" if file.startswith("-") else file, *flags, *named, *standard])

@@ -3,6 +3,7 @@
 import re
 
 from grounding.languages.language import (
+    Contrasts,
     Framing,
     Language,
     Measures,
@@ -62,8 +63,18 @@ _SAYS = (
 _NOT = r"(?: \w+ly)? ?(?:not|n't)(?: \w+ly)?"
 _TELL = (
     r"(?:say|state|mention|specify|provide|contain|include|give|indicate|address|discuss|cover|offer|have|list|"
-    r"explain|describe|answer|detail|clarify|compare|define|outline|make clear)"
+    r"explain|describe|answer|detail|clarify|compare|define|outline|make clear|show|set|break)"
 )
+_PAPERS = (  # what an assistant calls its sources when it says what they lack
+    r"(?:the|these|this|those|my|your) (?:[\w-]+ ){0,2}(?:docs|excerpts?|extracts?|filings?|guide|guidance|manual"
+    r"|leaflet|notes|minutes|clauses|sections|records|pages|faq|transcript|results|documents?|documentation|sources)\b"
+)
+_CANNOT = (
+    rf"(?:'m| am| was| are)? (?:\w+ly )?(?:unable|not able|not sure|(?:can|could|do|did|ca|was){_NOT}(?: able)?|cannot)"
+    r" ?(?:to )?(?:\w+ly )?"
+)
+_FIND_OUT = "find|answer|determine|say|tell|know|locate|confirm|verify|about|whether|if"
+_GET_IN_TOUCH = r"(?:(?:ask|contact|consult)(?:ing)?|reach(?:ing)? out|get(?:ting)? in touch|check(?:ing)? with)"
 
 _ATTRIBUTIONS = (
     Rule("according to", "Based on the provided context",
@@ -74,28 +85,33 @@ _ATTRIBUTIONS = (
     Rule("worth noting", "It is important to note",
          r"it(?:'s| is) (?:also )?(?:important|worth|essential) (?:to (?:note|remember|mention)|noting|mentioning)"),
     Rule("it follows", "It can be concluded", r"it (?:should be noted|can be (?:concluded|inferred|seen))"),
-    Rule("note that", "Keep in mind that", r"(?:please )?(?:note|keep in mind) that"),
+    Rule("note that", "Keep in mind that", r"(?:please )?(?:note|(?:keep|bear) in mind) that"),
     Rule("summing up", "In conclusion",
          r"(?:in|to) (?:summary|conclusion|short|brief|addition|general|other words|contrast|summari[sz]e|sum up)\b"),
     Rule("a connective", "As a result",
-         r"on the other hand|as a result|for (?:example|instance)|in terms of|in order to|make sure|be sure"),
+         r"on the other hand|as a result|for (?:example|instance)|in terms of|in order to|make sure|be sure"
+         r"|feel free to|you(?:'re| are) (?:also )?(?:free|welcome) to"),
     Rule("the answer is", "The short answer is",
          r"the (?:short )?answer(?: to (?:the|your|this) question)? is|to answer (?:the|your) question"),
     Rule("enough information", "The relevant information",
          r"(?:the )?(?:enough|sufficient|necessary|relevant) information"),
     Rule("a step", "Steps 2 to 4",
-         r"(?:steps?|option|method|tip|question) \d{1,2}(?:(?:-| and | to | through )\d{1,2})?\b(?![.,]\d)"),
+         r"(?:steps?|method|tip|question) \d{1,2}(?:(?:-| and | to | through )\d{1,2})?\b(?![.,]\d)"),
     Rule("a length", "In about 50 words", r"(?:in|within|under) (?:\w+ )?\d{1,4} words(?: or less)?"),
 )  # fmt: skip
 _REFUSALS = (
     Rule("I cannot", "I could not find that.",
-         rf"(?:i|we)(?:'m| am| was| are)? (?:\w+ly )?(?:unable|not able|not sure|(?:can|could|do|did|ca){_NOT}|cannot)"
-         r" ?(?:to )?(?:\w+ly )?(?:find|answer|provide|determine|say|tell|know|locate|confirm|help|give|see|verify"
-         r"|assist|have (?:\w+ ){0,2}(?:information|access|details|data|context)|about|whether|if)\b"),
+         rf"i{_CANNOT}(?:{_FIND_OUT}|provide|help|give|see|assist|have|access|offer|advise|comment|speak)\b"),
+    Rule("we cannot tell", "We do not have details on that.",
+         rf"we{_CANNOT}(?:{_FIND_OUT}|(?:have|provide|give) (?:\w+ ){{0,2}}(?:information|details|data|context))\b"),
+    Rule("it is silent", "The lease doesn't say who pays.",
+         rf"(?:do|does){_NOT} (?:say|mention|specify|state|spell out|go into|make clear|tell (?:me|us))\b"),
     Rule("unable to answer", "Unable to answer.",
          r"(?:unable|not possible|impossible|difficult) to (?:\w+ly )?(?:answer|provide an? (?:\w+ )?answer)"),
     Rule("the source does not say", "The passages do not mention fees.",
-         rf"(?:{_THE_SOURCE}|^\W*{_SOURCE}) (?:do|does|did){_NOT} {_TELL}"),
+         rf"(?:{_THE_SOURCE}|^\W*{_SOURCE}|{_PAPERS})(?: i (?:\w+ ){{0,3}}\w+| here)? (?:do|does|did){_NOT} {_TELL}"),
+    Rule("nothing there", "Nothing in the notes covers it.",
+         rf"nothing (?:\w+ ){{0,2}}in (?:{_THE_SOURCE}|{_PAPERS}|what i)|outside (?:of )?(?:what|the scope)"),
     Rule("no source says", "None of the documents has it.", rf"(?:none|neither) of {_THE_SOURCE}"),
     Rule("the source is silent", "The text gives no details.",
          rf"{_THE_SOURCE} (?:\w+s? no (?:\w+ )?(?:information|mention|details)|(?:is|are) (?:silent|insufficient))"),
@@ -104,7 +120,7 @@ _REFUSALS = (
          r" (?:is |was |are )?(?:\w+ly )?(?:provided|available|given|about|on|regarding|of|in|to|for)\b"),
     Rule("not specified", "The fee is not specified.",
          rf"(?:is|are|was|were){_NOT} (?:specified|mentioned|stated|(?:provided|given|included|listed|covered|found"
-         rf"|available|addressed|discussed|clear) (?:in|by|from) {_THE_SOURCE})"),
+         rf"|available|addressed|discussed|clear) (?:in|by|from) (?:{_THE_SOURCE}|{_PAPERS}|what i))"),
     Rule("details are unavailable", "Details of the fee are not given.",
          r"(?:information|details|data)\b[^.;]{0,80} (?:is|are|was) (?:not (?:provided|available|given)|unavailable)"),
     Rule("it is unclear", "It is unclear whether it opens.",
@@ -119,7 +135,8 @@ _REFUSALS = (
 _COURTESIES = (
     Rule("hope", "I hope this helps!", r"(?:i |we )?hope (?:this|that|these|it|you)\b"),
     Rule("ask again", "Just let me know.",
-         r"(?:please |just )?let (?:me|us) know|(?:please )?feel free to|(?:please )?(?:don't|do not) hesitate"),
+         r"(?:please |just )?let (?:me|us) know|(?:please )?(?:feel free|(?:don't|do not) hesitate) to "
+         rf"(?:{_GET_IN_TOUCH}|let|reply|follow up|come back|share|send (?:me|it|over)|tell|message)"),
     Rule("thanks", "Thank you for asking.", r"thanks?(?: you)?(?: so much| very much)?(?: for\b|\W*$)"),
     Rule("glad to help", "I'd be happy to help.",
          r"i(?:'d|'m|'ll| would| am| will)?(?: be)? (?:happy|glad|here) to|i can (?:certainly )?help|happy to help"),
@@ -129,7 +146,79 @@ _COURTESIES = (
     Rule("if you have questions", "If you have any questions, just ask.",
          r"if you (?:have|need) (?:any )?(?:other |more |further |additional )?"
          r"(?:questions?|help|assistance|information)\W+(?:please |just )?(?:let|feel|ask|don't|do not|i)\b"),
-    Rule("apology", "I apologise for the confusion.", r"i apologi[sz]e|i(?:'m| am) sorry (?:to hear|for|about)"),
+    Rule("apology", "I apologise for the confusion.",
+         r"(?:i|we) apologi[sz]e|(?:my |our )?apologies|(?:(?:i|we)(?:'m| am|'re| are) )?(?:\w+ )?sorry "
+         r"(?:to hear|for|about|that|you)\b"),
+    Rule("sympathy", "That sounds frustrating.",
+         r"(?:that|this|it)(?:'s| is| sounds| must be| must have been) (?:\w+ ){0,2}(?:frustrating|stressful|annoying"
+         r"|upsetting|worrying|disappointing|scary|tough|a pain|no fun)\W*$"
+         r"|i (?:\w+ )?(?:understand|know|appreciate|see|imagine) (?:how|why|your|the frustration|(?:that )?this)"
+         r"|congrat|(?:don't|no need to) worry\W*$"),
+    Rule("an offer", "If you like, I can draft the email.",
+         r"(?:(?:if|once) you[^,.]{0,80}, |just \w+ [^,.]{0,40} and )?"
+         r"(?:(?:i|we)(?: can| could|'ll| will) (?:also |then )?"
+         r"(?:help|look|check|walk|explain|go|draft|continue|switch|talk|chat|work out|put together|point|show|try)"
+         r"|i (?:can|could)(?! ?not|'t| confirm| see| tell))\b"),
+    Rule("a hand-over", "I'll connect you with an agent.",
+         r"(?:i(?:'ll| will|'m| am)|let me) (?:\w+ ){0,2}(?:connect|transfer|hand|pass|escalat|put|forward)\w* "
+         r"(?:you|this|it|your \w+)\b"),
+    Rule("ask elsewhere", "For more details, please contact support.",
+         r"for (?:more|further|additional|anything|any other)[^,.]{0,40}, (?:please |you can )?"
+         rf"{_GET_IN_TOUCH}|(?:i(?:'d| would)? (?:recommend|suggest)|your best bet is(?: to)?) {_GET_IN_TOUCH}"
+         rf"|(?:please )?{_GET_IN_TOUCH} [^,.]{{0,50}}(?:for (?:more|further) \w+|to confirm|to be sure)\W*$"),
+)  # fmt: skip
+_CONTRASTS = Contrasts(
+    change="rise|increase|grow|climb|raise|boost|jump|surge|higher|up|expand"
+    " / fall|decrease|decline|drop|reduce|cut|shrink|dip|lower|down",
+    opposites=(
+        "allow|permit / forbid|prohibit|ban|disallow", "enable|activate / disable|deactivate",
+        "include|including / exclude|excluding|except", "require|mandatory|compulsory / optional",
+        "accept|approve / reject|deny|refuse", "improve|better / worsen|worse|deteriorate", "win / lose",
+        "profit / loss", "surplus / deficit", "succeed|success / fail|failure",
+        "open / closed|shut", "add / remove", "more / less|fewer", "most / least", "highest / lowest", "high / low",
+        "maximum / minimum", "longer / shorter", "larger|bigger / smaller", "largest|biggest / smallest",
+        "faster|quicker|speeds / slower|slows", "older / newer|younger", "cheap|cheaper / expensive|costlier",
+        "widen|wider|dilate / narrow|narrower|constrict", "strong|stronger|strengthen / weak|weaker|weaken",
+        "hot|warm|warmer / cold|cool|cooler", "positive / negative", "public / private", "internal / external",
+        "indoors|inside / outdoors|outside", "import / export", "upload / download", "upgrade / downgrade",
+        "online / offline", "automatic|automatically / manual|manually", "temporary / permanent", "safe / dangerous",
+        "guilty|convicted / innocent|acquitted", "support / oppose", "present / absent", "same|identical / different",
+        "early / late", "north / south", "east / west", "majority / minority", "tighten / loosen", "common / rare",
+        "possible / impossible",
+        "turn on|switch on / turn off|switch off", "even if|even when / unless|except",
+    ),
+    relations=("before|prior to|ahead of / after", "above|over / below|under", "earlier than / later than"),
+    alternatives=(
+        "monday / tuesday / wednesday / thursday / friday / saturday / sunday",
+        " / ".join(
+            f"{adverb}|per {period}|each {period}|every {period}"
+            for adverb, period in (
+                ("hourly", "hour"), ("daily", "day"), ("weekly", "week"), ("monthly", "month"),
+                ("quarterly", "quarter"), ("annually|yearly", "year"),
+            )
+        ),
+    ),
+    degrees=(
+        "may|might|could|can|should|encouraged|recommended|advised / must|shall|have to|has to|required to",
+        "may|might|could|sometimes|usually|often|typically|likely|probably|possibly|expected|suggest"
+        " / will|always|definitely|certainly|guaranteed|prove",
+        "some|many|most|several|few|certain / all|every",
+    ),
+    synonyms=tuple("""
+        begin|start|commence|launch end|finish|complete|stop|conclude need|require|necessary|must help|assist|aid
+        talk|speak|contact|touch|consult tell|inform|notify ask|request answer|reply|respond|response
+        show|display|demonstrate|reveal keep|retain|hold|store|maintain choose|select|pick use|employ|apply
+        buy|purchase|acquire|acquisition give|supply|grant|issue receive|obtain send|submit|deliver|ship
+        change|alter|modify|switch|move fix|repair|resolve error|fault|problem|issue|defect check|verify|confirm|review
+        cost|price|fee|charge pay|payment|owe refund|reimburse|repay|back delete|erase|wipe|remove happen|occur
+        hurt|injure|harm|injury ill|sick|illness|sickness drug|medicine|medication doctor|physician child|kid
+        company|firm|business employee|staff|worker customer|client people|participant|individual car|vehicle
+        home|house|property big|large|major small|little|minor quick|fast|rapid|promptly|soon cause|due|because|result
+        limit|cap|maximum|ceiling make|create|produce|build find|discover|identify|detect try|attempt|test
+        about|roughly|approximately|nearly main|mainly|mostly|primarily|largely whole|entire|full last|final
+        earlier|prior|previous|ago new|fresh different|another|separate think|believe|consider photo|photograph|picture
+        """.split()),
+    prefixes="un|in|ir|il|dis|non|anti|counter",
 )  # fmt: skip
 
 LANGUAGE = Language(
@@ -157,7 +246,7 @@ LANGUAGE = Language(
         said saying stated stating mention mentions mentioned mentioning noted noting describes described
         describing highlights highlighted highlighting expressed expressing indicate indicates indicated
         indicating suggests suggesting citing commented remarked emphasizes emphasized explains explained
-        refers referred making"""),
+        refers referred making probably"""),
     acronyms=word_set("us it who"),
     negations=word_set("not no never cannot neither nor none nobody nothing without"),
     lacking=word_set("lack lacks lacking absence non"),
@@ -166,7 +255,7 @@ LANGUAGE = Language(
         deny denies denied denying avoid avoids avoided avoiding prevent prevents prevented preventing exclude
         excludes excluded excluding except unavailable absence absent hardly rarely barely instead rather
         unless non stop stops stopped declined prohibited forbidden banned impossible unlikely refrain unclear
-        unknown yet little few free"""),
+        unknown yet little few free exempt waived"""),
     everyday=tuple("""
         ability accept access accord achieve act action active activity add additional address affect agree
         ahead aim allow alone amount answer apply appreciate approach appropriate area argue ask aspect
@@ -198,6 +287,7 @@ LANGUAGE = Language(
     decimal_comma=False,
     month_first=True,
     everywhere=True,
+    contrasts=_CONTRASTS,
     numerals=Numerals(
         cardinals=counting("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen")
         | counting("fifteen sixteen seventeen eighteen nineteen", 15)
@@ -212,7 +302,7 @@ LANGUAGE = Language(
         joiner="and",
         point="point",
         half="half",
-        and_a_half="and a half",
+        and_a_half="and (?:a )?half",
         half_of=r" a (million|billion|dozen)\b| an?(?= (?:hour|mile|day|year|cup))",
         article="[aA]n?",
         one_of=word_set("hour day week month year decade minute mile cup inch pound"),
@@ -222,6 +312,9 @@ LANGUAGE = Language(
         and_words="and",
         or_words="or",
         conditions="if|unless|whether|until|when|otherwise|except",
+        restrictions="(?<!not )only|except|excluding|unless|provided that|as long as|subject to|apart from|other than",
+        relatives="(?<!and )(?<!but )that|who|which|where|whose",
+        agents="by|from|of|is|are|was|were",
         no_denial="only|just|merely|doubt|matter|wonder|more than|less than|fewer than|later than|until|to mention"
         r"|necessarily|always|all\b",
         contrasts="but|while|whereas|although|though|however|despite|except|only",
@@ -248,8 +341,11 @@ LANGUAGE = Language(
         r"|you're welcome|(?:that's an? |what an? )?(?:great|good|excellent) question|good luck|best regards"
         r"|kind regards|cheers",
         openers=r"(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
-        r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:example|reason|point|part) \d{1,2})\** ?[:(]",
-        announcements="here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me|i (?:will|can|have)",
+        r"|(?:the )?(?:good|bad) news(?: is(?: that)?|[:,!])"
+        r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:example|reason|point|part|option) \d{1,2})\** ?[:(]",
+        announcements="here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me"
+        r"|i (?:will|can|have) (?:\w+ )?"
+        r"(?:list|summari|explain|outlin|provid|answer|found|compil|describ|break|giv|help)",
         points_ahead=r"follow(?:ing)?(?: these| the)? (?:\w+ )?(?:steps|instructions|tips)|^\W*to \w+",
         offers="i(?:'ll|'d| can| could| will| would)|(?:shall|should|can|may) i|(?:want|like|need) me to"
         "|let (?:me|us) know|just (?:ask|say|tell)|happy to|feel free",
@@ -265,6 +361,12 @@ LANGUAGE = Language(
         pointers=r"(?:as )?(?:\w+ (?:in|by|to)|sources?|see|per)",
         source_titles="(?:sources?|references?|citations?|bibliography|works cited)(?: used| cited)?",
         source_names="sources?|doc(?:ument)?s?|passages?|chunks?|context|ref(?:erence)?s?",
+        asker="i|my|we|our|me",
+        numbered="option|plan|tier|level|phase|stage|scenario",
+        pages=r"pp?\.?|pages?",
+        echoes="(?:it|they|you|we|there|that) (?:is|are|do|does|did|can|will|may|ca|wo)(?: ?not|n't)?",
+        self_reports="confidence|certainty|relevance|reasoning|thoughts?|follow ?ups?|language|answerable|grounded"
+        "|(?:answer|context) (?:found|sufficient)|(?:chunk|doc|document) ids?",
         list_nouns="step|way|reason|option|method|type|kind|point|thing|tip|factor|example|benefit|difference|approach"
         "|category|summary|overview|answer|question|list|following|follows|detail|key|main|brief|short|instruction"
         "|possible|few|common|different|important|advantage|disadvantage|aspect|passage|source|word|need|know",
@@ -309,12 +411,22 @@ LANGUAGE = Language(
         about="about|around|approximately|approx.|roughly|nearly|almost|circa|ca.|some|estimated|close to",
         more_than="more than|greater than|higher than|longer than|older than",
         at_least="over|above|exceeding|exceeds|exceeded|upwards of|at least|no less than|no fewer than|minimum of",
-        less_than="less than|fewer than|lower than|shorter than|younger than",
+        less_than="newer than|less than|fewer than|lower than|shorter than|younger than",
         at_most="under|below|up to|at most|no more than|not more than|maximum of",
         or_more=" or (?:more|older|higher|over)|-plus",
         or_less=" or (?:less|fewer|under|younger)",
+        limits="limit|maximum|minimum|max|min|cap|capped|ceiling|floor|threshold|within|until|before|after|beyond|than"
+        "|must|required?|allowed|may",
         between="between",
         range_words=" (?:to|and|or|through) |-to-|- to ",
+        downward="loss|lost|deficit|outflow|negative|minus|f[ae]ll|down|declin|decreas|drop|reduc|lower|shr[ai]nk|spen[dt]"
+        "|paid|pay|cost|expens|charge|used|purchas|below|impair|write",
+        changed_from="from|versus|vs\\.?|compared (?:with|to)",
+        factors="twice|thrice|half|third|quarter",
+        average="average|mean\\b",
+        reckoning="total|totalling|combined|altogether|sum|add|plus|minus|less|more|difference|gap|work|come|amount|equal"
+        "|leave|left|remain|remainder|rest|save|saving|extra|point|time|average|increase|rise|grow|decrease|fall|drop"
+        "|decline|down|higher|lower|share|account|last|away|day|week|month|year|hour|cost|pay|owe",
         per="per|each|every",
         per_period="an?",
         periods={

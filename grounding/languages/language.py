@@ -60,6 +60,9 @@ class Syntax(_Shareable):
     and_words: Names = ""
     or_words: Names = ""
     conditions: Phrases = ""  # "if"
+    restrictions: Phrases = ""  # narrow a statement: "only", "except"
+    relatives: Phrases = ""  # begin a clause that picks things out: "that"
+    agents: Phrases = ""  # turn a statement round: "by"
     no_denial: Phrases = ""  # after a negation, these make an idiom or a limit: "not only"
     contrasts: Phrases = ""  # end the reach of a denial: "but"
     concedes: Phrases = ""  # begins a sentence whose first comma ends it: "although"
@@ -99,6 +102,11 @@ class Framing(_Shareable):
     pointers: Phrases = ""  # all that stands before a marker, as in "as described in [1]"
     source_titles: Phrases = ""  # head a list of sources
     source_names: Phrases = ""  # name a chunk in a marker: "[source 2]"
+    asker: Phrases = ""  # "my": a question with one tells of the person asking
+    numbered: Phrases = ""  # things that an answer may number itself: "option 2"
+    pages: Phrases = ""  # before a page's number
+    echoes: Phrases = ""  # after a bare yes or no: "it is"
+    self_reports: Phrases = ""  # keys of a JSON answer that are about the answer: "confidence"
     list_nouns: Names = ""  # with which an answer counts its own parts: "three ways"
     columns: Mapping[str, Names] = field(default_factory=dict)  # a file's headers for answer, chunks and question
 
@@ -122,8 +130,15 @@ class Measures(_Shareable):
     # and after it, with any space.
     or_more: Phrases = ""
     or_less: Phrases = ""
+    limits: Phrases = ""  # show that a figure of their clause is a limit, and no count: "within"
     between: Phrases = ""
     range_words: Phrases = ""  # between the ends of a range, with their spaces
+    # Sums
+    downward: Phrases = ""  # begin the words beside which a figure needs no minus: "loss"
+    changed_from: Phrases = ""  # before the older of two figures
+    factors: Phrases = ""  # words that multiply: "twice"
+    average: Phrases = ""
+    reckoning: Names = ""  # describe a sum, so that a claim with a working needs no source for them: "total"
     # Rates
     per: Phrases = ""
     per_period: Phrases = ""  # mean "per" only before a period: "a day"
@@ -171,6 +186,19 @@ class Numerals:
     one_of: frozenset[str] = frozenset()  # units before which the article means one: "an hour"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Contrasts:
+    """Words that can stand in each other's place. A group has " / " between its sides, and each side is `Names`."""
+
+    change: str = ""  # rising / falling
+    opposites: tuple[str, ...] = ()
+    relations: tuple[str, ...] = ()  # opposites between two things: "before / after"
+    alternatives: tuple[str, ...] = ()  # of which one rules out the others: the days of the week
+    degrees: tuple[str, ...] = ()  # weaker / stronger
+    synonyms: tuple[str, ...] = ()  # groups of one side
+    prefixes: Names = ""  # make an opposite: "un"
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
     """Word lists are short on purpose: a word left out of them is checked, and a word put in never is."""
@@ -195,3 +223,4 @@ class Language:
     syntax: Syntax = field(default_factory=Syntax)
     framing: Framing = field(default_factory=Framing)
     measures: Measures = field(default_factory=Measures)
+    contrasts: Contrasts = field(default_factory=Contrasts)

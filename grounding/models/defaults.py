@@ -9,3 +9,4 @@ REVISIONS = {
     EMBEDDING_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
     WRITER_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
 }
+MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"

@@ -9,6 +9,7 @@ from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import COUNT, YEAR, Quantity
 from grounding.quantities.reading import rescale
 from grounding.quantities.units import CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, Unit, scale_names, unit_names
+from grounding.text.words import split_words
 
 _ASIDE = Phrasing(r"(?:[(\[,]|\b«measures.stated_in» |_(?=[a-z]+$))([^()\[\]]{1,30})[)\]]?[\s*]*$")
 _SCALE = Phrasing(
@@ -45,7 +46,7 @@ def read_caption(text: str, language: Language) -> Measure:
 
 @lru_cache(maxsize=2048)
 def read_header(label: str, language: Language) -> Measure:
-    """The unit and scale at the end of a row's or column's name, as in "Revenue ($m)" or "weight_kg"."""
+    """The unit and scale at the end of a name, as in "Revenue ($m)", or a unit of time anywhere in it."""
     aside = _ASIDE[language].search(label)
     unit, scale = None, read_caption(label, language).scale
     for name in re.findall(r"[$€£%]|°?[^\W\d_]+", aside[1].lower() if aside else ""):
@@ -54,11 +55,12 @@ def read_header(label: str, language: Language) -> Measure:
             scale = factor
         elif unit is None:
             unit = unit_names(language).get(name)
-    return Measure(unit, scale)
+    periods = (unit_names(language).get(word) for word in split_words(label) if word.endswith("s") and len(word) > 3)
+    return Measure(unit or next((one for one in periods if one and one.dimension == "duration"), None), scale)
 
 
 def read_cell(text: str, quantity: Quantity, labels: tuple[str, ...], caption: Measure, language: Language) -> None:
-    """Give a cell's one figure the sign of its brackets, and the measure of its column, row or caption."""
+    """Give a cell's figure the sign of its brackets, and the measure of its column, row or caption."""
     if not quantity.values or quantity.scale != 1:
         return
     if _IN_BRACKETS.fullmatch(text) and quantity.unit is not YEAR and quantity.values[0] > 0:
@@ -72,9 +74,8 @@ def read_cell(text: str, quantity: Quantity, labels: tuple[str, ...], caption: M
     fits_caption = unit is None or unit.dimension.startswith("money")
     if scale == 1 and fits_caption and caption != PLAIN and not _UNSCALED[language].search(" ".join(labels)):
         unit, scale = unit or caption.unit, caption.scale
-    if scale != 1:
-        rescale(quantity, scale)
-        quantity.scale_implied = True
+    rescale(quantity, scale)
+    quantity.scale_implied = scale != 1 or bool(quantity.side)
     if bare and (unit or scale != 1):
         quantity.unit = unit or COUNT
 

@@ -12,10 +12,11 @@ from grounding.languages.patterns import Phrasing, by_name, listed
 from grounding.quantities.quantity import DATE, TIME, Day, Quantity
 from grounding.text.words import find_words, fold, split_words
 
-_DAY = r"([0-3]?\d)(?:«measures.day_endings»|\.)?"
+_DAY = r"([0-3]?\d)(?: ?«measures.day_endings»|\.)?"
 _DAY_BEFORE = Phrasing(rf"(?<![\w.,:$])(?:{_DAY} ?(?:[-–]|«measures.until») ?)?{_DAY}(?: «measures.of» |[ -])$")
 _DAY_AFTER = Phrasing(
-    r"\.? (?:the )?([0-3]?\d)«measures.day_endings»?(?: ?[-–] ?([0-3]?\d)«measures.day_endings»?)?\b"
+    r"\.? (?:the )?([0-3]?\d)«measures.day_endings»?"
+    r"(?:(?: ?[-–] ?| «measures.until» (?=\d+[a-z]*(?:[,.;)]|$| «grammar»\b)))([0-3]?\d)«measures.day_endings»?)?\b"
     r"(?![.,:]\d{1,3}\b|%| ?[ap]\.?m\b)"
 )
 _YEAR_AFTER = Phrasing(r"\.?(?: ?, ?| «measures.of» |[ -])((?:1\d|2[01])\d\d)\b(?![.,]\d)")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from grounding.quantities.units import HOUR, POUND, Unit
+from grounding.quantities.units import HOUR, POUND, SYMBOLS, Unit
 from grounding.text.sentences import Range
 
 COUNT, YEAR, ORDINAL, DATE, TIME, CODE = map(Unit, ("count", "year", "ordinal", "date", "time", "code"))
@@ -152,6 +152,8 @@ def _same_as_written(source: Quantity, claim: Quantity) -> bool:
         return False
     if dimensions in ({"money:USD", "money:CAD"}, {"money:USD", "money:AUD"}):
         return True
+    if source.unit is ORDINAL and claim.dimension == "duration":
+        return source.counts is not None and SYMBOLS.get(source.counts) == claim.unit  # "for the fifth year"
     if dimensions == {"mass", "money:GBP"}:
         return POUND in (source.unit, claim.unit)  # "40 pounds" may be either
     bare = source if source.unit in (COUNT, YEAR) else claim

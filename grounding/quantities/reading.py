@@ -42,6 +42,7 @@ _KIND_OF_DAY = Phrasing(
     rf"(?:{_GAP}(?:(?P<working>«measures.working»)|(?P<calendar>«measures.calendar»)|«measures.kinds_of_day»)\b)+",
     re.IGNORECASE,
 )
+_HALF_MORE = Phrasing(r" «numerals.and_a_half»\b")
 _ORDINAL = Phrasing(r"«measures.ordinal_endings»\b", re.IGNORECASE)
 _OR_MORE = Phrasing(r"\+(?!\d)|«measures.or_more»|(«measures.or_less»)")
 _RANGE = Phrasing(r" ?[-–—~] ?|«measures.range_words»")
@@ -216,6 +217,8 @@ def _spelled(text: str, language: Language, spelled: frozenset[str]) -> Iterator
 def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
     if quantity.end == len(text):
         return
+    if half := _HALF_MORE[language].match(text, quantity.end):
+        quantity.values, quantity.step, quantity.end = (quantity.values[0] + 0.5,), 0.1, half.end()
     if scale := _SCALE[language].match(text, quantity.end):
         letter = scale[2]
         if not letter or quantity.family == "money" or letter in ("k", "K", "M", "B"):

@@ -11,7 +11,7 @@ from grounding.evidence.library import Library
 from grounding.languages import ANY_LANGUAGE
 from grounding.repair.edits import Edit, EditKind, edit_at
 from grounding.report import Citation, Claim, Report, Status
-from grounding.text.markers import Marker
+from grounding.text.markers import Marker, read_markers
 from grounding.text.words import read_words
 
 _CLEAR_LEAD = 0.27
@@ -63,6 +63,20 @@ class Style:
         self.after_stop = first is not None and self.answer[:first].rstrip(" ")[-1:] in (".", "!", "?", "。")
 
     def marker(self, number: int, like: Marker | None = None) -> str:
+        """In the answer's style, where that can name the chunk."""
+        own = (
+            self.answer[m.start : m.end] for m in self.markers if m.cites == (number,) and self.answer[m.start] != "<"
+        )
+        forms = (self._styled(number, like), *own, f"[ID:{number - 1}]" * ("[ID:" in self.answer), f"[{number}]")
+        return next((form for form in forms if self._names(form) == (number,)), forms[0])
+
+    def _names(self, form: str) -> tuple[int, ...]:
+        """Beside one of the answer's markers, which may make numbers stand for ids."""
+        first = "".join(self.answer[m.start : m.end] for m in self.markers[:1])
+        read = read_markers(f"One {first}, two {form}", self.chunks) if form else []
+        return read[-1].cites if read else ()
+
+    def _styled(self, number: int, like: Marker | None) -> str:
         like = like or next(iter(self.markers), None)
         written = self.answer[like.start : like.end] if like else "[1]"
         chunk = self.chunks[number - 1]
@@ -90,6 +104,8 @@ class Style:
 
     def repoint(self, markers: Sequence[Marker], number: int) -> Edit | None:
         """Replace a claim's markers, which must stand together, with one for `number`."""
+        if any(self.answer.startswith("</", m.start) for m in markers):
+            return None  # its source is named in the opening tag
         if any(re.search(r"\w{4}", self.answer[a.end : b.start]) for a, b in pairwise(markers)):
             return None
         return edit_at(EditKind.MARKER, self.answer, markers[0].start, markers[-1].end, self.marker(number, markers[0]))

@@ -2,14 +2,12 @@
 
 import math
 import re
-from functools import cache
 from itertools import pairwise
 
-from grounding.languages.language import Language
 from grounding.languages.patterns import Phrasing
 from grounding.report import Kind, Reading, Signal
 from grounding.scorers.base import Scorable
-from grounding.text.words import stems
+from grounding.text.words import everyday
 
 # How each signal is put to a reviewer: when it is above that of a typical claim, and when below.
 WORD_SIGNALS = {
@@ -31,19 +29,14 @@ _ABSTRACT = re.compile(r"(?:y|ing|ed|ive|ful|ous|able|al|ent|ant|tion|ness)$")
 _SUMS_UP = Phrasing(r"\W*«framing.sums_up»\b", re.IGNORECASE)
 
 
-@cache
-def _everyday(language: Language) -> frozenset[str]:
-    return frozenset(stems(list(language.everyday), language))
-
-
 def word_signals(item: Scorable) -> dict[str, float]:
     words, missing, index = item.words, set(item.missing), item.passages.index
-    language, everyday = item.library.language, _everyday(item.library.language)
+    language = item.library.language
     run = longest = 0
     for word in words:
         run = run + 1 if word in missing else 0
         longest = max(longest, run)
-    specific = [word for word in words if word.keys[0] not in everyday]
+    specific = [word for word in words if word.keys[0] not in everyday(language)]
     # "Closure" is no news where a source has "closed".
     unheard = [
         w for w in specific if w in missing and w.keys[0][:5] not in index.beginnings and not _ABSTRACT.search(w.folded)

@@ -52,9 +52,14 @@ def read_cells(text: str, start: int, end: int) -> list[Range]:
     return [trim(text, left + 1, right) for left, right in pairwise(edges)]
 
 
+def is_bold(line: str) -> bool:
+    """A bold line without a full stop serves as a heading."""
+    return bool(_BOLD_LINE.fullmatch(line)) and line[-3] not in ".!"
+
+
 def _prose(text: str, start: int, end: int) -> Iterator[Block]:
     for first, last in read_lines(text, start, end):
-        if _BOLD_LINE.fullmatch(text, first, last) and text[last - 3] not in ".!":
+        if is_bold(text[first:last]):
             yield Block(Shape.HEADING, first, last)
         elif any(map(str.isalnum, text[first:last])):
             yield Block(Shape.PROSE, first, last)

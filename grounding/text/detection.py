@@ -73,3 +73,15 @@ def _detector() -> Any:
     detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     detector.set_languages([code for code in detector.labels if len(code) == 2 and code not in _NEVER_DETECTED])
     return detector
+
+
+def other_language(text: str, language: Language) -> Language | None:
+    """The language of a chunk, where it is prose and clearly not the answer's."""
+    words = _words(text[:_DETECTOR_SAMPLE])
+    if language is ANY_LANGUAGE or (text.isascii() and sum(map(str.isalpha, words)) < _FEWEST_WORDS):
+        return None
+    found, votes = detect_language(text), _votes(words)
+    if found is ANY_LANGUAGE or found.code == language.code or text.lstrip()[:1] in "{[|":
+        return None
+    known = bool(found.grammar and language.grammar)
+    return found if not known or votes[found.code] > votes[language.code] else None

@@ -65,11 +65,11 @@ class _Table:
             return "" if closes else self._cell(match[0])
         if tag in ("table", "tr"):
             ending = " |" * (1 + self._spanned) if self._cells and self._has_header else ""
-            self._cells = self._spanned = 0
-            return "\n\n" if tag == "table" and not ending else f"{ending}\n" if ending or not closes else ""
+            row_ends, self._cells, self._spanned = self._cells > 0, 0, 0
+            return ending + ("\n\n" if tag == "table" else "\n" if row_ends else "")
         if tag == "br" and text[text.rfind("\n", max(0, match.start() - 2000), match.start()) + 1] == "|":
             return " "  # in a cell of a Markdown table
-        return " " if self._open else "\n" if tag == "br" else "\n\n"
+        return " " if self._open and tag != "caption" else "\n" if tag == "br" else "\n\n"
 
     def _cell(self, tag: str) -> str:
         """A table without a header is written as `name: value` lines."""

@@ -5,17 +5,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grounding.languages import ANY_LANGUAGE
+from grounding.lazy import lazy
 from grounding.report import Chunk
 from grounding.text.words import blank, fold
 
 _NAME = f"(?:{ANY_LANGUAGE.framing.source_names})"
-_ITEM = rf"(?:{_NAME}[ _:#.-]{{0,2}})?\d{{1,9}}"
+_PAGE = f"(?:{ANY_LANGUAGE.framing.pages})"
+_ITEM = rf"(?:(?:{_NAME}|citation|cite|web)[ _:#.-]{{0,2}}|(?<=[\[ ,])(?-i:[CDERS])(?=\d\d?[\],]))?\d{{1,9}}"
 _GROUP = rf"{_ITEM}(?: ?(?:[,;，、&–—-]|,? and) ?{_ITEM}){{0,60}}"
-_LOCATOR = r"(?:[,;:] ?(?:pp?\.?|pages?|table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|§) ?[\d.–-]{1,12})?"
-_FILE = r"[^\s()\[\],:][^()\[\],:\n]{0,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json)"
+_LOCATOR = rf"(?:[,;:] ?(?:{_PAGE}|table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|§) ?[\d.–-]{{1,12}})?"
+_FILE = r"[^\s()\[\],:][^()\[\],:\n]{0,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json|png|jpe?g)"
+_ON_PAGE = rf"(?:(?:[,;:]? |#|: ?){_PAGE}[ =]?(?P<page>\d{{1,6}})[\d–-]{{0,8}}|#[\w=-]{{1,60}})?"
 _MARKER = re.compile(
     r"(?P<vendor>【[^【】\n]{0,40}†[^【】\n]{0,200}】|\ue200[^\ue200\ue201]{0,400}\ue201"
-    r"|:?contentReference\[oaicite:\d{1,9}\](?:\{index=\d{1,9}\})?)"
+    rf"|:?contentReference\[oaicite:\d{{1,9}}\](?:\{{index=\d{{1,9}}\}})?"
+    rf"|[(\[](?:see )?{_PAGE} ?\d[\d–, -]{{0,12}}[)\]])"
+    r"|<cite\b(?P<attributes>[^<>]{0,400})(?:(?<=/)>|>(?P<inside>[^<>\s]{0,100})</cite>)|(?P<closing></cite>)"
+    r"|\[(?P<from_zero>ID: ?\d{1,9}(?:, ?(?:ID: ?)?\d{1,9}){0,60})\]"
     r"|\[\^(?P<bing>\d{1,9})\^\](?:\[(?P=bing)\])?"
     rf"|\[?\[\^?(?P<linked>{_ITEM})\]\]?\([^()\s]{{0,500}}\)"
     rf"|\[\[(?P<double>{_GROUP})\]\]"
@@ -23,12 +29,17 @@ _MARKER = re.compile(
     rf"|[(（](?:(?:see|per|from|cf\.|as (?:stated|mentioned) in|according to|source:) )?(?=[^\d])(?P<prose>{_GROUP})"
     rf"{_LOCATOR}[)）]"
     r"|\[\^(?P<note>[\w.-]{1,60})\]"
-    rf"|[(\[](?:(?:source:|see) )?(?P<file>{_FILE})(?:,? (?:pp?\.?"
-    rf"|pages?) ?(?P<page>\d{{1,6}})[\d–-]{{0,8}})?[)\]](?!\()"
+    rf"|[(\[](?:(?:source:|see) )?(?P<file>{_FILE}){_ON_PAGE}[)\]](?!\()"
+    rf"|\((?P<credited>{_NAME}: [^()\n]{{1,200}})\)|\[(?P<named>[^\[\]\n]{{1,200}})\](?!\()"
     r"|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}(?:[,˒][⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}){0,9})",
     re.IGNORECASE,
 )
-_MAY_CITE = re.compile(r"[\[(（【［\ue200⁰¹²³⁴⁵⁶⁷⁸⁹]")
+_CREDIT = re.compile(rf"(?i)(?:{_NAME}|citation|cite|id)(?:_id)? ?[:=] ?")
+_AT_PAGE = re.compile(rf"(?i)(?:[,;:]? |#){_PAGE}[ =]?(\d{{1,6}})[\d–-]{{0,8}}$")
+_LIKE_AN_ID = re.compile(rf"(?i)[0-9a-f]{{8}}[0-9a-f-]{{0,56}}|{_NAME}[_#-][\w#.:-]+|\S+#\S+")
+_ATTRIBUTE = re.compile(r"""([\w-]+)=\\?["']?([^"'\\]*)""")
+_INTERVAL = re.compile(r"(?i)\b(?:interval|range|between|within|array|list|vector)(?: of)? $|[∈=] ?$")
+_MAY_CITE = re.compile(r"[<\[(（【［\ue200⁰¹²³⁴⁵⁶⁷⁸⁹]")
 _CODE = re.compile(r"`[^`\n]{1,2000}`")
 _NUMBERS = re.compile(r"(\d+)(?: ?[–—-] ?(\d+))?")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -38,6 +49,7 @@ _IDENTIFIER = re.compile(
 _BASE_OF_POWER = re.compile(r"(?:\b(?:[a-zA-Z]|[kcmd]m|ft|in|mi|yd|mc)|\b10|[⁻⁺)])$")
 _DEFINITION = re.compile(r"^\[\^([\w.-]{1,60})\]: *(.{1,300})", re.MULTILINE)
 _WIDEST_RANGE = 200
+_LONGEST_CITED = 4000  # characters between <cite> and </cite>
 
 
 class Marker(NamedTuple):
@@ -52,31 +64,96 @@ def read_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
     if not _MAY_CITE.search(text):
         return []
     prose = blank(text, (match.span() for match in _CODE.finditer(text)))
-    notes = dict(_DEFINITION.findall(text))
-    files = _files(chunks)
+    if not (matches := list(_MARKER.finditer(prose))):
+        return []
+    notes, names = dict(_DEFINITION.findall(text)), _Names(chunks)
     markers: list[Marker] = []
-    index_end = -1
-    for match in _MARKER.finditer(prose):
+    numbered, index_end = [], -1
+    for match in matches:
         start, end = match.span()
         before = prose[max(0, start - 30) : start]
         numbers = match["bing"] or match["linked"] or match["double"] or match["plain"] or match["prose"]
-        cites: tuple[int, ...] = ()
+        cites: tuple[int, ...] | None = ()
         if match["raised"]:
             if not before.strip() or _BASE_OF_POWER.search(before) or prose[end : end + 1].isalnum():
                 continue
             cites = _numbers(match["raised"].translate(_RAISED))
-        elif numbers:
+        elif numbers and not (numbers[0].isalpha() and (cites := names.find(numbers))):
             cites = _numbers(numbers)
             bare = match["plain"] and match[0][1].isdigit()
             if bare and (start == index_end or _is_index(before, prose[end : end + 3], cites)):
                 index_end = end
                 continue
-            if bare and any(1500 <= number <= 2100 and number > len(chunks) for number in cites):
+            if bare and not names.find(numbers) and any(1500 <= n <= 2100 and n > len(chunks) for n in cites):
                 continue  # a year, as in "et al. [2011]"
+            if bare and len(cites) > 1 and _INTERVAL.search(before):
+                continue
+            numbered.append(len(markers))
+        elif match["from_zero"]:
+            cites = tuple(
+                n for i in _numbers(match["from_zero"]) for n in names.find(str(i)) or (i + 1,) if n <= len(chunks)
+            )
+        elif match["closing"] or match["attributes"] is not None:
+            opening = prose[prose.rfind("<cite", max(0, start - _LONGEST_CITED), start) : start].partition(">")[0]
+            cites = _tagged(opening if match["closing"] else match["attributes"], match["inside"] or "", names)
         elif name := match["file"] or notes.get(match["note"], match["note"]):
-            cites = _named(files, name, match["page"])
-        markers.append(Marker(start, end, cites))
+            cites = names.find(name, match["page"])
+        elif name := match["named"] or match["credited"]:
+            cites = names.credited(name)
+        if cites is not None:
+            markers.append(Marker(start, end, cites))
+    # Numbers count the chunks, unless that leaves one without a chunk and all of them are chunks' ids.
+    cited = {number for place in numbered for number in markers[place].cites}
+    if any(not 1 <= number <= len(chunks) for number in cited) and all(names.find(str(number)) for number in cited):
+        for place in numbered:
+            found = (chunk for number in markers[place].cites for chunk in names.find(str(number)))
+            markers[place] = markers[place]._replace(cites=tuple(found))
     return markers
+
+
+class _Names:
+    """The chunks by their ids, titles and files."""
+
+    def __init__(self, chunks: Sequence[Chunk]) -> None:
+        self.chunks = chunks
+
+    @lazy
+    def _places(self) -> dict[str, list[tuple[int, int | None]]]:
+        places: dict[str, list[tuple[int, int | None]]] = {}
+        for number, chunk in enumerate(self.chunks, 1):
+            at_page = _AT_PAGE.search(chunk.source or "")
+            source = chunk.source[: at_page.start()] if chunk.source and at_page else chunk.source
+            for name in {_file_name(name) for name in (source, chunk.title, chunk.id) if name}:
+                places.setdefault(name, []).append((number, chunk.page or (int(at_page[1]) if at_page else None)))
+        return places
+
+    def find(self, name: str, page: str | None = None) -> tuple[int, ...]:
+        places = self._places.get(_file_name(name), [])
+        on_page = [number for number, chunk_page in places if page and chunk_page == int(page)]
+        return tuple(on_page or [number for number, _ in places])
+
+    def credited(self, written: str) -> tuple[int, ...] | None:
+        """The chunks that brackets name. None if what they hold is no citation at all."""
+        credit, at_page = _CREDIT.match(written), _AT_PAGE.search(written)
+        name = written[credit.end() if credit else 0 : at_page.start() if at_page else None]
+        found = self.find(name, at_page[1] if at_page else None)
+        parts = [self.find(part) for part in re.split("[,;]", name)]
+        if found or all(parts):
+            return found or tuple(dict.fromkeys(number for part in parts for number in part))
+        return () if credit or at_page or _LIKE_AN_ID.fullmatch(name) else None
+
+
+def _tagged(attributes: str, inside: str, names: _Names) -> tuple[int, ...]:
+    """The chunks that a `<cite>` names. Vendors count its `index` from 0 or from 1, so that names none."""
+    given = dict(_ATTRIBUTE.findall(attributes))
+    page = given.pop("page", "")
+    given.pop("index", None)
+    for name in (*given.values(), inside.strip("[]")):
+        if found := names.find(name, page if page.isdecimal() and len(page) < 9 else None):
+            return found
+        if re.fullmatch(_GROUP, name, re.IGNORECASE) and all(1 <= n <= len(names.chunks) for n in _numbers(name)):
+            return _numbers(name)
+    return ()
 
 
 def _numbers(group: str) -> tuple[int, ...]:
@@ -96,19 +173,5 @@ def _is_index(before: str, after: str, cites: tuple[int, ...]) -> bool:
     return bool(_IDENTIFIER.search(before) or re.match(r" ?=|\.[a-z_]|\[0", after))
 
 
-def _files(chunks: Sequence[Chunk]) -> dict[str, list[tuple[int, int | None]]]:
-    files: dict[str, list[tuple[int, int | None]]] = {}
-    for number, chunk in enumerate(chunks, 1):
-        for name in {_file_name(name) for name in (chunk.source, chunk.title) if name}:
-            files.setdefault(name, []).append((number, chunk.page))
-    return files
-
-
 def _file_name(path: str) -> str:
-    return fold(re.split(r"[/\\]", path.strip())[-1])
-
-
-def _named(files: dict[str, list[tuple[int, int | None]]], name: str, page: str | None) -> tuple[int, ...]:
-    places = files.get(_file_name(name), [])
-    on_page = [number for number, chunk_page in places if page and chunk_page == int(page)]
-    return tuple(on_page or [number for number, _ in places])
+    return fold(re.split(r"[/\\]", path.strip().rstrip("/"))[-1])

@@ -89,6 +89,12 @@ def stems(folded: list[str], language: Language) -> list[str]:
     return list(map(_stemmer(language), folded))
 
 
+@cache
+def everyday(language: Language) -> frozenset[str]:
+    """The keys of the words that a writer adds freely."""
+    return frozenset(stems(list(language.everyday), language))
+
+
 def split_words(text: str) -> list[str]:
     """The folded words of `text`, without their positions, which makes it many times quicker than `read_words`."""
     plain = text.lower() if text.isascii() else fold(text.translate(_TYPOGRAPHY))

@@ -2,23 +2,26 @@
 
 import re
 from dataclasses import replace
-from itertools import combinations, islice
 from typing import NamedTuple
 
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.numbers.corrections import Correction, uncorrected
 from grounding.checks.numbers.rivals import Figure, Mention
-from grounding.claims.cutting import LARGEST_TALLY
+from grounding.checks.numbers.tallies import tally
+from grounding.claims.exemptions import LARGEST_TALLY
 from grounding.claims.framing import list_nouns
 from grounding.claims.statement import Statement
-from grounding.quantities.quantity import COUNT, ORDINAL, TIME, YEAR, Bound, Quantity, backs
-from grounding.report import Cause, Finding, Kind, Status
+from grounding.evidence.passage import Passage
+from grounding.languages.patterns import Phrasing
+from grounding.quantities.quantity import COUNT, Bound, Quantity, backs
+from grounding.report import Cause, Finding, Kind, Status, Working
 
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
-_FIELDS_READ = 200
-_TERMS_TRIED = 8  # figures of a claim, as the parts of a sum
-_CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7")
+_RATED = re.compile(r"(?i)\b(?:stars?|rat(?:ed|ings?)|scor\w+)\b")
+_CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7|(?<=[×*] )100\b(?![.,]\d)")
+_NUMBERED = Phrasing(r"\b«framing.numbered» $", re.IGNORECASE)
+_FIRST_PERSON = Phrasing(r"\b«framing.asker»\b", re.IGNORECASE)
 
 
 class Checked(NamedTuple):
@@ -27,26 +30,29 @@ class Checked(NamedTuple):
     quantity: Quantity
     mention: Mention | None
     finding: Finding | None = None
+    working: Working | None = None
+    rests_on: Passage | None = None
 
 
 def check_numbers(inquiry: Inquiry) -> list[Observation]:
     statement = inquiry.assertion.statement
     if not statement.quantities:
         return []
-    settled = {seen.settles[0] for seen in inquiry.observations if seen.settles}
-    quantities = [q for q in statement.quantities if q.start not in settled and not _is_convention(statement.text, q)]
+    settled = [seen.settles for seen in inquiry.observations if seen.settles]
+    quantities = [
+        quantity
+        for quantity in statement.quantities
+        if not any(start <= quantity.start < end for start, end in settled)
+        if not (quantity.loose and quantity.unit is COUNT and not quantity.counts)  # "one of"
+    ]
     return list(map(_observation, _together([_Check(inquiry, quantity).run() for quantity in quantities], statement)))
 
 
 def _observation(item: Checked) -> Observation:
-    quantity, mention, found = item
+    quantity, mention, found, working, rests_on = item
     is_also_a_word = quantity.loose and mention and not found  # "January" is backed by 2024-01-15
-    return Observation(
-        mention.passage if mention else None,
-        found,
-        (quantity.start, quantity.end) if is_also_a_word else None,
-        quantity,
-    )
+    settles = (quantity.start, quantity.end) if is_also_a_word else None
+    return Observation(mention.passage if mention else rests_on, found, settles, quantity, working=working)
 
 
 def _together(checked: list[Checked], statement: Statement) -> list[Checked]:
@@ -87,20 +93,6 @@ def _fits_the_rest(item: Checked, checked: list[Checked], statement: Statement) 
     )
 
 
-def _is_convention(text: str, quantity: Quantity) -> bool:
-    """No source must state the 5 of "4 out of 5 stars", the 7 of "seven days a week", or "one of"."""
-    if quantity.loose and quantity.values and (quantity.unit is COUNT and not quantity.counts):
-        return True
-    if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(
-        text, max(0, quantity.start - 22), quantity.start
-    ):
-        return bool(re.search(r"(?i)star|rat(?:ed|ing)|scor", text))
-    return any(
-        m.start() <= quantity.start < m.end()
-        for m in _CALENDAR.finditer(text, max(0, quantity.start - 12), quantity.end + 20)
-    )
-
-
 class _Check(Figure):
     """The verdict on one figure, and the cases in which a source need not state it."""
 
@@ -115,7 +107,7 @@ class _Check(Figure):
         # The same digits in a close passage nearly always settle it; only then are other spellings looked for.
         for thorough in (False, True):
             mentions = list(self.mentions(thorough))
-            agreeing = [mention for mention in mentions if backs(mention.quantity, quantity)]
+            agreeing = [mention for mention in mentions if self.agrees(mention)]
             rivals = [mention for mention in mentions if mention not in agreeing]
             matches = sorted(
                 filter(self.is_backed_by, agreeing), key=lambda mention: -len(self.topic & mention.passage.context)
@@ -124,13 +116,20 @@ class _Check(Figure):
                 if not any(self.outranks(rival, match) for rival in rivals):
                     return Checked(quantity, match if quantity.days or not quantity.loose else None)
         rivals = sorted(filter(self.could_replace, rivals), key=lambda mention: -mention.fit)
-        if self._names_a_column() or self._counts_records() or self._is_restated():
+        if self._names_a_column() or self._is_restated():
             return Checked(quantity, None)
         rival = self.sole_rival([r for r in rivals if not matches or self.outranks(r, matches[0])])
+        said_otherwise = rival is not None and self.same_words(rival)
+        if not said_otherwise and not quantity.loose and (listed := tally(self)):
+            found = self._finding(quantity.start, Cause.ABSENT)
+            return Checked(quantity, None, None, Working(found.start, found.end, found.text, listed[0]), listed[1])
         if quantity.loose or self._is_own_tally():
-            if rival is None or not self.same_words(rival):
+            if not said_otherwise:
                 return Checked(quantity, None)
-        elif rival is None and (self._is_asked() or self._is_derived()):
+        elif self._is_convention():
+            if rival is None or not self.in_its_place(rival) or rival.passage.fact:
+                return Checked(quantity, None)
+        elif self._is_asked(rival):
             return Checked(quantity, None)
         elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
         if rival is None or not (correction := Correction(self, rival)).holds(given_elsewhere=elsewhere):
@@ -171,19 +170,24 @@ class _Check(Figure):
             other.family == self.quantity.family and backs(other, self.quantity, loosely=False) for other in given
         )
 
-    def _counts_records(self) -> bool:
-        """ "3 orders" is backed by a list of three records under "orders"."""
-        if self.quantity.unit is not COUNT or not self.quantity.counts or not self.library.facts:
-            return False
-        following = [word for word in self.assertion.statement.words if word.start >= self.quantity.end][:2]
-        for word in (word for word in following if word.content):
-            fields = list(islice(self.scope.facts.with_word(word), _FIELDS_READ))
-            if len({passage.fact.record for passage in fields if passage.fact}) == self.quantity.values[0] > 1:
-                return True
-        return False
+    def _is_convention(self) -> bool:
+        """No source must state the 5 of "4 out of 5 stars", the 7 of "seven days a week" or the 2 of "option 2"."""
+        quantity, text = self.quantity, self.assertion.statement.text
+        ahead = max(0, quantity.start - 22)
+        if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(text, ahead, quantity.start):
+            return bool(_RATED.search(text))
+        idioms = _CALENDAR.finditer(text, ahead, quantity.end + 20)
+        numbered = _NUMBERED[self.library.language].search(text, ahead, quantity.start)
+        return bool(numbered) or any(match.start() <= quantity.start < match.end() for match in idioms)
 
-    def _is_asked(self) -> bool:
-        return any(backs(asked, self.quantity, loosely=False) for asked in self.question.quantities)
+    def _is_asked(self, rival: Mention | None) -> bool:
+        """The question's figure, unless a source says otherwise. What users say of themselves, no source can know."""
+        if not any(backs(asked, self.quantity, loosely=False) for asked in self.question.quantities):
+            return False
+        if rival is None or any(backs(rival.quantity, q, loosely=False) for q in self.assertion.statement.quantities):
+            return True
+        own = _FIRST_PERSON[self.library.language].search(self.question.text)
+        return bool(own) and not (self.in_its_place(rival) and rival.wide >= self.near)
 
     def _is_restated(self) -> bool:
         """ "350°F (175°C)": a true conversion of the claim's other figure stands or falls with that one."""
@@ -192,20 +196,6 @@ class _Check(Figure):
             other.unit != quantity.unit
             and other.dimension == quantity.dimension
             and other.start < quantity.start
-            and backs(other, quantity)
+            and backs(other, replace(quantity, bound=Bound.ABOUT) if quantity.family == "temperature" else quantity)
             for other in self.assertion.statement.quantities
-        )
-
-    def _is_derived(self) -> bool:
-        """A stated total or difference of two figures that the claim itself gives."""
-        quantity = self.quantity
-        if not quantity.values or quantity.unit in (YEAR, TIME, ORDINAL) or quantity.bound is not Bound.EXACT:
-            return False
-        own = [
-            q.values[0]
-            for q in self.assertion.statement.quantities[:_TERMS_TRIED]
-            if q is not quantity and q.unit == quantity.unit
-        ]
-        return any(
-            abs(result - quantity.values[0]) < 1e-9 for a, b in combinations(own, 2) for result in (a + b, abs(a - b))
         )

@@ -1,25 +1,34 @@
 """Tying a claim's figure to the source's figure for the same thing, among the others of its kind."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import replace
 from itertools import islice, pairwise
 
 from grounding.checks.inquiry import Inquiry
+from grounding.checks.places import bond, neighbours, place_of
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
+from grounding.languages.patterns import Phrasing
 from grounding.lazy import lazy
 from grounding.quantities.quantity import COUNT, ORDINAL, TIME, Bound, Quantity, backs, days_of
-from grounding.text.words import split_words
+from grounding.quantities.rates import rates_differ, rates_in
+from grounding.quantities.units import Unit
+from grounding.text.words import read_words, split_words
 
 _CANDIDATES = 8  # passages
 _MOST_IN_PASSAGE = 24  # figures; more are a run, in which no word tells one from another
 _MOST_IN_CLAIM = 12  # figures whose words are kept apart from this one's
+_LABEL_WORDS = 4  # in a lead-in that says what its items are about
 _NOUN_WEIGHT = 3  # to count the same noun is as good a sign as this many shared words
 _OWN_SUBJECT = 3  # content words with which a sentence is about something of its own
 # Shares of the words of the claim's clause. To outrank a figure with the claim's own value, a rival needs these
 _OUTRANKS_IN_CLAUSE, _OUTRANKS_IN_SENTENCE = 0.66, 0.8
 # and to be the one meant where the claim's value is not given, either of these.
 _MEANT_WITH_NOUN, _MEANT_WITHOUT_NOUN = 0.3, 0.5
+_WELL_PLACED = 1.0  # the bond between two places
+_LIMIT = Phrasing(r"\b«measures.limits»\b", re.IGNORECASE)
+_DOWNWARD = Phrasing(r"\b«measures.downward»", re.IGNORECASE)
 
 
 class Mention:
@@ -66,11 +75,16 @@ class Figure:
             if q.family == quantity.family and not q.loose
         )
         self.topic = self.about.topic.difference(own, *others) | self.near
+        if (lead_in := assertion.lead_in) and len(lead_in.topic) <= _LABEL_WORDS and not assertion.columns:
+            self.topic |= {word.keys[0] for word in lead_in.content if self.scope.has(word)}
+            self.near = self.near or self.topic
         self.in_long_run = len(assertion.statement.quantities) > _MOST_IN_PASSAGE and not assertion.columns
 
     def mentions(self, thorough: bool) -> Iterator[Mention]:
         """The comparable quantities of the closest passages, and of the closest that have this figure."""
         quantity, words, scope = self.quantity, self.about.content, self.scope
+        if lead_in := self.assertion.lead_in:
+            words = [*words, *(word for word in lead_in.content if word.keys[0] in self.topic)]
         written = split_words(self.assertion.statement.text[slice(*quantity.figure)])[:1]
         same = scope.with_value(*quantity.keys) if thorough and not quantity.loose else scope.with_key(*written)
         years = sorted(key[1:] for key in self.near if key.startswith("#"))
@@ -100,20 +114,73 @@ class Figure:
         equal = islice((other for other in rest if other.values == self.quantity.values), 1)
         return [*(other for other in first if not self.in_long_run or backs(other, self.quantity)), *equal]
 
+    def agrees(self, mention: Mention) -> bool:
+        """Whether it is the same figure, for the same period. A fall or a payment needs no minus."""
+        quantity, other, passage = self.quantity, mention.quantity, mention.passage
+        if (
+            quantity.bound not in (Bound.EXACT, Bound.ABOUT)
+            and other.bound is Bound.EXACT
+            and other.family == quantity.family
+        ):
+            clause = passage.wording_of(other)
+            if _LIMIT[passage.language].search(clause) or (passage.may_negate and self.assertion.statement.may_negate):
+                quantity = replace(quantity, bound=Bound.EXACT)  # the source sets a limit in other words
+        if not backs(other, quantity):
+            negative = bool(other.values and quantity.values) and other.values[0] < 0 < quantity.values[0]
+            if not negative or not (passage.is_outflow or _DOWNWARD[passage.language].search(self._wording)):
+                return False
+            if not backs(replace(other, values=tuple(map(abs, other.values))), quantity):
+                return False
+        return not self._rates_anywhere or not self._other_rate(mention)
+
+    @lazy
+    def _wording(self) -> str:
+        return self.assertion.wording_of(self.quantity)
+
+    @lazy
+    def _rates_anywhere(self) -> frozenset[Unit]:
+        if self.quantity.is_period or self.quantity.unit is TIME:
+            return frozenset()
+        return rates_in(self.assertion.as_sentence, self.library.language)
+
+    def _other_rate(self, mention: Mention) -> bool:
+        passage = mention.passage
+        ours, theirs = self.assertion.statement.rates(self.quantity), passage.rates(mention.quantity)
+        if not (ours and theirs):  # then all that each says of rates must differ; a table's caption may say more
+            ours, theirs = self._rates_anywhere if ours or theirs else ours, rates_in(passage.text, passage.language)
+        return rates_differ(ours, theirs)
+
+    def in_its_place(self, mention: Mention) -> bool:
+        """Whether the claim's figure and the source's stand between the same words."""
+        ours, theirs = self.quantity, mention.quantity
+        own = neighbours(self.assertion.statement, ours.lead, ours.end)
+        given = neighbours(mention.passage, theirs.lead, theirs.end)
+        return any(own) and all(a is None or a == b for a, b in zip(own, given, strict=True))
+
     def is_backed_by(self, mention: Mention) -> bool:
         quantity, other = self.quantity, mention.quantity
         if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
             return bool(self.scope.with_value(f"#{year}"))
         if not backs(other, quantity, loosely=False):  # a bound is true of many figures, so it must be this one
             rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.fact is not None
-            return mention.same_noun or len(mention.wide) >= min(1 if rounded else 2, len(self.topic))
+            if not rounded and (other.unit is COUNT) != (quantity.unit is COUNT):
+                return False
+            known = len(self.topic) if not self.library.foreign else 0
+            return mention.same_noun or len(mention.wide) >= min(1 if rounded else 2, known)
+        if other.unit is COUNT and quantity.family not in ("count", "date", "time") and not mention.wide and self.topic:
+            return bool(self.library.foreign) or mention.passage.fact is not None  # a bare figure may be anything
         return not self._counts_something_else(mention)
 
     def _counts_something_else(self, mention: Mention) -> bool:
         """The source knows the claim's subject, and gives this figure in a sentence about another."""
         noun, other, passage = self.quantity.counts, mention.quantity, mention.passage
         if self.quantity.unit is COUNT and noun and other.counts and not mention.same_noun:
-            return bool(self.scope.with_key(noun)) and other.counts not in self.topic and not mention.close
+            return (
+                bool(self.scope.with_key(noun))
+                and other.counts not in self.topic
+                and not mention.close
+                and len(mention.wide) < _OWN_SUBJECT
+            )
         if (
             passage.fact
             or self.quantity.loose
@@ -146,8 +213,14 @@ class Figure:
             theirs == ours and rival.passage is not match.passage and not rival.passage.fact and not rival.same_noun
         ):
             return False  # its sentence is no closer to the claim
-        if not self.could_replace(rival):
+        implied = rival.quantity.bound is not Bound.EXACT and backs(self.quantity, rival.quantity)  # "over 5 years"
+        if implied or not self.could_replace(rival):
             return False
+        if not match.passage.fact and not (self.quantity.loose or rival.quantity.loose):
+            if rival.passage is match.passage and self._follows_a_name(match) and not self._follows_a_name(rival):
+                return False
+            if self._displaces(rival, match):
+                return True
         if (
             self.quantity.loose
             or rival.quantity.loose
@@ -173,6 +246,32 @@ class Figure:
             and len(rival.wide & self.near) >= _OUTRANKS_IN_SENTENCE * len(self.near)
         )
 
+    def _follows_a_name(self, mention: Mention) -> bool:
+        """Whether it is the first figure of its kind after a name that the claim has too."""
+        passage, quantity = mention.passage, mention.quantity
+        like = (q.end for q in passage.quantities if q.end <= quantity.start and q.family == quantity.family)
+        start = max(like, default=0)
+        between = (word for word in passage.content if start <= word.start < quantity.start and word.start > 0)
+        return any(passage.text[word.start].isupper() and word.keys[0] in self.near for word in between)
+
+    def _displaces(self, rival: Mention, match: Mention) -> bool:
+        """The rival stands in the figure's place, and the match among words that the claim does not have."""
+        statement, ours = self.assertion.statement, self.quantity
+        if rival.quantity.unit != ours.unit or match.quantity.side or self.in_its_place(match):
+            return False
+        borrows_subject = rival.passage is not match.passage or rival.quantity.start > match.quantity.start
+        if (ours.counts and not match.quantity.counts) or not (borrows_subject or match.close <= rival.close):
+            return False
+        place = place_of(statement, ours.lead, ours.end)
+        rivals, matches = (bond(place, place_of(m.passage, m.quantity.lead, m.quantity.end)) for m in (rival, match))
+        if self.in_its_place(rival) and rival.wide >= self.near and rivals >= max(matches, _WELL_PLACED):
+            return any(
+                key and key not in self.topic
+                for key in neighbours(match.passage, match.quantity.lead, match.quantity.end)
+            )
+        strange = not match.close and len(match.wide) <= 1 and match.wide.isdisjoint(rival.wide)
+        return rivals >= _WELL_PLACED and strange and len(match.passage.topic) >= _OWN_SUBJECT
+
     def _is_better_field(self, rival: Mention, match: Mention) -> bool:
         """Whether the claim names the rival's row or column rather than the match's."""
         ours, theirs = match.passage.fact, rival.passage.fact
@@ -183,9 +282,35 @@ class Figure:
         closer = rival.close > match.close or (rival.close == match.close and rival.wide > match.wide)
         naming = theirs.record.naming - ours.record.naming
         names_its_row = bool(naming & self.topic) and not (ours.record.naming - theirs.record.naming) & self.topic
-        return (same_column and names_its_row) or (
-            (same_column or in_one_table) and closer and rival.fit >= _NOUN_WEIGHT
+        in_one_list = (
+            ours.path == theirs.path != "" and bool(ours.record.naming) and rival.quantity.unit == match.quantity.unit
         )
+        if names_its_row and (same_column or in_one_list):
+            return True
+        if not same_column and (ours.property_keys - theirs.property_keys) & self.near:
+            closer = closer and bool((theirs.property_keys - ours.property_keys) & self.near)
+        if (same_column or in_one_table) and closer and rival.fit >= _NOUN_WEIGHT:
+            return True
+        # The claim may leave its row or column to the question, or to the rest of the answer.
+        if same_column and ours.property_keys & self.near:
+            return self._speaks_of(naming) and not self._speaks_of(ours.record.naming - theirs.record.naming, any)
+        if (
+            ours.record is theirs.record
+            and ours.record.naming & self.near
+            and match.passage.quantities[0].unit == rival.quantity.unit
+        ):
+            columns = (read_words(fact.property, self.library.language) for fact in (theirs, ours))
+            named, unnamed = ({word.keys[0] for word in words} for words in columns)
+            return (
+                self._speaks_of(named - unnamed)
+                and not self._speaks_of(unnamed - named, any)
+                and len(named) == len(unnamed)
+            )
+        return False
+
+    def _speaks_of(self, keys: Set[str], enough: Callable[[Iterable[bool]], bool] = all) -> bool:
+        answer = self.assertion.answer or self.assertion.statement
+        return bool(keys) and enough(key in answer.keys_said or key in self.question.keys_said for key in keys)
 
     def _is_second_predicate(self, rival: Mention, match: Mention) -> bool:
         """ "Ames died" against "Ames was born in 1902 and died in 1980": the rival's clause borrows the subject."""

@@ -1,0 +1,180 @@
+"""A word of the claim, where a close source sentence has its opposite, its denial or another degree of it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from grounding.checks.denial import directly_denied, is_conditional, polarity
+from grounding.checks.findings import against, finding
+from grounding.checks.inquiry import Inquiry, Observation
+from grounding.checks.places import bond, is_same, neighbours, place_of
+from grounding.checks.terms import Contrast, Term, group_keys, read_terms
+from grounding.claims.statement import Statement
+from grounding.evidence.passage import Passage
+from grounding.languages.patterns import Phrasing, listed
+from grounding.report import Cause, Kind, Status
+from grounding.text.words import Word, content_keys, read_words
+
+_LEAD = 0.5  # by which a conflicting word must fit the claim better than any that agrees
+# The shares of the words of the claim's clause, and of all its words, that a sentence must have to contradict it.
+_SAME_CLAUSE, _SAME_CLAIM, _NEAR_COPY = 0.5, 0.7, 0.85
+_FIRM = 1.4  # the bond between two places that leaves no doubt
+_CONTRAST = Phrasing(r"\b«syntax.contrasts»\b.*")
+_SHORT_CLAIM = 8  # content words
+_SHORTEST_ROOT = 4  # letters after a prefix such as "un"
+
+
+class _Counterpart(NamedTuple):
+    strength: float
+    passage: Passage
+    term: Term
+    same_place: bool
+
+
+def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
+    statement, passages = inquiry.assertion.statement, inquiry.closest
+    if not passages:
+        return
+    terms = statement.remembered(read_terms)
+    marked: set[object] = {fault.start for fault in inquiry.faults}  # and each source word, so that none is given twice
+    missing = {word.start for word in inquiry.missing}
+    pairs = [
+        (term, [(p, t) for p in near for t in p.remembered(read_terms) if t.group == term.group])
+        for term in terms
+        if term.contrast is not Contrast.SYNONYM or term.start in missing
+        if (near := [p for p in passages if not p.keys.isdisjoint(group_keys(term.group, statement.language))])
+    ]
+    denied = any(finding.kind is Kind.NEGATION for finding in inquiry.faults)
+    for term, others in (*pairs, *_prefixed(inquiry), *(() if denied else _denied(statement, passages))):
+        if others and (seen := _compare(inquiry, term, others, terms)):
+            if not seen.finding or marked.isdisjoint(places := (seen.finding.start, seen.finding.source)):
+                marked.update(places if seen.finding else ())
+                yield seen
+
+
+def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], own: list[Term]) -> Observation | None:
+    statement, settled = inquiry.assertion.statement, Observation(settles=(term.start, term.end))
+    if term.contrast is Contrast.SYNONYM:
+        return settled
+    ours = polarity(statement, term.start, term.end)
+    agrees = [_agree(term, ours, other, polarity(passage, other.start, other.end)) for passage, other in others]
+    if all(agrees):
+        return settled if any(other.side == term.side for _, other in others) else None
+    place = place_of(statement, term.start, term.end)
+    found: dict[bool, list[_Counterpart]] = {True: [], False: []}
+    for (passage, other), agreeing in zip(others, agrees, strict=True):
+        theirs = place_of(passage, other.start, other.end)
+        found[agreeing].append(_Counterpart(bond(place, theirs), passage, other, is_same(place, theirs)))
+    best = max(found[False], key=lambda counterpart: counterpart.strength)
+    rivalled = any(one.strength + _LEAD > best.strength for one in found[True])
+    if rivalled or not best.same_place or not _conflicts(inquiry, term, best, own):
+        return settled if any(one.term.side == term.side for one in found[True]) else None
+    return _conflict(inquiry, term, best)
+
+
+def _agree(term: Term, ours: bool | None, other: Term, theirs: bool | None) -> bool:
+    """ "Not allowed" is "forbidden". Where the reach of a denial is unclear, nothing is held against the claim."""
+    if ours is None or theirs is None:
+        return True
+    if term.contrast is Contrast.OPPOSITE:
+        return (term.side == other.side) == (ours == theirs) or not (ours or theirs)
+    return term.side == other.side or not (ours and theirs)
+
+
+def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]) -> bool:
+    statement, passage, other = inquiry.assertion.statement, best.passage, best.term
+    theirs = place_of(passage, other.start, other.end)
+    if term.side != other.side and term.contrast is not Contrast.DEGREE and _has_it_too(inquiry, term, passage):
+        return False
+    for rest in own:  # the claim may have the source's word as well, for another thing
+        if (rest.group, rest.side) == (other.group, other.side) and rest is not term:
+            if bond(place_of(statement, rest.start, rest.end), theirs) + _LEAD > best.strength:
+                return False
+    if term.side == other.side:  # one denies it, which a condition on either may explain
+        conditional = is_conditional(statement, term.start) or is_conditional(passage, other.start)
+        excepts = _CONTRAST[passage.language].search(passage.text, other.end)  # "cats are not, but dogs are"
+        conditional |= bool(excepts and content_keys(read_words(excepts[0], passage.language)) & statement.topic)
+        return not conditional
+    if term.contrast is Contrast.RELATION:
+        following = neighbours(statement, term.start, term.end)[1]
+        return following is not None and following == neighbours(passage, other.start, other.end)[1]
+    if term.contrast is Contrast.ALTERNATIVE:  # "Monday to Friday" takes in days that it does not name
+        named = {t.side for t in passage.remembered(read_terms) if t.group == term.group}
+        asked = any(t.group == term.group and t.side == term.side for t in inquiry.question.remembered(read_terms))
+        return len(named) == 1 and not asked
+    return term.contrast is not Contrast.DEGREE or term.side > other.side  # only a stronger word says too much
+
+
+def _has_it_too(inquiry: Inquiry, term: Term, passage: Passage) -> bool:
+    """Whether a passage about as close to the claim has its very word in the same place."""
+    statement = inquiry.assertion.statement
+    word = next(word for word in statement.words if word.start == term.start)
+    place, least = place_of(statement, term.start, term.end), max(1, len(statement.topic & passage.keys) - 1)
+    return any(
+        bond(place, place_of(holder, other.start, other.end)) >= 1
+        for holder, _ in inquiry.scope.with_word(word).closest(statement.content, len(inquiry.closest), at_least=least)
+        for other in holder.words
+        if other.keys[0] == word.keys[0] and (holder is not passage or len(statement.topic) > _SHORT_CLAIM)
+    )
+
+
+def _is_firm(inquiry: Inquiry, term: Term, best: _Counterpart) -> bool:
+    """Where the sources use the claim's own word somewhere, only a near copy shows that it is misplaced."""
+    statement, said = inquiry.assertion.statement, best.passage.context | inquiry.question.topic
+    others = [word for word in statement.content if not term.start <= word.start < term.end]
+    clause = content_keys(word for word in others if statement.clause(word.start) == statement.clause(term.start))
+    share = len(content_keys(others) & said) / len(content_keys(others)) if others else 0
+    if len(clause & said) < _SAME_CLAUSE * len(clause):
+        return False
+    unheard = not any(inquiry.scope.has(word) for word in statement.words if word.start == term.start)
+    return share >= _NEAR_COPY or (best.strength >= _FIRM and (unheard or share >= _SAME_CLAIM))
+
+
+def _conflict(inquiry: Inquiry, term: Term, best: _Counterpart) -> Observation:
+    statement, passage, other = inquiry.assertion.statement, best.passage, best.term
+    start, first = (
+        next((n.start for n, word in directly_denied(text) if word.start == one.start), one.start)
+        for text, one in ((statement, term), (passage, other))
+    )
+    if term.contrast is not Contrast.DEGREE and _is_firm(inquiry, term, best):
+        found = finding(Kind.NEGATION, inquiry.assertion, start, term.end, Cause.OPPOSITE, Status.CONTRADICTED)
+        return Observation(passage, against(found, passage, first, other.end), settles=(term.start, term.end))
+    kind = Kind.MODALITY if term.contrast is Contrast.DEGREE else Kind.WORD
+    found = replace(finding(kind, inquiry.assertion, start, term.end, Cause.DIFFERENT), doubts=True)
+    return Observation(passage, against(found, passage, first, other.end))
+
+
+def _as_term(word: Word, side: int = 0) -> Term:
+    return Term(word.start, word.end, word.keys[0], side, Contrast.OPPOSITE)
+
+
+def _denied(statement: Statement, passages: list[Passage]) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
+    """Each word of the claim that it or a close sentence denies, with every use of that word there."""
+    sentences = [passage for passage in passages if not passage.fact]
+    keys = {word.keys[0] for text in (statement, *sentences) if text.may_negate for _, word in directly_denied(text)}
+    for word in statement.words if keys else ():
+        if (key := word.keys[0]) in keys:
+            uses = [
+                (p, _as_term(other)) for p in sentences if key in p.keys for other in p.words if other.keys[0] == key
+            ]
+            yield _as_term(word), uses
+
+
+def _prefixed(inquiry: Inquiry) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
+    """ "Eligible" and "ineligible" are opposites that no list needs to hold."""
+    prefixes, statement = listed(inquiry.library.language.contrasts.prefixes), inquiry.assertion.statement
+    known = frozenset().union(*(passage.spelled for passage in inquiry.closest))
+    for word in statement.content:
+        if (
+            (folded := word.folded) not in known
+            and len(folded) >= _SHORTEST_ROOT
+            and not any(word.keys[0] in p.keys for p in inquiry.closest)
+        ):
+            roots = [
+                folded[len(p) :] for p in prefixes if folded.startswith(p) and len(folded) - len(p) >= _SHORTEST_ROOT
+            ]
+            if opposite := known.intersection([*roots, *(prefix + folded for prefix in prefixes)]) - statement.spelled:
+                yield (
+                    _as_term(word),
+                    [(p, _as_term(w, 1)) for p in inquiry.closest for w in p.words if w.folded in opposite],
+                )

@@ -1,0 +1,69 @@
+"""Where a text uses a word of one of its language's contrasts, such as "rose" of rising against falling."""
+
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from grounding.claims.statement import Statement
+from grounding.languages.language import Language
+from grounding.languages.patterns import listed
+from grounding.text.words import split_words, stems
+
+
+class Contrast(Enum):
+    OPPOSITE = auto()
+    RELATION = auto()  # opposites that turn round with their two things: A before B is B after A
+    ALTERNATIVE = auto()
+    DEGREE = auto()
+    SYNONYM = auto()
+
+
+class Term(NamedTuple):
+    start: int
+    end: int
+    group: str  # the contrast, as its language writes it
+    side: int
+    contrast: Contrast
+
+
+class _Entry(NamedTuple):
+    following: tuple[str, ...]  # the keys of a phrase's other words
+    exact: str  # how it must begin, where its stem is that of another word: "monthly"
+    group: str
+    side: int
+    contrast: Contrast
+
+
+@cache
+def _lexicon(language: Language) -> dict[str, list[_Entry]]:
+    """By the key of a phrase's first word."""
+    given, lexicon = language.contrasts, dict[str, list[_Entry]]()
+    kinds = ((given.change, *given.opposites), given.relations, given.alternatives, given.degrees, given.synonyms)
+    for contrast, groups in zip(Contrast, kinds, strict=True):
+        for group in filter(None, groups):
+            for side, names in enumerate(group.split(" / ")):
+                for words in map(split_words, listed(names)):
+                    (first, *following), exact = stems(words, language), words[0] * (contrast is Contrast.ALTERNATIVE)
+                    lexicon.setdefault(first, []).append(_Entry(tuple(following), exact, group, side, contrast))
+    return lexicon
+
+
+@cache
+def group_keys(group: str, language: Language) -> frozenset[str]:
+    """The keys with which a term of the group can begin."""
+    return frozenset(key for key, entries in _lexicon(language).items() if any(e.group == group for e in entries))
+
+
+def read_terms(statement: Statement) -> list[Term]:
+    """A figure's own hedge, such as the "up" of "up to 4", is no term."""
+    lexicon, words, terms = _lexicon(statement.language), statement.words, []
+    for place, word in enumerate(words):
+        for following, exact, *about in lexicon.get(word.keys[0], ()):
+            if exact and not word.folded.startswith(exact):
+                continue
+            rest = words[place + 1 : place + 1 + len(following)] if following else ()
+            if following and tuple(other.keys[0] for other in rest) != following:
+                continue
+            if not any(q.lead <= word.start < q.end and not q.loose for q in statement.quantities):
+                terms.append(Term(word.start, (rest[-1] if rest else word).end, *about))  # type: ignore[arg-type]
+    return terms

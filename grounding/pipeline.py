@@ -7,6 +7,7 @@ from grounding.checks import conclude, run_checks
 from grounding.checks.conflicts import find_conflicts
 from grounding.checks.inquiry import Inquiry
 from grounding.checks.numbers.corrections import one_figure_each
+from grounding.checks.numbers.working import work_out
 from grounding.checks.wording import check_wording
 from grounding.claims.assertion import Assertion
 from grounding.claims.cutting import read_claims
@@ -79,7 +80,7 @@ def support(claim: str, chunk: str) -> float:
     library, unasked = Library(chunks, language), Statement("", language)
     assertions = [replace(one, reason=None) for one in read_claims(claim, chunks, unasked)]
     parts = [run_checks(Inquiry(one, unasked, library, library.everything)) for one in assertions]
-    conclude(parts)
+    work_out(parts)
     wrong = any(fault.fails is Status.WRONG_NUMBER for part in parts for fault in part.faults)
     if total := sum(len(part.words) for part in parts):
         share = 1 - sum(len(part.missing) for part in parts) / total
@@ -139,6 +140,7 @@ def _by_chunk(whole: Inquiry) -> dict[int, Inquiry]:
             if (not single.words or single.share >= _LEAST_SHARE) and run_checks(single).share >= _LEAST_SHARE:
                 if worked and all(passage.place.chunk == number for passage in whole.relied_on):
                     single.observations = [seen for seen in single.observations if seen.quantity not in worked]
+                single.excuse_everyday_words()
                 single.observations += check_wording(single)
                 by_chunk[number] = single
     return by_chunk

@@ -58,4 +58,5 @@ def conclude(inquiries: Sequence[Inquiry]) -> None:
     """What needs all the claims of an answer, in order: the workings, and then the words that are still missing."""
     work_out(inquiries)
     for inquiry in inquiries:
+        inquiry.excuse_everyday_words()
         inquiry.observations += check_wording(inquiry) if inquiry.assertion.reason is None else ()

@@ -11,7 +11,6 @@ from grounding.claims.statement import Statement
 from grounding.evidence.index import Scope
 from grounding.evidence.library import Library
 from grounding.evidence.passage import Passage
-from grounding.languages.language import Names
 from grounding.languages.patterns import listed
 from grounding.lazy import lazy
 from grounding.quantities.quantity import Quantity, backs
@@ -60,10 +59,16 @@ class Inquiry:
                 label = {word for word in label if word.keys[0] in everyday(self.library.language)}
             self._leave_out(label)
 
-    def excuse(self, names: Names) -> None:
-        """Leave these words out of the score, where no source has them."""
-        keys = stems(listed(names), self.library.language)
-        self._leave_out({word for word in self.missing if word.keys[0] in keys})
+    def excuse_everyday_words(self) -> None:
+        """Where a claim's figures are its point and all hold, the plain words around them are the writer's own."""
+        figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
+        if not (self.missing and figures):
+            return
+        language, worked = self.library.language, any(seen.working for seen in figures)
+        backed = all(seen.passage and not seen.finding for seen in figures) and len(self.missing) < len(self.words)
+        keys = everyday(language).union(stems(listed(language.measures.reckoning), language) if worked else ())
+        if worked or backed:
+            self._leave_out({word for word in self.missing if word.keys[0] in keys})
 
     def _leave_out(self, words: set[Word]) -> None:
         self.words = [word for word in self.words if word not in words]

@@ -11,6 +11,7 @@ from grounding.checks.wording import names
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing
+from grounding.quantities.dates import moment_words
 from grounding.report import Cause, Kind
 from grounding.text.words import Word, content_keys, read_words
 
@@ -82,6 +83,8 @@ def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
             place = place_of(statement, name[0].start, name[-1].end)
             for other in names(passage, opening=True):
                 span = other[0].start, other[-1].end
+                if other[0].folded in moment_words(passage.language):
+                    continue
                 if statement.topic.isdisjoint(content_keys(other)) and is_same(place, place_of(passage, *span)):
                     if _is_name_there(inquiry, other[0]):
                         yield _doubt(inquiry, Kind.PARTY, (name[0].start, name[-1].end), passage, span)

@@ -140,4 +140,5 @@ class Statement:
 def label_topic(label: str, language: Language) -> frozenset[str]:
     """The keys of a row's or column's name, with those of any figure in it, such as a year."""
     statement = Statement(label, language)
-    return statement.topic.union(*(quantity.keys for quantity in statement.quantities))
+    digits = (word for word in statement.spelled if word.isdigit())  # the 13 of "Aero 13" is part of a name
+    return statement.topic.union(digits, *(quantity.keys for quantity in statement.quantities))

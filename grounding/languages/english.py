@@ -148,7 +148,7 @@ _COURTESIES = (
          r"(?:questions?|help|assistance|information)\W+(?:please |just )?(?:let|feel|ask|don't|do not|i)\b"),
     Rule("apology", "I apologise for the confusion.",
          r"(?:i|we) apologi[sz]e|(?:my |our )?apologies|(?:(?:i|we)(?:'m| am|'re| are) )?(?:\w+ )?sorry "
-         r"(?:to hear|for|about|that|you)\b"),
+         r"(?:to hear|for|about|that|your?)\b"),
     Rule("sympathy", "That sounds frustrating.",
          r"(?:that|this|it)(?:'s| is| sounds| must be| must have been) (?:\w+ ){0,2}(?:frustrating|stressful|annoying"
          r"|upsetting|worrying|disappointing|scary|tough|a pain|no fun)\W*$"
@@ -191,7 +191,7 @@ _CONTRASTS = Contrasts(
     alternatives=(
         "monday / tuesday / wednesday / thursday / friday / saturday / sunday",
         " / ".join(
-            f"{adverb}|per {period}|each {period}|every {period}"
+            f"{adverb}|once a {period}|per {period}|each {period}|every {period}"
             for adverb, period in (
                 ("hourly", "hour"), ("daily", "day"), ("weekly", "week"), ("monthly", "month"),
                 ("quarterly", "quarter"), ("annually|yearly", "year"),
@@ -364,7 +364,8 @@ LANGUAGE = Language(
         asker="i|my|we|our|me",
         numbered="option|plan|tier|level|phase|stage|scenario",
         pages=r"pp?\.?|pages?",
-        echoes="(?:it|they|you|we|there|that) (?:is|are|do|does|did|can|will|may|ca|wo)(?: ?not|n't)?",
+        echoes="(?:it|they|you|we|there|that) (?:is|are|do|does|did|can|will|may|ca|wo)(?: ?not|n't)?"
+        "|(?!only)[a-z]{4,}ly",
         self_reports="confidence|certainty|relevance|reasoning|thoughts?|follow ?ups?|language|answerable|grounded"
         "|(?:answer|context) (?:found|sufficient)|(?:chunk|doc|document) ids?",
         list_nouns="step|way|reason|option|method|type|kind|point|thing|tip|factor|example|benefit|difference|approach"
@@ -421,12 +422,16 @@ LANGUAGE = Language(
         range_words=" (?:to|and|or|through) |-to-|- to ",
         downward="loss|lost|deficit|outflow|negative|minus|f[ae]ll|down|declin|decreas|drop|reduc|lower|shr[ai]nk|spen[dt]"
         "|paid|pay|cost|expens|charge|used|purchas|below|impair|write",
-        changed_from="from|versus|vs\\.?|compared (?:with|to)",
+        changed_from="from|against|versus|vs\\.?|compared (?:with|to)",
         factors="twice|thrice|half|third|quarter",
+        times_as_much="times|x|-fold",
+        points="points?|pp|pts",
+        compares="than|up|down|more|less|fewer|ahead|behind|short|extra|difference|gap",
         average="average|mean\\b",
         reckoning="total|totalling|combined|altogether|sum|add|plus|minus|less|more|difference|gap|work|come|amount|equal"
         "|leave|left|remain|remainder|rest|save|saving|extra|point|time|average|increase|rise|grow|decrease|fall|drop"
-        "|decline|down|higher|lower|share|account|last|away|day|week|month|year|hour|cost|pay|owe",
+        "|decline|down|higher|lower|share|account|last|away|day|week|month|year|hour|cost|pay|owe|cheaper|longer|shorter"
+        "|lighter|heavier|faster|slower|bigger|smaller|larger|ahead|behind|daily|weekly|monthly|annual|half|twice|double",
         per="per|each|every",
         per_period="an?",
         periods={

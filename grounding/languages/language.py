@@ -137,6 +137,9 @@ class Measures(_Shareable):
     downward: Phrases = ""  # begin the words beside which a figure needs no minus: "loss"
     changed_from: Phrases = ""  # before the older of two figures
     factors: Phrases = ""  # words that multiply: "twice"
+    times_as_much: Phrases = ""  # after a ratio
+    points: Phrases = ""  # after a difference of percentages
+    compares: Phrases = ""  # show that a figure is a difference: "more"
     average: Phrases = ""
     reckoning: Names = ""  # describe a sum, so that a claim with a working needs no source for them: "total"
     # Rates

@@ -42,7 +42,7 @@ _KIND_OF_DAY = Phrasing(
     rf"(?:{_GAP}(?:(?P<working>«measures.working»)|(?P<calendar>«measures.calendar»)|«measures.kinds_of_day»)\b)+",
     re.IGNORECASE,
 )
-_HALF_MORE = Phrasing(r" «numerals.and_a_half»\b")
+_HALF_MORE = Phrasing(r" «numerals.and_a_half»\b(?! «numerals.article» | «measures.of» )")
 _ORDINAL = Phrasing(r"«measures.ordinal_endings»\b", re.IGNORECASE)
 _OR_MORE = Phrasing(r"\+(?!\d)|«measures.or_more»|(«measures.or_less»)")
 _RANGE = Phrasing(r" ?[-–—~] ?|«measures.range_words»")
@@ -217,8 +217,7 @@ def _spelled(text: str, language: Language, spelled: frozenset[str]) -> Iterator
 def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
     if quantity.end == len(text):
         return
-    if half := _HALF_MORE[language].match(text, quantity.end):
-        quantity.values, quantity.step, quantity.end = (quantity.values[0] + 0.5,), 0.1, half.end()
+    _read_half(text, quantity, language)
     if scale := _SCALE[language].match(text, quantity.end):
         letter = scale[2]
         if not letter or quantity.family == "money" or letter in ("k", "K", "M", "B"):
@@ -233,11 +232,17 @@ def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
             return
         if quantity.unit is COUNT or (quantity.family == "money" and unit.dimension.startswith("money")):
             quantity.unit, quantity.end = unit, found.end()
+            _read_half(text, quantity, language)
     elif quantity.unit is COUNT and (kind := _KIND_OF_DAY[language].match(text, quantity.end)):
         found = _vocabulary(language).unit.match(text, kind.end())
         if found and (unit := unit_names(language).get(_name(found[1]))) and unit.dimension == "duration":
             quantity.unit, quantity.end = unit, found.end()
             quantity.working_days = True if kind["working"] else False if kind["calendar"] else None
+
+
+def _read_half(text: str, quantity: Quantity, language: Language) -> None:
+    if half := _HALF_MORE[language].match(text, quantity.end):
+        quantity.values, quantity.step, quantity.end = (quantity.values[0] + 0.5,), 0.1, half.end()
 
 
 def _name(written: str) -> str:

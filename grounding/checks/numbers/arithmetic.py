@@ -1,14 +1,17 @@
 """Everything that follows from a few figures in one or two steps, where their units allow it."""
 
+import calendar
+import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from grounding.quantities.units import Unit
+from grounding.quantities.units import SYMBOLS, Unit
 
 PERCENT, POINTS, COUNTED, DURATION = "percent", "points", "count", "duration"
 MOMENTS = ("date", "time", "year")  # their amounts are in seconds, as a duration's are
-DAY = 86_400
+DAY, _MONTH = SYMBOLS["day"].factor, SYMBOLS["month"].factor
+UNDATED = 401  # the year of a date that has none
 _STRAINED = 1  # the cost of a step that the units allow but do not ask for
 
 
@@ -26,7 +29,7 @@ class Value(NamedTuple):
     when: tuple[float, ...] = ()  # puts like figures in order of time
     rises: bool | None = None  # for a change, whether it is upward
     noun: str = ""  # what a count counts
-    kin: frozenset[int] = frozenset()  # its sentence, row and column; empty where it goes with anything
+    kin: frozenset[object] = frozenset()  # its sentence, row and column; empty where it goes with anything
 
     @property
     def given(self) -> list["Value"]:
@@ -76,10 +79,12 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
         return Value(amount, dimension, written, formula, cost + extra, (a, b), uses, per, (), rises)
 
     if a.dimension in MOMENTS:
+        if a.dimension == "date" and b.dimension == a.dimension:
+            x, y = in_one_year(x, y), in_one_year(y, x)
         if b.dimension == a.dimension and (x > y or a.dimension == "time"):
             yield step((x - y) % DAY if a.dimension == "time" else x - y, DURATION, "{1} to {0}", x < y)
         elif b.dimension == DURATION:
-            yield from (step(x + y, a.dimension, "{} + {}"), step(x - y, a.dimension, "{} − {}"))
+            yield from (step(_later(a, y), a.dimension, "{} + {}"), step(_later(a, -y), a.dimension, "{} − {}"))
     elif b.dimension in MOMENTS:
         return
     elif a.dimension == b.dimension:
@@ -109,8 +114,9 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
         return
     elif b.dimension == PERCENT and not b.parts:
         yield step(x * y / 100, a.dimension, "{} × {}")
-        yield step(x * (1 + y / 100), a.dimension, "{} × (1 + {})", _STRAINED)
-        yield step(x * (1 - y / 100), a.dimension, "{} × (1 − {})", _STRAINED)
+        if a.dimension != DURATION:
+            yield step(x * (1 + y / 100), a.dimension, "{} × (1 + {})", _STRAINED)
+            yield step(x * (1 - y / 100), a.dimension, "{} × (1 − {})", _STRAINED)
     elif a.dimension == PERCENT and b.dimension == POINTS:
         yield from (step(x + y, PERCENT, "{} + {}"), step(x - y, PERCENT, "{} − {}"))
     elif b.written and b.dimension not in (PERCENT, POINTS) and not b.dimension.startswith("money"):
@@ -118,9 +124,37 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
             yield step(x * y / rate.factor, a.dimension, "{} × {}", y / rate.factor != b.written)._replace(
                 per=a.per - {rate}
             )
-        elif b.written != 1 and a.dimension != PERCENT and (b.dimension == COUNTED or not b.parts):
+        elif (
+            b.written != 1
+            and a.dimension != PERCENT
+            and (b.dimension == COUNTED or (not b.parts and a.dimension != DURATION))
+        ):
             extra = 0 if b.dimension == COUNTED else 2 * _STRAINED
             yield from (
                 step(x * b.written, a.dimension, "{} × {}", extra),
                 step(x / b.written, a.dimension, "{} / {}", extra),
             )
+
+
+def _day(amount: float) -> dt.date:
+    return dt.date.fromordinal(min(max(1, round(amount / DAY)), dt.date.max.toordinal()))
+
+
+def _on(year: int, month: int, day: int) -> float:
+    year = min(max(year, dt.MINYEAR), dt.MAXYEAR)
+    return DAY * dt.date(year, month, min(day, calendar.monthrange(year, month)[1])).toordinal()
+
+
+def in_one_year(amount: float, other: float) -> float:
+    """A date without a year is in the other's."""
+    day = _day(amount)
+    return _on(_day(other).year, day.month, day.day) if day.year == UNDATED else amount
+
+
+def _later(moment: Value, seconds: float) -> float:
+    """Months go by the calendar, and a clock goes round."""
+    if moment.dimension == "date" and seconds % _MONTH == 0:
+        day = _day(moment.amount)
+        year, month = divmod(day.year * 12 + day.month - 1 + int(seconds / _MONTH), 12)
+        return _on(year, month + 1, day.day)
+    return (moment.amount + seconds) % DAY if moment.dimension == "time" else moment.amount + seconds

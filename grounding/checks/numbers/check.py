@@ -123,7 +123,7 @@ class _Check(Figure):
         if not said_otherwise and not quantity.loose and (listed := tally(self)):
             found = self._finding(quantity.start, Cause.ABSENT)
             return Checked(quantity, None, None, Working(found.start, found.end, found.text, listed[0]), listed[1])
-        if quantity.loose or self._is_own_tally():
+        if quantity.loose or self._is_own_tally(rival):
             if not said_otherwise:
                 return Checked(quantity, None)
         elif self._is_convention():
@@ -147,16 +147,19 @@ class _Check(Figure):
         found = self._finding(ours.lead if bound_at_fault else ours.start, cause)
         return against(found, rival.passage, theirs.lead if bound_at_fault else theirs.start, theirs.end)
 
-    def _is_own_tally(self) -> bool:
+    def _is_own_tally(self, rival: Mention | None) -> bool:
         """In "three ways", "the two leaders" or "two others" the writer counts what the source only lists."""
         quantity, text = self.quantity, self.assertion.statement.text
         if quantity.unit is not COUNT or quantity.values[0] > LARGEST_TALLY:
             return False
+        if any(other.family == "percent" for other in self.assertion.statement.neighbours(quantity)):
+            return False  # "5 points" beside a percentage
         spelled = text[quantity.start].isalpha()
         picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[: quantity.start]) or re.match(
             r" (?:others?|of)\b", text[quantity.end :]
         )
-        if spelled and quantity.values[0] == 2 and not picks_out:  # a source names both more often than it counts them
+        if spelled and quantity.values[0] == 2 and not picks_out and not (rival and rival.same_noun):
+            # A source names both more often than it counts them.
             return quantity.counts in list_nouns(self.library.language) or not self.scope.closest(
                 self.about.content, 1, at_least=len(self.topic)
             )

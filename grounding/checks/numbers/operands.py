@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grounding.checks.inquiry import Inquiry
-from grounding.checks.numbers.arithmetic import COUNTED, DAY, DURATION, PERCENT, Value, total
+from grounding.checks.numbers.arithmetic import COUNTED, DAY, DURATION, PERCENT, UNDATED, Value, total
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage, Record
 from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import CODE, COUNT, HALF, ORDINAL, QUARTER, TIME, YEAR, Quantity, backs
 from grounding.quantities.rates import rates_in
 from grounding.quantities.units import SYMBOLS, Unit
+from grounding.text.words import everyday
 
 OWN, NEAR, FAR = 0, 1, 2
-YEAR_LENGTH = SYMBOLS["year"].factor
+_MOMENT_UNITS = {TIME: 60, YEAR: SYMBOLS["year"].factor}
 _MOST = 14  # figures
 _CLAIMS_AROUND = 8  # on each side
 _PASSAGES, _FIELDS = 3, 60
-_COMMON_YEAR = 2001  # for a date without one
 _WORKING_WEEK = 5
 _FROM = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 _CHANGE = Phrasing(r"\b«measures.changed_from» \W*\d", re.IGNORECASE)
@@ -35,21 +35,22 @@ class _Given(NamedTuple):
     header: str = ""  # in the answer's table, the names of its row and column
 
 
+def unit_size(quantity: Quantity) -> float:
+    """Its unit in the base unit, which for a moment is the second."""
+    return DAY if quantity.days else _MOMENT_UNITS.get(quantity.unit, quantity.unit.factor)
+
+
 def amount_of(quantity: Quantity) -> float | None:
-    """In the base unit, which for a moment is the second. None for what no sum can use."""
+    """In the base unit. None for what no sum can use."""
     if quantity.days:
         year, month, day = quantity.days[0]
         try:
-            return DAY * dt.date(year or _COMMON_YEAR, month or 1, day).toordinal() if day else None
+            return DAY * dt.date(year or UNDATED, month or 1, day).toordinal() if day else None
         except ValueError:
             return None
     if quantity.unit in (CODE, ORDINAL, QUARTER, HALF) or quantity.label:
         return None
-    return (
-        quantity.values[0] * 60
-        if quantity.unit is TIME
-        else quantity.amounts[0] * (YEAR_LENGTH if quantity.unit is YEAR else 1)
-    )
+    return quantity.values[0] * unit_size(quantity) + quantity.unit.shift
 
 
 class Operands:
@@ -63,11 +64,10 @@ class Operands:
         self.other_rows = 0  # the figures of a table's rows that the claim does not name, where it names one
         given = [*self._from_answer(inquiries, place), *self._from_sources()]
         seen: set[tuple[float, str]] = set()
-        for one in sorted(given, key=lambda one: (one.cost, one.quantity.unit is COUNT)):
+        for one in sorted(given, key=self._remoteness):
             quantity, amount = one.quantity, amount_of(one.quantity)
-            if not amount or (
-                quantity.loose and not _FACTOR[one.statement.language].match(one.statement.text, quantity.start)
-            ):
+            is_factor = _FACTOR[one.statement.language].match(one.statement.text, quantity.start)
+            if not amount or (quantity.loose and not is_factor):
                 continue
             if (abs(amount), quantity.dimension) not in seen and len(self.passages) < _MOST:
                 seen |= {(abs(amount), quantity.dimension), *((abs(value), COUNTED) for value in quantity.values[:1])}
@@ -79,6 +79,14 @@ class Operands:
             if (record := _record(passage)) and record not in named and any(_same_table(record, n) for n in named):
                 self.other_rows |= 1 << bit
 
+    def _remoteness(self, one: _Given) -> tuple[int, int]:
+        """Of two spellings of a figure, the one with a unit is kept."""
+        return one.cost, abs(one.quantity.start - self.target.start) if one.cost == OWN else one.quantity.unit is COUNT
+
+    @property
+    def own(self) -> int:
+        return sum(1 << bit for bit, one in enumerate(self._given) if one.cost == OWN)
+
     @property
     def asked(self) -> int:
         return sum(1 << bit for bit, one in enumerate(self._given) if one.statement is self.inquiry.question)
@@ -86,16 +94,19 @@ class Operands:
     def _passed_over(self, inquiries: Sequence[Inquiry]) -> Iterator[int]:
         """A like figure in the claim's closest passage, which the answer gives nowhere, is the one that it garbled.
 
-        Unless the working starts from it. So these are the bits of such figures, one of which it must use.
+        Unless the working starts from it, or from the asker's own. These are the bits of which it must use one.
         """
         target, statement = self.target, self.inquiry.assertion.statement
         closest = self.inquiry.closest[:1]
-        if not closest or len(closest[0].context & statement.topic) < min(2, len(statement.topic)):
+        telling = statement.topic - everyday(statement.language)
+        if not closest or len(closest[0].context & statement.topic) < (1 if len(telling) == len(statement.topic) == 1 else 2):
             return
         stated = [s.quantity for one in inquiries for s in one.observations if s.quantity and not s.finding]
-        like = [q for q in closest[0].quantities if q.family == target.family and not q.loose]
-        if unused := [q for q in like if not any(backs(q, other) for other in stated)]:
-            yield sum(1 << bit for bit, one in enumerate(self._given) if one.quantity in unused)
+        like = [q for q in closest[0].quantities if q.family == target.family and (not q.loose or q.counts == target.counts is not None)]
+        if any(backs(q, target, loosely=False) for q in like):
+            yield 0  # the figure is there, for another period or thing
+        elif unused := [q for q in like if not any(backs(q, other) for other in stated)]:
+            yield sum(1 << bit for bit, one in enumerate(self._given) if one.quantity in unused) | self.asked
 
     def _names(self, record: Record) -> bool:
         return bool(record.name_words) and record.name_words <= self.inquiry.assertion.statement.keys_said
@@ -137,14 +148,10 @@ class Operands:
         rates = statement.rates(quantity) or (
             rates_in(wording, statement.language) if quantity.family != DURATION else frozenset()
         )
-        home = passage or statement  # for a table, a row's figures are alike, and so are a column's
-        kin = frozenset(
-            {id(home), *((id(home.fact.record), hash(home.label)) if isinstance(home, Passage) and home.fact else ())}
-            | {id(statement)}
-        )
-        kin = frozenset() if statement is self.inquiry.question else kin
         noun = (quantity.counts or (passage.label if passage else "")) if quantity.unit is COUNT else ""
-        value = Value(amount, quantity.dimension, written, shown, cost, (), uses, rates, _when(one), noun=noun, kin=kin)
+        value = Value(
+            amount, quantity.dimension, written, shown, cost, (), uses, rates, _when(one), noun=noun, kin=self._kin(one)
+        )
         readings = [value]
         is_cell = bool(header) or (isinstance(statement, Passage) and statement.fact is not None)
         if quantity.unit is COUNT and is_cell and target.family not in (COUNTED, PERCENT, "date", "time"):
@@ -163,6 +170,14 @@ class Operands:
             )
         if quantity.dimension == target.dimension == PERCENT and amount < 100 and cost < FAR:
             yield Value(100 - amount, PERCENT, 100 - amount, "100% − {}", cost + 1, (value,), uses)
+
+    def _kin(self, one: _Given) -> frozenset[object]:
+        """What makes two figures alike: one sentence, or one row or column. The asker's figures go with any."""
+        if one.statement is self.inquiry.question:
+            return frozenset()
+        home = one.passage or one.statement
+        in_table = (one.passage.fact.record, one.passage.label) if one.passage and one.passage.fact else ()
+        return frozenset({home, one.statement, *in_table})
 
     def totals(self) -> Iterator[Value]:
         """The sum of the claim's like figures, of a sentence's and of a column; their mean, if it speaks of one."""

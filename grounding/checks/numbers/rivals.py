@@ -28,6 +28,7 @@ _OUTRANKS_IN_CLAUSE, _OUTRANKS_IN_SENTENCE = 0.66, 0.8
 _MEANT_WITH_NOUN, _MEANT_WITHOUT_NOUN = 0.3, 0.5
 _WELL_PLACED = 1.0  # the bond between two places
 _LIMIT = Phrasing(r"\b«measures.limits»\b", re.IGNORECASE)
+_COMPARED = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 _DOWNWARD = Phrasing(r"\b«measures.downward»", re.IGNORECASE)
 
 
@@ -161,7 +162,11 @@ class Figure:
         quantity, other = self.quantity, mention.quantity
         if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
             return bool(self.scope.with_value(f"#{year}"))
-        if not backs(other, quantity, loosely=False):  # a bound is true of many figures, so it must be this one
+        if not backs(
+            other,
+            replace(quantity, bound=Bound.EXACT) if quantity.bound in (Bound.MORE, Bound.LESS) else quantity,
+            loosely=False,
+        ):  # a bound is true of many figures, so it must be this one
             rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.fact is not None
             if not rounded and (other.unit is COUNT) != (quantity.unit is COUNT):
                 return False
@@ -216,10 +221,10 @@ class Figure:
         implied = rival.quantity.bound is not Bound.EXACT and backs(self.quantity, rival.quantity)  # "over 5 years"
         if implied or not self.could_replace(rival):
             return False
-        if not match.passage.fact and not (self.quantity.loose or rival.quantity.loose):
+        if not match.passage.fact and not (self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME):
             if rival.passage is match.passage and self._follows_a_name(match) and not self._follows_a_name(rival):
                 return False
-            if self._displaces(rival, match):
+            if self._displaces(rival, match) or self._is_anothers(rival, match):
                 return True
         if (
             self.quantity.loose
@@ -271,6 +276,16 @@ class Figure:
             )
         strange = not match.close and len(match.wide) <= 1 and match.wide.isdisjoint(rival.wide)
         return rivals >= _WELL_PLACED and strange and len(match.passage.topic) >= _OWN_SUBJECT
+
+    def _is_anothers(self, rival: Mention, match: Mention) -> bool:
+        """In one sentence, the match's clause has a subject of its own, and only the rival's has the claim's words."""
+        passage, given, statement = match.passage, match.quantity, self.assertion.statement
+        if rival.passage is not passage or match.close or not rival.close or rival.quantity.unit != given.unit:
+            return False
+        subject = neighbours(passage, given.lead, given.end)[0]
+        compared = _COMPARED[passage.language].search(passage.text, max(0, given.lead - 20), given.lead)
+        also_stated = any(backs(rival.quantity, other, loosely=False) for other in statement.quantities)
+        return subject is not None and not subject.startswith("#") and not compared and not also_stated
 
     def _is_better_field(self, rival: Mention, match: Mention) -> bool:
         """Whether the claim names the rival's row or column rather than the match's."""

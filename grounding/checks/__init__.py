@@ -14,7 +14,7 @@ from grounding.checks.numbers.working import work_out
 from grounding.checks.opening_hours import check_opening_hours
 from grounding.checks.quotations import check_quotations
 from grounding.checks.triples import check_triples
-from grounding.checks.wording import check_wording
+from grounding.checks.wording import check_other_forms, check_wording
 from grounding.checks.yes_or_no import check_yes_or_no
 from grounding.claims.exemptions import LIFTED_BY
 from grounding.report import Kind
@@ -29,6 +29,7 @@ CHECKS: tuple[Check, ...] = (
     check_numbers,
     check_negation,
     check_contrasts,
+    check_other_forms,
     check_near_copies,
     check_digits,
     check_quotations,

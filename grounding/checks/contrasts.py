@@ -64,7 +64,8 @@ def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], o
     found: dict[bool, list[_Counterpart]] = {True: [], False: []}
     for (passage, other), agreeing in zip(others, agrees, strict=True):
         theirs = place_of(passage, other.start, other.end)
-        found[agreeing].append(_Counterpart(bond(place, theirs), passage, other, is_same(place, theirs)))
+        same = is_same(place, theirs) or (bond(place, theirs) >= 1 and _clause_of(statement, term) <= theirs.keys())
+        found[agreeing].append(_Counterpart(bond(place, theirs), passage, other, same))
     best = max(found[False], key=lambda counterpart: counterpart.strength)
     rivalled = any(one.strength + _LEAD > best.strength for one in found[True])
     if rivalled or not best.same_place or not _conflicts(inquiry, term, best, own):
@@ -118,16 +119,32 @@ def _has_it_too(inquiry: Inquiry, term: Term, passage: Passage) -> bool:
     )
 
 
+def _clause_of(statement: Statement, term: Term) -> frozenset[str]:
+    """The keys of the other words in its clause."""
+    clause = statement.clause(term.start)
+    others = (word for word in statement.content if not term.start <= word.start < term.end)
+    return content_keys(word for word in others if statement.clause(word.start) == clause)
+
+
 def _is_firm(inquiry: Inquiry, term: Term, best: _Counterpart) -> bool:
     """Where the sources use the claim's own word somewhere, only a near copy shows that it is misplaced."""
     statement, said = inquiry.assertion.statement, best.passage.context | inquiry.question.topic
     others = [word for word in statement.content if not term.start <= word.start < term.end]
-    clause = content_keys(word for word in others if statement.clause(word.start) == statement.clause(term.start))
+    clause = _clause_of(statement, term)
     share = len(content_keys(others) & said) / len(content_keys(others)) if others else 0
     if len(clause & said) < _SAME_CLAUSE * len(clause):
         return False
     unheard = not any(inquiry.scope.has(word) for word in statement.words if word.start == term.start)
-    return share >= _NEAR_COPY or (best.strength >= _FIRM and (unheard or share >= _SAME_CLAIM))
+    figure = neighbours(statement, term.start, term.end)[1] or ""  # "rose by 22%" for "fell by 22%"
+    if figure.startswith("#") and figure == neighbours(best.passage, best.term.start, best.term.end)[1] and unheard:
+        return True
+    is_its_clause = (
+        term.side == best.term.side
+        and bool(clause)
+        and clause <= said
+        and len(best.passage.topic - statement.topic) <= len(clause) + 2
+    )
+    return is_its_clause or share >= _NEAR_COPY or (best.strength >= _FIRM and (unheard or share >= _SAME_CLAIM))
 
 
 def _conflict(inquiry: Inquiry, term: Term, best: _Counterpart) -> Observation:

@@ -88,6 +88,13 @@ def polarity(statement: Statement, start: int, end: int) -> bool | None:
     return False if direct == turning else None
 
 
+def follows_a_denial(statement: Statement, position: int) -> bool:
+    """As "more than 4" does in "do not take more than 4"."""
+    clause = statement.clause(position)
+    negations = (word for word in statement.words if word.negates) if statement.may_negate else ()
+    return any(word.start < position and statement.clause(word.start) == clause for word in negations)
+
+
 def is_conditional(statement: Statement, position: int) -> bool:
     """Whether a condition bears on a position: one anywhere in the sentence, or a relative clause around it."""
     return bool(_CONDITION[statement.language].search(statement.text)) or is_relative(statement, position)

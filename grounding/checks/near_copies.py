@@ -17,7 +17,7 @@ from grounding.text.words import Word, content_keys, read_words
 
 _RESTRICTS = Phrasing(r"\b«syntax.restrictions»\b[^,;.:()]*", re.IGNORECASE)
 _QUALIFIED = Phrasing(r"\b(?:«syntax.restrictions»|«syntax.conditions»|«syntax.contrasts»)\b", re.IGNORECASE)
-_TURNED = Phrasing(r"\b«syntax.agents»\b", re.IGNORECASE)
+_LINKS = Phrasing(r"\b«syntax.links»\b")
 _JOINED = Phrasing(r"[,&/]|\b(?:«syntax.and_words»|«syntax.or_words»)\b")
 _NEAR_COPY = 0.75  # of the claim's words, in the sentence
 _OF_THE_SENTENCE = 0.6  # of the words that its condition applies to, in the claim
@@ -45,30 +45,28 @@ def _doubt(
 
 
 def _swapped(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
-    """ "Ann warned Bo" for "Bo warned Ann": two words change sides around a third, and no passive explains it."""
-    statement, language = inquiry.assertion.statement, passage.language
-    keys = [word.keys[0] for word in statement.content]
-    order = passage.sequence
-    shared = [
-        (word, order.index(key))
-        for word, key in zip(statement.content, keys, strict=True)
-        if order.count(key) == 1 == keys.count(key)
-    ]
-    for i in range(1, len(shared) - 1):
-        middle = shared[i][1]
-        before = [word for word, place in shared[max(0, i - 2) : i] if 0 < place - middle <= _APART + 1]
-        after = [word for word, place in shared[i + 1 : i + 3] if 0 < middle - place <= _APART + 1]
-        if not (before and after and shared[i - 1][0] in before and shared[i + 1][0] in after):
+    """ "Ann warned Bo" for "Bo warned Ann": the words on each side of a third change places, and no others change."""
+    statement, order = inquiry.assertion.statement, passage.sequence
+    ours = statement.content
+    for left, middle, right in zip(ours, ours[1:], ours[2:], strict=False):
+        if order.count(middle.keys[0]) != 1:
             continue
-        theirs = [w for w in passage.words if w.keys[0] in content_keys([*before, *after])]
-        if not theirs:
+        place = order.index(middle.keys[0])
+        before, after = order[max(0, place - _APART) : place], order[place + 1 : place + 1 + _APART]
+        if left.keys[0] in before or right.keys[0] in after or left.keys[0] not in after or right.keys[0] not in before:
             continue
-        spans = (before[0].start, after[-1].end), (theirs[0].start, theirs[-1].end)
-        texts = statement.text[slice(*spans[0])], passage.text[slice(*spans[1])]
-        same_voice = _TURNED[language].findall(texts[0].lower()) == _TURNED[language].findall(texts[1].lower())
-        if same_voice and not any(map(_JOINED[language].search, texts)):
-            yield _doubt(inquiry, Kind.PARTY, spans[0], passage, spans[1])
-            return
+        words = passage.words[max(0, place - _APART) : place + 1 + _APART]
+        theirs = [word for word in words if word.keys[0] in (left.keys[0], right.keys[0])]
+        spans = [(left.start, right.end), *([(theirs[0].start, theirs[-1].end)] if theirs else [])]
+        if theirs and _linking_words(statement, *spans[0]) == _linking_words(passage, *spans[1]):
+            if not _JOINED[passage.language].search(statement.text, *spans[0]):
+                yield _doubt(inquiry, Kind.PARTY, spans[0], passage, spans[1])
+                return
+
+
+def _linking_words(statement: Statement, start: int, end: int) -> list[str]:
+    """Those that tell "sent by" from "sent to" and from "sent"."""
+    return _LINKS[statement.language].findall(statement.text[start:end].lower())
 
 
 def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:

@@ -12,12 +12,12 @@ from grounding.evidence.passage import Passage
 from grounding.report import Cause, Finding, Kind
 from grounding.text.words import Word, everyday
 
+_ROOT, _OF_THE_WORD = 4, 0.7  # what two forms of a word have in common: letters, and a share of the shorter
 _CAPITALS = re.compile(r"\b[A-Z]{2,6}\b")
 
 
 def check_wording(inquiry: Inquiry) -> list[Observation]:
     """It fails no claim: the score counts these words."""
-    _settle_initials(inquiry)
     start, missing = inquiry.assertion.start, inquiry.missing
     for fault in inquiry.findings if missing else ():
         if fault.fails or fault.kind in (Kind.WORD, Kind.MODALITY):
@@ -25,24 +25,51 @@ def check_wording(inquiry: Inquiry) -> list[Observation]:
     return [Observation(None, found) for found in _missing_wording(inquiry, missing)] if missing else []
 
 
-def _settle_initials(inquiry: Inquiry) -> None:
-    """ "US" is found in "United States", and the other way round."""
+def check_other_forms(inquiry: Inquiry) -> Iterator[Observation]:
+    """A missing word that a close passage has in another form: "exam" in "examination", "US" in "United States"."""
     statement = inquiry.assertion.statement
-    if not any(statement.text[word.start].isupper() for word in inquiry.missing):
+    if not inquiry.missing or not inquiry.closest:
         return
-    for name in names(statement):
-        for word in (word for word in name if word in inquiry.missing):
-            short = word.folded if statement.text[word.start : word.end].isupper() else None
-            given = (_initials(other) for p in inquiry.closest for other in names(p)) if short else ()
-            if (short and len(short) > 1 and any(short in initials for initials in given)) or (
-                len(name) > 1
-                and any(_initials(name).upper() in _CAPITALS.findall(p.text.replace(".", "")) for p in inquiry.closest)
-            ):
-                inquiry.add(Observation(settles=(word.start, word.end)))
+    given = frozenset().union(*(passage.remembered(_beginnings) for passage in inquiry.closest))
+    for word in inquiry.missing:
+        if (statement.text[word.start].isupper() and word is not statement.words[0]) or statement.text[
+            word.start : word.end
+        ].isupper():
+            found = _is_abbreviated(inquiry, word)
+        else:
+            found = word.folded[:_ROOT] in given and any(
+                _share_a_root(word.folded, other) for passage in inquiry.closest for other in passage.spelled
+            )
+        if found:
+            yield Observation(settles=(word.start, word.end))
+
+
+def _beginnings(passage: Statement) -> frozenset[str]:
+    return frozenset(word[:_ROOT] for word in passage.spelled)
+
+
+def _share_a_root(ours: str, theirs: str) -> bool:
+    shorter = min(len(ours), len(theirs))
+    shared = next((i for i in range(shorter) if ours[i] != theirs[i]), shorter)
+    return (
+        ours.isalpha()
+        and theirs.isalpha()
+        and shared >= _ROOT
+        and (shared == shorter or shared > max(_ROOT, _OF_THE_WORD * shorter))
+    )
+
+
+def _is_abbreviated(inquiry: Inquiry, word: Word) -> bool:
+    statement = inquiry.assertion.statement
+    if len(word.folded) > 1 and statement.text[word.start : word.end].isupper():
+        return any(word.folded in _initials(passage.content) for passage in inquiry.closest)
+    name = next((name for name in names(statement) if word in name and len(name) > 1), None)
+    short = (letters for passage in inquiry.closest for letters in _CAPITALS.findall(passage.text.replace(".", "")))
+    return name is not None and _initials(name).upper() in short
 
 
 def _initials(name: Sequence[Word]) -> str:
-    return "".join(word.folded[0] for word in name)
+    return "".join(word.folded[0] for word in name if word.folded)
 
 
 def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Finding]:

@@ -93,7 +93,8 @@ def _is_lead_in(text: str, statement: Statement, asked: frozenset[str], ends_in_
     goes_on = statement.text.partition(": ")[2].strip(" *_") or re.search(r", (?:which|who)\b", text)
     if announces and about_itself and not goes_on:
         return True
-    label = not framing.states_something(text, language) and len(own) <= _LABEL_WORDS
+    counts_items = any(quantity.counts in list_nouns for quantity in statement.quantities)
+    label = len(own) <= _LABEL_WORDS and (counts_items or not framing.states_something(text, language))
     return ends_in_colon and (len(own) <= 1 or label or framing.points_ahead(statement.text, language))
 
 

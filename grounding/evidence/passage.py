@@ -15,7 +15,9 @@ from grounding.languages.patterns import Phrasing
 from grounding.lazy import lazy
 from grounding.quantities.captions import PLAIN, read_cell, read_under_caption
 from grounding.quantities.quantity import Quantity
+from grounding.quantities.rates import rates_in
 from grounding.quantities.reading import read_quantities
+from grounding.quantities.units import Unit
 from grounding.report import Evidence
 from grounding.text.sentences import read_lines, read_sentences
 from grounding.text.words import content_keys, read_keys, read_words, split_words
@@ -130,6 +132,11 @@ class Passage(Statement):
 
     def beside(self, quantity: Quantity) -> frozenset[str]:
         return self._about_value if self.fact else super().beside(quantity)
+
+    def rates(self, quantity: Quantity) -> frozenset[Unit]:
+        """A cell's rate may be in its header."""
+        own = super().rates(quantity)
+        return own or rates_in(self.fact.property, self.language, adverbs=False) if self.fact else own
 
     def wording_of(self, quantity: Quantity) -> str:
         clause = super().wording_of(quantity)

@@ -33,11 +33,13 @@ _IRREGULAR = """
     ambience:ambiance"""
 _BASES = {form: entry.split(":")[0] for entry in _IRREGULAR.split() for form in entry.split(":")[1].split(",")}
 _BRITISH = re.compile(r"is(?<=\w{5})(?=(?:e[ds]?|ing|ations?)\b)|ou(?<=\w{5})(?=r(?:s|ed|ites?|able)?\b)")
+_PLURAL_ACRONYM = re.compile("[b-df-hj-np-tv-xz]{3,5}s")  # "sdks", which the stemmer leaves
 
 
 def _base_form(word: str) -> str:
     american = _BRITISH.sub(lambda match: "iz" if match[0] == "is" else "o", word)
-    return _BASES.get(american, american)
+    singular = american[:-1] if _PLURAL_ACRONYM.fullmatch(american) else american
+    return _BASES.get(singular, singular)
 
 
 # The parts that the rules below are made of.
@@ -148,7 +150,7 @@ _COURTESIES = (
          r"(?:questions?|help|assistance|information)\W+(?:please |just )?(?:let|feel|ask|don't|do not|i)\b"),
     Rule("apology", "I apologise for the confusion.",
          r"(?:i|we) apologi[sz]e|(?:my |our )?apologies|(?:(?:i|we)(?:'m| am|'re| are) )?(?:\w+ )?sorry "
-         r"(?:to hear|for|about|that|your?)\b"),
+         r"(?:to hear|for|about|that|your?|it|this|the)\b"),
     Rule("sympathy", "That sounds frustrating.",
          r"(?:that|this|it)(?:'s| is| sounds| must be| must have been) (?:\w+ ){0,2}(?:frustrating|stressful|annoying"
          r"|upsetting|worrying|disappointing|scary|tough|a pain|no fun)\W*$"
@@ -171,8 +173,9 @@ _CONTRASTS = Contrasts(
     change="rise|increase|grow|climb|raise|boost|jump|surge|higher|up|expand"
     " / fall|decrease|decline|drop|reduce|cut|shrink|dip|lower|down",
     opposites=(
-        "allow|permit / forbid|prohibit|ban|disallow", "enable|activate / disable|deactivate",
-        "include|including / exclude|excluding|except", "require|mandatory|compulsory / optional",
+        "allow|permit / forbid|prohibit|ban|disallow",
+        "enable|activate|turn on|switch on / disable|deactivate|turn off|switch off",
+        "include|including / exclude|excluding|except", "require|must|mandatory|compulsory / optional",
         "accept|approve / reject|deny|refuse", "improve|better / worsen|worse|deteriorate", "win / lose",
         "profit / loss", "surplus / deficit", "succeed|success / fail|failure",
         "open / closed|shut", "add / remove", "more / less|fewer", "most / least", "highest / lowest", "high / low",
@@ -185,7 +188,7 @@ _CONTRASTS = Contrasts(
         "guilty|convicted / innocent|acquitted", "support / oppose", "present / absent", "same|identical / different",
         "early / late", "north / south", "east / west", "majority / minority", "tighten / loosen", "common / rare",
         "possible / impossible",
-        "turn on|switch on / turn off|switch off", "even if|even when / unless|except",
+        "later / sooner|earlier", "even if|even when / unless|except",
     ),
     relations=("before|prior to|ahead of / after", "above|over / below|under", "earlier than / later than"),
     alternatives=(
@@ -314,7 +317,7 @@ LANGUAGE = Language(
         conditions="if|unless|whether|until|when|otherwise|except",
         restrictions="(?<!not )only|except|excluding|unless|provided that|as long as|subject to|apart from|other than",
         relatives="(?<!and )(?<!but )that|who|which|where|whose",
-        agents="by|from|of|is|are|was|were",
+        links="by|from|to|of|for|in|on|with|at|is|are|was|were|not",
         no_denial="only|just|merely|doubt|matter|wonder|more than|less than|fewer than|later than|until|to mention"
         r"|necessarily|always|all\b",
         contrasts="but|while|whereas|although|though|however|despite|except|only",
@@ -357,7 +360,7 @@ LANGUAGE = Language(
         finite_verbs="is|are|was|were|has|have|had|will|can|must|does|did|rose|fell|grew|won|lost|costs|causes|cures"
         r"|kills|(?<=\w )[a-z]{3,}ed (?:by|in|on|to|the|a|an)",
         question_words="what|how|why|when|where|who|which",
-        reader="you|your|i",
+        reader="you|your|i|me",
         pointers=r"(?:as )?(?:\w+ (?:in|by|to)|sources?|see|per)",
         source_titles="(?:sources?|references?|citations?|bibliography|works cited)(?: used| cited)?",
         source_names="sources?|doc(?:ument)?s?|passages?|chunks?|context|ref(?:erence)?s?",

@@ -62,7 +62,7 @@ class Syntax(_Shareable):
     conditions: Phrases = ""  # "if"
     restrictions: Phrases = ""  # narrow a statement: "only", "except"
     relatives: Phrases = ""  # begin a clause that picks things out: "that"
-    agents: Phrases = ""  # turn a statement round: "by"
+    links: Phrases = ""  # say who does what to whom: "by", "to"
     no_denial: Phrases = ""  # after a negation, these make an idiom or a limit: "not only"
     contrasts: Phrases = ""  # end the reach of a denial: "but"
     concedes: Phrases = ""  # begins a sentence whose first comma ends it: "although"

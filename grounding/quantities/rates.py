@@ -49,9 +49,10 @@ def read_rate(text: str, language: Language) -> Rate:
     return Rate(frozenset(_per(match, language) for match in matches), frozenset(keys))
 
 
-def rates_in(text: str, language: Language) -> frozenset[Unit]:
+def rates_in(text: str, language: Language, *, adverbs: bool = True) -> frozenset[Unit]:
     """Every unit that something in the text is given per."""
-    return frozenset(per for match in _PER[language].finditer(text) if isinstance(per := _per(match, language), Unit))
+    found = (_per(match, language) for match in _PER[language].finditer(text) if adverbs or not match["adverb"])
+    return frozenset(per for per in found if isinstance(per, Unit))
 
 
 def rates_after(text: str, end: int, language: Language) -> frozenset[Unit]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grounding.checks.inquiry import Inquiry
-from grounding.checks.numbers.arithmetic import COUNTED, DAY, DURATION, PERCENT, UNDATED, Value, total
+from grounding.checks.numbers.arithmetic import COUNTED, DAY, DURATION, MOMENTS, PERCENT, UNDATED, Value, total
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage, Record
 from grounding.languages.patterns import Phrasing
@@ -67,7 +67,8 @@ class Operands:
         for one in sorted(given, key=self._remoteness):
             quantity, amount = one.quantity, amount_of(one.quantity)
             is_factor = _FACTOR[one.statement.language].match(one.statement.text, quantity.start)
-            if not amount or (quantity.loose and not is_factor):
+            is_idle = quantity.dimension in MOMENTS and target.dimension not in (*MOMENTS, DURATION, COUNTED)
+            if not amount or is_idle or (quantity.loose and not is_factor):
                 continue
             if (abs(amount), quantity.dimension) not in seen and len(self.passages) < _MOST:
                 seen |= {(abs(amount), quantity.dimension), *((abs(value), COUNTED) for value in quantity.values[:1])}
@@ -99,10 +100,16 @@ class Operands:
         target, statement = self.target, self.inquiry.assertion.statement
         closest = self.inquiry.closest[:1]
         telling = statement.topic - everyday(statement.language)
-        if not closest or len(closest[0].context & statement.topic) < (1 if len(telling) == len(statement.topic) == 1 else 2):
+        if not closest or len(closest[0].context & statement.topic) < (
+            1 if len(telling) == len(statement.topic) == 1 else 2
+        ):
             return
         stated = [s.quantity for one in inquiries for s in one.observations if s.quantity and not s.finding]
-        like = [q for q in closest[0].quantities if q.family == target.family and (not q.loose or q.counts == target.counts is not None)]
+        like = [
+            q
+            for q in closest[0].quantities
+            if q.family == target.family and (not q.loose or q.counts == target.counts is not None)
+        ]
         if any(backs(q, target, loosely=False) for q in like):
             yield 0  # the figure is there, for another period or thing
         elif unused := [q for q in like if not any(backs(q, other) for other in stated)]:
@@ -124,8 +131,8 @@ class Operands:
                     assertion = inquiries[other].assertion
                     header = assertion.wording_of(seen.quantity) if assertion.columns else ""
                     yield _Given(cost, assertion.statement, seen.quantity, seen.passage, header)
-                    if cost == OWN and seen.passage and not seen.quantity.is_period:
-                        yield from _beside(seen.passage, NEAR)
+                    if cost < FAR and seen.passage and not seen.quantity.is_period:
+                        yield from _beside(seen.passage, cost + 1)
 
     def _from_sources(self) -> Iterator[_Given]:
         inquiry = self.inquiry

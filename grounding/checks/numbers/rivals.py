@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
 from itertools import islice, pairwise
 
+from grounding.checks.denial import follows_a_denial
 from grounding.checks.inquiry import Inquiry
 from grounding.checks.places import bond, neighbours, place_of
 from grounding.claims.statement import Statement
@@ -117,15 +118,7 @@ class Figure:
 
     def agrees(self, mention: Mention) -> bool:
         """Whether it is the same figure, for the same period. A fall or a payment needs no minus."""
-        quantity, other, passage = self.quantity, mention.quantity, mention.passage
-        if (
-            quantity.bound not in (Bound.EXACT, Bound.ABOUT)
-            and other.bound is Bound.EXACT
-            and other.family == quantity.family
-        ):
-            clause = passage.wording_of(other)
-            if _LIMIT[passage.language].search(clause) or (passage.may_negate and self.assertion.statement.may_negate):
-                quantity = replace(quantity, bound=Bound.EXACT)  # the source sets a limit in other words
+        quantity, other, passage = self._as_bounded_in(mention), mention.quantity, mention.passage
         if not backs(other, quantity):
             negative = bool(other.values and quantity.values) and other.values[0] < 0 < quantity.values[0]
             if not negative or not (passage.is_outflow or _DOWNWARD[passage.language].search(self._wording)):
@@ -133,6 +126,16 @@ class Figure:
             if not backs(replace(other, values=tuple(map(abs, other.values))), quantity):
                 return False
         return not self._rates_anywhere or not self._other_rate(mention)
+
+    def _as_bounded_in(self, mention: Mention) -> Quantity:
+        """The figure without its bound, where the source sets a limit in other words or a denial turns one round."""
+        quantity, other, passage = self.quantity, mention.quantity, mention.passage
+        if quantity.bound in (Bound.EXACT, Bound.ABOUT) or other.family != quantity.family:
+            return quantity
+        turned = follows_a_denial(self.assertion.statement, quantity.lead) != follows_a_denial(passage, other.lead)
+        is_limit = other.bound is Bound.EXACT and _LIMIT[passage.language].search(passage.wording_of(other))
+        both_deny = other.bound is Bound.EXACT and passage.may_negate and self.assertion.statement.may_negate
+        return replace(quantity, bound=Bound.EXACT) if turned or is_limit or both_deny else quantity
 
     @lazy
     def _wording(self) -> str:
@@ -275,6 +278,7 @@ class Figure:
                 for key in neighbours(match.passage, match.quantity.lead, match.quantity.end)
             )
         strange = not match.close and len(match.wide) <= 1 and match.wide.isdisjoint(rival.wide)
+        strange &= not self._speaks_of(set(split_words(rival.passage.text[slice(*rival.quantity.figure)])))
         return rivals >= _WELL_PLACED and strange and len(match.passage.topic) >= _OWN_SUBJECT
 
     def _is_anothers(self, rival: Mention, match: Mention) -> bool:

@@ -64,7 +64,9 @@ class Target:
             giving = [value for value in results if self._gives(value, tolerance)]
             best = min(giving, key=self._strangeness, default=None)
             if best and best.cost <= most:
-                is_plain = best.cost <= 2 * NEAR
+                is_plain = best.cost <= 2 * NEAR or (
+                    len(best.given) == 2 and min(one.cost for one in best.given) == OWN
+                )
                 if self._chance(results, best.cost, tolerance) <= _BY_CHANCE[not is_plain]:
                     return best
         return None

@@ -91,7 +91,9 @@ class _Unbacked:
         rival, quantity = self.inquiry.observations[self.slot].passage, self.quantity
         if rival is None or not _is_bounded(quantity):
             return False
-        return any(_is_bounded(other) and other.family == quantity.family for other in rival.quantities)
+        stated = self.inquiry.assertion.statement.quantities
+        limits = (other for other in rival.quantities if _is_bounded(other) and other.family == quantity.family)
+        return any(not any(other.amounts == one.amounts for one in stated) for other in limits)
 
     def _search(self, most: int) -> bool:
         if self.has_news():

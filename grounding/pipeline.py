@@ -137,7 +137,16 @@ def _by_chunk(whole: Inquiry) -> dict[int, Inquiry]:
             by_chunk[number] = whole
         elif scope:
             single = Inquiry(assertion, whole.question, library, scope, aside=True)
-            if (not single.words or single.share >= _LEAST_SHARE) and run_checks(single).share >= _LEAST_SHARE:
+            if (
+                single.absent == whole.absent
+                and not whole.faults
+                and whole.share >= _LEAST_SHARE
+                and all(p.place.chunk == number for p in (*whole.closest[:1], *whole.relied_on))
+            ):
+                # All that mattered lies in this chunk, so the checks would see the same again.
+                by_chunk[number] = single
+                single.words, single.missing, single.observations = whole.words, whole.missing, whole.observations
+            elif (not single.words or single.share >= _LEAST_SHARE) and run_checks(single).share >= _LEAST_SHARE:
                 if worked and all(passage.place.chunk == number for passage in whole.relied_on):
                     single.observations = [seen for seen in single.observations if seen.quantity not in worked]
                 single.excuse_everyday_words()

@@ -8,12 +8,12 @@ from grounding.checks.denial import directly_denied, is_conditional, polarity
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.places import bond, is_same, neighbours, place_of
-from grounding.checks.terms import Contrast, Term, group_keys, read_terms
+from grounding.checks.terms import Contrast, Term, read_terms, side_keys
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
-from grounding.languages.patterns import Phrasing, listed
+from grounding.languages.patterns import Phrasing
 from grounding.report import Cause, Kind, Status
-from grounding.text.words import Word, content_keys, read_words
+from grounding.text.words import Word, content_keys, read_words, stems
 
 _LEAD = 0.5  # by which a conflicting word must fit the claim better than any that agrees
 # The shares of the words of the claim's clause, and of all its words, that a sentence must have to contradict it.
@@ -21,7 +21,7 @@ _SAME_CLAUSE, _SAME_CLAIM, _NEAR_COPY = 0.5, 0.7, 0.85
 _FIRM = 1.4  # the bond between two places that leaves no doubt
 _CONTRAST = Phrasing(r"\b«syntax.contrasts»\b.*")
 _SHORT_CLAIM = 8  # content words
-_SHORTEST_ROOT = 4  # letters after a prefix such as "un"
+_PREFIXED = Phrasing(r"\b«contrasts.prefixes»(\w{4,})")
 
 
 class _Counterpart(NamedTuple):
@@ -35,18 +35,27 @@ def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
     statement, passages = inquiry.assertion.statement, inquiry.closest
     if not passages:
         return
-    terms = statement.remembered(read_terms)
-    marked: set[object] = {fault.start for fault in inquiry.faults}  # and each source word, so that none is given twice
-    missing = {word.start for word in inquiry.missing}
-    pairs = [
-        (term, [(p, t) for p in near for t in p.remembered(read_terms) if t.group == term.group])
-        for term in terms
-        if term.contrast is not Contrast.SYNONYM or term.start in missing
-        if (near := [p for p in passages if not p.keys.isdisjoint(group_keys(term.group, statement.language))])
-    ]
-    denied = any(finding.kind is Kind.NEGATION for finding in inquiry.faults)
-    for term, others in (*pairs, *_prefixed(inquiry), *(() if denied else _denied(statement, passages))):
-        if others and (seen := _compare(inquiry, term, others, terms)):
+    terms, faults, pairs = statement.remembered(read_terms), inquiry.faults, []
+    missing, denies = {word.start for word in inquiry.missing}, statement.may_negate
+    for term in terms:
+        own, others = side_keys(term.group, term.side, statement.language)
+        if term.contrast is Contrast.DEGREE and (inquiry.aside or not term.side):
+            continue  # only a stronger word says too much
+        alike = [passage for passage in passages if not own.isdisjoint(passage.keys)]
+        may_be_denied = term.contrast is Contrast.OPPOSITE and any(denies or p.may_negate for p in alike)
+        if may_be_denied or not others.isdisjoint(inquiry.closest_keys):
+            near = (p for p in passages if p in alike or not others.isdisjoint(p.keys))
+            pairs.append((term, [(p, t) for p in near for t in p.remembered(read_terms) if t.group == term.group]))
+        elif term.start in missing and (
+            (term.contrast is Contrast.SYNONYM and alike)
+            or any(t[2:4] == term[2:4] for passage in alike for t in passage.remembered(read_terms))
+        ):
+            yield Observation(settles=(term.start, term.end))
+    if not any(fault.kind is Kind.NEGATION for fault in faults):
+        pairs += _denied(statement, passages)
+    marked: set[object] = {fault.start for fault in faults}  # and each source word, so that none is given twice
+    for term, counterparts in (*pairs, *_prefixed(inquiry)):
+        if counterparts and (seen := _compare(inquiry, term, counterparts, terms)):
             if not seen.finding or marked.isdisjoint(places := (seen.finding.start, seen.finding.source)):
                 marked.update(places if seen.finding else ())
                 yield seen
@@ -54,8 +63,6 @@ def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
 
 def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], own: list[Term]) -> Observation | None:
     statement, settled = inquiry.assertion.statement, Observation(settles=(term.start, term.end))
-    if term.contrast is Contrast.SYNONYM:
-        return settled
     ours = polarity(statement, term.start, term.end)
     agrees = [_agree(term, ours, other, polarity(passage, other.start, other.end)) for passage, other in others]
     if all(agrees):
@@ -103,7 +110,7 @@ def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]
         named = {t.side for t in passage.remembered(read_terms) if t.group == term.group}
         asked = any(t.group == term.group and t.side == term.side for t in inquiry.question.remembered(read_terms))
         return len(named) == 1 and not asked
-    return term.contrast is not Contrast.DEGREE or term.side > other.side  # only a stronger word says too much
+    return True
 
 
 def _has_it_too(inquiry: Inquiry, term: Term, passage: Passage) -> bool:
@@ -168,7 +175,11 @@ def _as_term(word: Word, side: int = 0) -> Term:
 def _denied(statement: Statement, passages: list[Passage]) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
     """Each word of the claim that it or a close sentence denies, with every use of that word there."""
     sentences = [passage for passage in passages if not passage.fact]
-    keys = {word.keys[0] for text in (statement, *sentences) if text.may_negate for _, word in directly_denied(text)}
+    texts = [statement] * statement.may_negate
+    texts += (
+        p for p in sentences if p.may_negate and not p.remembered(_after_negations).isdisjoint(statement.keys_said)
+    )
+    keys = {word.keys[0] for text in texts for _, word in directly_denied(text)}
     for word in statement.words if keys else ():
         if (key := word.keys[0]) in keys:
             uses = [
@@ -177,21 +188,29 @@ def _denied(statement: Statement, passages: list[Passage]) -> Iterator[tuple[Ter
             yield _as_term(word), uses
 
 
+def _after_negations(passage: Passage) -> frozenset[str]:
+    """The keys that closely follow a negation. A look at these spares most sentences a reading of their words."""
+    language, keys = passage.language, passage.sequence
+    negations = stems(list(language.negations), language)
+    places = (i for i, key in enumerate(keys) if key in negations or "'" in key)
+    return frozenset(key for i in places for key in keys[i + 1 : i + 4]) - language.grammar
+
+
 def _prefixed(inquiry: Inquiry) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
     """ "Eligible" and "ineligible" are opposites that no list needs to hold."""
-    prefixes, statement = listed(inquiry.library.language.contrasts.prefixes), inquiry.assertion.statement
-    known = frozenset().union(*(passage.spelled for passage in inquiry.closest))
-    for word in statement.content:
-        if (
-            (folded := word.folded) not in known
-            and len(folded) >= _SHORTEST_ROOT
-            and not any(word.keys[0] in p.keys for p in inquiry.closest)
+    statement, closest = inquiry.assertion.statement, inquiry.closest
+    ours = statement.remembered(_roots)
+    for passage in closest:
+        theirs = passage.remembered(_roots)
+        pairs = [(ours[root], root) for root in passage.spelled.intersection(ours)]
+        for stated, given in sorted(
+            [*pairs, *((root, theirs[root]) for root in statement.spelled.intersection(theirs))]
         ):
-            roots = [
-                folded[len(p) :] for p in prefixes if folded.startswith(p) and len(folded) - len(p) >= _SHORTEST_ROOT
-            ]
-            if opposite := known.intersection([*roots, *(prefix + folded for prefix in prefixes)]) - statement.spelled:
-                yield (
-                    _as_term(word),
-                    [(p, _as_term(w, 1)) for p in inquiry.closest for w in p.words if w.folded in opposite],
-                )
+            for word in statement.content if given not in statement.spelled else ():
+                if word.folded == stated and word.keys[0] not in inquiry.closest_keys:
+                    yield _as_term(word), [(passage, _as_term(w, 1)) for w in passage.words if w.folded == given]
+
+
+def _roots(statement: Statement) -> dict[str, str]:
+    """The words with a prefix of denial, by what follows it."""
+    return {match[1]: match[0] for match in _PREFIXED[statement.language].finditer(" ".join(statement.spelled))}

@@ -54,7 +54,7 @@ def check_field_values(inquiry: Inquiry) -> Iterator[Observation]:
     assertion, statement = inquiry.assertion, inquiry.assertion.statement
     for passage in inquiry.closest if inquiry.library.facts and not statement.may_negate else ():
         fact = passage.fact
-        if not fact or fact.subject or not passage.text[:1].isupper() or not passage.topic <= statement.topic:
+        if not fact or fact.subject or not passage.text[:1].isupper() or not passage.spelled <= statement.spelled:
             continue
         words = [word for word in statement.content if word.keys[0] in passage.topic]
         if not words or not fact.property_keys.isdisjoint(statement.keys_said) or passage.topic <= fact.record.naming:

@@ -45,12 +45,13 @@ class Inquiry:
     aside: bool = False  # whether only its score and faults are wanted, as for one chunk of several
     words: list[Word] = field(init=False)  # the content words that count
     missing: list[Word] = field(init=False)  # those that no passage has and no check has settled
+    absent: list[Word] = field(init=False)  # all that no passage has, whether they count or not
     observations: list[Observation] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         """A word taken from the question, or in a bold label before a statement, counts only where a source has it."""
         self.words, asked = self.assertion.statement.content, self.question.topic
-        self.missing = self.scope.lacking(self.words)
+        self.missing = self.absent = self.scope.lacking(self.words)
         if asked and (excused := {w for w in self.missing if w.keys[0] in asked}) and not self._repeats_the_question():
             self._leave_out(excused)
         if (label_end := self.assertion.label_end) and self.missing:
@@ -75,16 +76,25 @@ class Inquiry:
         self.missing = [word for word in self.missing if word not in words]
 
     @lazy
-    def closest(self) -> list[Passage]:
-        """The few passages with most of the claim's words, where they have more than a stray one."""
+    def ranking(self) -> list[tuple[Passage, int]]:
+        """The few passages with most of the claim's words and how many, where they have more than a stray one."""
         statement = self.assertion.statement
-        least = 1 if len(statement.topic) <= _SHORT_CLAIM else 2
-        return [passage for passage, _ in self.scope.closest(statement.content, _CLOSEST, at_least=least)]
+        return self.scope.closest(
+            statement.content, _CLOSEST, at_least=1 if len(statement.topic) <= _SHORT_CLAIM else 2
+        )
+
+    @lazy
+    def closest(self) -> list[Passage]:
+        return [passage for passage, _ in self.ranking]
+
+    @lazy
+    def closest_keys(self) -> frozenset[str]:
+        return frozenset().union(*(passage.keys for passage in self.closest))
 
     @lazy
     def _twins(self) -> list[Passage]:
         """The sentences that read as the claim does, with its digits or others."""
-        if len(self.missing) > 1 or self.assertion.columns:
+        if len(self.absent) > 1 or self.assertion.columns:
             return []
         size, statement = len(self.assertion.plain), self.assertion.statement
         close = self.closest if statement.content else islice(self.scope, _CLOSEST)

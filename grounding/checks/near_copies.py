@@ -73,7 +73,11 @@ def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
     """A name that the sources have, where this sentence has another."""
     statement, missing = inquiry.assertion.statement, set(inquiry.missing)
     strange = [w for w in statement.content if w.keys[0] not in passage.keys and statement.text[w.start].isupper()]
-    if not strange or missing.issuperset(strange):
+    if (
+        not strange
+        or missing.issuperset(strange)
+        or 2 * len(statement.topic & passage.keys) < len(statement.topic) - len(strange)
+    ):
         return
     known = passage.context | passage.heading | (passage.previous.keys if passage.previous else frozenset())
     for name in names(statement, opening=True):

@@ -33,10 +33,10 @@ class _Clause(NamedTuple):
 
 
 def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
-    assertion, statement, scope = inquiry.assertion, inquiry.assertion.statement, inquiry.scope
-    if len(statement.topic) < 2 or not (statement.may_negate or scope.negating):
+    assertion, statement = inquiry.assertion, inquiry.assertion.statement
+    if len(statement.topic) < 2:
         return
-    closest = [(p, count) for p in inquiry.closest if not p.fact and (count := len(p.keys & statement.topic)) > 1]
+    closest = [(passage, count) for passage, count in inquiry.ranking if not passage.fact and count > 1]
     denying = any(passage.may_negate and 3 * count >= len(statement.topic) for passage, count in closest)
     if not closest or not (statement.may_negate or denying):
         return

@@ -49,21 +49,29 @@ def _lexicon(language: Language) -> dict[str, list[_Entry]]:
 
 
 @cache
-def group_keys(group: str, language: Language) -> frozenset[str]:
-    """The keys with which a term of the group can begin."""
-    return frozenset(key for key, entries in _lexicon(language).items() if any(e.group == group for e in entries))
+def side_keys(group: str, side: int, language: Language) -> tuple[frozenset[str], frozenset[str]]:
+    """A telling key of each term on one side of a group, and of each on its other sides."""
+    keys: tuple[set[str], set[str]] = set(), set()
+    for number, names in enumerate(group.split(" / ")):
+        for words in map(split_words, listed(names)):
+            telling = [word for word in words if word not in language.grammar] or words
+            keys[number != side].update(stems(telling[-1:], language))
+    return frozenset(keys[0]), frozenset(keys[1])
 
 
 def read_terms(statement: Statement) -> list[Term]:
     """A figure's own hedge, such as the "up" of "up to 4", is no term."""
     lexicon, words, terms = _lexicon(statement.language), statement.words, []
+    figures = statement.quantities
     for place, word in enumerate(words):
-        for following, exact, *about in lexicon.get(word.keys[0], ()):
+        if word.keys[0] not in lexicon:
+            continue
+        for following, exact, group, side, contrast in lexicon[word.keys[0]]:
             if exact and not word.folded.startswith(exact):
                 continue
             rest = words[place + 1 : place + 1 + len(following)] if following else ()
             if following and tuple(other.keys[0] for other in rest) != following:
                 continue
-            if not any(q.lead <= word.start < q.end and not q.loose for q in statement.quantities):
-                terms.append(Term(word.start, (rest[-1] if rest else word).end, *about))  # type: ignore[arg-type]
+            if not (figures and any(q.lead <= word.start < q.end and not q.loose for q in figures)):
+                terms.append(Term(word.start, (rest[-1] if rest else word).end, group, side, contrast))
     return terms

@@ -4,7 +4,7 @@ The wording is in each language's file, as named rules. This is where and how it
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from grounding.languages.language import Language
 from grounding.languages.patterns import Phrasing, listed
@@ -59,6 +59,7 @@ def is_offer(text: str, language: Language) -> bool:
     return bool(_OFFER[language].search(_plain(text)))
 
 
+@lru_cache(maxsize=4)  # a sentence is asked about when it is cut, and again when it is judged
 def is_refusal(text: str, language: Language) -> bool:
     return bool(_REFUSAL[language].search(_plain(text)))
 
@@ -66,10 +67,10 @@ def is_refusal(text: str, language: Language) -> bool:
 def framing_cuts(text: str, language: Language) -> list[int]:
     """Where to cut a sentence that joins a refusal or a pleasantry to something that may be a fact."""
     plain = _plain(text)
-    turns = {match.end() for match in (_CONCESSION[language].match(plain), *_TURN[language].finditer(plain)) if match}
     after_pleasantry = is_pleasantry(text, language) and _AFTER_PLEASANTRY[language].search(plain)
-    if (turns or after_pleasantry) and is_refusal(text, language):
-        return sorted(turns)
+    if is_refusal(text, language):
+        turns = (_CONCESSION[language].match(plain), *_TURN[language].finditer(plain))
+        return sorted({match.end() for match in turns if match})
     return [after_pleasantry.end()] if after_pleasantry else []
 
 

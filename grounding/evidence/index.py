@@ -70,10 +70,6 @@ class Index:
     def _with_figures(self) -> int:
         return self._where(lambda passage: passage.may_have_quantities)
 
-    @lazy
-    def _negating(self) -> int:
-        return self._where(lambda passage: not passage.fact and passage.may_negate)
-
 
 class Scope:
     """Some passages of an index, such as those that a claim is judged against. It is false when it has none."""
@@ -113,11 +109,6 @@ class Scope:
         """The passages that may state a quantity."""
         return Scope(self.index, self._set & self.index._with_figures)
 
-    @property
-    def negating(self) -> Scope:
-        """The sentences that may deny something."""
-        return Scope(self.index, self._set & self.index._negating)
-
     def with_word(self, word: Word) -> Scope:
         return Scope(self.index, self._set & self.index._having(word))
 
@@ -143,7 +134,8 @@ class Scope:
         if not self._set:
             return []
         index = self.index
-        sets = [*{w.keys[0]: index._having(w) for w in words}.values(), *(index._by_key.having((k,)) for k in keys)]
+        sets = [*{w.keys[0]: index._by_word.get(w.keys) or index._having(w) for w in words}.values()]
+        sets += (index._by_key.having((key,)) for key in keys)
         return [(index._passages[place], count) for place, count in islice(ranked(sets, self._set, at_least), most)]
 
     def cover(self, words: Sequence[Word], needed: Sequence[Passage] = ()) -> list[Passage]:

@@ -13,7 +13,8 @@ from grounding.text.words import split_words
 _ANSWER_SAMPLE, _CHUNK_SAMPLE, _DETECTOR_SAMPLE = 600, 300, 1500  # characters
 _CLEAR_LEAD = 2  # grammar words
 _PLAINLY_ENGLISH = 0.2  # the share of grammar words; a language that has a few of them by chance stays below it
-_STRAY = 0.25  # other languages' grammar words in English text, as a share of its own
+_ONLY_ENGLISH = ("the", "and", "with", "that", "during", "through")  # with these, half that share will do
+_STRAY = 0.34  # other languages' grammar words in English text, as a share of its own
 _FEWEST_WORDS = 5  # for the detector to tell anything from plain ASCII
 _CONFIDENT, _PLAUSIBLE = 0.5, 0.25  # the detector's probability
 # It takes short texts in their larger neighbours for these.
@@ -41,7 +42,8 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
     likeliest, spelled = max(LANGUAGES, key=votes.__getitem__), sum(map(str.isalpha, words))
     foreign = [word for word in words if word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
     if likeliest == ENGLISH.code and _lead(votes) > 0:
-        if votes[likeliest] >= _PLAINLY_ENGLISH * spelled and len(foreign) <= _STRAY * votes[likeliest]:
+        share = _PLAINLY_ENGLISH / (_CLEAR_LEAD if sum(map(words.count, _ONLY_ENGLISH)) >= _CLEAR_LEAD else 1)
+        if votes[likeliest] >= share * spelled and len(foreign) <= _STRAY * votes[likeliest]:
             return ENGLISH
     sample = " ".join(samples)[:_DETECTOR_SAMPLE]
     if spelled >= _FEWEST_WORDS or (spelled and any(char.isalpha() and not char.isascii() for char in sample)):
@@ -77,11 +79,15 @@ def _detector() -> Any:
 
 def other_language(text: str, language: Language) -> Language | None:
     """The language of a chunk, where it is prose and clearly not the answer's."""
-    words = _words(text[:_DETECTOR_SAMPLE])
-    if language is ANY_LANGUAGE or (text.isascii() and sum(map(str.isalpha, words)) < _FEWEST_WORDS):
+    if language is ANY_LANGUAGE or text.lstrip()[:1] in "{[|":
         return None
-    found, votes = detect_language(text), _votes(words)
-    if found is ANY_LANGUAGE or found.code == language.code or text.lstrip()[:1] in "{[|":
+    words = _words(text[:_ANSWER_SAMPLE])
+    if text.isascii() and sum(map(str.isalpha, words)) < _FEWEST_WORDS:
         return None
-    known = bool(found.grammar and language.grammar)
-    return found if not known or votes[found.code] > votes[language.code] else None
+    votes = _votes(words)
+    if _lead(votes) >= _CLEAR_LEAD and votes[language.code] == max(votes.values()):
+        return None
+    found = detect_language(text)
+    if found is ANY_LANGUAGE or found.code == language.code:
+        return None
+    return found if not (found.grammar and language.grammar) or votes[found.code] > votes[language.code] else None

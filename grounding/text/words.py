@@ -105,24 +105,35 @@ def split_words(text: str) -> list[str]:
 
 def read_words(text: str, language: Language) -> list[Word]:
     """Every word of `text` with its range. In Chinese, Japanese and Thai each character is a word."""
-    plain = text.isascii()
-    matches = list(_ASCII_WORD.finditer(text.lower()) if plain else _WORD.finditer(text))
-    folded = [match[0] for match in matches] if plain else [fold(match[0]) for match in matches]
-    filler, negations, new = word_kinds(language).filler, language.negations, tuple.__new__
-    words: list[Word] = []
-    for match, spelled, stem in zip(matches, folded, stems(folded, language), strict=True):
-        start, end = match.span()
-        if not plain and match.lastindex is None:
-            words += _characters(match[0], start, word_kinds(language))
-        elif spelled in filler:
-            acronym = spelled in language.acronyms and text[start:end].isupper()
-            words.append(new(Word, (start, end, spelled, (stem,), acronym, spelled in negations)))
-        else:
-            negates = "'" in spelled
-            words.append(new(Word, (start, end, spelled, (stem,), not negates, negates)))
+    plain, describe, new = text.isascii(), _describer(language), tuple.__new__
+    if plain:
+        words = [new(Word, match.span() + describe(match[0])) for match in _ASCII_WORD.finditer(text.lower())]
+    else:
+        words = []
+        for match in _WORD.finditer(text):
+            if match.lastindex is None:
+                words += _characters(match[0], match.start(), word_kinds(language))
+            else:
+                words.append(new(Word, match.span() + describe(fold(match[0]))))
+    if any(acronym.upper() in text for acronym in language.acronyms):
+        is_name = [word.folded in language.acronyms and text[word.start : word.end].isupper() for word in words]
+        words = [word._replace(content=True) if name else word for word, name in zip(words, is_name, strict=True)]
     if "-" in text or not plain:
         _join_hyphenated(text, words, language)
     return words
+
+
+@cache
+def _describer(language: Language) -> Callable[[str], tuple[str, tuple[str], bool, bool]]:
+    """From a folded word to the fields of a `Word` that follow its range."""
+    stem, filler = _stemmer(language), word_kinds(language).filler
+
+    @lru_cache(_STEMS_KEPT)
+    def describe(folded: str) -> tuple[str, tuple[str], bool, bool]:
+        negates = folded in language.negations or "'" in folded
+        return folded, (stem(folded),), not negates and folded not in filler, negates
+
+    return describe
 
 
 def _join_hyphenated(text: str, words: list[Word], language: Language) -> None:

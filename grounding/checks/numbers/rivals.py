@@ -65,6 +65,7 @@ class Figure:
 
     def __init__(self, inquiry: Inquiry, quantity: Quantity) -> None:
         assertion, question = self.assertion, self.question = inquiry.assertion, inquiry.question
+        self._ranking = inquiry.ranking
         self.quantity, self.scope, self.library = quantity, inquiry.scope, inquiry.library
         # A bare "90" answers the question, so the question says what it counts.
         self.about = assertion.statement if assertion.statement.content else question
@@ -94,6 +95,9 @@ class Figure:
         passages = [passage for passage, _ in closest]
         if not thorough and not closest:
             return
+        if not thorough and not closest[0][0].fact and closest[0][1] > self._runner_up(closest[0][0]):
+            yield from self._mentions_in(passages[:1])  # no other sentence comes close
+            return
         stating = scope.with_figures
         # Only a sentence at least as close as the best one with the claim's digits could outrank it.
         least = 1 if thorough or closest[0][0].fact else max(1, closest[0][1] - 1)
@@ -102,7 +106,15 @@ class Figure:
             stating = stating if len(kinds) > 1 else stating.prose if True in kinds else stating.facts
         passages += [passage for passage, _ in stating.closest(words, _CANDIDATES, years, least)]
         passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
-        family = quantity.family
+        yield from self._mentions_in(passages)
+
+    def _runner_up(self, best: Passage) -> int:
+        """How many of the claim's words the closest other passage has."""
+        counts = (count for passage, count in self._ranking if passage is not best)
+        return next(counts, 1) + 1
+
+    def _mentions_in(self, passages: list[Passage]) -> Iterator[Mention]:
+        quantity, family = self.quantity, self.quantity.family
         for passage in dict.fromkeys(passages):
             for other in self._comparable(passage):
                 if other.family == family or other.values == quantity.values or backs(other, quantity):

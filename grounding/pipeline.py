@@ -55,7 +55,11 @@ def check_answer(
     if not settings.model and (foreign := _foreign_chunks(inquiries, library)):
         library = Library(chunks, language, settings.as_of, foreign)
         inquiries = _examine_all(assertions, library, asked)
-    judged = {one.assertion: _Judged(one, _by_chunk(one)) for one in inquiries if one.assertion.reason is None}
+    judged = {
+        one.assertion: _Judged(one, _by_chunk(one, worded=not settings.entry.counts_words))
+        for one in inquiries
+        if one.assertion.reason is None
+    }
     scores = _score(list(judged.values()), scorer, settings)
     for one in inquiries:
         if one.assertion.reason and _is_lifted(one):  # its words say nothing, so its findings alone decide
@@ -128,9 +132,11 @@ def _foreign_chunks(inquiries: Sequence[Inquiry], library: Library) -> dict[int,
     return {number: language for number, language in found.items() if language}
 
 
-def _by_chunk(whole: Inquiry) -> dict[int, Inquiry]:
-    """The claim against each of the closest chunks alone."""
+def _by_chunk(whole: Inquiry, *, worded: bool) -> dict[int, Inquiry]:
+    """The claim against each of the closest chunks alone. `worded` asks for findings of its missing words."""
     assertion, library, by_chunk = whole.assertion, whole.library, {}
+    if len(library.numbers) == 1 and whole.scope:
+        return {library.numbers[0]: whole}
     content, worked = assertion.statement.content, [seen.quantity for seen in whole.observations if seen.working]
     for number in library.closest_chunks(content, _CHUNKS_TRIED) if content else library.numbers[:_CHUNKS_TRIED]:
         if (scope := library.scope((number,))) == whole.scope:
@@ -150,7 +156,7 @@ def _by_chunk(whole: Inquiry) -> dict[int, Inquiry]:
                 if worked and all(passage.place.chunk == number for passage in whole.relied_on):
                     single.observations = [seen for seen in single.observations if seen.quantity not in worked]
                 single.excuse_everyday_words()
-                single.observations += check_wording(single)
+                single.observations += check_wording(single) if worded else ()
                 by_chunk[number] = single
     return by_chunk
 

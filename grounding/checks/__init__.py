@@ -39,13 +39,18 @@ _FOR_EXEMPT_TEXT: dict[Kind, tuple[Check, ...]] = {
     Kind.NUMBER: (check_numbers,),
     Kind.NEGATION: (check_yes_or_no, check_negation, check_contrasts),
 }
+_FAR_FROM_A_COPY = 0.5  # a chunk with fewer of a claim's words has no sentence that says the opposite
 
 
 def run_checks(inquiry: Inquiry) -> Inquiry:
     """Exempt text gets only the checks that could overrule its exemption."""
     reason = inquiry.assertion.reason
-    wanted = [check for kind in LIFTED_BY[reason] for check in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
-    if not reason and (original := inquiry.copied):  # there is no fault to find in a copy
+    wanted: Sequence[Check] = (
+        [check for kind in LIFTED_BY[reason] for check in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
+    )
+    if inquiry.aside and inquiry.words and inquiry.share < _FAR_FROM_A_COPY:
+        wanted = (check_fields, check_opening_hours, check_triples, check_identifiers, check_numbers)
+    elif not reason and (original := inquiry.copied):  # there is no fault to find in a copy
         figures = inquiry.assertion.statement.quantities
         inquiry.observations += [Observation(original), *(Observation(original, quantity=one) for one in figures)]
         return inquiry

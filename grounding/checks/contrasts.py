@@ -1,14 +1,13 @@
 """A word of the claim, where a close source sentence has its opposite, its denial or another degree of it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from grounding.checks.denial import directly_denied, is_conditional, polarity
-from grounding.checks.findings import against, finding
+from grounding.checks.findings import against, doubt, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.places import bond, is_same, neighbours, place_of
-from grounding.checks.terms import Contrast, Term, read_terms, side_keys
+from grounding.checks.terms import Contrast, Term, prefixed_opposites, read_terms, side_keys
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing
@@ -21,7 +20,6 @@ _SAME_CLAUSE, _SAME_CLAIM, _NEAR_COPY = 0.5, 0.7, 0.85
 _FIRM = 1.4  # the bond between two places that leaves no doubt
 _CONTRAST = Phrasing(r"\b«syntax.contrasts»\b.*")
 _SHORT_CLAIM = 8  # content words
-_PREFIXED = Phrasing(r"\b«contrasts.prefixes»(\w{4,})")
 
 
 class _Counterpart(NamedTuple):
@@ -37,13 +35,19 @@ def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
         return
     terms, faults, pairs = statement.remembered(read_terms), inquiry.faults, []
     missing, denies = {word.start for word in inquiry.missing}, statement.may_negate
+    known = inquiry.closest_keys
     for term in terms:
         own, others = side_keys(term.group, term.side, statement.language)
         if term.contrast is Contrast.DEGREE and (inquiry.aside or not term.side):
             continue  # only a stronger word says too much
+        has_opposite = not others.isdisjoint(known)
+        if not has_opposite and (
+            own.isdisjoint(known) or not (term.contrast is Contrast.OPPOSITE or term.start in missing)
+        ):
+            continue
         alike = [passage for passage in passages if not own.isdisjoint(passage.keys)]
         may_be_denied = term.contrast is Contrast.OPPOSITE and any(denies or p.may_negate for p in alike)
-        if may_be_denied or not others.isdisjoint(inquiry.closest_keys):
+        if may_be_denied or has_opposite:
             near = (p for p in passages if p in alike or not others.isdisjoint(p.keys))
             pairs.append((term, [(p, t) for p in near for t in p.remembered(read_terms) if t.group == term.group]))
         elif term.start in missing and (
@@ -164,7 +168,7 @@ def _conflict(inquiry: Inquiry, term: Term, best: _Counterpart) -> Observation:
         found = finding(Kind.NEGATION, inquiry.assertion, start, term.end, Cause.OPPOSITE, Status.CONTRADICTED)
         return Observation(passage, against(found, passage, first, other.end), settles=(term.start, term.end))
     kind = Kind.MODALITY if term.contrast is Contrast.DEGREE else Kind.WORD
-    found = replace(finding(kind, inquiry.assertion, start, term.end, Cause.DIFFERENT), doubts=True)
+    found = doubt(kind, inquiry.assertion, start, term.end)
     return Observation(passage, against(found, passage, first, other.end))
 
 
@@ -198,19 +202,9 @@ def _after_negations(passage: Passage) -> frozenset[str]:
 
 def _prefixed(inquiry: Inquiry) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
     """ "Eligible" and "ineligible" are opposites that no list needs to hold."""
-    statement, closest = inquiry.assertion.statement, inquiry.closest
-    ours = statement.remembered(_roots)
-    for passage in closest:
-        theirs = passage.remembered(_roots)
-        pairs = [(ours[root], root) for root in passage.spelled.intersection(ours)]
-        for stated, given in sorted(
-            [*pairs, *((root, theirs[root]) for root in statement.spelled.intersection(theirs))]
-        ):
-            for word in statement.content if given not in statement.spelled else ():
-                if word.folded == stated and word.keys[0] not in inquiry.closest_keys:
-                    yield _as_term(word), [(passage, _as_term(w, 1)) for w in passage.words if w.folded == given]
-
-
-def _roots(statement: Statement) -> dict[str, str]:
-    """The words with a prefix of denial, by what follows it."""
-    return {match[1]: match[0] for match in _PREFIXED[statement.language].finditer(" ".join(statement.spelled))}
+    statement, known = inquiry.assertion.statement, inquiry.closest_keys
+    opposites = prefixed_opposites(statement.language)
+    for word in statement.content:
+        if word.keys[0] not in known and not opposites[word.folded].isdisjoint(inquiry.closest_spelled):
+            given = opposites[word.folded] - statement.spelled
+            yield _as_term(word), [(p, _as_term(w, 1)) for p in inquiry.closest for w in p.words if w.folded in given]

@@ -30,6 +30,12 @@ def denials(statement: Statement) -> list[Word]:
 def is_denied(statement: Statement, start: int, end: int) -> bool:
     """A denial reaches over a whole list: "has no wifi, parking or takeout", "wifi and parking are not offered"."""
     text, language = statement.text, statement.language
+    if (
+        not statement.may_negate
+        and statement.spelled.isdisjoint(language.lacking)
+        and not _DENIES_BEHIND[language].search(text, end)
+    ):
+        return False
     first, last = _reach(statement, start, end)
     lacking = (word for word in statement.words if word.folded in language.lacking)
     ahead = [word.start for word in (*denials(statement), *lacking) if first <= word.start < start]
@@ -107,12 +113,17 @@ def is_relative(statement: Statement, position: int) -> bool:
 
 def _reach(statement: Statement, start: int, end: int) -> tuple[int, int]:
     """The stretch around a range in which no new statement begins."""
+    text, breaks = statement.text, statement.remembered(_breaks)
+    return (
+        max((last for _, last in breaks if last <= start), default=0),
+        min((first for first, _ in breaks if first >= end), default=len(text)),
+    )
+
+
+def _breaks(statement: Statement) -> list[tuple[int, int]]:
     text, language = statement.text, statement.language
     breaks = [match.span() for match in _NEW_STATEMENT[language].finditer(text)]
     if _CONCEDES[language].match(text) and (comma := text.find(", ")) > 0:
         if not _LIST_GOES_ON[language].match(text, comma + 2):
             breaks.append((comma, comma + 1))
-    return (
-        max((last for _, last in breaks if last <= start), default=0),
-        min((first for first, _ in breaks if first >= end), default=len(text)),
-    )
+    return breaks

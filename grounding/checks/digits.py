@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from grounding.checks.findings import against, finding
+from grounding.checks.findings import against, doubt
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.quantities.quantity import backs
-from grounding.report import Cause, Kind
+from grounding.report import Kind
 
 _DIGITS = re.compile(r"\d+")
 
@@ -31,7 +30,5 @@ def check_digits(inquiry: Inquiry) -> Iterator[Observation]:
             kind, own, other = Kind.NUMBER, (seen.quantity.start, seen.quantity.end), (given.start, given.end)
         else:
             kind, own, other = Kind.WORD, ours.span(), theirs.span()
-        yield Observation(
-            passage, against(replace(finding(kind, assertion, *own, Cause.DIFFERENT), doubts=True), passage, *other)
-        )
+        yield Observation(passage, against(doubt(kind, assertion, *own), passage, *other))
         return

@@ -153,7 +153,7 @@ def _is_quality(statement: Statement, fact: Fact) -> bool:
 
 def _mention(statement: Statement, passage: Passage, fact: Fact) -> list[Word]:
     """The claim's words for the field, if it speaks of it."""
-    parts = read_words(fact.property, statement.language)
+    parts = passage.remembered(_name_of)
     if len(parts) > 1 and _is_prefix(parts[0], passage, fact):
         parts = parts[1:]
     joined = stems(["".join(part.folded for part in parts)], statement.language)[0]
@@ -174,6 +174,10 @@ def _mention(statement: Statement, passage: Passage, fact: Fact) -> list[Word]:
     if words and fact.path and _in_a_value(words[0], fact) and _is_quality(statement, fact):
         return []
     return words
+
+
+def _name_of(field: Passage) -> list[Word]:
+    return read_words(field.fact.property if field.fact else "", field.language)
 
 
 def _in_a_value(word: Word, fact: Fact) -> bool:

@@ -15,6 +15,12 @@ def finding(
     return Finding(kind, offset + start, offset + end, assertion.text[start:end], cause=cause, fails=fails)
 
 
+def doubt(kind: Kind, assertion: Assertion, start: int, end: int, cause: Cause = Cause.DIFFERENT) -> Finding:
+    """A finding that is too often harmless to fail its claim, but is worth a look."""
+    offset = assertion.start
+    return Finding(kind, offset + start, offset + end, assertion.text[start:end], cause=cause, doubts=True)
+
+
 def against(found: Finding, passage: Passage, start: int, end: int) -> Finding:
     """`found`, with what the passage says in its place."""
     expected = " ".join(passage.text[start:end].split())

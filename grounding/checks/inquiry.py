@@ -92,12 +92,17 @@ class Inquiry:
         return frozenset().union(*(passage.keys for passage in self.closest))
 
     @lazy
+    def closest_spelled(self) -> frozenset[str]:
+        return frozenset().union(*[passage.spelled for passage in self.closest])
+
+    @lazy
     def _twins(self) -> list[Passage]:
         """The sentences that read as the claim does, with its digits or others."""
         if len(self.absent) > 1 or self.assertion.columns:
             return []
         size, statement = len(self.assertion.plain), self.assertion.statement
-        close = self.closest if statement.content else islice(self.scope, _CLOSEST)
+        whole = [passage for passage, count in self.ranking if count >= len(statement.topic) - 1]
+        close = whole if statement.content else islice(self.scope, _CLOSEST)
         alike = [p for p in close if not p.fact and abs(len(p.text) - size) <= _LENGTHS_APART]
         wording = _wording(self.assertion.plain) if alike else ""
         return [p for p in alike if _DIGITS.sub("0", _wording(p.text)) == _DIGITS.sub("0", wording)]

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from grounding.checks.findings import against, finding
+from grounding.checks.findings import against, doubt
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.places import is_same, place_of
 from grounding.checks.wording import names
@@ -12,7 +11,7 @@ from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing
 from grounding.quantities.dates import moment_words
-from grounding.report import Cause, Kind
+from grounding.report import Kind
 from grounding.text.words import Word, content_keys, read_words
 
 _RESTRICTS = Phrasing(r"\b«syntax.restrictions»\b[^,;.:()]*", re.IGNORECASE)
@@ -40,7 +39,7 @@ def check_near_copies(inquiry: Inquiry) -> Iterator[Observation]:
 def _doubt(
     inquiry: Inquiry, kind: Kind, ours: tuple[int, int], passage: Passage, theirs: tuple[int, int]
 ) -> Observation:
-    found = replace(finding(kind, inquiry.assertion, *ours, Cause.DIFFERENT), doubts=True)
+    found = doubt(kind, inquiry.assertion, *ours)
     return Observation(passage, against(found, passage, *theirs))
 
 
@@ -79,6 +78,8 @@ def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
         or 2 * len(statement.topic & passage.keys) < len(statement.topic) - len(strange)
     ):
         return
+    if passage.text[1:].islower():
+        return
     known = passage.context | passage.heading | (passage.previous.keys if passage.previous else frozenset())
     for name in names(statement, opening=True):
         if known.isdisjoint(content_keys(name)) and missing.isdisjoint(name) and _is_name_there(inquiry, name[0]):
@@ -96,7 +97,7 @@ def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
 def _is_name_there(inquiry: Inquiry, word: Word) -> bool:
     """A capital may only begin a sentence, so a source must have it inside one."""
     holders = inquiry.scope.closest([word], _APART)
-    return any(word.keys[0] in content_keys(name) for passage, _ in holders for name in names(passage))
+    return any(word.keys[0] in content_keys(name) for passage, _ in holders for name in passage.remembered(names))
 
 
 def _dropped_condition(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:

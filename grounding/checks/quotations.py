@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from grounding.checks.findings import finding
+from grounding.checks.findings import doubt
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.evidence.index import Scope
-from grounding.report import Kind
+from grounding.report import Cause, Kind
 from grounding.text.words import Word
 
 _QUOTATION = re.compile(
@@ -30,7 +29,7 @@ def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
             len(part) > 1 and _spelled(part) not in _spelled(question.words) and not _quoted(part, scope)
             for part in parts
         ):
-            yield Observation(finding=replace(finding(Kind.QUOTE, assertion, start, end), doubts=True))
+            yield Observation(finding=doubt(Kind.QUOTE, assertion, start, end, Cause.ABSENT))
 
 
 def _spelled(words: Sequence[Word]) -> str:

@@ -1,5 +1,6 @@
 """Where a text uses a word of one of its language's contrasts, such as "rose" of rising against falling."""
 
+from collections.abc import Mapping
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -7,7 +8,10 @@ from typing import NamedTuple
 from grounding.claims.statement import Statement
 from grounding.languages.language import Language
 from grounding.languages.patterns import listed
+from grounding.lazy import Memo
 from grounding.text.words import split_words, stems
+
+_SHORTEST_ROOT, _WORDS_KEPT = 4, 5000
 
 
 class Contrast(Enum):
@@ -59,13 +63,24 @@ def side_keys(group: str, side: int, language: Language) -> tuple[frozenset[str]
     return frozenset(keys[0]), frozenset(keys[1])
 
 
+@cache
+def prefixed_opposites(language: Language) -> Mapping[str, frozenset[str]]:
+    """For any word, itself with each prefix of denial, or without the one that it has."""
+    prefixes = listed(language.contrasts.prefixes)
+
+    def opposites(word: str) -> frozenset[str]:
+        roots = [word[len(prefix) :] for prefix in prefixes if word.startswith(prefix)]
+        long_enough = [root for root in roots if len(root) >= _SHORTEST_ROOT]
+        return frozenset([*long_enough, *(prefix + word for prefix in prefixes if len(word) >= _SHORTEST_ROOT)])
+
+    return Memo(opposites, _WORDS_KEPT)
+
+
 def read_terms(statement: Statement) -> list[Term]:
     """A figure's own hedge, such as the "up" of "up to 4", is no term."""
     lexicon, words, terms = _lexicon(statement.language), statement.words, []
     figures = statement.quantities
-    for place, word in enumerate(words):
-        if word.keys[0] not in lexicon:
-            continue
+    for place, word in [(place, word) for place, word in enumerate(words) if word.keys[0] in lexicon]:
         for following, exact, group, side, contrast in lexicon[word.keys[0]]:
             if exact and not word.folded.startswith(exact):
                 continue

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from grounding.checks.findings import against, finding
+from grounding.checks.findings import against, doubt, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.assertion import Assertion
 from grounding.claims.statement import Statement
@@ -28,24 +27,22 @@ def check_wording(inquiry: Inquiry) -> list[Observation]:
 def check_other_forms(inquiry: Inquiry) -> Iterator[Observation]:
     """A missing word that a close passage has in another form: "exam" in "examination", "US" in "United States"."""
     statement = inquiry.assertion.statement
-    if not inquiry.missing or not inquiry.closest:
+    if not (inquiry.missing and inquiry.closest):
         return
-    given = frozenset().union(*(passage.remembered(_beginnings) for passage in inquiry.closest))
+    given = " " + " ".join(inquiry.closest_spelled)
     for word in inquiry.missing:
         if (statement.text[word.start].isupper() and word is not statement.words[0]) or statement.text[
             word.start : word.end
         ].isupper():
             found = _is_abbreviated(inquiry, word)
         else:
-            found = word.folded[:_ROOT] in given and any(
-                _share_a_root(word.folded, other) for passage in inquiry.closest for other in passage.spelled
+            found = f" {word.folded[:_ROOT]}" in given and any(
+                _share_a_root(word.folded, other)
+                for other in inquiry.closest_spelled
+                if other[:_ROOT] == word.folded[:_ROOT]
             )
         if found:
             yield Observation(settles=(word.start, word.end))
-
-
-def _beginnings(passage: Statement) -> frozenset[str]:
-    return frozenset(word[:_ROOT] for word in passage.spelled)
 
 
 def _share_a_root(ours: str, theirs: str) -> bool:
@@ -63,7 +60,7 @@ def _is_abbreviated(inquiry: Inquiry, word: Word) -> bool:
     statement = inquiry.assertion.statement
     if len(word.folded) > 1 and statement.text[word.start : word.end].isupper():
         return any(word.folded in _initials(passage.content) for passage in inquiry.closest)
-    name = next((name for name in names(statement) if word in name and len(name) > 1), None)
+    name = next((name for name in statement.remembered(names) if word in name and len(name) > 1), None)
     short = (letters for passage in inquiry.closest for letters in _CAPITALS.findall(passage.text.replace(".", "")))
     return name is not None and _initials(name).upper() in short
 
@@ -77,16 +74,13 @@ def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Find
     assertion, closest = inquiry.assertion, None
     text, left = assertion.statement.text, set(missing)
     capitalised = any(text[word.start].isupper() for word in missing)
-    for name in names(assertion.statement) if capitalised else ():
+    for name in assertion.statement.remembered(names) if capitalised else ():
         if not left.isdisjoint(name):
             left.difference_update(name)
             topic = assertion.statement.topic
             closest = closest or max(inquiry.evidence(), key=lambda passage: len(passage.keys & topic), default=None)
             other = _name_in_its_place(assertion, name, closest) if closest else None
-            found = finding(
-                Kind.NAME, assertion, name[0].start, name[-1].end, Cause.DIFFERENT if other else Cause.ABSENT
-            )
-            found = replace(found, doubts=True)
+            found = doubt(Kind.NAME, assertion, name[0].start, name[-1].end, Cause.DIFFERENT if other else Cause.ABSENT)
             yield against(found, closest, other[0].start, other[-1].end) if other and closest else found
     runs: list[list[int]] = []
     for word in sorted(left):
@@ -108,7 +102,7 @@ def names(statement: Statement, *, opening: bool = False) -> list[list[Word]]:
         return text[: word.start].rstrip(' *_"“(')[-1:] not in ("", ":", ".", "|", "#", "-")
 
     for word in statement.words:
-        if word.content and text[word.start].isupper() and (word.keys[0] not in common or is_inside(word)):
+        if text[word.start].isupper() and word.content and (word.keys[0] not in common or is_inside(word)):
             if runs and text[runs[-1][-1].end : word.start] in (" ", "-", "."):
                 runs[-1].append(word)
             else:
@@ -136,7 +130,7 @@ def _name_in_its_place(assertion: Assertion, name: list[Word], passage: Passage)
     before, after = around(assertion.statement.words, name)
     fitting = [
         other
-        for other in names(passage)
+        for other in passage.remembered(names)
         if around(passage.words, other) == (before, after) and (before or after)
         if not all(word.keys[0] in assertion.statement.topic for word in other)
     ]

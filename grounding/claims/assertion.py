@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from grounding.claims.statement import Statement, label_topic
 from grounding.lazy import lazy
 from grounding.quantities.quantity import Quantity
+from grounding.quantities.rates import rate_words, rates_in
+from grounding.quantities.units import Unit
 from grounding.text.identifiers import Form, Identifier, read_identifiers
 from grounding.text.markers import Marker
 from grounding.text.sentences import Range
@@ -31,7 +33,7 @@ class Assertion:
     @lazy
     def identifiers(self) -> list[Identifier]:
         """Also in a link's target, which the statement leaves out. What reads as a figure, such as Q3, is none."""
-        text = blank(self.text, ((m.start - self.start, m.end - self.start) for m in self.markers))
+        text = blank(self.text, [(m.start - self.start, m.end - self.start) for m in self.markers])
         found = read_identifiers(text)
         shown = self.statement.text
         found = [one for one in found if shown[one.start : one.end] == one.text or text[: one.start].endswith("](")]
@@ -43,9 +45,21 @@ class Assertion:
             or not any(q.start <= o.start + 1 and o.end <= q.end + 2 and q.end > o.start for q in figures)
         ]
 
+    @lazy
+    def rates(self) -> frozenset[Unit]:
+        """Every unit that something in it, or in its headers, is given per."""
+        statement = self.statement
+        if (
+            not self.columns
+            and "/" not in statement.text
+            and statement.spelled.isdisjoint(rate_words(statement.language))
+        ):
+            return frozenset()
+        return rates_in(self.as_sentence, statement.language)
+
     @property
     def cites(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(number for marker in self.markers for number in marker.cites))
+        return tuple(dict.fromkeys(n for marker in self.markers for n in marker.cites)) if self.markers else ()
 
     @property
     def without_markers(self) -> str:

@@ -38,6 +38,7 @@ _FIRST_PERSON = Phrasing(r"\W*(?:\w+,? ){0,3}«framing.asker»\b")
 _SELF_REPORT = Phrasing(r"\b(?:«framing.source_titles»|«framing.self_reports»)\b")
 
 
+@lru_cache(maxsize=4)
 def _plain(text: str) -> str:
     """As the rules are written, with every character in its place. Ignoring case instead is three times as slow."""
     return text.replace("İ", "i").lower().replace("’", "'")
@@ -50,6 +51,7 @@ def attributions(text: str, language: Language) -> list[Range]:
     return [match.span() for match in (opener, *_ATTRIBUTION[language].finditer(plain)) if match]
 
 
+@lru_cache(maxsize=4)
 def is_pleasantry(text: str, language: Language) -> bool:
     return bool(_PLEASANTRY[language].match(_plain(text)))
 

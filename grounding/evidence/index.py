@@ -8,10 +8,11 @@ from operator import add
 
 from grounding.evidence.bitsets import KeyedSets, as_set, leaders, members, ranked
 from grounding.evidence.passage import Passage
-from grounding.lazy import lazy
+from grounding.lazy import Memo, lazy
 from grounding.text.words import Word
 
 _MOST_EVIDENCE = 8
+_WORDS_KEPT = 50_000
 _SHORTEST_COMPOUND = 4  # letters
 
 
@@ -21,7 +22,7 @@ class Index:
     def __init__(self, passages: Iterable[Passage]) -> None:
         self._passages = sorted(passages, key=lambda passage: len(passage.keys))
         self._by_key = KeyedSets([passage.keys for passage in self._passages])
-        self._by_word: dict[tuple[str, ...], int] = {}
+        self._by_word = Memo(self._having, _WORDS_KEPT)
         self._places: dict[int, list[int]] = {}
         for place, passage in enumerate(self._passages):
             self._places.setdefault(passage.place.chunk, []).append(place)
@@ -41,14 +42,11 @@ class Index:
         keys = list(chain.from_iterable(passage.sequence for passage in self._passages))
         return frozenset(map(add, keys, keys[1:]))
 
-    def _having(self, word: Word) -> int:
-        """The passages that have the word, also written apart: "take out" has "takeout"."""
-        found = self._by_word.get(word.keys)
-        if found is None:
-            found = self._by_key.having(word.keys)
-            if not found and word.keys[0] in self.pairs and len(word.keys[0]) >= _SHORTEST_COMPOUND:
-                found = self._by_compound.having(word.keys[:1])
-            self._by_word[word.keys] = found
+    def _having(self, keys: tuple[str, ...]) -> int:
+        """The passages that have a word with these keys, also written apart: "take out" has "takeout"."""
+        found = self._by_key.having(keys)
+        if not found and len(keys[0]) >= _SHORTEST_COMPOUND and keys[0] in self.pairs:
+            return self._by_compound.having(keys[:1])
         return found
 
     def _where(self, holds: Callable[[Passage], object]) -> int:
@@ -110,7 +108,7 @@ class Scope:
         return Scope(self.index, self._set & self.index._with_figures)
 
     def with_word(self, word: Word) -> Scope:
-        return Scope(self.index, self._set & self.index._having(word))
+        return Scope(self.index, self._set & self.index._by_word[word.keys])
 
     def with_key(self, *keys: str) -> Scope:
         """The passages that have any of the keys."""
@@ -121,11 +119,11 @@ class Scope:
         return Scope(self.index, self._set & self.index._by_value.having(keys))
 
     def has(self, word: Word) -> bool:
-        return bool(self.index._having(word) & self._set)
+        return bool(self.index._by_word[word.keys] & self._set)
 
     def lacking(self, words: Iterable[Word]) -> list[Word]:
-        known, having, within = self.index._by_word.get, self.index._having, self._set
-        return [word for word in words if not (known(word.keys) or having(word)) & within]
+        having, within = self.index._by_word, self._set
+        return [word for word in words if not having[word.keys] & within]
 
     def closest(
         self, words: Iterable[Word], most: int, keys: Iterable[str] = (), at_least: int = 1
@@ -134,14 +132,14 @@ class Scope:
         if not self._set:
             return []
         index = self.index
-        sets = [*{w.keys[0]: index._by_word.get(w.keys) or index._having(w) for w in words}.values()]
+        sets = [*{w.keys[0]: index._by_word[w.keys] for w in words}.values()]
         sets += (index._by_key.having((key,)) for key in keys)
         return [(index._passages[place], count) for place, count in islice(ranked(sets, self._set, at_least), most)]
 
     def cover(self, words: Sequence[Word], needed: Sequence[Passage] = ()) -> list[Passage]:
         """Few passages that between them have every word that the scope has, starting from `needed`."""
         index, chosen = self.index, list(dict.fromkeys(needed))
-        sets = {word.keys[0]: index._having(word) & self._set for word in words}
+        sets = {word.keys[0]: index._by_word[word.keys] & self._set for word in words}
         covered = {word.keys[0] for word in words for passage in chosen if not passage.keys.isdisjoint(word.keys)}
         left = [passages for key, passages in sets.items() if passages and key not in covered]
         while left and len(chosen) < _MOST_EVIDENCE:

@@ -17,7 +17,7 @@ _SPELLED = Phrasing(
     r"(?:(?P<quarter>«measures.quarter»)|«measures.half_year»)\b",
     re.IGNORECASE,
 )
-_MAY_BE_SPELLED = Phrasing("«measures.quarter»|«measures.half_year»")
+_MAY_BE_SPELLED = Phrasing("[ -](?i:«measures.quarter»|«measures.half_year»)")
 _CENTURY = 2000
 
 
@@ -28,7 +28,7 @@ def read_fiscal_periods(text: str, language: Language) -> Iterator[Quantity]:
         if year := match["year"]:
             start = match.end("part") if part else match.start()
             yield Quantity(start, match.end(), YEAR, (_CENTURY + int(year) % 100,))
-    for match in _SPELLED[language].finditer(text) if _MAY_BE_SPELLED[language].search(text.lower()) else ():
+    for match in _SPELLED[language].finditer(text) if _MAY_BE_SPELLED[language].search(text) else ():
         number = int(match["digit"]) if match["digit"] else language.numerals.ordinals.get(match["word"].lower(), 0)
         if 0 < number <= (4 if match["quarter"] else 2):
             yield Quantity(*match.span(), QUARTER if match["quarter"] else HALF, (number,))

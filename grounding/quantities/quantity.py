@@ -89,7 +89,8 @@ class Quantity:
             return [f"#{(self.label or '')[-_LOCAL_NUMBER:]}"]
         if self.unit in (QUARTER, HALF):
             return [f"#{self.dimension[0]}{self.values[0]:g}"]
-        return [f"#{value:.9g}" for value in dict.fromkeys((*self.values, *self.amounts))]
+        values = self.values if self.unit.factor == 1 else dict.fromkeys((*self.values, *self.amounts))
+        return [f"#{value:.9g}" for value in values]
 
 
 def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grounding.languages.language import Language
 from grounding.languages.patterns import Phrasing, by_name
 from grounding.quantities.units import SYMBOLS, Unit, unit_names
-from grounding.text.words import read_keys
+from grounding.text.words import read_keys, split_words
 
 _PER = Phrasing(
     r"(?:\b«measures.per»[ -]|(?<=[\w%€£$])/(?=[a-z]))(?P<thing>(?:\d[\d,.]* ?)?[^\W\d]+)"
@@ -32,6 +32,15 @@ class Rate(NamedTuple):
 def _units(language: Language) -> dict[str, Unit]:
     periods = by_name(language.measures.periods) | by_name(language.measures.period_adverbs)
     return unit_names(language) | {name: SYMBOLS.get(period, _QUARTER) for name, period in periods.items()}
+
+
+@cache
+def rate_words(language: Language) -> frozenset[str]:
+    """A rate of a unit has one of these folded words, or a slash."""
+    measures = language.measures
+    return frozenset(
+        split_words(" ".join([measures.per, *measures.periods.values(), *measures.period_adverbs.values()]))
+    )
 
 
 def _per(match: re.Match[str], language: Language) -> Unit | str:

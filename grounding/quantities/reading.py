@@ -87,9 +87,8 @@ def _vocabulary(language: Language) -> _Vocabulary:
 
 def may_have_quantities(text: str, language: Language, spelled: frozenset[str]) -> bool:
     """A quick test that is never wrongly false. `spelled` holds the text's folded words."""
-    return not (spelled.isdisjoint(_vocabulary(language).starts) and "".join(spelled).isalpha()) or may_have_han_number(
-        text
-    )
+    wordless = not "".join(spelled).isalpha()
+    return wordless or not _vocabulary(language).starts.isdisjoint(spelled) or may_have_han_number(text)
 
 
 def read_quantities(text: str, language: Language, spelled: frozenset[str] | None = None) -> list[Quantity]:

@@ -13,8 +13,8 @@ from grounding.text.words import split_words
 _ANSWER_SAMPLE, _CHUNK_SAMPLE, _DETECTOR_SAMPLE = 600, 300, 1500  # characters
 _CLEAR_LEAD = 2  # grammar words
 _PLAINLY_ENGLISH = 0.2  # the share of grammar words; a language that has a few of them by chance stays below it
-_ONLY_ENGLISH = ("the", "and", "with", "that", "during", "through")  # with these, half that share will do
-_STRAY = 0.34  # other languages' grammar words in English text, as a share of its own
+_TELLING = 4  # grammar words of three letters or more, or twice as many different ones: then half that share will do
+_STRAY = 0.25  # other languages' grammar words in English text, as a share of its own
 _FEWEST_WORDS = 5  # for the detector to tell anything from plain ASCII
 _CONFIDENT, _PLAUSIBLE = 0.5, 0.25  # the detector's probability
 # It takes short texts in their larger neighbours for these.
@@ -40,9 +40,10 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
         words += _words(" ".join(samples[1:]))
         votes = _votes(words)
     likeliest, spelled = max(LANGUAGES, key=votes.__getitem__), sum(map(str.isalpha, words))
-    foreign = [word for word in words if word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
+    foreign = [word for word in words if len(word) > 1 and word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
     if likeliest == ENGLISH.code and _lead(votes) > 0:
-        share = _PLAINLY_ENGLISH / (_CLEAR_LEAD if sum(map(words.count, _ONLY_ENGLISH)) >= _CLEAR_LEAD else 1)
+        telling = sum(len(word) > 2 and word in ENGLISH.grammar for word in words)
+        share = _PLAINLY_ENGLISH / (2 if telling >= _TELLING or len(ENGLISH.grammar.intersection(words)) > 2 * _TELLING else 1)
         if votes[likeliest] >= share * spelled and len(foreign) <= _STRAY * votes[likeliest]:
             return ENGLISH
     sample = " ".join(samples)[:_DETECTOR_SAMPLE]

@@ -18,7 +18,7 @@ _IDENTIFIER = re.compile(
     r"|(?P<code>(?<![A-Za-z0-9])(?:(?:[A-Z]{1,8}-){0,3}(?:[A-Z]{1,8}[-‑]|[A-Za-z]{1,12})|\d{1,12}[A-Za-z]{1,12})\d"
     r"[A-Za-z0-9]*+(?:-(?=[A-Z]*\d|[A-Z]{1,3}\b)[A-Z0-9]++\b)*+(?!\.\d))"
 )
-_MAY_HAVE_ONE = re.compile(r"[@_/`]|--|[A-Za-z][-‑]?\d|[a-z0-9]\.[a-z][a-z]")
+_MAY_HAVE_ONE = re.compile(r"[-@_/`.\d](?:(?<=[@_/`])|(?<=--)|(?<=[A-Za-z]\d)|(?<=[A-Z][-‑]\d)|(?<=\.)[a-z][a-z])")
 _CODE_SPAN = re.compile(r"`([^`\n]{1,2000})`")
 _IN_CODE_SPAN = re.compile(r"(?<![\w./-])[A-Za-z]\w*+(?:[.-][A-Za-z]\w*+)*+")
 _COMPOUND = re.compile(r"[_.-]|[a-z][A-Z]")

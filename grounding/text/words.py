@@ -5,7 +5,7 @@ import threading
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import Stemmer
 
 from grounding.languages.language import Language
 from grounding.languages.patterns import listed
+from grounding.lazy import Memo
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\u3005"
 KANA = "\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"
@@ -60,15 +61,22 @@ class _Kinds(NamedTuple):
     particles: frozenset[str]
     filler_characters: frozenset[str]
     negating_characters: frozenset[str]
+    acronyms: tuple[str, ...]  # as they are written
 
 
 @cache
 def word_kinds(language: Language) -> _Kinds:
     syntax = language.syntax
-    others = (
+    particles, filler, negating = (
         frozenset(listed(names)) for names in (syntax.particles, syntax.filler_characters, syntax.negating_characters)
     )
-    return _Kinds(language.grammar | language.negations | language.discourse, *others)
+    return _Kinds(
+        language.grammar | language.negations | language.discourse,
+        particles,
+        filler,
+        negating,
+        tuple(map(str.upper, language.acronyms)),
+    )
 
 
 @cache
@@ -77,12 +85,11 @@ def _stemmer(language: Language) -> Callable[[str], str]:
         return str
     stemmer, lock = Stemmer.Stemmer(language.stemmer, 0), threading.Lock()  # it serves one thread at a time
 
-    @lru_cache(_STEMS_KEPT)
     def stem(word: str) -> str:
         with lock:
             return str(stemmer.stemWord(language.base_form(word)))
 
-    return stem
+    return Memo(stem, _STEMS_KEPT).__getitem__
 
 
 def stems(folded: list[str], language: Language) -> list[str]:
@@ -115,7 +122,7 @@ def read_words(text: str, language: Language) -> list[Word]:
                 words += _characters(match[0], match.start(), word_kinds(language))
             else:
                 words.append(new(Word, match.span() + describe(fold(match[0]))))
-    if any(acronym.upper() in text for acronym in language.acronyms):
+    if any(map(text.__contains__, word_kinds(language).acronyms)):
         is_name = [word.folded in language.acronyms and text[word.start : word.end].isupper() for word in words]
         words = [word._replace(content=True) if name else word for word, name in zip(words, is_name, strict=True)]
     if "-" in text or not plain:
@@ -128,12 +135,11 @@ def _describer(language: Language) -> Callable[[str], tuple[str, tuple[str], boo
     """From a folded word to the fields of a `Word` that follow its range."""
     stem, filler = _stemmer(language), word_kinds(language).filler
 
-    @lru_cache(_STEMS_KEPT)
     def describe(folded: str) -> tuple[str, tuple[str], bool, bool]:
         negates = folded in language.negations or "'" in folded
         return folded, (stem(folded),), not negates and folded not in filler, negates
 
-    return describe
+    return Memo(describe, _STEMS_KEPT).__getitem__
 
 
 def _join_hyphenated(text: str, words: list[Word], language: Language) -> None:

@@ -98,11 +98,7 @@ class _Check(Figure):
 
     def run(self) -> Checked:
         quantity = self.quantity
-        if (
-            quantity.loose
-            and not quantity.days
-            and not self.scope.closest(self.about.content, 1, at_least=max(2, len(self.near)))
-        ):
+        if quantity.loose and not quantity.days and self.most_shared < max(2, len(self.near)):
             return Checked(quantity, None)  # no sentence says the same, with this figure or another
         # The same digits in a close passage nearly always settle it; only then are other spellings looked for.
         for thorough in (False, True):
@@ -160,9 +156,7 @@ class _Check(Figure):
         )
         if spelled and quantity.values[0] == 2 and not picks_out and not (rival and rival.same_noun):
             # A source names both more often than it counts them.
-            return quantity.counts in list_nouns(self.library.language) or not self.scope.closest(
-                self.about.content, 1, at_least=len(self.topic)
-            )
+            return quantity.counts in list_nouns(self.library.language) or self.most_shared < max(1, len(self.topic))
         return quantity.counts in list_nouns(self.library.language) or (spelled and bool(picks_out))
 
     def _names_a_column(self) -> bool:

@@ -83,6 +83,12 @@ class Figure:
             self.near = self.near or self.topic
         self.in_long_run = len(assertion.statement.quantities) > _MOST_IN_PASSAGE and not assertion.columns
 
+    @property
+    def most_shared(self) -> int:
+        """How many of the words that it is about the closest passage has."""
+        own = self.about is self.assertion.statement
+        return next((count for _, count in (self._ranking if own else self.scope.closest(self.about.content, 1))), 0)
+
     def mentions(self, thorough: bool) -> Iterator[Mention]:
         """The comparable quantities of the closest passages, and of the closest that have this figure."""
         quantity, words, scope = self.quantity, self.about.content, self.scope
@@ -95,11 +101,12 @@ class Figure:
         passages = [passage for passage, _ in closest]
         if not thorough and not closest:
             return
-        if not thorough and not closest[0][0].fact and closest[0][1] > self._runner_up(closest[0][0]):
-            yield from self._mentions_in(passages[:1])  # no other sentence comes close
+        if not thorough and not (years or self.assertion.lead_in) and not any(passage.fact for passage in passages):
+            # Only a sentence about as close as the best one with the claim's digits could outrank it.
+            close = [p for p, count in self._ranking if count >= closest[0][1] - 1 and not p.fact]
+            yield from self._mentions_in([p for p, count in closest if count >= closest[0][1] - 1] + close)
             return
         stating = scope.with_figures
-        # Only a sentence at least as close as the best one with the claim's digits could outrank it.
         least = 1 if thorough or closest[0][0].fact else max(1, closest[0][1] - 1)
         if not thorough:  # a field is outranked only by a field, and a sentence by a sentence
             kinds = {passage.fact is None for passage in passages}
@@ -107,11 +114,6 @@ class Figure:
         passages += [passage for passage, _ in stating.closest(words, _CANDIDATES, years, least)]
         passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
         yield from self._mentions_in(passages)
-
-    def _runner_up(self, best: Passage) -> int:
-        """How many of the claim's words the closest other passage has."""
-        counts = (count for passage, count in self._ranking if passage is not best)
-        return next(counts, 1) + 1
 
     def _mentions_in(self, passages: list[Passage]) -> Iterator[Mention]:
         quantity, family = self.quantity, self.quantity.family
@@ -157,7 +159,7 @@ class Figure:
     def _rates_anywhere(self) -> frozenset[Unit]:
         if self.quantity.is_period or self.quantity.unit is TIME:
             return frozenset()
-        return rates_in(self.assertion.as_sentence, self.library.language)
+        return self.assertion.rates
 
     def _other_rate(self, mention: Mention) -> bool:
         passage = mention.passage
@@ -208,7 +210,7 @@ class Figure:
             or len(passage.topic) < _OWN_SUBJECT
         ):
             return False
-        return bool(self.scope.closest(self.about.content, 1, at_least=max(2, len(self.about.topic))))
+        return self.most_shared >= max(2, len(self.about.topic))
 
     def could_replace(self, mention: Mention) -> bool:
         quantity, other = self.quantity, mention.quantity

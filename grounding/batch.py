@@ -30,12 +30,14 @@ class Tally:
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
     scores: Counter[tuple[Status, int]] = field(default_factory=Counter)
     missing_citations: int = 0
+    doubtful: int = 0  # of the supported claims
     signature: str = ""
 
     def add(self, report: Report) -> None:
         self.answers[report.status] += 1
         self.scores.update((claim.status, min(BINS - 1, int(claim.score * BINS + 1e-9))) for claim in report.claims)
         self.missing_citations += sum(claim.citation is Citation.MISSING for claim in report.claims)
+        self.doubtful += sum(claim.doubtful for claim in report.claims)
         if report.error is None:
             self.signature = report.signature
 
@@ -43,6 +45,7 @@ class Tally:
         self.answers += other.answers
         self.scores += other.scores
         self.missing_citations += other.missing_citations
+        self.doubtful += other.doubtful
         self.signature = other.signature or self.signature
 
     @property

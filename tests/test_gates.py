@@ -12,6 +12,7 @@ FAULTY = {
     "unsupported": "Penguins guard the gate.",
     "wrong-number": "The lift carries 46,000 visitors.",
     "contradicted": "The lift does not carry visitors.",
+    "doubtful": "The lift of Acme carries 46 visitors.",
     "missing-citation": "The lift carries 46 visitors [1][7].",
     "unchecked": "",
 }
@@ -83,3 +84,11 @@ def test_a_stopped_run_leaves_no_worker_and_no_part_file(jsonl, tmp_path, signal
     assert (len(workers) >= 2, alive, (tmp_path / "out.jsonl").exists()) == (True, [], False)
     if signal == "terminate":
         assert (run.returncode, errors, list(tmp_path.glob(".*.part"))) == (143, b"", [])
+
+
+def test_disclaimers_as_a_flag_and_as_a_setting(grounding, jsonl, tmp_path):
+    path = jsonl([GOOD | {"answer": f"{GOOD['answer']} Not legal advice."}])
+    gate = ("check", path, "--fail-on", "unsupported")
+    assert [grounding(*gate, *flags).returncode for flags in ([], ["--disclaimer", "Not legal advice"])] == [1, 0]
+    (tmp_path / "pyproject.toml").write_text('[tool.grounding]\ndisclaimers = ["Not legal advice."]\n', "utf-8")
+    assert grounding(*gate).returncode == 0

@@ -1,6 +1,8 @@
 """What must hold for any text. The generators favour the characters that the parsers look for."""
 
 import json
+import random
+import re
 from itertools import pairwise
 
 from hypothesis import given
@@ -10,6 +12,7 @@ from grounding import check
 from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks
 from grounding.files.literals import read_literal
+from grounding.files.samples import sample
 from grounding.languages import language_for
 from grounding.quantities.reading import read_quantities
 from grounding.repair.edits import EditKind, apart, apply_edits, compose, edit_at
@@ -98,3 +101,20 @@ def test_a_json_string_reads_as_json_reads_it_and_each_character_is_placed(text)
     if not set(said) & set("\b\f\r\t"):
         assert field.value == said
         assert [json.loads(f'"{written[a:b]}"') for a, b in pairwise(field.positions)] == list(said)
+
+
+def test_a_copy_is_never_flagged_and_a_changed_digit_never_passes_plainly():
+    chance, rows = random.Random(0), [json.loads(line) for line in sample("batch.jsonl").data.splitlines()]
+    pairs = {
+        (text, chunk)
+        for row in rows
+        for chunk in row["chunks"]
+        if isinstance(chunk, str)
+        for text in re.findall(r"[A-Z][^.|\n]*\d[^.|\n]*\.(?!\d)", chunk)
+    }
+    assert len(pairs) > 50
+    for text, chunk in sorted(pairs):
+        assert [claim.flagged or claim.doubtful for claim in check(text, [chunk]).claims] == [False]
+        place = chance.choice([match.start() for match in re.finditer(r"\d+", text)])
+        changed = text[:place] + chance.choice("123456789".replace(text[place], "")) + text[place + 1 :]
+        assert any(claim.flagged or claim.doubtful for claim in check(changed, [chunk]).claims), changed

@@ -7,6 +7,7 @@ from grounding.checks.digits import check_digits
 from grounding.checks.fields import check_field_values, check_fields
 from grounding.checks.identifiers import check_identifiers
 from grounding.checks.inquiry import Check, Inquiry, Observation
+from grounding.checks.list_items import check_list_item
 from grounding.checks.near_copies import check_near_copies
 from grounding.checks.negation import check_negation
 from grounding.checks.numbers.check import check_numbers
@@ -29,6 +30,7 @@ CHECKS: tuple[Check, ...] = (
     check_numbers,
     check_negation,
     check_contrasts,
+    check_list_item,
     check_other_forms,
     check_near_copies,
     check_digits,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grounding.checks.denial import directly_denied, is_conditional, polarity
+from grounding.checks.denial import directly_denied, is_conditional, polarity, turns_a_limit
 from grounding.checks.findings import against, doubt, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.places import bond, is_same, neighbours, place_of
@@ -19,6 +19,7 @@ _LEAD = 0.5  # by which a conflicting word must fit the claim better than any th
 _SAME_CLAUSE, _SAME_CLAIM, _NEAR_COPY = 0.5, 0.7, 0.85
 _FIRM = 1.4  # the bond between two places that leaves no doubt
 _CONTRAST = Phrasing(r"\b«syntax.contrasts»\b.*")
+_THROUGH = Phrasing(r" ?[-–] ?|(?! «syntax.and_words» | «syntax.or_words» )«measures.range_words»")
 _SHORT_CLAIM = 8  # content words
 
 
@@ -31,12 +32,15 @@ class _Counterpart(NamedTuple):
 
 def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
     statement, passages = inquiry.assertion.statement, inquiry.closest
-    if not passages:
+    if not passages or inquiry.assertion.is_denied_ahead:
         return
     terms, faults, pairs = statement.remembered(read_terms), inquiry.faults, []
     missing, denies = {word.start for word in inquiry.missing}, statement.may_negate
     known = inquiry.closest_keys
+    offset = inquiry.assertion.start
     for term in terms:
+        if faults and any(fault.start <= offset + term.start < fault.end for fault in faults):
+            continue
         own, others = side_keys(term.group, term.side, statement.language)
         if term.contrast is Contrast.DEGREE and (inquiry.aside or not term.side):
             continue  # only a stronger word says too much
@@ -69,6 +73,9 @@ def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], o
     statement, settled = inquiry.assertion.statement, Observation(settles=(term.start, term.end))
     ours = polarity(statement, term.start, term.end)
     agrees = [_agree(term, ours, other, polarity(passage, other.start, other.end)) for passage, other in others]
+    sides = [other.side for passage, other in others if passage is others[0][0]]
+    if term.contrast is Contrast.ALTERNATIVE and sides[0] < term.side < sides[-1] and _spans_them(*others[:2]):
+        return settled
     if all(agrees):
         return settled if any(other.side == term.side for _, other in others) else None
     place = place_of(statement, term.start, term.end)
@@ -82,6 +89,12 @@ def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], o
     if rivalled or not best.same_place or not _conflicts(inquiry, term, best, own):
         return settled if any(one.term.side == term.side for one in found[True]) else None
     return _conflict(inquiry, term, best)
+
+
+def _spans_them(first: tuple[Passage, Term], last: tuple[Passage, Term]) -> bool:
+    """ "Monday to Friday" takes in days that it does not name."""
+    (passage, start), end = first, last[1]
+    return bool(_THROUGH[passage.language].fullmatch(passage.text, start.end, end.start))
 
 
 def _agree(term: Term, ours: bool | None, other: Term, theirs: bool | None) -> bool:
@@ -106,11 +119,11 @@ def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]
         conditional = is_conditional(statement, term.start) or is_conditional(passage, other.start)
         excepts = _CONTRAST[passage.language].search(passage.text, other.end)  # "cats are not, but dogs are"
         conditional |= bool(excepts and content_keys(read_words(excepts[0], passage.language)) & statement.topic)
-        return not conditional
+        return not conditional and not turns_a_limit(statement, passage)
     if term.contrast is Contrast.RELATION:
         following = neighbours(statement, term.start, term.end)[1]
         return following is not None and following == neighbours(passage, other.start, other.end)[1]
-    if term.contrast is Contrast.ALTERNATIVE:  # "Monday to Friday" takes in days that it does not name
+    if term.contrast is Contrast.ALTERNATIVE:
         named = {t.side for t in passage.remembered(read_terms) if t.group == term.group}
         asked = any(t.group == term.group and t.side == term.side for t in inquiry.question.remembered(read_terms))
         return len(named) == 1 and not asked

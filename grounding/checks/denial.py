@@ -101,6 +101,11 @@ def follows_a_denial(statement: Statement, position: int) -> bool:
     return any(word.start < position and statement.clause(word.start) == clause for word in negations)
 
 
+def turns_a_limit(one: Statement, other: Statement) -> bool:
+    """ "Take up to 4" and "do not take more than 4" say the same."""
+    return any(a.values == b.values and a.direction * b.direction < 0 for a in one.quantities for b in other.quantities)
+
+
 def is_conditional(statement: Statement, position: int) -> bool:
     """Whether a condition bears on a position: one anywhere in the sentence, or a relative clause around it."""
     return bool(_CONDITION[statement.language].search(statement.text)) or is_relative(statement, position)

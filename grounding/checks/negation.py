@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from grounding.checks.denial import denials, is_relative
+from grounding.checks.denial import denials, is_relative, turns_a_limit
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.claims.statement import Statement
@@ -34,7 +34,7 @@ class _Clause(NamedTuple):
 
 def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
     assertion, statement = inquiry.assertion, inquiry.assertion.statement
-    if len(statement.topic) < 2:
+    if len(statement.topic) < 2 or assertion.is_denied_ahead:
         return
     closest = [(passage, count) for passage, count in inquiry.ranking if not passage.fact and count > 1]
     denying = any(passage.may_negate and 3 * count >= len(statement.topic) for passage, count in closest)
@@ -113,7 +113,7 @@ def _is_flip(statement: Statement, clause: _Clause, passage: Statement, other: _
     shared = len(clause.keys & other.keys)
     if shared < 2 or shared < _SAME_CLAUSE * len(clause.keys):
         return False
-    if not _same_frame(denial, affirmation):
+    if not _same_frame(denial, affirmation) or turns_a_limit(statement, passage):
         return False
     # What is denied must be what is asserted: "does not cover theft" leaves "covers damage" standing.
     under = content_keys(w for w in denial.words if w.start >= denial.denied.start and w in negative.content)

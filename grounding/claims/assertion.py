@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from grounding.claims.framing import states_something
 from grounding.claims.statement import Statement, label_topic
 from grounding.lazy import lazy
 from grounding.quantities.quantity import Quantity
@@ -11,6 +12,8 @@ from grounding.text.identifiers import Form, Identifier, read_identifiers
 from grounding.text.markers import Marker
 from grounding.text.sentences import Range
 from grounding.text.words import blank
+
+_LONGEST_PHRASE = 6  # content words
 
 
 @dataclass(eq=False)
@@ -44,6 +47,22 @@ class Assertion:
             if o.form is not Form.CODE
             or not any(q.start <= o.start + 1 and o.end <= q.end + 2 and q.end > o.start for q in figures)
         ]
+
+    @lazy
+    def opening(self) -> str:
+        """The words of its lead-in, if it is a phrase that ends their sentence."""
+        lead_in = self.lead_in
+        if lead_in is None or self.columns or self.label_end or not lead_in.text.rstrip(" *_").endswith(":"):
+            return ""
+        is_phrase = len(self.statement.content) <= _LONGEST_PHRASE and not states_something(
+            self.plain, lead_in.language
+        )
+        return lead_in.text.strip(" *_#:") if is_phrase and len(lead_in.content) <= _LONGEST_PHRASE else ""
+
+    @property
+    def is_denied_ahead(self) -> bool:
+        """Whether its lead-in has a denial, so that its own words do not say what it claims."""
+        return self.lead_in is not None and self.lead_in.may_negate and bool(self.opening)
 
     @lazy
     def rates(self) -> frozenset[Unit]:

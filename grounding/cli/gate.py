@@ -12,6 +12,7 @@ FAULTS = {
     "unsupported": "unsupported claim",
     "wrong-number": "wrong-number claim",
     "contradicted": "contradicted claim",
+    "doubtful": "doubtful claim",
     "missing-citation": "missing citation",
     "unchecked": "unchecked answer",
 }
@@ -57,4 +58,5 @@ def read_gate(share: float | None, faults: str | Iterable[object] | None) -> Gat
 def _counts(tally: Tally) -> dict[str, int]:
     counts = {str(status): count for status, count in tally.claims.items()}
     counts |= {"missing-citation": tally.missing_citations, "unchecked": tally.answers[AnswerStatus.UNCHECKED]}
+    counts["doubtful"] = tally.doubtful
     return {name: counts[name] for name in FAULTS if counts.get(name)}

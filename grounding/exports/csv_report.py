@@ -13,8 +13,9 @@ from grounding.report import Kind, Status
 
 CSV_COLUMNS = (
     "id", "answer_status", "claim", "status", "score", "why", "missing_words", "wrong_numbers", "expected", "cites",
-    "citation", "evidence", "start", "end", "question", "signature",
+    "citation", "evidence", "start", "end", "question", "signature", "doubtful",
 )  # fmt: skip
+_WORDS = (Kind.WORD, Kind.NAME, Kind.IDENTIFIER)
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 
@@ -39,11 +40,15 @@ def claim_rows(result: Result) -> list[list[Any]]:
         rows.append([
             claim.text, str(claim.status), None if claim.status is Status.SKIPPED else claim.score,
             " ".join(explain(claim, report)),
-            "; ".join(finding.text for finding in claim.findings if finding.kind in (Kind.WORD, Kind.NAME)),
+            "; ".join(finding.text for finding in claim.findings if finding.kind in _WORDS),
             "; ".join(finding.text for finding in numbers), "; ".join(finding.expected or "?" for finding in numbers),
             " ".join(map(str, claim.cites)), str(claim.citation),
             " ".join(f"[{e.chunk}] {report.chunks[e.chunk - 1].text[e.start : e.end]}" for e in claim.evidence),
             claim.start, claim.end,
         ])  # fmt: skip
     rows = rows or [[None, None, None, report.error, *[None] * 8]]
-    return [[case.id, str(report.status), *row, case.question, report.signature] for row in rows]
+    doubtful: list[bool | None] = [claim.doubtful for claim in report.claims] or [None]
+    return [
+        [case.id, str(report.status), *row, case.question, report.signature, doubt]
+        for row, doubt in zip(rows, doubtful, strict=True)
+    ]

@@ -1,6 +1,7 @@
 """Why a claim has its status, in plain sentences. The page, the terminal and the exports all say the same."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from grounding.batch import Tally
 from grounding.report import AnswerStatus, Cause, Citation, Claim, Finding, Kind, Report, Status
@@ -14,7 +15,22 @@ LABELS = {
     Status.SKIPPED: "skipped",
 }
 SYMBOLS = dict(zip(LABELS, "✓✕≠⇄–", strict=True))
+DOUBTFUL, DOUBTFUL_LABEL, DOUBTFUL_SYMBOL = "doubtful", "check this", "?"
 _NAMED = 5
+
+
+class Look(NamedTuple):
+    """How a claim is shown. A doubtful one never gets the plain tick of its status."""
+
+    name: str
+    label: str
+    symbol: str
+
+
+def look(claim: Claim) -> Look:
+    if claim.doubtful:
+        return Look(DOUBTFUL, DOUBTFUL_LABEL, DOUBTFUL_SYMBOL)
+    return Look(claim.status, LABELS[claim.status], SYMBOLS[claim.status])
 
 
 def counted(count: int, noun: str) -> str:
@@ -33,7 +49,8 @@ def summary(tally: Tally) -> str:
         if share is not None
         else "No claim was checked"
     )
-    return f"{counted(tally.answers.total(), 'answer')}: {answers}. {claims}."
+    doubts = f", {tally.doubtful:,} of them doubtful" if tally.doubtful else ""
+    return f"{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
 
 
 def explain(claim: Claim, report: Report) -> list[str]:
@@ -69,23 +86,22 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
     low = claim.score < report.threshold and not unknown
     if low and claim.score_reason:
         yield claim.score_reason
-    absent = [f for f in claim.findings if f.cause is Cause.ABSENT and f.kind in (Kind.WORD, Kind.NAME)]
-    if low and absent:
-        yield f"{lacks} mention {_quoted(absent)}."
-    elif low and not claim.score_reason:
+    absent = [f for f in claim.findings if f.cause is Cause.ABSENT and not f.working and f.kind is not Kind.QUOTE]
+    words = [f for f in absent if f.kind is Kind.NAME or (low and f.kind is Kind.WORD)]
+    if low and words:
+        yield f"{lacks} mention {_quoted(words)}."
+    elif low and not claim.score_reason and not any(finding.fails for finding in claim.findings):
         yield f"Its score of {score_text(claim.score)} is below the threshold."
-    figures = [f for f in claim.findings if f.kind is Kind.NUMBER and f.cause is Cause.ABSENT and not f.working]
-    for finding in claim.findings:
-        if finding not in absent and finding not in figures:
-            if not (low and finding.kind is Kind.NUMBER and not (finding.expected or finding.working)):
-                yield _finding(finding, lacks)
-    if figures:
-        it = "it" if len(figures) == 1 else "they"
-        yield f"{lacks} give {_listed((finding.text for finding in figures), 'or')}, and {it} could not be worked out."
-    if not low and (names := [finding for finding in absent if finding.kind is Kind.NAME]):
-        yield f"{lacks} mention {_quoted(names)}."
+    yield from (_finding(finding, lacks) for finding in claim.findings if finding not in absent)
+    if figures := [finding.text for finding in absent if finding.kind is Kind.NUMBER]:
+        it = "it" if len(set(figures)) == 1 else "they"
+        yield f"{lacks} give {_listed(figures, 'or')}, and {it} could not be worked out."
+    if identifiers := [finding for finding in absent if finding.kind is Kind.IDENTIFIER]:
+        yield f"{lacks} have {_quoted(identifiers)}."
+    if words and not low:
+        yield f"{lacks} mention {_quoted(words)}."
     if claim.workings:
-        yield f"Worked out: {'; '.join(working.sum for working in claim.workings)}."
+        yield f"Worked out: {'; '.join(dict.fromkeys(working.sum for working in claim.workings))}."
     if claim.status is Status.UNSUPPORTED and claim.status_at(report.threshold) is Status.SUPPORTED:
         found = claim.independent_sources(report.threshold)
         yield f"It is backed by {counted(found, 'independent source')}, and {report.min_sources} are required."
@@ -114,9 +130,7 @@ def _finding(finding: Finding, lacks: str) -> str:
             else f", not {finding.text}"
         )
         return f"{source} says {finding.expected}{elsewhere}."
-    if finding.cause is Cause.ELSEWHERE:
-        return f"{lacks} give {finding.text} for this, only for something else."
-    return f"{lacks} give {finding.text}."
+    return f"{lacks} give {finding.text} for this, only for something else."
 
 
 def _citation(claim: Claim, report: Report) -> Iterator[str]:

@@ -20,7 +20,7 @@ def head(tally: Tally, settings: Settings) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f'<title>Grounding report</title><style>{css}</style></head>\n<body><main class="g-report">'
         f"<h1>Is each answer backed by its sources?</h1><p>{escape(summary(tally))}</p>"
-        f"{view.status_counts(tally.claims)}{_chart(tally, settings)}\n"
+        f"{view.status_counts(tally.claims, tally.doubtful)}{_chart(tally, settings)}\n"
     )
 
 

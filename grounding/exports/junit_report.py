@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
 from grounding.batch import Tally
-from grounding.exports.explanations import LABELS, explain
+from grounding.exports.explanations import DOUBTFUL_LABEL, LABELS, explain
 from grounding.report import AnswerStatus, Report
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -51,4 +51,7 @@ def junit_outcome(report: Report) -> str:
         )
         message = f"{len(flagged)} of {len(report.claims)} claims flagged"
         return f'<failure message="{message}">{escape(_xml(lines))}</failure>'
+    if doubtful := [claim for claim in report.claims if claim.doubtful]:
+        lines = "\n".join(f"{DOUBTFUL_LABEL}: {claim.text}\n  {' '.join(explain(claim, report))}" for claim in doubtful)
+        return f"<system-out>{escape(_xml(lines))}</system-out>"
     return "" if report.checked else '<skipped message="no claim to check"/>'

@@ -1,15 +1,16 @@
 """A report as highlighted text for a terminal."""
 
 import re
+from itertools import groupby
 
 from rich.style import Style
 
 from grounding.batch import Result
-from grounding.exports.explanations import LABELS, SYMBOLS, explain, score_text
+from grounding.exports.explanations import DOUBTFUL, LABELS, explain, look, score_text
 from grounding.exports.marks import segments
 from grounding.report import Claim, Kind, Status
 
-_COLOURS = dict(zip(LABELS, ("green", "yellow", "red", "magenta", "dim"), strict=True))
+_COLOURS = dict(zip((*LABELS, DOUBTFUL), ("green", "yellow", "red", "magenta", "dim", "cyan"), strict=True))
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile(r"\s*[\r\n\t\u2028\u2029]\s*")
 
@@ -30,7 +31,8 @@ def piece(result: Result, colour: bool = False) -> str:
         lines.append(f"  {printable(report.error)}")
     for claim in report.claims:
         score = "" if claim.status is Status.SKIPPED else score_text(claim.score)
-        label = styled(f"{SYMBOLS[claim.status]} {LABELS[claim.status]:<12}", _COLOURS[claim.status])
+        shown = look(claim)
+        label = styled(f"{shown.symbol} {shown.label:<12}", _COLOURS[shown.name])
         lines.append(f"  {label} {score:<5} {_highlighted(claim, colour)}")
         if why := " ".join(explain(claim, report)):
             lines.append(" " * 23 + styled(printable(why), "dim"))
@@ -39,10 +41,14 @@ def piece(result: Result, colour: bool = False) -> str:
 
 def _highlighted(claim: Claim, colour: bool) -> str:
     pieces = []
-    for start, end, kinds in segments(claim.start, claim.end, ((f.start, f.end, f.kind) for f in claim.findings)):
-        text = printable(claim.text[start - claim.start : end - claim.start])
-        if kinds and colour:
-            style = "bold red" if Kind.NUMBER in kinds else _COLOURS[claim.status] if claim.flagged else ""
-            text = Style.parse(f"underline {style}").render(text)
-        pieces.append(f"«{text}»" if kinds and not colour else text)
+    cut = segments(claim.start, claim.end, ((f.start, f.end, f.kind) for f in claim.findings))
+    for marked, run in groupby(cut, key=lambda segment: bool(segment[2])):
+        parts = [(printable(claim.text[start - claim.start : end - claim.start]), kinds) for start, end, kinds in run]
+        text = "".join(_underlined(*part, claim) if marked and colour else part[0] for part in parts)
+        pieces.append(f"«{text}»" if marked and not colour else text)
     return "".join(pieces)
+
+
+def _underlined(text: str, kinds: list[Kind], claim: Claim) -> str:
+    style = "bold red" if Kind.NUMBER in kinds else _COLOURS[claim.status] if claim.flagged else ""
+    return Style.parse(f"underline {style}").render(text)

@@ -7,9 +7,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
-from grounding.exports.explanations import LABELS, SYMBOLS, counted, detail, explain, score_text
+from grounding.exports.explanations import (
+    DOUBTFUL,
+    DOUBTFUL_SYMBOL,
+    LABELS,
+    SYMBOLS,
+    counted,
+    detail,
+    explain,
+    look,
+    score_text,
+)
 from grounding.exports.marks import segments
-from grounding.report import Chunk, Claim, Evidence, Finding, Kind, Report, Status
+from grounding.report import Chunk, Claim, Evidence, Finding, Report, Status
 from grounding.scorers.registry import SCORERS
 
 CSS = (files("grounding.exports") / "view.css").read_text("utf-8")
@@ -51,7 +61,7 @@ def answer_pane(
 
 
 def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") -> str:
-    status = claim.status
+    status, shown = claim.status, look(claim)
     weak = claim.score_spans if claim.score < report.threshold else ()
     marked = [*((f.start, f.end, _mark(f, claim)) for f in claim.findings), *((*span, "g-0-soft") for span in weak)]
     text = "".join(
@@ -64,12 +74,13 @@ def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") 
     share = f' title="{claim.words_found} of {claim.words_total} words found"' if by_words else ""
     score = "" if status is Status.SKIPPED else f'<span class="g-score"{share}>{score_text(claim.score)}</span>'
     why = escape(" ".join(explain(claim, report)))
-    label = f"<b>{LABELS[status].capitalize()}.</b> " if claim.flagged and status is not Status.SKIPPED else ""
+    stands_out = claim.doubtful or (claim.flagged and status is not Status.SKIPPED)
+    label = f"<b>{shown.label.capitalize()}.</b> " if stands_out else ""
     more = escape(" ".join(detail(claim)))
     linked = "" if link is None else f' data-link="{link}" tabindex="0"'
     return (
-        f'<li class="g-claim g-{status}" data-status="{status}"{linked}>'
-        f'<span class="g-symbol" role="img" aria-label="{LABELS[status]}">{SYMBOLS[status]}</span>'
+        f'<li class="g-claim g-{shown.name}" data-status="{status}"{linked}>'
+        f'<span class="g-symbol" role="img" aria-label="{shown.label}">{shown.symbol}</span>'
         f'<div><p class="g-text" dir="auto">{text}</p>'
         + (f'<p class="g-why">{label}{why}</p>' if why else "")
         + (f'<p class="g-why g-more">{more}</p>' if more else "")
@@ -83,7 +94,9 @@ def _mark(finding: Finding, claim: Claim) -> str:
         return "g-3-number"
     if finding.fails is Status.CONTRADICTED:
         return "g-2-opposite"
-    return "g-1-missing" if claim.status is Status.UNSUPPORTED or finding.kind is Kind.NAME else "g-0-soft"
+    if finding.doubts and not claim.flagged:
+        return "g-1-doubt"
+    return "g-1-missing" if claim.status is Status.UNSUPPORTED or finding.doubts else "g-0-soft"
 
 
 def evidence_pane(report: Report, title: str = "Sources", prefix: str = "") -> str:
@@ -147,11 +160,14 @@ def queue_row(action: str, text: str, note: str, current: bool) -> str:
     )
 
 
-def status_counts(counts: Mapping[Status, int]) -> str:
+def status_counts(counts: Mapping[Status, int], doubtful: int = 0) -> str:
+    """The doubtful claims are counted apart from the other supported ones."""
+    rows = [(str(status), label, SYMBOLS[status], counts.get(status, 0)) for status, label in LABELS.items()]
+    rows[:1] = [(*rows[0][:3], rows[0][3] - doubtful), (DOUBTFUL, "to check", DOUBTFUL_SYMBOL, doubtful)]
     chips = (
-        f'<span class="g-count g-{status}"><span class="g-symbol" aria-hidden="true">{SYMBOLS[status]}</span>'
-        f"<span><b>{counts[status]:,}</b> {label}</span></span>"
-        for status, label in LABELS.items()
-        if counts.get(status)
+        f'<span class="g-count g-{name}"><span class="g-symbol" aria-hidden="true">{symbol}</span>'
+        f"<span><b>{count:,}</b> {label}</span></span>"
+        for name, label, symbol, count in rows
+        if count
     )
     return f'<div class="g-counts" role="status">{"".join(chips)}</div>'

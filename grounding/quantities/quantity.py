@@ -72,6 +72,11 @@ class Quantity:
         return "money" if ":" in dimension else _FAMILIES.get(dimension, dimension)
 
     @property
+    def direction(self) -> int:
+        """1 for a lower bound, -1 for an upper one, and else 0."""
+        return (self.bound in _LOWER) - (self.bound in _UPPER)
+
+    @property
     def is_period(self) -> bool:
         """Whether it can say when another figure holds."""
         return bool(self.days) or self.unit in (YEAR, QUARTER, HALF)
@@ -114,8 +119,8 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
         stated, given, step = list(claim.values), list(source.values), claim.step
     else:
         return False
-    if (claim.bound in _LOWER and source.bound in _UPPER) or (claim.bound in _UPPER and source.bound in _LOWER):
-        return claim.bound in (Bound.AT_LEAST, Bound.AT_MOST) and source.bound is Bound.ABOUT
+    if claim.direction * source.direction < 0:
+        return False
     for a in stated:
         for b in given:
             if math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-12):
@@ -163,10 +168,9 @@ def _same_as_written(source: Quantity, claim: Quantity) -> bool:
 
 def _is_near(stated: float, given: float, step: float, source: Quantity, claim: Quantity) -> bool:
     gap, size = abs(stated - given), abs(given)
-    if claim.bound in _LOWER or claim.bound in _UPPER:
-        is_limit = source.bound in _LOWER or source.bound in _UPPER  # which must be the same
-        true = (given > stated) == (claim.bound in _LOWER)
-        return true and gap <= (min(step / 2, _CONVERTED * size) if is_limit else _BOUNDED * max(size, abs(stated)))
+    if claim.direction:  # where the source sets a limit, it must be the same
+        furthest = min(step / 2, _CONVERTED * size) if source.direction else _BOUNDED * max(size, abs(stated))
+        return (given - stated) * claim.direction > 0 and gap <= furthest
     if claim.unit is YEAR:
         return (
             claim.bound is Bound.ABOUT and gap <= _ABOUT_YEARS

@@ -64,15 +64,15 @@ def rates_in(text: str, language: Language, *, adverbs: bool = True) -> frozense
     return frozenset(per for per in found if isinstance(per, Unit))
 
 
-def rates_after(text: str, end: int, language: Language) -> frozenset[Unit]:
-    """Those that follow a position, with no more than a noun between: "100 requests a minute"."""
+def rates_after(text: str, end: int, language: Language) -> tuple[frozenset[Unit], int]:
+    """Those that follow a position, with no more than a noun between: "100 requests a minute". And where they end."""
     found = set()
     while (match := _PER[language].search(text, end, end + _REACH)) and _BETWEEN.fullmatch(text, end, match.start()):
         if match["adverb"] and text[end : match.start()].strip(" *"):
             break  # "billed annually" is not the period of a price
         found.add(_per(match, language))
         end = match.end()
-    return frozenset(per for per in found if isinstance(per, Unit))
+    return frozenset(per for per in found if isinstance(per, Unit)), end
 
 
 def rates_differ(ours: frozenset[Unit], theirs: frozenset[Unit]) -> bool:

@@ -1,12 +1,13 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grounding.batch import Result
+from grounding.exports.explanations import DOUBTFUL
 from grounding.files.columns import LABEL_COLUMNS, plain
 from grounding.lazy import lazy
 from grounding.report import HIGHEST_THRESHOLD, Claim, Status
@@ -47,6 +48,7 @@ class ScoredFile:
         self.indexes: Numbers = np.array([index for _, index, *_ in places], dtype=np.int64)
         self.scores: NDArray[np.float64] = np.array([claim.score for *_, claim, _ in places])
         self.limits: NDArray[np.float64] = np.array([c.flagged_above(r.min_sources) for *_, c, r in places])
+        self._doubts = np.array([any(f.doubts for f in claim.findings) for *_, claim, _ in places], dtype=np.bool_)
         rules = [[above for _, above in claim.rule(report.min_sources)] for *_, claim, report in places]
         self._rules = np.array(rules).reshape(-1, len(_RULE_STATUSES))
         self.answer_limits: NDArray[np.float64] = np.array(
@@ -62,6 +64,16 @@ class ScoredFile:
         """Each claim's status, as its position in CHECKED."""
         found: Numbers = _RULE_STATUSES[(threshold > self._rules).argmax(axis=1)]
         return found
+
+    def doubtful(self, threshold: float) -> Mask:
+        found: Mask = self._doubts & (self.statuses(threshold) == CHECKED.index(Status.SUPPORTED))
+        return found
+
+    def having(self, names: Collection[str], threshold: float) -> Mask:
+        """The claims of any of these statuses. The doubtful ones go by a name of their own, and not as supported."""
+        doubtful = self.doubtful(threshold)
+        wanted = np.isin(self.statuses(threshold), [i for i, status in enumerate(CHECKED) if status in names])
+        return (wanted & ~doubtful) | (doubtful & (DOUBTFUL in names))
 
     def counts(self, threshold: float) -> dict[Status, int]:
         return dict(zip(CHECKED, np.bincount(self.statuses(threshold), minlength=len(CHECKED)).tolist(), strict=True))

@@ -43,7 +43,9 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
     foreign = [word for word in words if len(word) > 1 and word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
     if likeliest == ENGLISH.code and _lead(votes) > 0:
         telling = sum(len(word) > 2 and word in ENGLISH.grammar for word in words)
-        share = _PLAINLY_ENGLISH / (2 if telling >= _TELLING or len(ENGLISH.grammar.intersection(words)) > 2 * _TELLING else 1)
+        share = _PLAINLY_ENGLISH / (
+            2 if telling >= _TELLING or len(ENGLISH.grammar.intersection(words)) > 2 * _TELLING else 1
+        )
         if votes[likeliest] >= share * spelled and len(foreign) <= _STRAY * votes[likeliest]:
             return ENGLISH
     sample = " ".join(samples)[:_DETECTOR_SAMPLE]

@@ -24,6 +24,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _MAY_END = re.compile(r"[.!?。！？؟।…][^\w.!?。！？؟।…]*+\w")
 _ENCLOSING = re.compile(r"[\"“”„«»‘()\[\]{}*_`「」『』（）\r\n]")
 _EDGE_QUOTE = re.compile(r"['’](?:(?<=[.!?].)|(?<!\w.))")
+_IN_AN_ADDRESS = re.compile(r"(?://|www\.|@|(?<!\S)`)\S*$")  # or in code
+_LONGEST_ADDRESS = 100
 _CLOSERS = "\"”’'»)]*_`」』）"
 _NO_END = Phrasing(r"\b«syntax.abbreviations»\.$", re.IGNORECASE)
 _BEFORE_NUMBER = Phrasing(r"\b«syntax.abbreviations_before_numbers»\.$", re.IGNORECASE)
@@ -102,6 +104,8 @@ def _sentence_ends(text: str, language: Language) -> list[int]:
         ):
             continue
         if tail.endswith(".") and plain[cut].isalnum() and not re.search(r"[a-z]{2}\.$", tail):
+            continue
+        if plain[cut].isalnum() and _IN_AN_ADDRESS.search(text, max(0, cut - _LONGEST_ADDRESS), cut):
             continue
         if following.islower() and (text[cut] != " " or text[cut - 1] != "." or re.search(r"\.\w\.$|\.\.$", tail)):
             continue

@@ -17,7 +17,10 @@ def test_the_first_screen_shows_every_status_and_the_chart(app, visit):
     page = visit(app)
     expect(page.locator(".g-claim")).to_have_count(6)
     assert set(statuses(page)) == {"supported", "unsupported", "wrong-number", "contradicted", "skipped"}
-    expect(page.locator("mark.g-3-number")).to_have_text("3")
+    expect(page.locator("mark.g-3-number")).to_have_text("3 business days")
+    expect(page.locator(".g-claim").nth(1)).to_contain_text("Worked out: 30 days − 12 days = 18 days.")
+    expect(page.locator(".g-claim.g-doubtful")).to_contain_text("Check this. Answer: “must” / source 2: “may”.")
+    expect(page.locator(".g-claim.g-doubtful .g-symbol")).to_have_text("?")
     for part in (
         page.locator(".g-claim").last,
         page.get_by_test_id("stVegaLiteChart"),
@@ -27,27 +30,27 @@ def test_the_first_screen_shows_every_status_and_the_chart(app, visit):
 
 
 def test_the_slider_moves_statuses_chart_and_address(app, visit):
-    page = visit(f"{app}/?threshold=0.66")
-    expect(page.locator(".g-counts")).to_contain_text("2 supported")
+    page = visit(f"{app}/?threshold=0.8")
+    expect(page.locator(".g-counts")).to_contain_text("1 to check")
     slider(page).press("ArrowRight")
-    expect(page.locator(".g-counts")).to_contain_text("1 supported")
-    expect(page.get_by_text("Threshold 0.67")).to_be_visible()
-    expect(page).to_have_url(re.compile("threshold=0.67"))
+    expect(page.locator(".g-counts")).not_to_contain_text("to check")
+    expect(page.get_by_text("Threshold 0.81")).to_be_visible()
+    expect(page).to_have_url(re.compile("threshold=0.81"))
 
 
 def test_claims_and_evidence_are_linked_by_hover_click_and_keyboard(app, visit):
     page = visit(app)
     lit = page.locator(".g-sources .g-text .g-lit")
     page.locator(".g-claim").nth(2).hover()
-    expect(page.locator(".g-exact")).to_have_text("10")
+    expect(page.locator(".g-exact")).to_have_text("10 business days")
     page.locator(".g-claim").nth(1).click()
     page.mouse.move(0, 0)
     expect(lit).to_contain_text("Unused items")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
     expect(lit.first).to_contain_text("does not cover")
-    page.get_by_text("Return labels are printed").hover()
-    expect(page.locator(".g-claim.g-lit")).to_contain_text("Prepaid")
+    page.get_by_text("return label from the order").hover()
+    expect(page.locator(".g-claim.g-lit")).to_contain_text("prepaid")
 
 
 def test_clicking_a_bar_picks_out_its_claims(app, visit):
@@ -130,7 +133,7 @@ def test_the_html_export_works_offline(app, visit, tmp_path):
     download.value.save_as(tmp_path / "report.html")
     report = visit((tmp_path / "report.html").as_uri(), offline=True)
     report.locator(".g-claim").nth(2).hover()
-    expect(report.locator(".g-exact")).to_have_text("10")
+    expect(report.locator(".g-exact")).to_have_text("10 business days")
     expect(report.locator(".g-rule")).to_have_text("Threshold 0.5")
 
 
@@ -142,3 +145,10 @@ def test_a_language_whose_negations_are_not_read_is_said_to_be(app, visit):
     choose(page, "Sample", "Your own text")
     fill(page, "Answer", "Huisdieren zijn in het hotel niet toegestaan.")
     expect(notice).to_be_visible()
+
+
+def test_a_disclaimer_from_the_options_is_skipped(app, visit):
+    page = visit(app)
+    click(page, "Options")
+    fill(page, "Standard disclaimers to skip, one a line", "Gold members get free returns by courier.")
+    expect(page.locator(".g-claim").nth(4)).to_contain_text("One of your standard disclaimers")

@@ -112,3 +112,14 @@ def test_the_threshold_demo_and_the_comparison(app, visit, grounding):
         grounding("compare", *files, "--threshold", threshold).stdout.split("\n")[0]
     )
     assert chosen in page.url
+
+
+def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):
+    chunks = ["Guests may bring a towel. The pool opens daily."]
+    rows = [{"answer": answer, "chunks": chunks} for answer in ("The pool opens daily.", "Guests must bring a towel.")]
+    with serving(jsonl(rows)) as (address, _):
+        page = visit(f"{address}/review")
+        expect(page.locator(".g-counts")).to_contain_text("1 to check")
+        page.get_by_text("to check", exact=True).click()
+        expect(page.locator(".g-row")).to_have_count(1)
+        expect(page.locator(".g-pinned .g-text")).to_have_text("Guests must bring a towel.")

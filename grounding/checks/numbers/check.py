@@ -15,6 +15,7 @@ from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import COUNT, Bound, Quantity, backs
+from grounding.quantities.rates import rates_after, rates_differ
 from grounding.report import Cause, Finding, Kind, Status, Working
 
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
@@ -127,12 +128,28 @@ class _Check(Figure):
                 return Checked(quantity, None)
         elif self._is_asked(rival):
             return Checked(quantity, None)
+        if for_another_period := self._for_another_period(mentions):
+            return for_another_period
         elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
         if rival is None or not (correction := Correction(self, rival)).holds(given_elsewhere=elsewhere):
             cause = Cause.ELSEWHERE if elsewhere else Cause.ABSENT
             return Checked(quantity, rival, self._finding(quantity.start, cause))
         corrected = self._corrected(rival, Cause.ELSEWHERE if matches else Cause.DIFFERENT)
         return Checked(quantity, rival, replace(corrected, sure=correction.sure))
+
+    def _for_another_period(self, mentions: list[Mention]) -> Checked | None:
+        """The source has the very figure, and the fault is in the rate that follows it."""
+        quantity, statement = self.quantity, self.assertion.statement
+        same = [m for m in mentions if backs(m.quantity, quantity, loosely=False) and m.wide and not self.agrees(m)]
+        if len(same) != 1:
+            return None
+        passage, given = same[0].passage, same[0].quantity
+        ours, end = rates_after(statement.text, quantity.end, statement.language)
+        theirs, their_end = rates_after(passage.text, given.end, passage.language)
+        if not rates_differ(ours, theirs):
+            return None
+        found = finding(Kind.NUMBER, self.assertion, quantity.start, end, Cause.DIFFERENT, Status.WRONG_NUMBER)
+        return Checked(quantity, same[0], against(found, passage, given.start, their_end))
 
     def _finding(self, start: int, cause: Cause) -> Finding:
         return finding(Kind.NUMBER, self.assertion, start, self.quantity.end, cause, Status.WRONG_NUMBER)

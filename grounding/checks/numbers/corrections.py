@@ -107,6 +107,8 @@ class Correction:
             return True
         ours, theirs = _beside(self.ours, self.claim), _beside(self.theirs, self.source)
         multiplied = any(other.unit is COUNT and 0 <= self.theirs.lead - other.end < 4 for other in theirs)
+        if self.theirs.family in ("date", "time"):  # nor is "two months before 31 March" that day
+            multiplied = any(other.family == "duration" and other.end < self.theirs.lead for other in theirs)
         return not multiplied and all(any(backs(given, other) for given in self.source.quantities) for other in ours)
 
 

@@ -20,6 +20,7 @@ _MOMENT_UNITS = {TIME: 60, YEAR: SYMBOLS["year"].factor}
 _MOST = 14  # figures
 _CLAIMS_AROUND = 8  # on each side
 _PASSAGES, _FIELDS = 3, 60
+_SCALES = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
 _WORKING_WEEK = 5
 _FROM = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 _CHANGE = Phrasing(r"\b«measures.changed_from» \W*\d", re.IGNORECASE)
@@ -137,7 +138,8 @@ class Operands:
     def _from_sources(self) -> Iterator[_Given]:
         inquiry = self.inquiry
         words = [*inquiry.assertion.statement.content, *inquiry.question.content]
-        closest = inquiry.scope.with_figures.closest(words, _PASSAGES)
+        years = [f"{q.values[0]:g}" for q in inquiry.assertion.statement.quantities if q.unit is YEAR]
+        closest = inquiry.scope.with_figures.closest(words, _PASSAGES, years)
         for passage, count in closest:
             names_it = passage.fact is not None and self._names(passage.fact.record)
             yield from _beside(passage, FAR if (passage.fact and not names_it) or count < closest[0][1] else NEAR)
@@ -149,7 +151,7 @@ class Operands:
         self.passages.append(passage)
         if isinstance(statement, Passage) and statement.fact and target.values and target.values[0] > 0:
             amount = abs(amount) if statement.is_outflow else amount
-        shown = " ".join(statement.text[quantity.start : quantity.end].replace("*", "").split())
+        shown = _shown(statement, quantity)
         written = abs(quantity.values[0]) if quantity.values else amount
         wording = header or statement.wording_of(quantity)
         rates = statement.rates(quantity) or (
@@ -199,12 +201,20 @@ class Operands:
             for cost, text, quantity, holder, _ in group[:_FIELDS]:
                 if quantity.dimension in (self.target.dimension, COUNTED) and not quantity.loose and quantity.values:
                     amount = quantity.values[0] * (self.target.unit if quantity.unit is COUNT else quantity.unit).factor
-                    shown, uses = text.text[quantity.start : quantity.end], 1 << len(self.passages)
+                    shown, uses = _shown(text, quantity), 1 << len(self.passages)
                     if (holder and holder.fact) or quantity.dimension == self.target.dimension:
                         values.append(Value(amount, self.target.dimension, amount, shown, cost, uses=uses))
                         self.passages.append(holder)
             if len(values) > 1:
                 yield total(values, averaged=bool(_AVERAGE[statement.language].search(statement.text)))
+
+
+def _shown(statement: Statement, quantity: Quantity) -> str:
+    """As it is written, with any scale that its caption gives it. "Twice" is 2."""
+    if quantity.loose:
+        return f"{quantity.values[0]:.3g}"
+    written = " ".join(statement.text[quantity.start : quantity.end].replace("*", "").split())
+    return f"{written} {_SCALES.get(quantity.scale, '')}".strip() if quantity.scale_implied else written
 
 
 def _beside(passage: Passage, cost: int) -> Iterator[_Given]:

@@ -119,7 +119,12 @@ class Figure:
         quantity, family = self.quantity, self.quantity.family
         for passage in dict.fromkeys(passages):
             for other in self._comparable(passage):
-                if other.family == family or other.values == quantity.values or backs(other, quantity):
+                if (
+                    other.family == family
+                    or other.scale_implied
+                    or other.values == quantity.values
+                    or backs(other, quantity)
+                ):
                     yield Mention(passage, other, self)
 
     def _comparable(self, passage: Passage) -> list[Quantity]:
@@ -144,7 +149,7 @@ class Figure:
     def _as_bounded_in(self, mention: Mention) -> Quantity:
         """The figure without its bound, where the source sets a limit in other words or a denial turns one round."""
         quantity, other, passage = self.quantity, mention.quantity, mention.passage
-        if quantity.bound in (Bound.EXACT, Bound.ABOUT) or other.family != quantity.family:
+        if not quantity.direction or other.family != quantity.family:
             return quantity
         turned = follows_a_denial(self.assertion.statement, quantity.lead) != follows_a_denial(passage, other.lead)
         is_limit = other.bound is Bound.EXACT and _LIMIT[passage.language].search(passage.wording_of(other))
@@ -298,9 +303,11 @@ class Figure:
     def _is_anothers(self, rival: Mention, match: Mention) -> bool:
         """In one sentence, the match's clause has a subject of its own, and only the rival's has the claim's words."""
         passage, given, statement = match.passage, match.quantity, self.assertion.statement
-        if rival.passage is not passage or match.close or not rival.close or rival.quantity.unit != given.unit:
+        if rival.passage is not passage or not rival.close or rival.quantity.unit != given.unit:
             return False
-        subject = neighbours(passage, given.lead, given.end)[0]
+        subject, ours = _subject(passage, given), _subject(statement, self.quantity)
+        if subject in self.topic or (match.close and ours != _subject(passage, rival.quantity)):
+            return False
         compared = _COMPARED[passage.language].search(passage.text, max(0, given.lead - 20), given.lead)
         also_stated = any(backs(rival.quantity, other, loosely=False) for other in statement.quantities)
         return subject is not None and not subject.startswith("#") and not compared and not also_stated
@@ -395,3 +402,9 @@ class Figure:
         """A loose word such as "one" or "May" is wrong only where the source says the same with another figure."""
         counted = rival.same_noun or self.quantity.unit is not COUNT
         return counted and len(self.near) > 1 and rival.close >= self.near
+
+
+def _subject(statement: Statement, quantity: Quantity) -> str | None:
+    """The key with which a figure's clause begins, unless the figure begins it."""
+    clause = statement.clause(quantity.start)
+    return next((key for start, key, own in statement.landmarks if own == clause and start < quantity.lead), None)

@@ -77,13 +77,11 @@ class Target:
         return value.cost + 2 * is_share, len(value.given), "/" in value.formula, value.uses
 
     def _gives(self, value: Value, tolerance: float) -> bool:
-        gap, bound = self._gap(value), self.quantity.bound
-        if abs(gap) > tolerance * _SLACK or self._is_turned(value):
-            return False
-        if (bound in (Bound.MORE, Bound.AT_LEAST) and gap < 0) or (bound in (Bound.LESS, Bound.AT_MOST) and gap > 0):
+        gap = self._gap(value)
+        if abs(gap) > tolerance * _SLACK or self._is_turned(value) or gap * self.quantity.direction < 0:
             return False
         alike = (given for given in value.given if given.dimension == value.dimension)
-        return all(abs(given.amount - self.amount) > tolerance for given in alike)
+        return all(abs(abs(given.amount) - self.amount) > tolerance for given in alike)
 
     def _gap(self, value: Value) -> float:
         if self.quantity.days:

@@ -11,7 +11,7 @@ from grounding.checks.numbers.operands import NEAR, OWN, Operands, amount_of, un
 from grounding.checks.numbers.target import Target
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing
-from grounding.quantities.quantity import Bound, Quantity, backs
+from grounding.quantities.quantity import Quantity, backs
 from grounding.report import Cause, Finding, Kind, Working
 
 # The plainest workings are taken first, since one figure may follow from another. The last cost is the highest.
@@ -148,4 +148,4 @@ class _Unbacked:
 
 
 def _is_bounded(quantity: Quantity) -> bool:
-    return bool(quantity.side) or quantity.bound not in (Bound.EXACT, Bound.ABOUT)
+    return bool(quantity.side or quantity.direction)

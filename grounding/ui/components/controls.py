@@ -24,7 +24,7 @@ def show_controls() -> tuple[DeltaGenerator, Settings]:
         sliders[0].slider("Threshold", 0.0, 1.0, step=0.01, **tie)
     if now.takes(Option.SIMILARITY):
         sliders[1].slider("Word similarity", 0.0, 1.0, step=0.01, **bound(now, "similarity"))
-    in_use = now.min_sources > 1 or now.as_of or now.choice.model or now.choice.weights
+    in_use = now.min_sources > 1 or now.as_of or now.disclaimers or now.choice.model or now.choice.weights
     menu = options.popover(
         "Options", key="options", on_change="rerun", width="stretch", type="primary" if in_use else "secondary"
     )
@@ -43,6 +43,7 @@ def _options(now: Session) -> None:
         value=None,
         **bound(now, "as_of"),
     )
+    st.text_area("Standard disclaimers to skip, one a line", height=80, **bound(now, "disclaimers"))
     if default := SCORERS[now.scorer].model:
         st.text_input(
             "Model (a Hugging Face name or a folder)",

@@ -7,7 +7,7 @@ import streamlit as st
 from grounding.batch import Result
 from grounding.errors import GroundingError
 from grounding.exports import view
-from grounding.exports.explanations import LABELS, SYMBOLS, counted, score_text
+from grounding.exports.explanations import counted, look, score_text
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
 from grounding.languages import LANGUAGES
@@ -93,7 +93,7 @@ def _show_report(mine: Desk, report: Report) -> None:
     show_panel(
         "inspect",
         [view.answer_pane(report, mend_button, f"Answer{note}"), view.evidence_pane(report)],
-        top=view.status_counts(report.counts),
+        top=view.status_counts(report.counts, sum(claim.doubtful for claim in report.claims)),
         subject=mine.name,
         height="max(260px, 100vh - 480px)",
         only=only,
@@ -129,5 +129,6 @@ def _compare_scorers(mine: Desk, report: Report) -> None:
 
 
 def _cell(claim: Claim) -> str:
-    symbol = f'<span class="g-symbol" aria-hidden="true">{SYMBOLS[claim.status]}</span>'
-    return f'<span class="g-count g-{claim.status}">{symbol}{LABELS[claim.status]}, {score_text(claim.score)}</span>'
+    name, label, symbol = look(claim)
+    mark = f'<span class="g-symbol" aria-hidden="true">{symbol}</span>'
+    return f'<span class="g-count g-{name}">{mark}{label}, {score_text(claim.score)}</span>'

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from grounding.exports import view
-from grounding.exports.explanations import LABELS, counted
+from grounding.exports.explanations import DOUBTFUL, LABELS, counted
 from grounding.report import Claim
 from grounding.review.queue import Queue
 from grounding.review.scored_file import CHECKED, ScoredFile
@@ -24,6 +24,11 @@ from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
 
 _LISTED = 30  # answers of the queue on screen
+_FILTERS: dict[str, str] = {
+    CHECKED[0]: LABELS[CHECKED[0]],
+    DOUBTFUL: "to check",
+    **{one: LABELS[one] for one in CHECKED},
+}
 
 
 def review_page() -> None:
@@ -71,7 +76,7 @@ def _overview(run: ScoredFile, settings: Settings, chart: str) -> None:
             f"and {claims:,} of {counted(len(run.limits), 'claim')} ({claims / max(1, len(run.limits)):.0%})",
             "lead",
         )
-        st.html(view.status_counts(run.counts(settings.cut)))
+        st.html(view.status_counts(run.counts(settings.cut), int(run.doubtful(settings.cut).sum())))
     with right:
         charts.status_chart(run.scores, run.statuses(settings.cut), settings.scorer, settings.cut, chart, 125)
 
@@ -79,9 +84,9 @@ def _overview(run: ScoredFile, settings: Settings, chart: str) -> None:
 def _filters(run: ScoredFile, mine: ReviewProgress) -> None:
     st.pills(
         "Status",
-        CHECKED,
+        _FILTERS,
         selection_mode="multi",
-        format_func=LABELS.__getitem__,
+        format_func=_FILTERS.__getitem__,
         label_visibility="collapsed",
         **bound(mine, "statuses"),
     )

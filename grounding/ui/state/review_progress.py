@@ -6,9 +6,8 @@ import numpy as np
 import streamlit as st
 
 from grounding.errors import StoreError
-from grounding.report import Status
 from grounding.review.queue import Queue, make_queue
-from grounding.review.scored_file import CHECKED, ScoredFile
+from grounding.review.scored_file import ScoredFile
 from grounding.review.verdicts import Verdict
 from grounding.settings import Settings
 from grounding.ui.components import charts
@@ -22,7 +21,7 @@ class ReviewProgress:
     reviewer: str = ""
     note: str = ""
     search: str = ""
-    statuses: list[Status] = field(default_factory=list)
+    statuses: list[str] = field(default_factory=list)
     column: str | None = None
     values: list[str] = field(default_factory=list)
     row: int | None = None
@@ -42,9 +41,7 @@ class ReviewProgress:
             answers &= np.isin(
                 np.arange(len(answers)), [r for v in self.values for r in run.columns[self.column].get(v, [])]
             )
-        claims = (
-            np.isin(run.statuses(settings.cut), [CHECKED.index(s) for s in self.statuses]) if self.statuses else None
-        )
+        claims = run.having(self.statuses, settings.cut) if self.statuses else None
         if bars:
             claims = np.isin(charts.bins_of(run.scores, settings.scorer), bars) & (True if claims is None else claims)
         queue = make_queue(run, answers, claims)

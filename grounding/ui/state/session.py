@@ -35,6 +35,7 @@ class Session:
     similarity: float
     min_sources: int
     as_of: dt.date | None
+    disclaimers: str  # one a line
     choices: dict[str, Choice] = field(default_factory=lambda: {n: Choice(a.threshold) for n, a in SCORERS.items()})
     file: OpenFile | None = None
     later_file: OpenFile | None = None
@@ -49,7 +50,10 @@ class Session:
     def settings(self, scorer: str | None = None) -> Settings:
         choice = self.choices[scorer := scorer or self.scorer]
         model, weights = choice.model.strip() or None, choice.weights.strip() or None
-        return Settings(scorer, choice.threshold, model, self.similarity, weights, self.min_sources, self.as_of)
+        disclaimers = tuple(filter(str.strip, self.disclaimers.splitlines()))
+        return Settings(
+            scorer, choice.threshold, model, self.similarity, weights, self.min_sources, self.as_of, disclaimers
+        )
 
     def keep_in_url(self) -> None:
         wanted = {"scorer": self.scorer, "threshold": f"{self.choice.threshold:g}"}
@@ -74,7 +78,9 @@ def session() -> Session:
 def _start() -> Session:
     """Settings come from the address, else from pyproject.toml, else from the defaults."""
     settings = settings_from(read_config())
-    started = Session(settings.scorer, settings.similarity, settings.min_sources, settings.as_of)
+    started = Session(
+        settings.scorer, settings.similarity, settings.min_sources, settings.as_of, "\n".join(settings.disclaimers)
+    )
     started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
     if st.query_params.get("scorer") in SCORERS:
         started.scorer = st.query_params["scorer"]

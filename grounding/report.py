@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import math
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from numbers import Integral
 from typing import Any
@@ -75,7 +75,7 @@ class Chunk:
     source: str | None = None  # its file or address; chunks that share one count as one source
     page: int | None = None  # counted from 1
     date: dt.date | None = None  # orders the chunks in time
-    id: str | None = None  # by which a marker may name it
+    id: str | None = field(default=None, compare=False)  # by which a marker may name it
 
     @property
     def label(self) -> str:

@@ -63,7 +63,10 @@ def answer_pane(
 def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") -> str:
     status, shown = claim.status, look(claim)
     weak = claim.score_spans if claim.score < report.threshold else ()
-    marked = [*((f.start, f.end, _mark(f, claim)) for f in claim.findings), *((*span, "g-0-soft") for span in weak)]
+    marked = [
+        *((f.start, f.end, _mark(f, claim, report)) for f in claim.findings),
+        *((*span, "g-0-soft") for span in weak),
+    ]
     text = "".join(
         f'<mark class="{max(marks)}">{escape(report.answer[start:end])}</mark>'
         if marks
@@ -88,7 +91,7 @@ def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") 
     )
 
 
-def _mark(finding: Finding, claim: Claim) -> str:
+def _mark(finding: Finding, claim: Claim, report: Report) -> str:
     """Class names sort by weight, so the heaviest of overlapping marks wins."""
     if finding.fails is Status.WRONG_NUMBER:
         return "g-3-number"
@@ -96,7 +99,7 @@ def _mark(finding: Finding, claim: Claim) -> str:
         return "g-2-opposite"
     if finding.doubts and not claim.flagged:
         return "g-1-doubt"
-    return "g-1-missing" if claim.status is Status.UNSUPPORTED or finding.doubts else "g-0-soft"
+    return "g-1-missing" if claim.score < report.threshold or finding.fails or finding.doubts else "g-0-soft"
 
 
 def evidence_pane(report: Report, title: str = "Sources", prefix: str = "") -> str:

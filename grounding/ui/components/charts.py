@@ -13,13 +13,14 @@ import streamlit as st
 from numpy.typing import ArrayLike, NDArray
 
 from grounding.batch import BINS
-from grounding.exports.explanations import LABELS, SYMBOLS
+from grounding.exports.explanations import DOUBTFUL_LABEL, DOUBTFUL_SYMBOL, LABELS, SYMBOLS
 from grounding.review.scored_file import CHECKED
 from grounding.scorers.registry import SCORERS
 
 # Mid-tones that hold their contrast on both themes, so a change of theme needs no rerun.
 GREEN, ORANGE, RED, PURPLE, BLUE, GREY = "#2f9e6b", "#e08a1e", "#d9414e", "#8f62dd", "#4c7fea", "#7d8696"
-STATUS_NAMES = tuple(f"{SYMBOLS[status]} {LABELS[status]}" for status in CHECKED)
+TEAL = "#2b93b3"
+STATUS_NAMES = (*(f"{SYMBOLS[status]} {LABELS[status]}" for status in CHECKED), f"{DOUBTFUL_SYMBOL} {DOUBTFUL_LABEL}")
 _FONT = 12.5
 
 
@@ -44,10 +45,12 @@ def _bin_ranges(scorer: str) -> list[str]:
     return [bin_range(number, scorer) for number in range(BINS)]
 
 
-def status_chart(scores: ArrayLike, statuses: ArrayLike, scorer: str, threshold: float, key: str, height: int) -> None:
+def status_chart(
+    scores: ArrayLike, statuses: ArrayLike, doubtful: ArrayLike, scorer: str, threshold: float, key: str, height: int
+) -> None:
     """Claims by score, stacked by status. `picked_bins(key)` gives the bars that were clicked."""
-    counts = np.zeros((BINS, len(CHECKED)), dtype=int)
-    np.add.at(counts, (bins_of(scores, scorer), np.asarray(statuses, dtype=int)), 1)
+    counts = np.zeros((BINS, len(STATUS_NAMES)), dtype=int)
+    np.add.at(counts, (bins_of(scores, scorer), np.where(doubtful, len(CHECKED), statuses).astype(int)), 1)
     tops, tallest = counts.cumsum(axis=1), counts.sum(axis=1).max()
     rows = [
         _bar(number, scorer, STATUS_NAMES[status], tops[number, status] - counts[number, status], tops[number, status])
@@ -179,7 +182,7 @@ def _status_spec(scorer: str) -> dict[str, Any]:
     ]
     bars = _layer("bar").mark_rect(cursor="pointer").encode(
         x=x, x2="x2:Q", y=y, y2="bottom:Q", tooltip=tooltip,
-        color=_colour(STATUS_NAMES, (GREEN, ORANGE, RED, PURPLE), legend=False),
+        color=_colour(STATUS_NAMES, (GREEN, ORANGE, RED, PURPLE, TEAL), legend=False),
         opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.3)),
     )  # fmt: skip
     symbols = _layer("bar").transform_calculate(x="datum.middle", top="(datum.top + datum.bottom) / 2")

@@ -101,7 +101,8 @@ def _show_report(mine: Desk, report: Report) -> None:
     )
     if checked:
         statuses = [CHECKED.index(claim.status) for claim in checked.values()]
-        charts.status_chart(scores, statuses, report.scorer, report.threshold, key, 150)
+        doubtful = [claim.doubtful for claim in checked.values()]
+        charts.status_chart(scores, statuses, doubtful, report.scorer, report.threshold, key, 150)
 
 
 def _compare_scorers(mine: Desk, report: Report) -> None:

@@ -70,15 +70,16 @@ def _reviewing(verdicts: dict[str, list[Verdict]]) -> ReviewProgress:
 def _overview(run: ScoredFile, settings: Settings, chart: str) -> None:
     left, right = st.columns([5, 6], vertical_alignment="center")
     answers, claims = int((run.answer_limits < settings.cut).sum()), int((run.limits < settings.cut).sum())
+    doubtful = run.doubtful(settings.cut)
     with left:
         show_text(
             f"{answers:,} of {counted(len(run.results), 'answer')} flagged ({answers / len(run.results):.0%}), "
             f"and {claims:,} of {counted(len(run.limits), 'claim')} ({claims / max(1, len(run.limits)):.0%})",
             "lead",
         )
-        st.html(view.status_counts(run.counts(settings.cut), int(run.doubtful(settings.cut).sum())))
+        st.html(view.status_counts(run.counts(settings.cut), int(doubtful.sum())))
     with right:
-        charts.status_chart(run.scores, run.statuses(settings.cut), settings.scorer, settings.cut, chart, 125)
+        charts.status_chart(run.scores, run.statuses(settings.cut), doubtful, settings.scorer, settings.cut, chart, 125)
 
 
 def _filters(run: ScoredFile, mine: ReviewProgress) -> None:

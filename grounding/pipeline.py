@@ -3,33 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grounding.checks import conclude, run_checks
+from grounding.checks import run_checks
 from grounding.checks.conflicts import find_conflicts
+from grounding.checks.examining import by_chunk, examine, is_lifted
 from grounding.checks.inquiry import Inquiry
 from grounding.checks.numbers.corrections import one_figure_each
 from grounding.checks.numbers.working import work_out
-from grounding.checks.wording import check_wording
 from grounding.claims.assertion import Assertion
 from grounding.claims.cutting import read_claims
-from grounding.claims.exemptions import LIFTED_BY, OTHER_LANGUAGE, YES_OR_NO
 from grounding.claims.statement import Statement
 from grounding.errors import CitationError
 from grounding.evidence.library import Library
-from grounding.languages.language import Language
 from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
 from grounding.scorers.base import Scorable, Score, Scorer
 from grounding.settings import Settings, require_within_limits
-from grounding.text.detection import detect_language, other_language
+from grounding.text.detection import detect_language
 
 WRONG_NUMBER_FACTOR = 0.3
-_CHUNKS_TRIED = 12  # a claim is also judged against each of this many closest chunks alone
-_LEAST_SHARE = 0.25  # below this share of its words, a chunk is not tried
 # A costly scorer reads a single chunk only where that could change something.
 _CLEARLY_BETTER = 0.2  # more of the claim's words than the cited chunks have
 _NEARLY_ALL = 0.9  # of the words that all the chunks have, so that their score stands for this one
 _DIGITS = 4
-_MOSTLY_MISSING = 0.4  # names and figures are found in any language
-_CHUNKS_DETECTED = 200
 
 
 @dataclass(slots=True)
@@ -51,18 +45,15 @@ def check_answer(
         _require_chunks(answer, assertions, len(chunks))
     scorer = settings.build_scorer()
     library = Library(chunks, language, settings.as_of)
-    inquiries = _examine_all(assertions, library, asked)
-    if not settings.model and (foreign := _foreign_chunks(inquiries, library)):
-        library = Library(chunks, language, settings.as_of, foreign)
-        inquiries = _examine_all(assertions, library, asked)
+    inquiries = examine(assertions, library, asked, across_languages=bool(settings.model))
     judged = {
-        one.assertion: _Judged(one, _by_chunk(one, worded=not settings.entry.counts_words))
+        one.assertion: _Judged(one, by_chunk(one, worded=not settings.entry.counts_words))
         for one in inquiries
         if one.assertion.reason is None
     }
     scores = _score(list(judged.values()), scorer, settings)
     for one in inquiries:
-        if one.assertion.reason and _is_lifted(one):  # its words say nothing, so its findings alone decide
+        if one.assertion.reason and is_lifted(one):  # its words say nothing, so its findings alone decide
             judged[one.assertion], scores[one] = _Judged(one, {}), Score(1.0)
     claims = [_claim(judged[one], scores) if one in judged else _skipped(one, len(chunks)) for one in assertions]
     setup = scorer.setup + settings.setup
@@ -100,65 +91,6 @@ def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) ->
             raise CitationError(
                 f"The marker {answer[marker.start : marker.end]} at character {marker.start} names no chunk: {known}."
             )
-
-
-def _examine_all(assertions: Sequence[Assertion], library: Library, question: Statement) -> list[Inquiry]:
-    """Each claim against the chunks that it cites, and each piece of exempt text that evidence could overrule."""
-    inquiries = []
-    for assertion in assertions:
-        cited = library.scope(assertion.cites) if assertion.cites else library.everything
-        if library.foreign and cited and assertion.reason is None:
-            if all(n in library.foreign for n in assertion.cites or library.numbers if library.by_chunk.get(n)):
-                assertion.reason = OTHER_LANGUAGE
-        if assertion.reason is None or (cited and assertion.reason in LIFTED_BY):
-            inquiries.append(run_checks(Inquiry(assertion, question, library, cited)))
-    conclude(inquiries)
-    return inquiries
-
-
-def _is_lifted(exempt: Inquiry) -> bool:
-    """No exemption outranks evidence."""
-    return bool(exempt.faults) or (exempt.assertion.reason == YES_OR_NO and bool(exempt.relied_on))
-
-
-def _foreign_chunks(inquiries: Sequence[Inquiry], library: Library) -> dict[int, Language]:
-    """The chunks in another language than the answer. They are looked for only when most of its words are missing."""
-    claims = [one for one in inquiries if one.assertion.reason is None]
-    if sum(len(one.missing) for one in claims) <= _MOSTLY_MISSING * sum(len(one.words) for one in claims):
-        return {}
-    found = {
-        n: other_language(library.chunks[n - 1].text, library.language) for n in library.numbers[:_CHUNKS_DETECTED]
-    }
-    return {number: language for number, language in found.items() if language}
-
-
-def _by_chunk(whole: Inquiry, *, worded: bool) -> dict[int, Inquiry]:
-    """The claim against each of the closest chunks alone. `worded` asks for findings of its missing words."""
-    assertion, library, by_chunk = whole.assertion, whole.library, {}
-    if len(library.numbers) == 1 and whole.scope:
-        return {library.numbers[0]: whole}
-    content, worked = assertion.statement.content, [seen.quantity for seen in whole.observations if seen.working]
-    for number in library.closest_chunks(content, _CHUNKS_TRIED) if content else library.numbers[:_CHUNKS_TRIED]:
-        if (scope := library.scope((number,))) == whole.scope:
-            by_chunk[number] = whole
-        elif scope:
-            single = Inquiry(assertion, whole.question, library, scope, aside=True)
-            if (
-                single.absent == whole.absent
-                and not whole.faults
-                and whole.share >= _LEAST_SHARE
-                and all(p.place.chunk == number for p in (*whole.closest[:1], *whole.relied_on))
-            ):
-                # All that mattered lies in this chunk, so the checks would see the same again.
-                by_chunk[number] = single
-                single.words, single.missing, single.observations = whole.words, whole.missing, whole.observations
-            elif (not single.words or single.share >= _LEAST_SHARE) and run_checks(single).share >= _LEAST_SHARE:
-                if worked and all(passage.place.chunk == number for passage in whole.relied_on):
-                    single.observations = [seen for seen in single.observations if seen.quantity not in worked]
-                single.excuse_everyday_words()
-                single.observations += check_wording(single) if worded else ()
-                by_chunk[number] = single
-    return by_chunk
 
 
 def _score(judged: Sequence[_Judged], scorer: Scorer, settings: Settings) -> dict[Inquiry, Score]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grounding.checks.contrasts import check_contrasts
-from grounding.checks.digits import check_digits
+from grounding.checks.copies import check_digits, original_of
 from grounding.checks.fields import check_field_values, check_fields
 from grounding.checks.identifiers import check_identifiers
 from grounding.checks.inquiry import Check, Inquiry, Observation
@@ -52,7 +52,7 @@ def run_checks(inquiry: Inquiry) -> Inquiry:
     )
     if inquiry.aside and inquiry.words and inquiry.share < _FAR_FROM_A_COPY:
         wanted = (check_fields, check_opening_hours, check_triples, check_identifiers, check_numbers)
-    elif not reason and (original := inquiry.copied):  # there is no fault to find in a copy
+    elif not reason and (original := original_of(inquiry)):  # there is no fault to find in a copy
         figures = inquiry.assertion.statement.quantities
         inquiry.observations += [Observation(original), *(Observation(original, quantity=one) for one in figures)]
         return inquiry

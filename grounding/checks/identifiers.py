@@ -69,7 +69,9 @@ def _stands_for_the_readers(inquiry: Inquiry, one: Identifier) -> bool:
         return True
     reserved = _RESERVED_HOST.search(one.spelling)
     return (
-        reserved is not None and not inquiry.library.spellings.mentions(reserved[1]) and not _sole_rival(inquiry, one)
+        reserved is not None
+        and not inquiry.library.spellings.know_domain(reserved[1])
+        and not _sole_rival(inquiry, one)
     )
 
 

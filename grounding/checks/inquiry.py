@@ -1,9 +1,7 @@
 """What a check is given, and what it gives back."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from grounding.claims.assertion import Assertion
@@ -18,8 +16,6 @@ from grounding.report import Finding, Working
 from grounding.text.sentences import Range
 from grounding.text.words import Word, everyday, stems
 
-_DIGITS = re.compile(r"\d+")
-_LENGTHS_APART = 40  # characters, for markers and emphasis
 _CLOSEST, _SHORT_CLAIM = 4, 4  # passages, and content words
 
 
@@ -95,29 +91,6 @@ class Inquiry:
     def closest_spelled(self) -> frozenset[str]:
         return frozenset().union(*[passage.spelled for passage in self.closest])
 
-    @lazy
-    def _twins(self) -> list[Passage]:
-        """The sentences that read as the claim does, with its digits or others."""
-        if len(self.absent) > 1 or self.assertion.columns:
-            return []
-        size, statement = len(self.assertion.plain), self.assertion.statement
-        whole = [passage for passage, count in self.ranking if count >= len(statement.topic) - 1]
-        close = whole if statement.content else islice(self.scope, _CLOSEST)
-        alike = [p for p in close if not p.fact and abs(len(p.text) - size) <= _LENGTHS_APART]
-        wording = _wording(self.assertion.plain) if alike else ""
-        return [p for p in alike if _DIGITS.sub("0", _wording(p.text)) == _DIGITS.sub("0", wording)]
-
-    @lazy
-    def copied(self) -> Passage | None:
-        """The sentence that the claim repeats to the letter, unless a lead-in could change its sense."""
-        twins = self._twins if self.assertion.lead_in is None else ()
-        return next((p for p in twins if _wording(p.text) == _wording(self.assertion.plain)), None)
-
-    @property
-    def same_but_for_digits(self) -> Passage | None:
-        differing = [p for p in self._twins if _wording(p.text) != _wording(self.assertion.plain)]
-        return differing[0] if differing and len(differing) == len(self._twins) else None
-
     def _repeats_the_question(self) -> bool:
         """The question alone supports nothing."""
         statement, question = self.assertion.statement, self.question
@@ -158,10 +131,6 @@ class Inquiry:
     def evidence(self) -> list[Passage]:
         """The passages that the checks rest on, and the fewest others that supply the claim's words."""
         return self.scope.cover(self.words, self.relied_on)
-
-
-def _wording(text: str) -> str:
-    return " ".join(text.replace("*", "").lower().split()).rstrip(" .")
 
 
 Check = Callable[[Inquiry], Iterable[Observation]]

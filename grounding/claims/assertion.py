@@ -37,16 +37,13 @@ class Assertion:
     def identifiers(self) -> list[Identifier]:
         """Also in a link's target, which the statement leaves out. What reads as a figure, such as Q3, is none."""
         text = blank(self.text, [(m.start - self.start, m.end - self.start) for m in self.markers])
-        found = read_identifiers(text)
-        shown = self.statement.text
-        found = [one for one in found if shown[one.start : one.end] == one.text or text[: one.start].endswith("](")]
-        figures = self.statement.quantities if found else ()
-        return [
-            o
-            for o in found
-            if o.form is not Form.CODE
-            or not any(q.start <= o.start + 1 and o.end <= q.end + 2 and q.end > o.start for q in figures)
-        ]
+        return [one for one in read_identifiers(text) if self._is_identifier(one)]
+
+    def _is_identifier(self, one: Identifier) -> bool:
+        if self.statement.text[one.start : one.end] != one.text:
+            return self.text.endswith(("](", 'href="', "href='"), 0, one.start)
+        figures = self.statement.quantities if one.form is Form.CODE else ()
+        return not any(q.start <= one.start + 1 < q.end + 1 and one.end <= q.end + 2 for q in figures)
 
     @lazy
     def opening(self) -> str:

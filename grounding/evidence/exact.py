@@ -1,11 +1,20 @@
 """The links, addresses, codes and names that some texts have, for looking an identifier up."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from grounding.lazy import lazy
-from grounding.text.identifiers import Form, Identifier, is_compound, read_identifiers, same_link, spellings
+from grounding.text.identifiers import (
+    Form,
+    Identifier,
+    is_compound,
+    is_placeholder,
+    read_identifiers,
+    same_link,
+    spellings,
+)
 
-_LINKS_TRIED = 500  # on one host, where none is spelled just the same
+_LINKS_TRIED = 500  # that a placeholder is compared with
+_ALONE = "~"  # stands for the host of a path that a text gives without one
 
 
 class Spellings:
@@ -14,47 +23,55 @@ class Spellings:
     def __init__(self, texts: Mapping[int, str]) -> None:
         self._texts = texts
 
+    def _index(self, read: Callable[[str], Iterable[str]]) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for number, text in self._texts.items():
+            for spelling in dict.fromkeys(read(text)):
+                found.setdefault(spelling, []).append(number)
+        return found
+
     @lazy
     def _names(self) -> dict[str, list[int]]:
-        names: dict[str, list[int]] = {}
-        for number, text in self._texts.items():
-            for spelling in set(spellings(text)):
-                names.setdefault(spelling, []).append(number)
-        return names
+        return self._index(spellings)
 
     @lazy
     def _links(self) -> dict[str, list[int]]:
-        links: dict[str, list[int]] = {}
-        for number, text in self._texts.items():
-            for one in read_identifiers(text.replace("\\/", "/")):
-                if one.form in (Form.LINK, Form.ADDRESS):
-                    links.setdefault(one.spelling, []).append(number)
-        return links
+        return self._index(_links_and_their_parts)
 
-    def mentions(self, text: str) -> bool:
-        return text in self._names or any(text in link for link in self._links)
+    @lazy
+    def _templates(self) -> list[str]:
+        return [link for link in self._links if any(map(is_placeholder, link.split("/")))][:_LINKS_TRIED]
+
+    def know_domain(self, domain: str) -> bool:
+        return domain in self._names
 
     def have(self, identifier: Identifier, within: Callable[[int], bool] = lambda _: True) -> bool:
         spelling = identifier.spelling
-        if identifier.form in (Form.LINK, Form.ADDRESS):
-            if any(map(within, self._links.get(spelling, ()))):
-                return True
-            return identifier.form is Form.LINK and self._fits_a_link(spelling, within)
+        if identifier.form is Form.LINK:
+            return self._have_link(spelling, lambda link: any(map(within, self._links.get(link, ()))))
+        if identifier.form is Form.ADDRESS:
+            return any(map(within, self._links.get(spelling, ())))
         *owners, last = spelling.split(".")  # the first parts of `client.jobs.list` may be the code's own names
         ways = [spelling, *([f"{owners[-1]}.{last}"] if owners else [])]
         ways += [last] if is_compound(identifier.text.rpartition(".")[2]) else []
         return any(within(number) for way in ways for number in self._names.get(way, ()))
 
-    def _fits_a_link(self, spelling: str, within: Callable[[int], bool]) -> bool:
+    def _have_link(self, spelling: str, is_given: Callable[[str], bool]) -> bool:
         """Documentation often gives a base address once, and then only paths."""
-        links = [link.rpartition("@")[2] for link, numbers in self._links.items() if any(map(within, numbers))]
-        links = links[:_LINKS_TRIED]
-        bases = [link for link in links if spelling.startswith(link + "/")]
-        ways = [spelling, *(spelling[len(base) :] for base in bases)]
-        return any(
-            same_link(link, way)
-            for way in ways
-            for link in links
-            if way is spelling or link.startswith("/")
-            if way.startswith("/") or not link.startswith("/")
-        )
+        cuts = (place for place, char in enumerate(spelling) if char == "/" and place)
+        paths = [spelling[cut:] for cut in cuts if is_given(spelling[:cut])]
+        if is_given(spelling) or any(map(is_given, (_ALONE + path for path in paths))):
+            return True
+        has_placeholder = any(map(is_placeholder, spelling.split("/")))
+        links = list(self._links)[:_LINKS_TRIED] if has_placeholder else self._templates
+        ways = [spelling, *(_ALONE + path for path in paths)]
+        return any(same_link(link, way) and is_given(link) for way in ways for link in links)
+
+
+def _links_and_their_parts(text: str) -> Iterator[str]:
+    """A link also gives its host, and each ending of its path."""
+    for one in read_identifiers(text.replace("\\/", "/")):
+        if one.form in (Form.LINK, Form.ADDRESS):
+            link = one.spelling
+            yield from (link, link.rpartition("@")[2].partition("/")[0] or _ALONE + link)
+            yield from (link[place:] for place, char in enumerate(link) if char == "/")

@@ -98,7 +98,7 @@ class Library:
         foreign: Mapping[int, Language] | None = None,
     ) -> None:
         """`foreign` holds the languages of the chunks that are not in the answer's."""
-        self.foreign = foreign or {}
+        self.as_of, self.foreign = as_of, foreign or {}
         self.chunks, self.language = chunks, language
         known = [n for n, chunk in enumerate(chunks, 1) if not (as_of and chunk.date and chunk.date > as_of)]
         self.numbers = sorted(known, key=lambda number: (chunks[number - 1].text, chunks[number - 1].title or ""))

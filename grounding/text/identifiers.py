@@ -98,14 +98,8 @@ def spellings(text: str) -> Iterator[str]:
 
 
 def same_link(given: str, stated: str) -> bool:
-    """Both are spellings. A placeholder fits any part of a path, a host any page on it, and a path any host."""
+    """Both are spellings. A placeholder fits any one part."""
     theirs, ours = given.split("/"), stated.split("/")
-    if ours[0] and theirs[0] and ours[0] != theirs[0] and not (is_placeholder(ours[0]) or is_placeholder(theirs[0])):
+    if len(theirs) != len(ours) or bool(theirs[0]) != bool(ours[0]):
         return False
-    if len(ours) == 1:
-        return bool(theirs[0])
-    if not ours[0]:
-        theirs = ["", *theirs[1:][1 - len(ours) :]]
-    return len(ours) == len(theirs) and all(
-        a == b or is_placeholder(a) or is_placeholder(b) for a, b in zip(ours[1:], theirs[1:], strict=True)
-    )
+    return all(a == b or is_placeholder(a) or is_placeholder(b) for a, b in zip(ours, theirs, strict=True))

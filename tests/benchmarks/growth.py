@@ -26,6 +26,8 @@ SHAPES = {
     "dots": lambda n: "a" if n % 30_000 == 0 else ".",
     "quotes": lambda _: '"a ',
     "table": lambda n: f"| {random.choice(WORDS)} | {n % 997} |\n",
+    "identifiers": lambda n: f"Use `key_{n}` at https://a.test/{random.choice(WORDS)} with AB-{n}. ",
+    "html": lambda n: f"<tr><td>{random.choice(WORDS)}</td><td>{n % 997}</td></tr>\n",
     "json": lambda n: f'{{"name": "{random.choice(WORDS)}", "rooms": {n % 997}}}\n',
 }
 for count in (100, 1000, 10_000):

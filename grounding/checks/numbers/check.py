@@ -7,7 +7,8 @@ from typing import NamedTuple
 from grounding.checks.findings import against, finding
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.numbers.corrections import Correction, uncorrected
-from grounding.checks.numbers.rivals import Figure, Mention
+from grounding.checks.numbers.figure import Mention
+from grounding.checks.numbers.rivals import Contest
 from grounding.checks.numbers.tallies import tally
 from grounding.claims.exemptions import LARGEST_TALLY
 from grounding.claims.framing import list_nouns
@@ -94,7 +95,7 @@ def _fits_the_rest(item: Checked, checked: list[Checked], statement: Statement) 
     )
 
 
-class _Check(Figure):
+class _Check(Contest):
     """The verdict on one figure, and the cases in which a source need not state it."""
 
     def run(self) -> Checked:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from grounding.checks.denial import denials
-from grounding.checks.numbers.rivals import Figure, Mention
+from grounding.checks.numbers.figure import Figure, Mention
 from grounding.claims.statement import Statement
 from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import COUNT, ORDINAL, YEAR, Bound, Quantity, backs

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from grounding.checks.numbers.rivals import Figure
+from grounding.checks.numbers.figure import Figure
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing

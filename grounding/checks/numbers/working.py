@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from grounding.checks.copies import same_but_for_digits
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.numbers.arithmetic import Value, one_step, second_step
 from grounding.checks.numbers.equations import equation_for
@@ -29,7 +30,7 @@ def work_out(inquiries: Sequence[Inquiry]) -> None:
         for i, seen in enumerate(inquiry.observations)
         if seen.quantity and not seen.quantity.loose and amount_of(seen.quantity)
         if seen.finding and seen.finding.kind is Kind.NUMBER and seen.finding.fails
-        if not (seen.finding.sure or inquiry.same_but_for_digits)
+        if not (seen.finding.sure or same_but_for_digits(inquiry))
     ][:_MOST_WORKED]
     for most in _ROUNDS:
         unbacked = [one for one in unbacked if not one.work(most)]

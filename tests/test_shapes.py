@@ -154,3 +154,10 @@ def test_any_markup_gives_ranges_that_slice(answer, chunk):
     for claim in check(answer, [chunk], strict=False).claims:
         assert all(answer[part.start : part.end] == part.text for part in (claim, *claim.findings, *claim.workings))
         assert all(0 <= place.start < place.end <= len(chunk) for place in claim.evidence)
+
+
+@pytest.mark.parametrize("answer", ["Die Garantie gilt 24 Monate.", "La garantía dura 24 meses.", "保修期为24个月。"])
+def test_a_short_answer_in_another_language(answer):
+    assert [
+        "another language" in claim.reason for claim in check(answer, ["The warranty lasts 24 months."]).claims
+    ] == [True]

@@ -11,7 +11,17 @@ SEGMENTS = (
     "Revenue (in millions of dollars)\n\n| Segment | 2025 | 2024 |\n|---|---|---|\n"
     "| Pumps | 552 | 480 |\n| Valves | 304 | 320 |\n| Service | 216 | 200 |"
 )
+PRICES = "The Pro plan costs $25 per user per month. The Basic plan costs $10 per user per month."
 DERIVED = [
+    ("The Pro plan costs $15 more than the Basic plan.", PRICES, "", "$25 − $10 = $15"),
+    ("The Pro plan costs $300 per year ($25 × 12).", PRICES, "", "$25 × 12 = $300"),
+    (
+        "With the 20% discount, the coat costs $64.",
+        "The coat costs $80. The discount is 20%.",
+        "",
+        "$80 × (1 − 20%) = $64",
+    ),
+    ("Total revenue was $270.", "Revenue was $120 in 2023 and $150 in 2024.", "", "$120 + $150 = $270"),
     ("Revenue grew 25%, from $80 to $100.", "Revenue grew from $80 to $100.", "", "($100 − $80) / $80 = 25%"),
     ("Pumps grew 15%.", SEGMENTS, "", "(552 million − 480 million) / 480 million = 15%"),
     ("Valves fell 5% in 2025.", SEGMENTS, "", "(320 million − 304 million) / 320 million = 5%"),
@@ -58,7 +68,11 @@ def test_a_derived_figure_shows_its_working(answer, chunk, question, shown):
             "I use 400 GB of 500 GB.",
             "400 GB × $0.08 = $32",
         ),
-        ("Valves grew 5% in 2025.", SEGMENTS, "", None),
+        ("Valves grew 5%.", SEGMENTS, "", "(320 million − 304 million) / 320 million = 5%, which is less and not more"),
+        ("The Pro plan costs $15 less than the Basic plan.", PRICES, "", "$25 − $10 = $15, which is more and not less"),
+        ("For 8 users, the Pro plan costs $80 per month.", PRICES, "We are 8 users.", None),
+        ("You have 42 days left to return it.", "Return it within 30 days.", "It came 12 days ago.", None),
+        ("In total, 25% of the patients improved.", "Of 240 patients, 180 improved.", "", None),
         ("Pumps grew 8%.", SEGMENTS, "", None),
         ("The plans cost $10, $20 and $30.", "The plans cost money.", "", None),
         ("The parcel weighs 30 kg.", "The parcel costs $10 and takes 3 days.", "", None),

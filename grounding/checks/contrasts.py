@@ -1,5 +1,6 @@
 """A word of the claim, where a close source sentence has its opposite, its denial or another degree of it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ _SAME_CLAUSE, _SAME_CLAIM, _NEAR_COPY = 0.5, 0.7, 0.85
 _FIRM = 1.4  # the bond between two places that leaves no doubt
 _CONTRAST = Phrasing(r"\b«syntax.contrasts»\b.*")
 _THROUGH = Phrasing(r" ?[-–] ?|(?! «syntax.and_words» | «syntax.or_words» )«measures.range_words»")
+_THAN = Phrasing(r" «syntax.than»\b")
+_RESTRICTED = Phrasing(r"\b«syntax.restrictions»\b", re.IGNORECASE)  # "only the owner can" is a must
+_RATE_REACH = 30  # characters after a figure
 _SHORT_CLAIM = 8  # content words
 
 
@@ -86,7 +90,20 @@ def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], o
         found[agreeing].append(_Counterpart(bond(place, theirs), passage, other, same))
     best = max(found[False], key=lambda counterpart: counterpart.strength)
     rivalled = any(one.strength + _LEAD > best.strength for one in found[True])
-    if rivalled or not best.same_place or not _conflicts(inquiry, term, best, own):
+    rest = statement.topic - content_keys(word for word in statement.content if term.start <= word.start < term.end)
+    only_there = (
+        len(rest) > 1 and rest <= best.passage.keys and not any(rest <= one.passage.keys for one in found[True])
+    )
+    said_too = not only_there and (
+        rivalled
+        or (
+            term.side != best.term.side
+            and term.contrast is not Contrast.DEGREE
+            and best.same_place
+            and _has_it_too(inquiry, term, best.passage)
+        )
+    )
+    if not best.same_place or said_too or not _conflicts(inquiry, term, best, own):
         return settled if any(one.term.side == term.side for one in found[True]) else None
     return _conflict(inquiry, term, best)
 
@@ -109,8 +126,6 @@ def _agree(term: Term, ours: bool | None, other: Term, theirs: bool | None) -> b
 def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]) -> bool:
     statement, passage, other = inquiry.assertion.statement, best.passage, best.term
     theirs = place_of(passage, other.start, other.end)
-    if term.side != other.side and term.contrast is not Contrast.DEGREE and _has_it_too(inquiry, term, passage):
-        return False
     for rest in own:  # the claim may have the source's word as well, for another thing
         if (rest.group, rest.side) == (other.group, other.side) and rest is not term:
             if bond(place_of(statement, rest.start, rest.end), theirs) + _LEAD > best.strength:
@@ -120,14 +135,17 @@ def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]
         excepts = _CONTRAST[passage.language].search(passage.text, other.end)  # "cats are not, but dogs are"
         conditional |= bool(excepts and content_keys(read_words(excepts[0], passage.language)) & statement.topic)
         return not conditional and not turns_a_limit(statement, passage)
-    if term.contrast is Contrast.RELATION:
+    if term.contrast is Contrast.RELATION or _THAN[statement.language].match(statement.text, term.end):
         following = neighbours(statement, term.start, term.end)[1]
         return following is not None and following == neighbours(passage, other.start, other.end)[1]
     if term.contrast is Contrast.ALTERNATIVE:
         named = {t.side for t in passage.remembered(read_terms) if t.group == term.group}
         asked = any(t.group == term.group and t.side == term.side for t in inquiry.question.remembered(read_terms))
-        return len(named) == 1 and not asked
-    return True
+        is_a_rate = any(statement.rates(q) and 0 <= term.start - q.end < _RATE_REACH for q in statement.quantities)
+        return len(named) == 1 and not asked and not is_a_rate  # which the number check judges
+    return term.contrast is not Contrast.DEGREE or not _RESTRICTED[passage.language].search(
+        passage.text, 0, other.start
+    )
 
 
 def _has_it_too(inquiry: Inquiry, term: Term, passage: Passage) -> bool:

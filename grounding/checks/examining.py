@@ -52,9 +52,9 @@ def _foreign_chunks(inquiries: Sequence[Inquiry], library: Library) -> dict[int,
     claims = [one for one in inquiries if one.assertion.reason is None]
     if sum(len(one.missing) for one in claims) <= _MOSTLY_MISSING * sum(len(one.words) for one in claims):
         return {}
-    found = {
-        n: other_language(library.chunks[n - 1].text, library.language) for n in library.numbers[:_CHUNKS_DETECTED]
-    }
+    answer = " ".join(one.assertion.plain for one in claims)
+    numbers = library.numbers[:_CHUNKS_DETECTED]
+    found = {n: other_language(library.chunks[n - 1].text, answer, library.language) for n in numbers}
     return {number: language for number, language in found.items() if language}
 
 

@@ -22,6 +22,7 @@ _PARAMETER = re.compile(
     r"""(?:[(,?&]\s*|-d ["']?)([A-Za-z]\w*+)=(?!=)|(?m:^[\s-]*+|[{,] *+)["']?([A-Za-z][\w-]*+)["']?:(?!/|$)"""
     r"""|(?:export |-H ["'])([A-Z][\w-]*+)[=:]"""
 )
+_PINNED = re.compile(r"(?<![\w-])([a-z][\w-]*+)(?:==|@\^?|:)v?(\d+(?:\.\d+)+)\b")  # a package's version
 _SIGNATURE = re.compile(r"(?m)^\s*(?:async )?(?:def|function|class|func|fn) .*")
 _COMMAND = re.compile(r"[\w-]+")
 _CALLED = re.compile(r"([\w.]+)\([^()]*$")
@@ -68,17 +69,17 @@ def _stands_for_the_readers(inquiry: Inquiry, one: Identifier) -> bool:
     if is_placeholder(own) or (text[one.start - 1 : one.start] in ("<", "{") and one.form is Form.NAME):
         return True
     reserved = _RESERVED_HOST.search(one.spelling)
-    return (
-        reserved is not None
-        and not inquiry.library.spellings.know_domain(reserved[1])
-        and not _sole_rival(inquiry, one)
-    )
+    return reserved is not None and not inquiry.library.spellings.know(reserved[1]) and not _sole_rival(inquiry, one)
 
 
 def _alike(inquiry: Inquiry, one: Identifier) -> Iterator[tuple[Passage, Identifier]]:
     """Identifiers of its shape in the closest passages."""
     for passage in inquiry.closest[:_RIVALS_FROM]:
-        yield from ((passage, other) for other in read_identifiers(passage.text) if other.shape == one.shape)
+        yield from ((passage, other) for other in passage.remembered(_identifiers) if other.shape == one.shape)
+
+
+def _identifiers(passage: Passage) -> list[Identifier]:
+    return read_identifiers(passage.text)
 
 
 def _sole_rival(inquiry: Inquiry, one: Identifier) -> tuple[Passage, Identifier] | None:
@@ -127,6 +128,14 @@ def _check_code(inquiry: Inquiry) -> Iterator[Observation]:
     names = (match.span(match.lastindex or 0) for match in _PARAMETER.finditer(text))
     parameters = [Identifier(start, end, text[start:end], Form.NAME) for start, end in names]
     parameters = [one for one in parameters if is_compound(one.text)]
+    for match in _PINNED.finditer(text):
+        version = Identifier(*match.span(2), match[2], Form.NAME)
+        if (
+            _is_described(inquiry, match[1])
+            and not inquiry.library.spellings.know(match[2])
+            and match[2] not in inquiry.question.text
+        ):
+            yield _missing(inquiry, version, None, Cause.ABSENT)
     describes_one = any(_is_given(inquiry, one) for one in parameters)
     for one in sorted([*exact, *parameters]):
         if _is_given(inquiry, one) or _stands_for_the_readers(inquiry, one):
@@ -135,11 +144,17 @@ def _check_code(inquiry: Inquiry) -> Iterator[Observation]:
         line, called = before.rpartition("\n")[2], _CALLED.search(before)
         if one.form is Form.FLAG:
             command = _COMMAND.search(line)
-            counts = command is not None and command[0] != "curl" and _is_described(inquiry, command[0])
+            counts = inquiry.library.spellings.have_one_like(one) or (
+                command is not None and command[0] != "curl" and _is_described(inquiry, command[0])
+            )
         elif one.form is Form.NAME:
             in_link = any(link.start < one.start < link.end and _is_given(inquiry, link) for link in exact)
             is_keyword = called is not None and text[one.end] == "="
-            counts = in_link or (_is_described(inquiry, called[1]) if called and is_keyword else describes_one)
+            counts = (
+                in_link
+                or inquiry.library.spellings.have_one_like(one)
+                or (_is_described(inquiry, called[1]) if called and is_keyword else describes_one)
+            )
         else:
             counts = not one.text.startswith("/") and ("//" in one.text or one.form is Form.ADDRESS)
         if counts:

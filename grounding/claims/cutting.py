@@ -49,7 +49,7 @@ class _Cutter:
     def claims(self) -> Iterator[Assertion]:
         yield from (self._skipped(*span, exemptions.REASONING) for span in self.reasoning)
         if self.values:
-            yield from (assertion for field in self.values for assertion in self._value_claims(field))
+            yield from (assertion for value in self.values for assertion in self._value_claims(*value))
             return
         in_sources, blocks = False, list(read_blocks(self.shown))
         hung_from = parents(self.shown, blocks)
@@ -82,9 +82,10 @@ class _Cutter:
     def _only_markers(self, block: Block) -> bool:
         return not self.plain[block.start : block.end].strip(" .,;") and bool(self._markers_in(block.start, block.end))
 
-    def _value_claims(self, field: Field) -> Iterator[Assertion]:
-        """A value of a JSON answer is read with its key, as an item is with its lead-in."""
-        key, (start, end) = Statement(in_words(field.name), self.language), (field.positions[0], field.positions[-1])
+    def _value_claims(self, field: Field, subject: str) -> Iterator[Assertion]:
+        """A value of a JSON answer is read with its key and its record's name, as an item is with its lead-in."""
+        start, end = field.positions[0], field.positions[-1]
+        key = Statement(f"{subject} {in_words(field.name)}".strip(), self.language)
         if framing.reports_on_the_answer(in_words(f"{field.path} {field.name}"), self.language):
             yield self._skipped(field.start, field.end, exemptions.SELF_REPORT)
         elif field.value != "null":

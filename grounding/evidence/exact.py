@@ -1,5 +1,6 @@
 """The links, addresses, codes and names that some texts have, for looking an identifier up."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from grounding.lazy import lazy
@@ -14,6 +15,8 @@ from grounding.text.identifiers import (
 )
 
 _LINKS_TRIED = 500  # that a placeholder is compared with
+_NAMED = (Form.NAME, Form.FLAG)
+_TELLING = 5  # letters; names that begin with a shorter word, such as "max" or "user", have little in common
 _ALONE = "~"  # stands for the host of a path that a text gives without one
 
 
@@ -42,8 +45,17 @@ class Spellings:
     def _templates(self) -> list[str]:
         return [link for link in self._links if any(map(is_placeholder, link.split("/")))][:_LINKS_TRIED]
 
-    def know_domain(self, domain: str) -> bool:
-        return domain in self._names
+    @lazy
+    def _families(self) -> dict[str, list[int]]:
+        return self._index(lambda text: (_family(one) for one in read_identifiers(text) if one.form in _NAMED))
+
+    def know(self, word: str) -> bool:
+        """Such as a domain or a version."""
+        return word in self._names or f"v{word}" in self._names
+
+    def have_one_like(self, identifier: Identifier) -> bool:
+        """As `timeout_ms` is like `timeout_secs`, and `--dry-run` like `--dryrun`."""
+        return _family(identifier) in self._families
 
     def have(self, identifier: Identifier, within: Callable[[int], bool] = lambda _: True) -> bool:
         spelling = identifier.spelling
@@ -66,6 +78,13 @@ class Spellings:
         links = list(self._links)[:_LINKS_TRIED] if has_placeholder else self._templates
         ways = [spelling, *(_ALONE + path for path in paths)]
         return any(same_link(link, way) and is_given(link) for way in ways for link in links)
+
+
+def _family(identifier: Identifier) -> str:
+    if identifier.form is Form.FLAG:
+        return "--" + identifier.spelling.replace("-", "")
+    first = re.split(r"[-_.]|(?<=[a-z])(?=[A-Z])", identifier.text)[0].lower()
+    return first if len(first) >= _TELLING else identifier.spelling
 
 
 def _links_and_their_parts(text: str) -> Iterator[str]:

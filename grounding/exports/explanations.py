@@ -159,7 +159,9 @@ def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
 def detail(claim: Claim) -> list[str]:
     """What a reviewer may want to know of one claim, beyond why it is flagged."""
     sentences = (
-        [f"Backed on its own by {_sources(claim.backed_by).lower()}."] if claim.backed_by and not claim.flagged else []
+        [f"Backed on its own by {_sources(claim.backed_by).lower()}."]
+        if claim.backed_by and not (claim.flagged or claim.doubtful)
+        else []
     )
     if nli := claim.nli:
         sentences.append(

@@ -61,6 +61,7 @@ class Syntax(_Shareable):
     or_words: Names = ""
     conditions: Phrases = ""  # "if"
     restrictions: Phrases = ""  # narrow a statement: "only", "except"
+    than: Phrases = ""
     relatives: Phrases = ""  # begin a clause that picks things out: "that"
     links: Phrases = ""  # say who does what to whom: "by", "to"
     no_denial: Phrases = ""  # after a negation, these make an idiom or a limit: "not only"
@@ -140,6 +141,11 @@ class Measures(_Shareable):
     times_as_much: Phrases = ""  # after a ratio
     points: Phrases = ""  # after a difference of percentages
     compares: Phrases = ""  # show that a figure is a difference: "more"
+    remainders: Phrases = ""  # show that it is no sum: "left"
+    totals: Phrases = ""  # show that it is no difference: "combined"
+    adjusts: Phrases = ""  # show that it is another figure, changed: "discount"
+    greater: Phrases = ""  # before "than"
+    smaller: Phrases = ""
     average: Phrases = ""
     reckoning: Names = ""  # describe a sum, so that a claim with a working needs no source for them: "total"
     # Rates

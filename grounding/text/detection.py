@@ -8,12 +8,14 @@ from typing import Any
 
 from grounding.languages import ANY_LANGUAGE, ENGLISH, LANGUAGES, language_for
 from grounding.languages.language import Language
-from grounding.text.words import split_words
+from grounding.text.words import HAN, KANA, split_words
 
 _ANSWER_SAMPLE, _CHUNK_SAMPLE, _DETECTOR_SAMPLE = 600, 300, 1500  # characters
 _CLEAR_LEAD = 2  # grammar words
 _PLAINLY_ENGLISH = 0.2  # the share of grammar words; a language that has a few of them by chance stays below it
 _TELLING = 4  # grammar words of three letters or more, or twice as many different ones: then half that share will do
+_BEYOND_LATIN = "\u0370"
+_HAN, _MOSTLY = re.compile(f"[{HAN}{KANA}]"), 0.5
 _STRAY = 0.25  # other languages' grammar words in English text, as a share of its own
 _FEWEST_WORDS = 5  # for the detector to tell anything from plain ASCII
 _CONFIDENT, _PLAUSIBLE = 0.5, 0.25  # the detector's probability
@@ -36,9 +38,11 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
     words = _words(samples[0])
     votes = _votes(words)
     if _lead(votes) < _CLEAR_LEAD:
-        samples += sorted(text[:_CHUNK_SAMPLE] for text in chunks)  # whatever their order
-        words += _words(" ".join(samples[1:]))
-        votes = _votes(words)
+        others = sorted(text[:_CHUNK_SAMPLE] for text in chunks)  # whatever their order
+        their_words = _words(" ".join(others))
+        if not _stands_apart(samples[0], words, their_words):
+            samples, words = samples + others, words + their_words
+            votes = _votes(words)
     likeliest, spelled = max(LANGUAGES, key=votes.__getitem__), sum(map(str.isalpha, words))
     foreign = [word for word in words if len(word) > 1 and word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
     if likeliest == ENGLISH.code and _lead(votes) > 0:
@@ -55,6 +59,15 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
         if probability >= (_PLAUSIBLE if unopposed else _CONFIDENT):
             return ENGLISH if code in LANGUAGES and LANGUAGES[code].everywhere else language_for(code)
     return language_for(likeliest) if _lead(votes) > 0 or likeliest != ENGLISH.code else ANY_LANGUAGE
+
+
+def _stands_apart(answer: str, words: list[str], their_words: list[str]) -> bool:
+    """Whether an answer has signs of another language than English, and no word in common with its chunks."""
+    votes = _votes(words)
+    foreign = max(votes.values(), default=0) > votes[ENGLISH.code] or any(
+        char >= _BEYOND_LATIN and char.isalpha() for char in answer
+    )
+    return foreign and {word for word in words if len(word) > 3 and word.isalpha()}.isdisjoint(their_words)
 
 
 def _words(text: str) -> list[str]:
@@ -80,17 +93,27 @@ def _detector() -> Any:
     return detector
 
 
-def other_language(text: str, language: Language) -> Language | None:
+def other_language(text: str, answer: str, language: Language) -> Language | None:
     """The language of a chunk, where it is prose and clearly not the answer's."""
-    if language is ANY_LANGUAGE or text.lstrip()[:1] in "{[|":
+    if text.lstrip()[:1] in "{[|":
+        return None
+    fewer, more = sorted(_share_in_han(one[:_ANSWER_SAMPLE]) for one in (text, answer))
+    if fewer == 0 and more > _MOSTLY:
+        return detect_language(text)
+    if language is ANY_LANGUAGE:
         return None
     words = _words(text[:_ANSWER_SAMPLE])
-    if text.isascii() and sum(map(str.isalpha, words)) < _FEWEST_WORDS:
-        return None
     votes = _votes(words)
+    if text.isascii() and sum(map(str.isalpha, words)) < _FEWEST_WORDS and (votes[language.code] or not votes):
+        return None
     if _lead(votes) >= _CLEAR_LEAD and votes[language.code] == max(votes.values()):
         return None
     found = detect_language(text)
     if found is ANY_LANGUAGE or found.code == language.code:
         return None
     return found if not (found.grammar and language.grammar) or votes[found.code] > votes[language.code] else None
+
+
+def _share_in_han(text: str) -> float:
+    """Of its letters; with Japanese kana."""
+    return 0 if text.isascii() else len(_HAN.findall(text)) / max(1, sum(map(str.isalpha, text)))

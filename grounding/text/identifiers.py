@@ -1,6 +1,7 @@
 """Things that are right only when exact: links, addresses, codes, flags and the names of parameters."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
@@ -68,14 +69,19 @@ def read_identifiers(text: str) -> list[Identifier]:
         found.append(
             Identifier(match.start(), match.start() + len(written), written, Form[(match.lastgroup or "").upper()])
         )
+    starts = [one.start for one in found]
     for span in _CODE_SPAN.finditer(text):
+        within = found[bisect_left(starts, span.start()) : bisect_left(starts, span.end())]
+        exact = [(one.start, one.end) for one in within if one.form is not Form.NAME]
         for match in _IN_CODE_SPAN.finditer(text, *span.span(1)):
-            start, end = match.span()
-            inside = [one for one in found if one.start < end and start < one.end]
             is_whole = text[span.start(1) : span.end(1)].removesuffix("()") == match[0]
-            if (is_whole or _COMPOUND.search(match[0])) and all(o.form is Form.NAME for o in inside):
-                found = [one for one in found if one not in inside] + [Identifier(start, end, match[0], Form.NAME)]
-    return sorted(found)
+            if (is_whole or is_compound(match[0])) and not any(a < match.end() and match.start() < b for a, b in exact):
+                found.append(Identifier(*match.span(), match[0], Form.NAME))
+    outermost: list[Identifier] = []
+    for one in sorted(found, key=lambda one: (one.start, -one.end)):
+        if not outermost or one.start >= outermost[-1].end:
+            outermost.append(one)
+    return outermost
 
 
 def is_compound(name: str) -> bool:

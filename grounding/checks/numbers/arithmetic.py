@@ -29,6 +29,7 @@ class Value(NamedTuple):
     when: tuple[float, ...] = ()  # puts like figures in order of time
     rises: bool | None = None  # for a change, whether it is upward
     noun: str = ""  # what a count counts
+    named_at: frozenset[int] = frozenset()  # where the claim has the words of its passage
     kin: frozenset[object] = frozenset()  # its sentence, row and column; empty where it goes with anything
 
     @property
@@ -97,7 +98,7 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
                 yield step(x + y, a.dimension, "{} + {}", apart)
             if x > y:
                 dimension = POINTS if a.dimension == PERCENT else a.dimension
-                yield step(x - y, dimension, "{} − {}", apart, a.when > b.when if dated else None)
+                yield step(x - y, dimension, "{} − {}", apart, a.when > b.when if dated else _is_named_first(a, b))
             if y > 0 and x != y and not (dated and a.when < b.when) and not apart:
                 yield step(
                     100 * abs(x - y) / y, PERCENT, "({0} − {1}) / {1}" if x > y else "({1} − {0}) / {1}", unlike, x > y
@@ -134,6 +135,12 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
                 step(x * b.written, a.dimension, "{} × {}", extra),
                 step(x / b.written, a.dimension, "{} / {}", extra),
             )
+
+
+def _is_named_first(a: Value, b: Value) -> bool | None:
+    """In "Pro costs $15 more than Basic", the larger is named first."""
+    ours, theirs = a.named_at - b.named_at, b.named_at - a.named_at
+    return min(ours) < min(theirs) if ours and theirs else None
 
 
 def _day(amount: float) -> dt.date:

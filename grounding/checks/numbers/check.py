@@ -21,7 +21,9 @@ from grounding.report import Cause, Finding, Kind, Status, Working
 
 _SCALE_TOP = re.compile(r"(?i)(?:out of (?:a possible )?|\d ?/ ?|scale of (?:[01] to )?)\Z")
 _RATED = re.compile(r"(?i)\b(?:stars?|rat(?:ed|ings?)|scor\w+)\b")
-_CALENDAR = re.compile(r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7|(?<=[×*] )100\b(?![.,]\d)")
+_CALENDAR = re.compile(
+    r"(?i)(?:7|seven) days (?:a|per|of the) week|24 hours a day|24/7|(?<=[×*x÷/] )(?:100|12|52|365|24|60|7)\b(?![.,]\d)"
+)
 _NUMBERED = Phrasing(r"\b«framing.numbered» $", re.IGNORECASE)
 _FIRST_PERSON = Phrasing(r"\b«framing.asker»\b", re.IGNORECASE)
 

@@ -65,7 +65,9 @@ class Correction:
             return False
         leading = [word.keys[0] for word in self.source.content if word.start < theirs.start]
         narrowed = any(a in self.qualifiers and b in self.near for a, b in pairwise(leading))  # "express shipping"
-        changed = any(other.family == "percent" != theirs.family for other in self.others)  # "$100, now 20% off"
+        changed = any(
+            other.family == "percent" != theirs.family for other in (*self.others, *self.claim.quantities)
+        )  # "20% off"
         return self.rival.wide >= self.near and not narrowed and not changed
 
     def _same_subject(self) -> bool:

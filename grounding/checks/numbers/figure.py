@@ -162,8 +162,13 @@ class Figure:
     def _other_rate(self, mention: Mention) -> bool:
         passage = mention.passage
         ours, theirs = self.assertion.statement.rates(self.quantity), passage.rates(mention.quantity)
-        if not (ours and theirs):  # then all that each says of rates must differ; a table's caption may say more
-            ours, theirs = self._rates_anywhere if ours or theirs else ours, rates_in(passage.text, passage.language)
+        if not (ours and theirs):  # then all that each says of rates must differ
+            statement = self.assertion.statement
+            taken = (
+                statement.rates(other) for other in statement.quantities[:_MOST_IN_CLAIM] if other is not self.quantity
+            )
+            spare = ours | self._rates_anywhere.difference(*taken)
+            ours, theirs = spare if ours or theirs else ours, rates_in(passage.text, passage.language)
         return rates_differ(ours, theirs)
 
     def in_its_place(self, mention: Mention) -> bool:

@@ -62,7 +62,7 @@ class Operands:
         self.passages: list[Passage | None] = []  # by the bit of each figure
         self.values: list[Value] = []
         self._given: list[_Given] = []
-        self.other_rows = 0  # the figures of a table's rows that the claim does not name, where it names one
+        self._other_rows = 0  # the figures of a table's rows that the claim does not name, where it names one
         given = [*self._from_answer(inquiries, place), *self._from_sources()]
         seen: set[tuple[float, str]] = set()
         for one in sorted(given, key=self._remoteness):
@@ -76,18 +76,33 @@ class Operands:
                 self._given.append(one)
                 self.values += self._read(one, amount)
         self.passed_over = list(self._passed_over(inquiries[max(0, place - _CLAIMS_AROUND) : place + _CLAIMS_AROUND]))
+        self._outranked = list(self._outranked_figures())
         named = {record for passage in self.passages if (record := _record(passage)) and self._names(record)}
         for bit, passage in enumerate(self.passages):
             if (record := _record(passage)) and record not in named and any(_same_table(record, n) for n in named):
-                self.other_rows |= 1 << bit
+                self._other_rows |= 1 << bit
 
     def _remoteness(self, one: _Given) -> tuple[int, int]:
         """Of two spellings of a figure, the one with a unit is kept."""
         return one.cost, abs(one.quantity.start - self.target.start) if one.cost == OWN else one.quantity.unit is COUNT
 
-    @property
-    def own(self) -> int:
-        return sum(1 << bit for bit, one in enumerate(self._given) if one.cost == OWN)
+    def are_its_own(self, uses: int) -> bool:
+        """Whether figures are about what the claim is about, and not only about another row or another plan."""
+        return bool(uses & ~self._other_rows) and all(uses & closer for bit, closer in self._outranked if uses & bit)
+
+    def _outranked_figures(self) -> Iterator[tuple[int, int]]:
+        """A source's figure with those like it, in sentences that have all its words of the claim and more."""
+        topic = self.inquiry.assertion.statement.topic
+        stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.fact]
+        shared = {bit: topic & one.passage.context for bit, one in stated if one.passage}
+        for bit, one in stated:
+            like = [other for other, two in stated if two.quantity.unit == one.quantity.unit is not COUNT]
+            if (
+                len(shared[bit]) > 1
+                and one.cost > OWN
+                and (closer := [other for other in like if shared[other] > shared[bit]])
+            ):
+                yield bit, sum(closer)
 
     @property
     def asked(self) -> int:
@@ -153,16 +168,21 @@ class Operands:
             amount = abs(amount) if statement.is_outflow else amount
         shown = _shown(statement, quantity)
         written = abs(quantity.values[0]) if quantity.values else amount
-        wording = header or statement.wording_of(quantity)
-        rates = statement.rates(quantity) or (
-            rates_in(wording, statement.language) if quantity.family != DURATION else frozenset()
-        )
+        rates = _rates(one)
         noun = (quantity.counts or (passage.label if passage else "")) if quantity.unit is COUNT else ""
         value = Value(
             amount, quantity.dimension, written, shown, cost, (), uses, rates, _when(one), noun=noun, kin=self._kin(one)
         )
+        about = passage.context if passage else frozenset()
+        value = value._replace(
+            named_at=frozenset(w.start for w in self.inquiry.assertion.statement.content if w.keys[0] in about)
+        )
         readings = [value]
-        is_cell = bool(header) or (isinstance(statement, Passage) and statement.fact is not None)
+        topic = self.inquiry.assertion.statement.topic
+        in_source = passage is statement and passage.fact is not None
+        is_cell = bool(header) or (
+            in_source and passage is not None and (cost < FAR or not topic.isdisjoint(passage.keys))
+        )
         if quantity.unit is COUNT and is_cell and target.family not in (COUNTED, PERCENT, "date", "time"):
             readings.append(value._replace(amount=amount * target.unit.factor, dimension=target.dimension))
         yield from readings
@@ -207,6 +227,20 @@ class Operands:
                         self.passages.append(holder)
             if len(values) > 1:
                 yield total(values, averaged=bool(_AVERAGE[statement.language].search(statement.text)))
+
+
+def _rates(one: _Given) -> frozenset[Unit]:
+    """What a figure is given per: as said after it, by the source that backs it, or in its clause or header."""
+    _, statement, quantity, passage, header = one
+    backing = (q for q in passage.quantities if backs(q, quantity, loosely=False)) if passage else ()
+    said = (statement.rates(quantity), *(passage.rates(q) for q in backing if passage))
+    if rates := next(filter(None, said), None):
+        return rates
+    return (
+        frozenset()
+        if quantity.family == DURATION
+        else rates_in(header or statement.wording_of(quantity), statement.language)
+    )
 
 
 def _shown(statement: Statement, quantity: Quantity) -> str:

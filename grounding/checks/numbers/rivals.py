@@ -51,7 +51,7 @@ class Contest(Figure):
         if not match.passage.fact and not (self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME):
             if rival.passage is match.passage and self._follows_a_name(match) and not self._follows_a_name(rival):
                 return False
-            if self._displaces(rival, match) or self._is_anothers(rival, match):
+            if self._has_its_date(rival, match) or self._displaces(rival, match) or self._is_anothers(rival, match):
                 return True
         if (
             self.quantity.loose
@@ -77,6 +77,12 @@ class Contest(Figure):
             and len(rival.close) >= _OUTRANKS_IN_CLAUSE * len(self.near)
             and len(rival.wide & self.near) >= _OUTRANKS_IN_SENTENCE * len(self.near)
         )
+
+    def _has_its_date(self, rival: Mention, match: Mention) -> bool:
+        """ "$150 in 2023" against "$120 in 2023 and $150 in 2024"."""
+        ours = _date_after(self.assertion.statement, self.quantity)
+        matches, rivals = (_date_after(one.passage, one.quantity) for one in (match, rival))
+        return bool(ours and matches) and matches != ours == rivals and rival.passage is match.passage
 
     def _follows_a_name(self, mention: Mention) -> bool:
         """Whether it is the first figure of its kind after a name that the claim has too."""
@@ -213,3 +219,8 @@ def _subject(statement: Statement, quantity: Quantity) -> str | None:
     """The key with which a figure's clause begins, unless the figure begins it."""
     clause = statement.clause(quantity.start)
     return next((key for start, key, own in statement.landmarks if own == clause and start < quantity.lead), None)
+
+
+def _date_after(statement: Statement, quantity: Quantity) -> list[str]:
+    following = (other for other in statement.neighbours(quantity) if 0 < other.start - quantity.end <= len(" for "))
+    return next((other.keys for other in following if other.is_period), [])

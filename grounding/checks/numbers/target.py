@@ -24,6 +24,10 @@ _SMALL = 20  # a whole number below this is not taken to be rounded
 _QUARTER_HOUR = 15
 _SLACK = 1.000001  # for floating point
 _TIMES = Phrasing(r" ?«measures.times_as_much»\b", re.IGNORECASE)
+_TOTAL = Phrasing(r"\b«measures.totals»\b", re.IGNORECASE)
+_REMAINDER = Phrasing(r"\b«measures.remainders»\b", re.IGNORECASE)
+_DERIVED = Phrasing(r"\b(?:«measures.compares»|«measures.adjusts»)\b", re.IGNORECASE)
+_COMPARISON = Phrasing(r"\b(?:(«measures.greater»)|«measures.smaller»)\b(?=[^,;]*\b«syntax.than»\b)", re.IGNORECASE)
 _POINTS = Phrasing(r" «measures.points»\b", re.IGNORECASE)
 
 
@@ -32,6 +36,11 @@ class Target:
         self.quantity, self.text, self.amount = quantity, statement.text, abs(amount)
         self._rates, self._language = statement.rates(quantity), statement.language
         self._rises = False if amount < 0 else _direction(statement, quantity)
+        wording, language = statement.wording_of(quantity), statement.language
+        is_total, is_remainder = (bool(cue[language].search(wording)) for cue in (_TOTAL, _REMAINDER))
+        self._unfitting = ("{} − {}",) * (is_total > is_remainder) + ("{} + {}",) * (is_remainder > is_total)
+        self.is_announced = is_total or bool(_DERIVED[language].search(statement.text))
+        self._may_be_a_change = self.is_announced > is_total or self._rises is not None or statement.may_negate
         self._is_moment = quantity.dimension in MOMENTS
         step = quantity.step * unit_size(quantity)
         digits = str(round(self.amount / step))
@@ -44,7 +53,11 @@ class Target:
         self._tolerances = (self._exactly, max(step / 2, _HEDGED * self.amount))[: 1 + hedged]
 
     def has_its_unit(self, value: Value) -> bool:
+        """And whether it is the kind of sum that the claim's words call for."""
         quantity = self.quantity
+        is_change = value.dimension == PERCENT and value.rises is not None
+        if value.formula in self._unfitting or (is_change and not self._may_be_a_change):
+            return False
         if quantity.unit is COUNT and _TIMES[self._language].match(self.text, quantity.end):
             return value.dimension == quantity.dimension and value.formula == "{} / {}"
         if value.dimension == POINTS and quantity.unit is COUNT:
@@ -99,6 +112,14 @@ class Target:
         given = {round(s) for s in steps if abs(s) <= around and abs(s - round(s)) * spacing <= tolerance * _SLACK}
         return len(given - {0}) / (2 * around)
 
+    def turned(self, results: Sequence[Value]) -> str | None:
+        """A plain working that gives the figure, but as a change the other way."""
+        for value in results:
+            if value.cost <= 2 * NEAR and self._is_turned(value) and abs(self._gap(value)) <= self._exactly:
+                ways = "more and not less" if value.rises else "less and not more"
+                return f"{self.shown(value, value.amount)}, which is {ways}"
+        return None
+
     def likely_meant(self, results: Sequence[Value]) -> Value | None:
         """The one plain working of the claim's own figures that gives a result of this size."""
         near = [
@@ -129,6 +150,8 @@ class Target:
 
 def _direction(statement: Statement, quantity: Quantity) -> bool | None:
     """Whether the figure's clause says that something rose, or that it fell."""
+    if comparison := _COMPARISON[statement.language].search(statement.wording_of(quantity)):
+        return bool(comparison[1])
     clause, change = statement.clause(quantity.start), statement.language.contrasts.change
     terms = (term for term in statement.remembered(read_terms) if term.group == change)
     sides = {term.side for term in terms if statement.clause(term.start) == clause}

@@ -1,17 +1,16 @@
 """Working out the figures that no source states."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grounding.checks.copies import same_but_for_digits
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.checks.numbers.arithmetic import Value, one_step, second_step
+from grounding.checks.numbers.corrections import uncorrected
 from grounding.checks.numbers.equations import equation_for
 from grounding.checks.numbers.operands import NEAR, OWN, Operands, amount_of, unit_size
 from grounding.checks.numbers.target import Target
 from grounding.evidence.passage import Passage
-from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import Quantity, backs
 from grounding.report import Cause, Finding, Kind, Working
 
@@ -19,7 +18,6 @@ from grounding.report import Cause, Finding, Kind, Working
 _ROUNDS = (NEAR, 2 * NEAR, 6, 6)
 _ELSEWHERE = 3  # the highest for a figure that the sources give for something else
 _MOST_WORKED = 60  # figures of one answer
-_COMPARES = Phrasing(r"\b«measures.compares»\b", re.IGNORECASE)
 
 
 def work_out(inquiries: Sequence[Inquiry]) -> None:
@@ -110,24 +108,24 @@ class _Unbacked:
             best = target.choose(self._results + further, most, needed)
         meant = target.likely_meant(self._results)
         if best is None or (meant and meant.cost == OWN < best.cost and not self._is_stated(meant)):
-            return self._reject(target.shown(meant, meant.amount) if meant and not self.found.expected else None)
+            closest = target.shown(meant, meant.amount) if meant and not self.found.expected else None
+            return self._reject(target.turned(self._results) or closest)
         used = (passage for bit, passage in enumerate(operands.passages) if passage and best.uses >> bit & 1)
         return self._accept(target.shown(best, best.amount), used)
 
     def _needed(self) -> list[int]:
         """Where the source gives another figure for the same thing, only the asker's figures can change it.
 
-        Or the claim compares it with one of its own: "14 points more".
+        Or the claim says that it is derived: "14 points more", "with the discount", "in total".
         """
-        statement = self.inquiry.assertion.statement
-        if self.found.expected and not _COMPARES[statement.language].search(statement.wording_of(self.quantity)):
-            return [self._operands.asked]
-        return [*self._operands.passed_over, *([self._operands.own] if self.found.expected else [])]
+        return (
+            [self._operands.asked]
+            if self.found.expected and not self.target.is_announced
+            else self._operands.passed_over
+        )
 
     def _fitting(self, values: Iterable[Value]) -> list[Value]:
-        return [
-            value for value in values if self.target.has_its_unit(value) and value.uses & ~self._operands.other_rows
-        ]
+        return [value for value in values if self.target.has_its_unit(value) and self._operands.are_its_own(value.uses)]
 
     def _is_stated(self, value: Value) -> bool:
         stated = (amount_of(quantity) or 0 for quantity in self.inquiry.assertion.statement.quantities)
@@ -144,7 +142,8 @@ class _Unbacked:
 
     def _reject(self, closest: str | None) -> bool:
         observations = self.inquiry.observations
-        observations[self.slot] = observations[self.slot]._replace(finding=replace(self.found, working=closest))
+        found = replace(uncorrected(self.found), working=closest) if closest else self.found
+        observations[self.slot] = observations[self.slot]._replace(finding=found)
         return False
 
 

@@ -68,7 +68,7 @@ def _reviewing(verdicts: dict[str, list[Verdict]]) -> ReviewProgress:
 
 
 def _overview(run: ScoredFile, settings: Settings, chart: str) -> None:
-    left, right = st.columns([5, 6], vertical_alignment="center")
+    left, right = st.columns([6, 5], vertical_alignment="center")
     answers, claims = int((run.answer_limits < settings.cut).sum()), int((run.limits < settings.cut).sum())
     doubtful = run.doubtful(settings.cut)
     with left:
@@ -187,7 +187,7 @@ def _verdict_tag(verdict: Verdict) -> str:
 
 def _queue_pane(run: ScoredFile, queue: Queue, current: int, done: set[int], threshold: float) -> str:
     first = int((np.flatnonzero(queue.rows == current).tolist() or [0])[0]) // _LISTED * _LISTED
-    finished = Counter(run.rows[list(done)].tolist())
+    finished, doubtful = Counter(run.rows[list(done)].tolist()), run.doubtful(threshold)
 
     def button(row: int, text: str, note: str) -> str:
         return view.queue_row(f"answer:{row}", text, note, row == current)
@@ -197,6 +197,8 @@ def _queue_pane(run: ScoredFile, queue: Queue, current: int, done: set[int], thr
         (case, report), places = run.results[row], run.places(row)
         flagged = int((run.limits[places.start : places.stop] < threshold).sum())
         note = f"{flagged} of {len(places)} flagged" if places else "error" if report.error else "nothing to check"
+        if doubts := int(doubtful[places.start : places.stop].sum()):
+            note += f" · {doubts} to check"
         progress = (
             ""
             if not finished[row]

@@ -30,7 +30,6 @@ def checked(answer, chunks=PARK):
         ("## Revenue fell 40% last year", ["## Revenue fell 40% last year"]),
         ("### Step 2: Install\n**Key points:**\n## Top 5 tips", []),
         ("| Room | Cost |\n|---|---|\n| Single | $60 |\n\nBook early.", ["| Single | $60 |", "Book early."]),
-        ("湖は冬に凍ります。山小屋は四月に閉まります！", ["湖は冬に凍ります。", "山小屋は四月に閉まります！"]),
         ("Lakes freeze [1], and ponds thaw [2].", ["Lakes freeze [1],", "and ponds thaw [2]."]),
         ("According to [1], lakes freeze.", ["According to [1], lakes freeze."]),
         ("Lakes freeze.[1][2] Ponds thaw. [3]", ["Lakes freeze.[1][2]", "Ponds thaw. [3]"]),
@@ -125,3 +124,8 @@ def test_evidence_is_the_fewest_sentences_that_cover_the_claim():
     chunk = "The park is old. The park has a lake and a maze. It has a lake. A zoo is nearby."
     (claim,) = check("The park has a lake, a maze and a zoo.", [chunk]).claims
     assert [chunk[e.start : e.end] for e in claim.evidence] == ["The park has a lake and a maze.", "A zoo is nearby."]
+
+
+def test_japanese_is_cut_at_its_own_stops():
+    sentences = ["湖は冬に凍ります。", "山小屋は四月に閉まります！"]
+    assert checked("".join(sentences), sentences) == sentences

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from grounding.checks.numbers.arithmetic import MOMENTS, PERCENT, POINTS, Value, in_one_year
-from grounding.checks.numbers.operands import NEAR, OWN, unit_size
+from grounding.checks.numbers.operands import FAR, NEAR, OWN, unit_size
 from grounding.checks.terms import read_terms
 from grounding.claims.statement import Statement
 from grounding.languages.patterns import Phrasing
@@ -115,7 +115,7 @@ class Target:
     def turned(self, results: Sequence[Value]) -> str | None:
         """A plain working that gives the figure, but as a change the other way."""
         for value in results:
-            if value.cost <= 2 * NEAR and self._is_turned(value) and abs(self._gap(value)) <= self._exactly:
+            if value.cost <= NEAR + FAR and self._is_turned(value) and abs(self._gap(value)) <= self._exactly:
                 ways = "more and not less" if value.rises else "less and not more"
                 return f"{self.shown(value, value.amount)}, which is {ways}"
         return None

@@ -113,6 +113,12 @@ def test_what_turns_on_the_wording_is_left_to_a_person(answer, chunk):
     assert fixed(answer, [chunk]) == answer
 
 
+def test_a_figure_that_the_sources_sentence_also_has_is_never_changed_unread():
+    answer = "The cost of sales would be $200."
+    chunk = "Our sales would be $500 and the cost of the pies (cost of sales) would amount to $200."
+    assert fixed(answer, [chunk], {EditKind.NUMBER}) == answer
+
+
 def test_a_count_before_a_compound_is_not_a_thousands_group():
     assert check("Eat five 200-calorie meals.", ["Eat 5 200-calorie meals."]).status == "grounded"
 

@@ -60,6 +60,8 @@ class Correction:
         same_digits = bool(ours.values and theirs.values) and abs(ours.values[0]) == abs(theirs.values[0])
         if not same_unit or ours.scale != theirs.scale or same_digits or (ours.loose and ours.unit is ORDINAL):
             return False
+        if any(backs(other, ours, loosely=False) for other in self.source.quantities):
+            return False  # its sentence has both figures, and which belongs to what is a matter of grammar
         hedges = {text[q.lead : q.start].lower() for text, q in ((self.claim.text, ours), (self.source.text, theirs))}
         if len(hedges) > 1 and theirs.bound is not Bound.EXACT:  # "at least 18" is "over 17"
             return False

@@ -1,9 +1,10 @@
 """How well a scorer finds whole answers that are labelled as not grounded, by task and in all.
 
-python -m tests.benchmarks.accuracy FILE [--scorer NAME]... [--every N] [--cross-validate]
+python -m tests.benchmarks.accuracy FILE [--scorer NAME]... [--every N] [--third] [--cross-validate]
 """
 
 import argparse
+import hashlib
 from functools import partial
 
 from sklearn.metrics import f1_score, roc_auc_score
@@ -47,16 +48,36 @@ def describe(judged):
             if claim.status is status and labels.spans is not None
         ]
         parts += [f"{status} on a marked error {sum(right)} of {len(right)}"] * bool(right)
-    return "; ".join(parts)
+    return "; ".join([*parts, *by_claim(judged)])
+
+
+def by_claim(judged):
+    """Marked errors that a flagged claim touches; and of grounded answers, the claims and answers with no flag."""
+    marked = [(report, labels.spans) for report, labels in judged if labels.spans is not None]
+    good = [report for report, spans in marked if not spans]
+    shares = {
+        "caught": [any(c.flagged and overlaps(c, span) for c in r.checked) for r, spans in marked for span in spans],
+        "passed": [claim.status is Status.SUPPORTED for report in good for claim in report.checked],
+        "clean": [report.status != "flagged" for report in good],
+        "doubtful": [claim.doubtful for report in good for claim in report.checked],
+    }
+    return [f"{name} {100 * sum(some) / len(some):.1f}" for name, some in shares.items() if some]
+
+
+def third_aside(cases):
+    groups = sorted({case.extra["group"] for case in cases}, key=lambda name: hashlib.sha1(name.encode()).digest())
+    return [case for case in cases if case.extra["group"] in groups[: len(groups) // 3]]
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("file")
 parser.add_argument("--scorer", action="append")
 parser.add_argument("--every", type=int, default=1, help="take every Nth row")
+parser.add_argument("--third", action="store_true", help="take the third of the groups that is held aside")
 parser.add_argument("--cross-validate", action="store_true", help="also score with weights fitted on the other folds")
 given = parser.parse_args()
 cases = list(Reader().read(InputFile(given.file)))[:: given.every]
+cases = third_aside(cases) if given.third else cases
 settings = [Settings(name) for name in given.scorer or ["overlap"]]
 # Row by row, so that two scorers with one model find its results still cached.
 for results in zip(*([check_case(case, one) for one in settings] for case in cases), strict=True):

@@ -30,11 +30,19 @@ def install_chromium() -> None:
         run(TOOLS / "playwright", "install", "chromium")
 
 
+def install_llama_cpp() -> None:
+    """A real server for the judge's test, which is skipped without one."""
+    folder = ROOT / ".venv" / "llama"
+    if shutil.which("micromamba") and not (shutil.which("llama-server") or (folder / "bin" / "llama-server").exists()):
+        subprocess.run(["micromamba", "create", "-y", "-q", "-p", folder, "-c", "conda-forge", "llama.cpp=*=cpu*"])
+
+
 if __name__ == "__main__":
     if not shutil.which("pip", path=TOOLS):
         venv.create(ROOT / ".venv", with_pip=True)
     run(TOOLS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
     install_chromium()
+    install_llama_cpp()
     run(TOOLS / "ruff", "check", ".")
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")

@@ -9,9 +9,9 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
 from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from grounding.batch import check_cases, in_batches
+from grounding.batch import Requests, check_cases, in_batches
 from grounding.errors import ArgumentError, InputError, require_kind, require_list
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
@@ -23,8 +23,9 @@ from grounding.files.row import Row
 from grounding.models.defaults import EMBEDDING_MODEL
 from grounding.pipeline import check_answer
 from grounding.report import Chunk, Report, Status
-from grounding.scorers.registry import DEFAULT_SCORER
-from grounding.settings import DEFAULT_SIMILARITY, Settings, require_within_limits
+from grounding.scorers.own import OwnScorer
+from grounding.scorers.registry import DEFAULT_SCORER, Option
+from grounding.settings import DEFAULT_SIMILARITY, OPTIONS, Settings, require_within_limits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +38,7 @@ def check(
     chunks: Iterable[Any],
     *,
     question: str | None = None,
-    scorer: str = DEFAULT_SCORER,
+    scorer: str | OwnScorer = DEFAULT_SCORER,
     threshold: float | None = None,
     strict: bool = True,
     model: str | None = None,
@@ -46,18 +47,19 @@ def check(
     min_sources: int = 1,
     as_of: dt.date | str | None = None,
     disclaimers: Iterable[str] = (),
+    judge_url: str | None = None,
+    judge_key: str | None = None,
 ) -> Report:
     """Cut an answer into claims and judge each against the chunks it cites, or against all if it cites none.
 
     A chunk is a text, a `Chunk`, or a document of a RAG framework. With `strict`, a marker that names no chunk raises
-    `CitationError`; without, it is reported on its claim.
+    `CitationError`; without, it is reported on its claim. `scorer` is a name, or an object with `score(claims)`.
 
     >>> check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors."]).claims[0].findings[0].expected
     '46'
     """
-    settings = Settings(
-        scorer, threshold, model, similarity, _path(weights), min_sources, as_date(as_of), as_texts(disclaimers)
-    )
+    given = threshold, model, similarity, _path(weights), min_sources, as_date(as_of), as_texts(disclaimers)
+    settings = Settings(cast(str, scorer), *given, judge_url, judge_key)
     return check_answer(answer_with_cites, _chunks(chunks), question, settings, strict=strict)
 
 
@@ -88,8 +90,8 @@ def check_many(
     """
     import pandas as pd
 
-    if unknown := set(options) - set(Settings.__slots__):
-        raise InputError(f"check_many has no option {min(unknown)!r}. It takes: {', '.join(Settings.__slots__)}.")
+    if unknown := set(options) - set(OPTIONS):
+        raise InputError(f"check_many has no option {min(unknown)!r}. It takes: {', '.join(OPTIONS)}.")
     require_kind("cases", cases, Iterable | PathLike, "a DataFrame, a list of dicts or a path")
     if executor is not None and not hasattr(executor, "submit"):
         raise ArgumentError(f"The executor must be one of concurrent.futures, not a {type(executor).__name__}.")
@@ -105,6 +107,8 @@ def check_many(
         records = cases.to_dict("records") if isinstance(cases, pd.DataFrame) else cases
         read = reader.cases(_row(number, record) for number, record in enumerate(records, 1))
     rows = []
+    if executor is None and Option.SERVER in settings.entry.options:
+        executor = Requests()
     for batch in in_batches(partial(check_cases, settings=settings), read, settings, executor):
         for case, report in batch:
             counts = {status.replace("-", "_"): report.counts[status] for status in Status}

@@ -1,21 +1,24 @@
 """Checking many cases, in order, here or on any executor."""
 
+import threading
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
-from grounding.errors import InputError
+from grounding.errors import InputError, ScorerError
 from grounding.files.cases import Case
 from grounding.pipeline import check_answer
 from grounding.report import AnswerStatus, Citation, Report, Status
 from grounding.settings import Settings
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 BINS = 20
+REQUESTS_AT_ONCE = 4
 
 
 class Result(NamedTuple):
@@ -64,13 +67,37 @@ class Tally:
         return self.claims[Status.SUPPORTED] / self.checked if self.checked else None
 
 
+class Requests(Executor):
+    """Threads for work that waits on a server. Unlike a pool's, they do not hold up Ctrl+C until it replies."""
+
+    def __init__(self, at_once: int = REQUESTS_AT_ONCE) -> None:
+        self._turns = threading.Semaphore(at_once)
+
+    def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        future: Future[T] = Future()
+
+        def run() -> None:
+            with self._turns:
+                if future.set_running_or_notify_cancel():
+                    try:
+                        future.set_result(work(*args, **kwargs))
+                    except Exception as error:
+                        future.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        return future
+
+
 def check_case(case: Case, settings: Settings) -> Result:
-    """Bad input gives an `error` report. A model that cannot load still raises: it would fail every row."""
+    """Bad input, or a scorer that fails on it, gives an `error` report.
+
+    A model that cannot load still raises: it would fail every row.
+    """
     error = case.error
     if error is None:
         try:
             return Result(case, check_answer(case.answer, case.chunks, case.question, settings))
-        except InputError as cause:
+        except (InputError, ScorerError) as cause:
             error = f"{case.place}: {cause}"
     return Result(case, Report("", (), (), settings.scorer, settings.cut, error=error))
 
@@ -85,9 +112,9 @@ def in_batches(
     settings: Settings,
     executor: Executor | None,
     workers: int = 8,
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """`work` over small batches, in order. Only a few are under way at once, so memory stays flat."""
-    size = 1 if executor is None else 2 if settings.entry.model else 48
+    size = 1 if executor is None or settings.entry.is_slow else 48
     cases = iter(cases)
     batches = iter(lambda: list(islice(cases, size)), [])
     if executor is None:

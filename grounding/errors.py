@@ -26,6 +26,10 @@ class ModelError(GroundingError, RuntimeError):
     """A model cannot be downloaded, loaded or run."""
 
 
+class ScorerError(ModelError):
+    """A scorer failed on one answer. It may well score the next."""
+
+
 class StoreError(GroundingError):
     """The saved verdicts cannot be read or written."""
 

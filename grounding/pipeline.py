@@ -1,10 +1,11 @@
 """From an answer and its chunks to a report: claims, passages, evidence, findings and scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grounding.checks import run_checks
 from grounding.checks.conflicts import find_conflicts
+from grounding.checks.copies import original_of
 from grounding.checks.examining import by_chunk, examine, is_lifted
 from grounding.checks.inquiry import Inquiry
 from grounding.checks.numbers.corrections import one_figure_each
@@ -35,8 +36,15 @@ class _Judged:
 
 
 def check_answer(
-    answer: str, chunks: Sequence[Chunk], question: str | None, settings: Settings, *, strict: bool = False
+    answer: str,
+    chunks: Sequence[Chunk],
+    question: str | None,
+    settings: Settings,
+    *,
+    strict: bool = False,
+    on_claim: Callable[[Claim], None] = lambda _: None,
 ) -> Report:
+    """`on_claim` is given each claim as soon as it is scored, before any threshold."""
     require_within_limits(answer, chunks, question)
     language = detect_language(answer, (chunk.text for chunk in chunks))
     asked = Statement(question or "", language)
@@ -45,17 +53,16 @@ def check_answer(
         _require_chunks(answer, assertions, len(chunks))
     scorer = settings.build_scorer()
     library = Library(chunks, language, settings.as_of)
-    inquiries = examine(assertions, library, asked, across_languages=bool(settings.model))
-    judged = {
-        one.assertion: _Judged(one, by_chunk(one, worded=not settings.entry.counts_words))
-        for one in inquiries
-        if one.assertion.reason is None
-    }
-    scores = _score(list(judged.values()), scorer, settings)
-    for one in inquiries:
-        if one.assertion.reason and is_lifted(one):  # its words say nothing, so its findings alone decide
-            judged[one.assertion], scores[one] = _Judged(one, {}), Score(1.0)
-    claims = [_claim(judged[one], scores) if one in judged else _skipped(one, len(chunks)) for one in assertions]
+    inquiries = examine(assertions, library, asked, across_languages=settings.reads_across_languages)
+    worded = not settings.entry.counts_words
+    judged = [_Judged(one, by_chunk(one, worded=worded)) for one in inquiries if one.assertion.reason is None]
+    # The words of exempt text say nothing, so its findings alone decide.
+    lifted = (one for one in inquiries if one.assertion.reason and is_lifted(one))
+    made = {one.assertion: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in lifted}
+    for item, scores in _score(judged, scorer, answer, settings):
+        made[item.whole.assertion] = claim = _claim(item, scores)
+        on_claim(claim)
+    claims = [made.get(one) or _skipped(one, len(chunks)) for one in assertions]
     setup = scorer.setup + settings.setup
     claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
     return Report(
@@ -93,38 +100,48 @@ def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) ->
             )
 
 
-def _score(judged: Sequence[_Judged], scorer: Scorer, settings: Settings) -> dict[Inquiry, Score]:
-    wanted: dict[Inquiry, Sequence[int]] = {}  # and the chunks of each
-    assumed: dict[Inquiry, Inquiry] = {}
-    for item in judged:
-        whole, cites = item.whole, item.whole.assertion.cites
-        if whole.scope:
-            wanted[whole] = [n for n in cites if n in whole.library.by_chunk] or whole.library.numbers
-        for number, single in item.by_chunk.items():
-            if single is whole or single.faults:
-                continue
-            in_scope = not cites or number in cites
-            better = not in_scope and single.share > whole.share + _CLEARLY_BETTER
-            if not scorer.costly or settings.min_sources > 1 or better:
-                wanted[single] = [number]
-            elif in_scope and single.share >= _NEARLY_ALL * whole.share:
-                assumed[single] = whole
-    claims = [
-        Scorable(
-            one.assertion,
-            one.scope,
-            chunks,
-            one.library,
-            one.words,
-            one.missing,
-            one.share,
-            one.findings,
-            one.relied_on,
-        )
-        for one, chunks in wanted.items()
-    ]
-    scores = dict(zip(wanted, scorer.score(claims), strict=True))
-    return scores | {single: scores[whole] for single, whole in assumed.items()}
+def _score(
+    judged: Sequence[_Judged], scorer: Scorer, answer: str, settings: Settings
+) -> Iterator[tuple[_Judged, dict[Inquiry, Score]]]:
+    plans = [_plan(item, scorer.costly, settings.min_sources) for item in judged]
+    asked = [_scorable(one, answer, scorer.costly) for wanted, _ in plans for one in wanted]
+    given = iter(scorer.score(asked))
+    for item, (wanted, assumed) in zip(judged, plans, strict=True):
+        scores = {one: next(given) for one in wanted}
+        yield item, scores | dict.fromkeys(assumed, scores.get(item.whole, Score(0.0)))
+
+
+def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Inquiry], list[Inquiry]]:
+    """The inquiries to be scored, and those that take the score of the whole."""
+    whole, cites = item.whole, item.whole.assertion.cites
+    wanted, assumed = [whole] if whole.scope else [], []
+    for number, single in item.by_chunk.items():
+        if single is whole or single.faults:
+            continue
+        in_scope = not cites or number in cites
+        if not costly or min_sources > 1 or (not in_scope and single.share > whole.share + _CLEARLY_BETTER):
+            wanted.append(single)
+        elif in_scope and single.share >= _NEARLY_ALL * whole.share:
+            assumed.append(single)
+    return wanted, assumed
+
+
+def _scorable(one: Inquiry, answer: str, costly: bool) -> Scorable:
+    return Scorable(
+        one.assertion,
+        one.scope,
+        one.chunks,
+        one.library,
+        one.words,
+        one.missing,
+        one.share,
+        one.findings,
+        one.relied_on,
+        one.workings,
+        original_of(one) if costly else None,
+        one.question,
+        answer,
+    )
 
 
 def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
@@ -157,7 +174,7 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
         ambiguous=tuple(seen.ambiguous for seen in whole.observations if seen.ambiguous),
         nli=score.nli,
         signals=score.signals,
-        workings=tuple(seen.working for seen in whole.observations if seen.working),
+        workings=tuple(whole.workings),
         score_reason=score.reason,
         score_spans=tuple((assertion.start + start, assertion.start + end) for start, end in score.spans),
     )

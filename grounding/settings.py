@@ -3,12 +3,15 @@
 import datetime as dt
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
+from typing import cast
 
 from grounding.errors import InputError, require_kind, require_share
+from grounding.models.defaults import ENGLISH_ONLY
 from grounding.report import Chunk
 from grounding.scorers.base import Scorer
+from grounding.scorers.own import OwnScorer, name_of
 from grounding.scorers.registry import DEFAULT_SCORER, Build, Entry, Option, find_scorer, taking
 
 LONGEST_ANSWER = 200_000
@@ -29,9 +32,16 @@ class Settings:
     min_sources: int = 1
     as_of: dt.date | None = None
     disclaimers: tuple[str, ...] = ()
+    judge_url: str | None = field(default=None, repr=False)
+    judge_key: str | None = field(default=None, repr=False)
+    own: OwnScorer | None = None  # where an object was given as the scorer, which then holds its name
 
     def __post_init__(self) -> None:
-        require_kind("scorer", self.scorer, str, "a name")
+        if not isinstance(given := cast(object, self.scorer), str):
+            object.__setattr__(self, "own", given)
+            object.__setattr__(self, "scorer", name_of(given))
+        require_kind("judge's address", self.judge_url, str | None, "a text")
+        require_kind("judge's key", self.judge_key, str | None, "a text")
         require_kind("model", self.model, str | PathLike | None, "a name or a folder")
         require_kind("weights", self.weights, str | PathLike | None, "the path of a file")
         require_kind("date", self.as_of, dt.date | None, "a date, or a text such as 2026-03-31")
@@ -42,7 +52,8 @@ class Settings:
         require_share("similarity threshold", self.similarity)
         if not isinstance(self.min_sources, int) or self.min_sources < 1:
             raise InputError(f"The number of sources must be a whole number from 1, not {self.min_sources!r}.")
-        for option, value in ((Option.MODEL, self.model), (Option.WEIGHTS, self.weights)):
+        chosen = {Option.MODEL: self.model, Option.WEIGHTS: self.weights, Option.SERVER: self.judge_url}
+        for option, value in chosen.items():
             if value and option not in options:
                 others = ", ".join(taking(option))
                 raise InputError(
@@ -64,9 +75,18 @@ class Settings:
         digest = hashlib.sha256(ascii(sorted(self.disclaimers)).encode()).hexdigest()[:8]
         return (f"|as-of:{self.as_of}" if self.as_of else "") + (f"|disclaimers:{digest}" if self.disclaimers else "")
 
+    @property
+    def reads_across_languages(self) -> bool:
+        """A model that we do not know is trusted to."""
+        return self.entry.any_language or bool(self.model and self.model not in ENGLISH_ONLY)
+
     def build_scorer(self) -> Scorer:
         """A model's runtime is imported, and the model loaded, on first need."""
-        return self.entry.build(Build(self.scorer, self.model or self.entry.model or "", self.similarity, self.weights))
+        model, server = self.model or self.entry.model or "", (self.judge_url, self.judge_key)
+        return self.entry.build(Build(self.scorer, model, self.similarity, self.weights, self.own, *server))
+
+
+OPTIONS = tuple(name for name in Settings.__slots__ if name != "own")
 
 
 def require_within_limits(answer: str, chunks: Sequence[Chunk], question: str | None) -> None:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,16 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=120, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    """The models really run, and no test reaches a judge that the user has set up."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GROUNDING_CACHE", str(tmp_path_factory.mktemp("cache")))
+        for name in [name for name in os.environ if name.startswith("GROUNDING_JUDGE")]:
+            patch.delenv(name)
+        yield
 
 
 @pytest.fixture(autouse=True)

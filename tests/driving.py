@@ -82,6 +82,11 @@ def choose(page, label, option):
     settle(page)
 
 
+def choose_other(page, scorer):
+    click(page, "Options")
+    choose(page, "Other scorers", scorer)
+
+
 def fill(page, label, text):
     field = page.get_by_role("textbox", name=label, exact=True)
     field.fill(text)

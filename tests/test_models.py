@@ -8,9 +8,10 @@ import pytest
 
 from grounding import EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
 from grounding.languages import ENGLISH
+from grounding.models import disk
 from grounding.models.defaults import EMBEDDING_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
 from grounding.models.encoder import load_encoder
-from grounding.models.entailment import EntailmentModel, load_entailment_model
+from grounding.models.entailment import load_entailment_model
 from grounding.models.hub import ONNX_FILES, TORCH_FILES, model_folder
 from grounding.repair.rewriting import load_writer, rewrite_claim
 from grounding.settings import Settings
@@ -63,33 +64,22 @@ def test_the_failing_clause_is_named():
 
 def test_label_order_comes_from_the_models_config():
     for name in (NLI_MODEL, SMALL_NLI):
-        implied, denied = load_entailment_model(name).judge(
-            [("A dog runs.", "An animal moves."), ("A dog runs.", "No dog runs.")]
+        implied, denied = (
+            load_entailment_model(name).judge("A dog runs.", h) for h in ("An animal moves.", "No dog runs.")
         )
         assert min(implied.entailment, denied.contradiction) > 0.8
 
 
-def test_our_shortcut_in_deberta_changes_no_probability(monkeypatch):
-    ours = load_entailment_model(NLI_MODEL).judge(PAIRS)
-    monkeypatch.setattr("grounding.models.entailment._remember_position_projections", lambda _: None)
-    for one, plain in zip(ours, EntailmentModel(NLI_MODEL).judge(PAIRS), strict=True):
-        assert one == pytest.approx(plain, abs=1e-4)
-
-
 def test_a_premise_longer_than_the_model_is_read_to_its_end():
-    assert (
-        load_entailment_model(NLI_MODEL)
-        .judge([(f"{FILLER[:2600]} The roof is copper.", "The roof is copper.")])[0]
-        .entailment
-        > 0.5
-    )
+    premise = f"{FILLER[:2600]} The roof is copper."
+    assert load_entailment_model(NLI_MODEL).judge(premise, "The roof is copper.").entailment > 0.5
 
 
 def test_editing_one_claim_rescores_only_that_claim(monkeypatch):
     chunks, model = ["The mill grinds rye. The bakery sells bread."], load_entailment_model(NLI_MODEL)
     check("The mill grinds rye. The bakery sells bread.", chunks, scorer="nli")
     asked, run = [], model._run
-    monkeypatch.setattr(model, "_run", lambda pairs: asked.extend(pairs) or run(pairs))
+    monkeypatch.setattr(model, "_run", lambda *pair: asked.append(pair) or run(*pair))
     check("The mill grinds rye. Bread is sold at the bakery.", chunks, scorer="nli")
     assert {claim for _, claim in asked} == {"Bread is sold at the bakery."}
 
@@ -100,6 +90,7 @@ def test_results_are_the_same_alone_and_from_several_threads():
 
     alone = list(map(scores, PAIRS))
     load_entailment_model(SMALL_NLI).cache.clear()
+    disk.clear(graphs=False)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(scores, PAIRS * 2)) == alone * 2
 
@@ -171,9 +162,10 @@ def test_a_wrong_model_or_a_missing_extra_is_explained(monkeypatch):
         check("A cat.", ["A cat."], scorer="bertscore", model="not a name!")
     with pytest.raises(GroundingError, match="not an NLI model"):
         check("A cat.", ["A cat."], scorer="nli", model=TORCH_ENCODER)
+    folder = model_folder(SMALL_NLI, TORCH_FILES)
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(GroundingError, match="needs the 'nli' extra"):
-        check("A cat.", ["A cat."], scorer="nli", model="example/other")
+        check("A cat.", ["A cat."], scorer="nli", model=folder)
 
 
 @pytest.mark.parametrize("model", ["HuggingFaceTB/SmolLM2-135M-Instruct", WRITER_MODEL])

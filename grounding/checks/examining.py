@@ -23,9 +23,20 @@ def examine(
 ) -> list[Inquiry]:
     """Unless the scorer reads `across_languages`, a claim whose sources are all in another language becomes exempt."""
     inquiries = _against_cited(assertions, library, question)
-    if across_languages or not (foreign := _foreign_chunks(inquiries, library)):
+    if not (foreign := _foreign_chunks(inquiries, library)):
         return inquiries
-    return _against_cited(assertions, Library(library.chunks, library.language, library.as_of, foreign), question)
+    library = Library(library.chunks, library.language, library.as_of, foreign)
+    abroad = {
+        one.assertion
+        for one in inquiries
+        if one.scope and one.assertion.reason is None and library.is_foreign(one.assertion.cites or library.numbers)
+    }
+    for assertion in abroad:
+        assertion.reason = OTHER_LANGUAGE
+    inquiries = _against_cited(assertions, library, question)
+    for assertion in abroad if across_languages else ():  # it has had the checks that hold in any language
+        assertion.reason = None
+    return inquiries
 
 
 def _against_cited(assertions: Sequence[Assertion], library: Library, question: Statement) -> list[Inquiry]:
@@ -33,9 +44,6 @@ def _against_cited(assertions: Sequence[Assertion], library: Library, question: 
     inquiries = []
     for assertion in assertions:
         cited = library.scope(assertion.cites) if assertion.cites else library.everything
-        if library.foreign and cited and assertion.reason is None:
-            if all(n in library.foreign for n in assertion.cites or library.numbers if library.by_chunk.get(n)):
-                assertion.reason = OTHER_LANGUAGE
         if assertion.reason is None or (cited and assertion.reason in LIFTED_BY):
             inquiries.append(run_checks(Inquiry(assertion, question, library, cited)))
     conclude(inquiries)
@@ -68,7 +76,7 @@ def by_chunk(whole: Inquiry, *, worded: bool) -> dict[int, Inquiry]:
         if (scope := library.scope((number,))) == whole.scope:
             found[number] = whole
         elif scope:
-            single = Inquiry(assertion, whole.question, library, scope, aside=True)
+            single = Inquiry(assertion, whole.question, library, scope, aside=True, alone=number)
             if (
                 single.absent == whole.absent
                 and not whole.faults

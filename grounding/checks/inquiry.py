@@ -1,6 +1,6 @@
 """What a check is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,7 +38,8 @@ class Inquiry:
     question: Statement
     library: Library
     scope: Scope
-    aside: bool = False  # whether only its score and faults are wanted, as for one chunk of several
+    aside: bool = False  # whether only its score and faults are wanted
+    alone: int | None = None  # the chunk, where it is tried against one of several
     words: list[Word] = field(init=False)  # the content words that count
     missing: list[Word] = field(init=False)  # those that no passage has and no check has settled
     absent: list[Word] = field(init=False)  # all that no passage has, whether they count or not
@@ -55,6 +56,12 @@ class Inquiry:
             if self.assertion.statement.content[-1].start < label_end:  # it alone says what a figure is for
                 label = {word for word in label if word.keys[0] in everyday(self.library.language)}
             self._leave_out(label)
+
+    @property
+    def chunks(self) -> Sequence[int]:
+        """Those that hold its passages."""
+        cited = [number for number in self.assertion.cites if number in self.library.by_chunk]
+        return [self.alone] if self.alone else cited or self.library.numbers
 
     def excuse_everyday_words(self) -> None:
         """Where a claim's figures are its point and all hold, the plain words around them are the writer's own."""
@@ -127,6 +134,10 @@ class Inquiry:
     @property
     def relied_on(self) -> list[Passage]:
         return [seen.passage for seen in self.observations if seen.passage]
+
+    @property
+    def workings(self) -> list[Working]:
+        return [seen.working for seen in self.observations if seen.working]
 
     def evidence(self) -> list[Passage]:
         """The passages that the checks rest on, and the fewest others that supply the claim's words."""

@@ -31,6 +31,7 @@ class Assertion:
     lead_in: Statement | None = None  # what introduces its list or table, or its key in JSON
     items: int = 0  # the list items or table rows that it introduces
     answer: Statement | None = None  # the whole of it
+    previous: "Assertion | None" = None  # the one before it in its paragraph or list item
     plain: str = ""  # its text with only markers and markup blanked out
 
     @lazy

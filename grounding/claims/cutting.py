@@ -72,6 +72,8 @@ class _Cutter:
                 made.append([])
             else:
                 made.append(list(self._block_claims(block, lead_in, place in introducing)))
+            for before, assertion in pairwise(made[-1]):
+                assertion.previous = before
             if lead_in and made[-1]:
                 lead_in.items += 1
                 for assertion in made[-1]:

@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from grounding.cli.app import app
+from grounding.cli.cache import cache
 from grounding.cli.calibrate import calibrate
 from grounding.cli.check import check
 from grounding.cli.compare import compare
@@ -39,7 +40,7 @@ class _Commands(TyperGroup):
 
 
 cli = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (app, check, calibrate, compare, fix):
+for command in (app, check, calibrate, compare, fix, cache):
     cli.command()(command)
 
 

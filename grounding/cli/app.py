@@ -14,8 +14,12 @@ from typing import Annotated
 import typer
 
 from grounding.cli.notices import notice
+from grounding.cli.options import JudgeUrl
 from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
+from grounding.models.chat import URL_VARIABLE
+from grounding.scorers.own import is_import_path
+from grounding.scorers.registry import Option, taking
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8551)
@@ -27,11 +31,22 @@ def app(
         int | None, typer.Option(metavar="N", min=1, max=65535, help="Default: the first free one from 8501.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    scorer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The scorer to start with, or your own as package.module:name.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Its model.")] = None,
+    judge_url: JudgeUrl = None,
 ) -> None:
     """Open the app in a browser. It listens on this machine only."""
     if file is not None and not file.is_file():
         raise InputError(f"{file} cannot be opened: there is no such file.")
-    settings_from(read_config())  # so that a mistake there is reported here
+    scorer = scorer or (taking(Option.SERVER)[0] if judge_url else None)
+    settings = settings_from(read_config(), scorer=scorer, model=model)  # so that a mistake is reported here
+    if judge_url:
+        os.environ[URL_VARIABLE] = judge_url
+    if is_import_path(settings.scorer) or (scorer and Option.SERVER in settings.entry.options):
+        settings.build_scorer()
+    os.environ["GROUNDING_APP_SCORER"], os.environ["GROUNDING_APP_MODEL"] = scorer or "", model or ""
     chosen = next(filter(_is_free, [port] if port else _USUAL_PORTS), None)
     if chosen is None:
         raise InputError(f"Port {port or 'after port from 8501'} is in use. Choose another with --port.")

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from grounding.batch import REQUESTS_AT_ONCE
 from grounding.cli.notices import notice
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns
@@ -17,8 +18,9 @@ from grounding.files.config import read_config, settings_from
 from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import InputFile
 from grounding.lazy import lazy
+from grounding.models.chat import KEY_VARIABLE
 from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option, taking
-from grounding.settings import DEFAULT_SIMILARITY, Settings
+from grounding.settings import DEFAULT_SIMILARITY, OPTIONS, Settings
 
 
 class SummaryFormat(StrEnum):
@@ -35,13 +37,24 @@ def _flag(metavar: str, description: str, only_with: Option | None = None) -> An
     return typer.Option(metavar=metavar, help=description + scorers)
 
 
+JudgeUrl = Annotated[
+    str | None,
+    _flag("URL", f"The OpenAI-compatible server to send text to. Its key is read from {KEY_VARIABLE}.", Option.SERVER),
+]
+
+
 @dataclass
 class Shared:
     """Each field is a flag. None leaves it to pyproject.toml, and then to the default."""
 
-    scorer: Annotated[str | None, _flag("NAME", f"One of {', '.join(SCORERS)}. Default: {DEFAULT_SCORER}.")] = None
+    scorer: Annotated[
+        str | None, _flag("NAME", f"One of {', '.join(SCORERS)}, or package.module:name. Default: {DEFAULT_SCORER}.")
+    ] = None
     threshold: Annotated[float | None, _flag("X", "Flag claims that score below this. Default: the scorer's.")] = None
-    model: Annotated[str | None, _flag("NAME", "A Hugging Face model or a folder.", Option.MODEL)] = None
+    model: Annotated[
+        str | None, _flag("NAME", "A Hugging Face model or a folder, or the judge's model.", Option.MODEL)
+    ] = None
+    judge_url: JudgeUrl = None
     similarity: Annotated[
         float | None, _flag("X", f"How alike two tokens must be. Default: {DEFAULT_SIMILARITY}.", Option.SIMILARITY)
     ] = None
@@ -60,7 +73,7 @@ class Shared:
         list[str] | None, _flag("NAME", "The column of chunks. Repeat it for one column a chunk.")
     ] = None
     question_column: Annotated[str | None, _flag("NAME", "The column of questions.")] = None
-    jobs: Annotated[int | None, _flag("N", "Processes to use; 0 for one a core.")] = None
+    jobs: Annotated[int | None, _flag("N", "Processes to use, 0 for one a core; for judge, requests at once.")] = None
 
     @lazy
     def config(self) -> dict[str, Any]:
@@ -68,7 +81,7 @@ class Shared:
 
     @lazy
     def settings(self) -> Settings:
-        return settings_from(self.config, **{name: getattr(self, name) for name in Settings.__slots__})
+        return settings_from(self.config, **{name: getattr(self, name, None) for name in OPTIONS})
 
     @lazy
     def reader(self) -> Reader:
@@ -80,7 +93,8 @@ class Shared:
 
     @property
     def processes(self) -> int:
-        return int(self.config.get("jobs", 1)) if self.jobs is None else self.jobs
+        usual = REQUESTS_AT_ONCE if Option.SERVER in self.settings.entry.options else 1
+        return int(self.config.get("jobs", usual)) if self.jobs is None else self.jobs
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

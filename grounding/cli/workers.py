@@ -13,11 +13,14 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from grounding.batch import Result, check_cases, in_batches
+from grounding.batch import Requests, Result, check_cases, in_batches
+from grounding.cli.notices import notice
 from grounding.cli.options import Shared
 from grounding.errors import GroundingError, InputError, missing_extra
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
+from grounding.models.chat import find_server
+from grounding.scorers.registry import Option
 
 T = TypeVar("T")
 
@@ -34,9 +37,14 @@ def map_cases(
     for name in files:
         if name != "-" and not Path(name).exists():
             raise InputError(f"{name} cannot be opened: there is no such file.")
-    with _dask(scheduler) if scheduler else _processes(shared.processes) as (executor, workers):
+    settings = shared.settings
+    if is_judged := Option.SERVER in settings.entry.options:
+        notice(
+            f"Sending answers and chunks to the judge at {find_server(settings.judge_url, settings.model, None).host}."
+        )
+    with _dask(scheduler) if scheduler else _workers(shared.processes, is_judged) as (executor, workers):
         try:
-            yield from in_batches(work, _cases(files, shared.reader, quiet), shared.settings, executor, workers)
+            yield from in_batches(work, _cases(files, shared.reader, quiet), settings, executor, workers)
         except (BrokenExecutor, CancelledError) as error:
             raise GroundingError(
                 f"A worker was lost, perhaps for lack of memory ({error!r}). Try fewer jobs."
@@ -72,12 +80,15 @@ def _advance(update: Callable[..., None], before: int, read: int) -> None:
 
 
 @contextmanager
-def _processes(jobs: int) -> Iterator[tuple[Executor | None, int]]:
+def _workers(jobs: int, only_waiting: bool) -> Iterator[tuple[Executor | None, int]]:
     if jobs < 0:
         raise InputError(f"The number of jobs must be 0 or more, not {jobs}.")
     cores = os.cpu_count() or 1
     if (jobs := jobs or cores) == 1:
         yield None, 1
+        return
+    if only_waiting:
+        yield Requests(jobs), jobs
         return
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(jobs, context, _start_worker, (max(1, cores // jobs),)) as executor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import html
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from grounding.evidence import graph
@@ -113,6 +113,9 @@ class Library:
         if numbers not in self._scopes:
             self._scopes[numbers] = self.index.in_chunks(numbers)
         return self._scopes[numbers]
+
+    def is_foreign(self, numbers: Iterable[int]) -> bool:
+        return bool(self.foreign) and all(n in self.foreign for n in numbers if self.by_chunk.get(n))
 
     @lazy
     def facts(self) -> list[Fact]:

@@ -27,6 +27,9 @@ class Look(NamedTuple):
     symbol: str
 
 
+PENDING = Look("pending", "pending", "⋯")
+
+
 def look(claim: Claim) -> Look:
     if claim.doubtful:
         return Look(DOUBTFUL, DOUBTFUL_LABEL, DOUBTFUL_SYMBOL)
@@ -83,7 +86,9 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
             blank = cited and not any(report.chunks[number - 1].text.strip() for number in cited)
             yield "What it cites is empty." if blank else "There is no source text to check it against."
         return
-    low = claim.score < report.threshold and not unknown
+    # A model's low score for a wrong number or an opposite needs no other explanation.
+    is_explained = claim.nli is not None and claim.status in (Status.WRONG_NUMBER, Status.CONTRADICTED)
+    low = claim.score < report.threshold and not unknown and not (is_explained and not claim.score_reason)
     if low and claim.score_reason:
         yield claim.score_reason
     absent = [f for f in claim.findings if f.cause is Cause.ABSENT and not f.working and f.kind is not Kind.QUOTE]
@@ -156,13 +161,15 @@ def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
         yield f"“{mention}” could mean more than one entity of the graph."
 
 
-def detail(claim: Claim) -> list[str]:
+def detail(claim: Claim, report: Report) -> list[str]:
     """What a reviewer may want to know of one claim, beyond why it is flagged."""
     sentences = (
         [f"Backed on its own by {_sources(claim.backed_by).lower()}."]
         if claim.backed_by and not (claim.flagged or claim.doubtful)
         else []
     )
+    if claim.score_reason and not claim.nli and claim.score >= report.threshold:
+        sentences.append(claim.score_reason)
     if nli := claim.nli:
         sentences.append(
             f"The model's reading: {nli.entailment:.0%} implied, {nli.neutral:.0%} not said, "

@@ -6,11 +6,13 @@ An element with `data-link="k"` lights those whose `data-for` lists k. `view.js`
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from importlib.resources import files
+from types import MappingProxyType
 
 from grounding.exports.explanations import (
     DOUBTFUL,
     DOUBTFUL_SYMBOL,
     LABELS,
+    PENDING,
     SYMBOLS,
     counted,
     detail,
@@ -20,7 +22,7 @@ from grounding.exports.explanations import (
 )
 from grounding.exports.marks import segments
 from grounding.report import Chunk, Claim, Evidence, Finding, Report, Status
-from grounding.scorers.registry import SCORERS
+from grounding.scorers.registry import find_scorer
 
 CSS = (files("grounding.exports") / "view.css").read_text("utf-8")
 JS = (files("grounding.exports") / "view.js").read_text("utf-8")
@@ -51,17 +53,27 @@ def pane(title: str, body: str, kind: str, footer: str = "") -> str:
 
 
 def answer_pane(
-    report: Report, below: Callable[[int, Claim], str] = lambda *_: "", title: str = "Answer", prefix: str = ""
+    report: Report,
+    below: Callable[[int, Claim], str] = lambda *_: "",
+    title: str = "Answer",
+    prefix: str = "",
+    pending: Mapping[int, Report] = MappingProxyType({}),
 ) -> str:
-    """`below` gives trusted HTML to put under a claim. `prefix` keeps the links of two reports in one view apart."""
+    """`below` gives trusted HTML to put under a claim. `prefix` keeps the links of two reports in one view apart.
+
+    `pending` holds, for each claim that is still to be scored, the report that stands in.
+    """
     question = f'<p class="g-question" dir="auto">{escape(report.question)}</p>' if report.question else ""
-    items = "".join(claim_item(f"{prefix}{i}", claim, report, below(i, claim)) for i, claim in enumerate(report.claims))
+    items = "".join(
+        claim_item(f"{prefix}{i}", claim, pending.get(i, report), below(i, claim), is_pending=i in pending)
+        for i, claim in enumerate(report.claims)
+    )
     empty = f'<p class="g-note">{escape(report.error or "There is no text to check.")}</p>'
     return pane(title, question + (f"<ol>{items}</ol>" if items else empty), "answer")
 
 
-def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") -> str:
-    status, shown = claim.status, look(claim)
+def claim_item(link: str | None, claim: Claim, report: Report, below: str = "", *, is_pending: bool = False) -> str:
+    status, shown = claim.status, PENDING if is_pending else look(claim)
     weak = claim.score_spans if claim.score < report.threshold else ()
     marked = [
         *((f.start, f.end, _mark(f, claim, report)) for f in claim.findings),
@@ -73,16 +85,18 @@ def claim_item(link: str | None, claim: Claim, report: Report, below: str = "") 
         else escape(report.answer[start:end])
         for start, end, marks in segments(claim.start, claim.end, marked)
     )
-    by_words = SCORERS[report.scorer].counts_words and claim.words_total and claim.has_source
+    by_words = find_scorer(report.scorer).counts_words and claim.words_total and claim.has_source
     share = f' title="{claim.words_found} of {claim.words_total} words found"' if by_words else ""
     score = "" if status is Status.SKIPPED else f'<span class="g-score"{share}>{score_text(claim.score)}</span>'
     why = escape(" ".join(explain(claim, report)))
     stands_out = claim.doubtful or (claim.flagged and status is not Status.SKIPPED)
     label = f"<b>{shown.label.capitalize()}.</b> " if stands_out else ""
-    more = escape(" ".join(detail(claim)))
+    if is_pending:
+        label, why, score = "<b>Pending.</b> ", f"By words: {look(claim).label}. {why}", ""
+    more = escape(" ".join(detail(claim, report)))
     linked = "" if link is None else f' data-link="{link}" tabindex="0"'
     return (
-        f'<li class="g-claim g-{shown.name}" data-status="{status}"{linked}>'
+        f'<li class="g-claim g-{shown.name}" data-status="{shown.name if is_pending else status}"{linked}>'
         f'<span class="g-symbol" role="img" aria-label="{shown.label}">{shown.symbol}</span>'
         f'<div><p class="g-text" dir="auto">{text}</p>'
         + (f'<p class="g-why">{label}{why}</p>' if why else "")
@@ -163,10 +177,11 @@ def queue_row(action: str, text: str, note: str, current: bool) -> str:
     )
 
 
-def status_counts(counts: Mapping[Status, int], doubtful: int = 0) -> str:
+def status_counts(counts: Mapping[Status, int], doubtful: int = 0, pending: int = 0) -> str:
     """The doubtful claims are counted apart from the other supported ones."""
     rows = [(str(status), label, SYMBOLS[status], counts.get(status, 0)) for status, label in LABELS.items()]
     rows[:1] = [(*rows[0][:3], rows[0][3] - doubtful), (DOUBTFUL, "to check", DOUBTFUL_SYMBOL, doubtful)]
+    rows.append((*PENDING, pending))
     chips = (
         f'<span class="g-count g-{name}"><span class="g-symbol" aria-hidden="true">{symbol}</span>'
         f"<span><b>{count:,}</b> {label}</span></span>"

@@ -11,7 +11,8 @@ from typing import Any
 from grounding.errors import InputError, require_kind
 from grounding.files.columns import Columns
 from grounding.quantities.dates import parse_date
-from grounding.settings import Settings
+from grounding.scorers.own import is_import_path
+from grounding.settings import OPTIONS, Settings
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "scorer": (str,),
@@ -43,6 +44,11 @@ def read_config(folder: Path | None = None) -> dict[str, Any]:
     except (OSError, ValueError, AttributeError) as error:
         raise InputError(f"{path} cannot be read: {error}") from None
     for name, value in values.items():
+        if name.startswith("judge") or (name == "scorer" and is_import_path(str(value))):
+            raise InputError(
+                f"{path}: a file that comes with a project may not name code to import, nor where text is sent. "
+                f"Take {name} out of [tool.grounding], and give it as a flag or in the environment."
+            )
         if name not in _TYPES:
             raise InputError(f"{path}: [tool.grounding] has no setting {name!r}. It takes: {', '.join(_TYPES)}.")
         if isinstance(value, bool) or not isinstance(value, _TYPES[name]):
@@ -57,7 +63,7 @@ def read_config(folder: Path | None = None) -> dict[str, Any]:
 
 def settings_from(config: dict[str, Any], **given: Any) -> Settings:
     """The given settings over the file's. Another scorer does not inherit a threshold chosen for the file's."""
-    values = {name: value for name, value in config.items() if name in Settings.__slots__}
+    values = {name: value for name, value in config.items() if name in OPTIONS}
     if given.get("scorer") not in (None, values.get("scorer", Settings().scorer)):
         values = {name: value for name, value in values.items() if name not in ("threshold", "model", "weights")}
     values |= {name: value for name, value in given.items() if value is not None}
@@ -91,6 +97,8 @@ def _changed(settings: Settings, fail_under: float | None) -> dict[str, str | fl
 
 
 def as_toml(settings: Settings, fail_under: float | None = None) -> str:
+    if is_import_path(settings.scorer):
+        return f"# pyproject.toml cannot name your scorer. Pass --scorer {settings.scorer} --threshold {settings.cut:g}"
     lines = (
         f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in _changed(settings, fail_under).items()
     )

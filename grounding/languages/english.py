@@ -330,6 +330,10 @@ LANGUAGE = Language(
         r"(?: (?:an option|\w+ed|available|possible|taken)\b(?! as)|\W*$)"
         r"|\b(?:(?:is|are) )?unavailable\b|\b(?:is|are) (?:absent|lacking)\b|: ?(?:no|false|none|not \w+)\W*$",
         pronouns="it|its|he|his|she|her|they|their|this|these",
+        back_references="that|those|both|either|neither|then|there|so",
+        connectives=r"(?:that|and|but|however|additionally|also|overall|therefore|furthermore|moreover|finally|lastly"
+        r"|meanwhile|thus|yes|unfortunately)\b(?=,)|(?:and|but) |(?-i:that )",
+        joints=r",? (?:and|but|while|whereas|before|after) |, (?=(?:which|where|with|\w+ing) )",
         particles="in|out|on|off|up",
         abbreviations=r"approx|ca|incl|excl|vs|e\.g|i\.e|al",
         abbreviations_before_numbers="no|fig|vol|pp?|art|sec|max|min|est|sept?|jan|feb|aug|oct|nov|dec",

@@ -10,3 +10,10 @@ REVISIONS = {
     WRITER_MODEL: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
 }
 MULTILINGUAL_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+ENGLISH_ONLY = (
+    NLI_MODEL,
+    EMBEDDING_MODEL,
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
+    "cross-encoder/nli-MiniLM2-L6-H768",
+)

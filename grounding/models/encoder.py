@@ -1,6 +1,5 @@
 """Contextual token embeddings, from an ONNX file or, with the `nli` extra, any transformers encoder."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from grounding.models.cache import Cache
 from grounding.models.defaults import EMBEDDING_MODEL
 from grounding.models.hub import ONNX_FILES, TORCH_FILES, load_model
-from grounding.models.runtimes import BUILDING, explained, import_onnxruntime, import_transformers
+from grounding.models.runtimes import BUILDING, explained, import_transformers, onnx_session, usable_cores
 
 Vectors = NDArray[np.float32]
 Ids = NDArray[np.int64]
@@ -38,7 +37,7 @@ class Encoder:
         self.name = name
         files = _INT8_FILE if name == EMBEDDING_MODEL and not exact else ONNX_FILES
         # A sentence is too little int8 work to share between cores, so each core takes a sentence of its own.
-        cores = int(os.environ.get("OMP_NUM_THREADS") or min(8, os.cpu_count() or 1))
+        cores = usable_cores()
         self._workers, threads = (cores, 1) if files is _INT8_FILE else (1, cores)
 
         def load(folder: Path) -> None:
@@ -88,12 +87,7 @@ class Encoder:
 def _load_onnx(folder: Path, file: Path, threads: int) -> tuple[Any, Callable[[Ids], Vectors]]:
     from tokenizers import Tokenizer
 
-    onnxruntime = import_onnxruntime()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+    session = onnx_session(file, threads)
     wanted = {item.name for item in session.get_inputs()}
 
     def run(ids: Ids) -> Vectors:

@@ -15,6 +15,8 @@ log = logging.getLogger("grounding")
 
 ONNX_FILES = ("onnx/model.onnx", "model.onnx")
 TORCH_FILES = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+CLASSIFIER_FILES = TORCH_FILES + ONNX_FILES
+DOWNLOADS: dict[str, tuple[int, int]] = {}  # under way: by model, the bytes fetched and in all
 _SMALL_FILES = ("*.json", "*.txt", "*.model", "*.jinja")
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 _OTHER_WAYS = "or give the folder of a copy as the model. Word overlap needs no model."
@@ -83,8 +85,21 @@ def _cached(name: str, weights: Sequence[str], revision: str | None) -> Path | N
     return None
 
 
-def _download(name: str, weights: Sequence[str], revision: str | None) -> tuple[Path, bool]:
-    """The model's folder, and whether any file of it was missing or of the wrong size."""
+def download_size(name: str, weights: Sequence[str]) -> int:
+    """The bytes that using the model would download. The hub is asked only if there are any."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        if Path(name).expanduser().is_dir() or any(_cached(name, weights, one) for one in (REVISIONS.get(name), None)):
+            return 0
+        return sum(_files(name, weights, None).values())
+    except ModelError:
+        raise
+    except Exception as error:
+        raise ModelError(f"The model {name} could not be downloaded. {_why(name, error)}") from error
+
+
+def _files(name: str, weights: Sequence[str], revision: str | None) -> dict[str, int]:
+    """The files to fetch, with their sizes. The weights come last, so that having them means having the rest."""
     import huggingface_hub as hub
 
     tree = hub.list_repo_tree(name, revision=revision, recursive=True)
@@ -93,17 +108,37 @@ def _download(name: str, weights: Sequence[str], revision: str | None) -> tuple[
     if chosen is None:
         raise ModelError(f"The model {name} has none of {', '.join(weights)}. Choose another model.")
     shards = "model-*.safetensors" if chosen.endswith(".json") else f"{chosen}_data"
-    # The weights come last, so that having them means having the rest.
     files = [file for file in sizes if file != chosen and any(fnmatch(file, p) for p in (*_SMALL_FILES, shards))]
-    fetched, path = False, None
-    for file in (*files, chosen):
-        path = hub.try_to_load_from_cache(name, file, revision=revision)
-        if not isinstance(path, str) or Path(path).stat().st_size != sizes[file]:
-            if not fetched:
-                log.warning("Downloading the model %s. This happens once.", name)
-            fetched = True
-            path = hub.hf_hub_download(name, file, revision=revision, force_download=isinstance(path, str))
-    return _folder_of(str(path), chosen), fetched
+    return {file: sizes[file] for file in (*files, chosen)}
+
+
+def _download(name: str, weights: Sequence[str], revision: str | None) -> tuple[Path, bool]:
+    """The model's folder, and whether any file of it was missing or of the wrong size."""
+    import huggingface_hub as hub
+    from huggingface_hub.utils.tqdm import tqdm
+
+    sizes = _files(name, weights, revision)
+    paths = {file: hub.try_to_load_from_cache(name, file, revision=revision) for file in sizes}
+    lacking = [f for f, path in paths.items() if not isinstance(path, str) or Path(path).stat().st_size != sizes[f]]
+    total = sum(sizes[file] for file in lacking)
+
+    class Counting(tqdm):
+        def update(self, n: float | None = 1) -> None:
+            DOWNLOADS[name] = DOWNLOADS.get(name, (0, 0))[0] + int(n or 0), max(1, total)
+            super().update(n)
+
+    if lacking:
+        log.warning("Downloading the model %s (%s MB). This happens once.", name, f"{total / 1e6:,.0f}")
+    try:
+        for file in lacking:
+            is_damaged = isinstance(paths[file], str)
+            paths[file] = hub.hf_hub_download(
+                name, file, revision=revision, force_download=is_damaged, tqdm_class=Counting
+            )
+    finally:
+        DOWNLOADS.pop(name, None)
+    chosen, path = paths.popitem()
+    return _folder_of(str(path), chosen), bool(lacking)
 
 
 def _folder_of(path: str, file: str) -> Path:

@@ -21,6 +21,13 @@ Numbers = NDArray[np.int64]
 _MOST_VALUES = 200
 
 
+def word_share(claim: Claim) -> float:
+    """Its word overlap, under any scorer. A claim that is only figures has all or none."""
+    if claim.words_total:
+        return claim.has_source * claim.words_found / claim.words_total
+    return float(claim.has_source and not any(finding.fails for finding in claim.findings))
+
+
 class Count(NamedTuple):
     """The claims of one answer. A citation of a missing chunk is a fault, whatever the status of its claim."""
 
@@ -96,6 +103,14 @@ class ScoredFile:
     def at(self, row: int, threshold: float) -> Result:
         case, report = self.results[row]
         return Result(case, report.at(threshold))
+
+    def place_of(self, row: int, index: int) -> int | None:
+        """Where an answer's claim is in the arrays, unless it was skipped or is not scored."""
+        return next((place for place in self.places(row) if self.indexes[place] == index), None)
+
+    @lazy
+    def word_shares(self) -> NDArray[np.float64]:
+        return np.array([word_share(self.claim(place)) for place in range(len(self.rows))])
 
     @lazy
     def keys(self) -> list[str]:

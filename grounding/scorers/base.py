@@ -1,14 +1,15 @@
 """What a scorer is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from grounding.claims.assertion import Assertion
+from grounding.claims.statement import Statement
 from grounding.evidence.index import Scope
 from grounding.evidence.library import Library
 from grounding.evidence.passage import Passage
-from grounding.report import Evidence, Finding, Reading, Signal
+from grounding.report import Evidence, Finding, Reading, Signal, Working
 from grounding.text.sentences import Range
 from grounding.text.words import Word
 
@@ -27,6 +28,15 @@ class Scorable:
     share: float  # the share of them that is found
     findings: Sequence[Finding]
     relied_on: Sequence[Passage]  # the passages that the findings rest on
+    workings: Sequence[Working]  # of its derived figures
+    original: Passage | None  # the sentence that it repeats to the letter
+    question: Statement
+    answer: str
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether its chunks are in another language, so that missing words say nothing."""
+        return self.library.is_foreign(self.chunks)
 
 
 class Score(NamedTuple):
@@ -42,4 +52,5 @@ class Scorer(Protocol):
     setup: str  # its part of a report's signature
     costly: bool  # whether scoring a claim against each chunk apart is worth avoiding
 
-    def score(self, claims: Sequence[Scorable]) -> list[Score]: ...
+    def score(self, claims: Sequence[Scorable]) -> Iterable[Score]:
+        """In order. A slow scorer yields each as it has it, so that the page can show it."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -85,14 +85,14 @@ class CalibratedScorer:
         self.setup = f"{nli.setup if nli else 'model:none'}|weights:{digest}"
         self.costly = nli is not None
 
-    def score(self, items: Sequence[Scorable]) -> list[Score]:
+    def score(self, items: Sequence[Scorable]) -> Iterator[Score]:
         read = self._nli.score(items) if self._nli else [Score(0.0)] * len(items)
-        scores = []
         for item, score in zip(items, read, strict=True):
-            value, signals = self._weights.apply(word_signals(item) | (model_signals(score.nli) if score.nli else {}))
-            if not item.words:
-                value, signals = item.share, ()
+            if score.nli and (item.is_foreign or not item.words):  # no signal from words says anything
+                yield score
+            elif not item.words:
+                yield Score(item.share)
             else:
-                value = capped(value, item.share > 0, score.nli)
-            scores.append(score._replace(value=value, signals=signals))
-        return scores
+                values = word_signals(item) | (model_signals(score.nli) if score.nli else {})
+                value, signals = self._weights.apply(values)
+                yield score._replace(value=capped(value, item.share > 0, score.nli), signals=signals)

@@ -1,6 +1,6 @@
 """The probability that a claim's evidence entails it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from grounding.evidence.passage import Passage
 from grounding.models.defaults import EMBEDDING_MODEL
@@ -9,11 +9,11 @@ from grounding.models.entailment import Judgement, load_entailment_model
 from grounding.report import Finding, Reading
 from grounding.scorers import premises
 from grounding.scorers.base import Scorable, Score
+from grounding.scorers.differences import differences
+from grounding.scorers.hypotheses import clauses, hypothesis, plain
 from grounding.text.sentences import Range
 
-_CONFIDENT = 0.5
-_CERTAIN = 0.9
-_WORTH_REREADING = 0.65  # share of words found
+_LIKELY, _CERTAIN = 0.5, 0.9
 
 
 class NliScorer:
@@ -24,63 +24,78 @@ class NliScorer:
         self.setup = self._model.setup
         self._encoder = load_encoder(EMBEDDING_MODEL, exact=True)
 
-    def score(self, items: Sequence[Scorable]) -> list[Score]:
-        claims = [premises.hypothesis(one.claim.as_sentence) for one in items]
-        nearest = [premises.closest_first(*pair, self._encoder) for pair in zip(items, claims, strict=True)]
-        chosen = [premises.choose_premise(*pair) for pair in zip(items, nearest, strict=True)]
-        texts = [premises.premise_text(*pair) for pair in zip(items, chosen, strict=True)]
-        judgements = self._model.judge(list(zip(texts, claims, strict=True)))
-        return [self._read(*parts) for parts in zip(items, claims, texts, nearest, judgements, strict=True)]
+    def score(self, items: Sequence[Scorable]) -> Iterator[Score]:
+        return map(self._score, items)
 
-    def _read(self, item: Scorable, claim: str, premise: str, nearest: list[Passage], whole: Judgement) -> Score:
-        judgement, failed = whole, None
-        if doubtful := _doubtful_clause(item):
-            part = premises.hypothesis(item.claim.statement.text[slice(*doubtful)])
-            alone = self._model.judge([(premise, part)])[0]
-            if alone.entailment < _CONFIDENT:
-                judgement = min(whole, alone)
-                failed = (item.claim.start + doubtful[0], item.claim.start + doubtful[1])
-        contradicts = whole.contradiction > _CONFIDENT and self._closest_contradicts(item, claim, nearest[0])
-        if item.share >= _WORTH_REREADING and not (contradicts or _faults(item) or nearest[0].fact):
-            # The words are there, so the fault may be the premise: sentences picked apart lose their context.
-            for passages in premises.in_context(item, nearest[0]):
-                if judgement.entailment < _CONFIDENT:
-                    again = self._model.judge([(premises.premise_text(item, passages), claim)])[0]
-                    judgement, failed = (again, None) if again > judgement else (judgement, failed)
+    def _score(self, item: Scorable) -> Score:
+        """A model is put off by sentences out of context, but also by the figures around them. So it may see both."""
+        if item.original:
+            return Score(1.0, evidence=(item.original.place,), nli=Reading(1.0, 0.0, 0.0))
+        claim = hypothesis(item.claim)
+        nearest = premises.closest_first(item, claim, self._encoder)
+        premise = premises.evidence_alone(item, nearest)
+        judgement = self._model.judge(premise, claim)
+        if judgement.entailment < _CERTAIN:
+            judgement = max(judgement, self._model.judge(premises.evidence_in_context(item, nearest), claim))
         entailment, neutral, contradiction = (round(probability, 4) for probability in judgement)
-        reading = Reading(entailment, neutral, contradiction, contradicts, failed)
         evidence = tuple(passage.place for passage in premises.with_antecedent(nearest[0]))
-        if judgement.entailment >= _CONFIDENT and not contradicts:
-            return Score(judgement.entailment, evidence=evidence, nli=reading)
-        if contradicts:
-            reason = "The model reads the closest source sentence as saying otherwise."
-            return Score(judgement.entailment, reason=reason, evidence=evidence, nli=reading)
-        spans = (doubtful,) if failed and doubtful else ()
-        clause = "".join(f" for “{item.claim.text[start:end]}”" for start, end in spans)
-        return Score(
-            judgement.entailment, spans, f"The model reads no support in the evidence{clause}.", evidence, reading
-        )
+        if judgement.entailment >= _LIKELY:
+            return Score(judgement.entailment, evidence=evidence, nli=Reading(entailment, neutral, contradiction))
+        contradicts = self._is_contradicted(item, claim, nearest[0], judgement)
+        spans, reason = _difference(item, nearest[0])
+        clause = None if spans or contradicts else self._failing_clause(item, premise)
+        if _faults(item):  # the rule says it better
+            reason = ""
+        elif contradicts:
+            reason = f"The model reads the closest source sentence as saying otherwise.{reason}"
+        elif clause:
+            spans, reason = (clause,), f"The model reads no support for “{_words(item, clause)}”."
+        else:
+            reason = f"The model reads no support in the evidence.{reason}"
+        in_answer = clause and (item.claim.start + clause[0], item.claim.start + clause[1])
+        reading = Reading(entailment, neutral, contradiction, contradicts, in_answer)
+        return Score(judgement.entailment, spans, reason or None, evidence, reading)
 
-    def _closest_contradicts(self, item: Scorable, claim: str, closest: Passage) -> bool:
-        """A stitched premise sets the model off, so ask again with one sentence that says nearly the same thing.
+    def _is_contradicted(self, item: Scorable, claim: str, closest: Passage, judgement: Judgement) -> bool:
+        """A stitched premise sets the model off, so a rule must agree, or one sentence must say nearly the same thing.
 
         A true contradiction also holds with the two sentences swapped.
         """
+        if judgement.contradiction <= _LIKELY:
+            return False
+        if any(fault.expected for fault in _faults(item)):
+            return True
         topic = item.claim.statement.topic
         changed = topic - closest.context
         nearly_the_same = len(changed) <= min(2, len(topic) / 2) and len(closest.topic - topic) <= len(topic) + 4
         if not nearly_the_same or not (changed or _faults(item) or closest.topic == topic):
             return False
         sentence = premises.premise_text(item, premises.with_antecedent(closest))
-        return all(one.contradiction > _CERTAIN for one in self._model.judge([(sentence, claim), (claim, sentence)]))
+        return all(self._model.judge(*pair).contradiction > _CERTAIN for pair in ((sentence, claim), (claim, sentence)))
+
+    def _failing_clause(self, item: Scorable, premise: str) -> Range | None:
+        """Of a compound claim, the clause with most missing words, if it fails alone too."""
+        statement = item.claim.statement
+        starts = [] if item.is_foreign or _faults(item) else [word.start for word in item.missing]
+        missing = {part: sum(part[0] <= start < part[1] for start in starts) for part in clauses(statement)}
+        worst = max(missing, key=missing.__getitem__, default=None)
+        if worst is None or not missing[worst]:
+            return None
+        alone = self._model.judge(premise, plain(statement.text[slice(*worst)], statement.language))
+        return worst if alone.entailment < _LIKELY else None
 
 
-def _doubtful_clause(item: Scorable) -> Range | None:
-    """The clause with most missing words. A model that sees much of a claim backed tends to wave the rest through."""
-    starts = [word.start for word in item.missing] + [f.start - item.claim.start for f in _faults(item)]
-    doubts = {part: sum(part[0] <= s < part[1] for s in starts) for part in premises.clauses(item.claim.statement)}
-    worst = max(doubts, key=doubts.__getitem__, default=None)
-    return worst if worst and doubts[worst] else None
+def _difference(item: Scorable, closest: Passage) -> tuple[tuple[Range, ...], str]:
+    """The words at fault in a near copy, and a sentence on them, unless a rule has named them already."""
+    is_named = any(finding.fails or finding.doubts for finding in item.findings)
+    found = [] if is_named or closest.fact else differences(item.claim.statement, closest)
+    swaps = (f"“{theirs}” for “{_words(item, span)}”" for span, theirs in found if theirs)
+    said = " and ".join(swaps)
+    return tuple(span for span, _ in found), f" Source {closest.place.chunk} has {said}." if said else ""
+
+
+def _words(item: Scorable, span: Range) -> str:
+    return " ".join(item.claim.statement.text[slice(*span)].replace("*", "").split()).rstrip(" .,;")
 
 
 def _faults(item: Scorable) -> list[Finding]:

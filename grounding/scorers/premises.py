@@ -1,42 +1,23 @@
-"""What an NLI model is asked: a claim as a plain sentence, and its own evidence as the premise."""
+"""What an NLI model is given to read: a claim's own evidence, and that evidence with all that stands around it."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 
-from grounding.claims.statement import Statement
-from grounding.evidence.passage import Passage
-from grounding.models.encoder import Encoder, Vectors
+from grounding.evidence.passage import Passage, Value, read_prose
+from grounding.models import disk
+from grounding.models.encoder import Encoder
+from grounding.report import Working
 from grounding.scorers.base import Scorable
-from grounding.text.sentences import Range, trim
+from grounding.scorers.hypotheses import antecedent, plain
 
-_EMBEDDED = 120  # passages compared by embedding; in a larger source, those closest by words
-_SHORTEST, _LONGEST = 550, 1100  # characters of premise
-_OPENER = re.compile(
-    r"(?i)^(?:[\s,.:;#>-]+|(?:that|and|but|however|additionally|also|overall|therefore|furthermore|moreover|finally"
-    r"|lastly|meanwhile|thus|yes|unfortunately)\b(?=,)|(?:and|but) |(?-i:that ))+"
-)
-_JOINT = re.compile(r"; |,? (?:and|but|while|whereas|before|after) |, (?=(?:which|where|with|\w+ing) )")
-
-
-def hypothesis(text: str) -> str:
-    """The claim without Markdown or a leading connective."""
-    plain = " ".join(re.sub(r"\*\*|__|`|\([\s,]*\)", "", text).replace("|", ", ").split())
-    plain = _OPENER.sub("", re.sub(r" (?=[,.;:])", "", plain)).rstrip(",;: ")
-    return plain[:1].upper() + plain[1:] + ("." if plain[-1:].isalnum() else "")
-
-
-def clauses(statement: Statement) -> list[Range]:
-    """The parts of a compound claim that each say enough to be checked alone."""
-    starts = [word.start for word in statement.content] + [quantity.start for quantity in statement.quantities]
-    parts, start = [], 0
-    for joint in _JOINT.finditer(statement.text):
-        if sum(start <= s < joint.start() for s in starts) >= 3 and sum(s >= joint.end() for s in starts) >= 3:
-            parts.append(trim(statement.text, start, joint.start()))
-            start = joint.end()
-    return [*parts, trim(statement.text, start, len(statement.text))] if parts else []
+_EMBEDDED = 60  # passages compared by embedding; in a larger source, those closest by words
+_COVERING, _NEIGHBOURS = 6, 8  # passages that supply the claim's words, and other near ones
+# In characters: the most that whole chunks may take, and windows of longer ones; and all that is read of foreign text.
+_WHOLE, _WINDOWS, _FOREIGN = 900, 700, 6000
+_AROUND_A_FIGURE = 2  # words
 
 
 def closest_first(item: Scorable, claim: str, encoder: Encoder) -> list[Passage]:
@@ -44,46 +25,115 @@ def closest_first(item: Scorable, claim: str, encoder: Encoder) -> list[Passage]
     scope, words = item.passages, item.claim.statement.content
     shared = dict(scope.closest(words, _EMBEDDED))
     candidates = list(dict.fromkeys([*shared, *islice(scope, _EMBEDDED)]))[:_EMBEDDED]
-    vector = _sentence_vector(claim, encoder)
+    likeness = _likeness(claim, [passage.prose for passage in candidates], encoder)
     size = max(1, len(item.claim.statement.topic))
-    nearness = {p: float(_sentence_vector(p.prose, encoder) @ vector) + shared.get(p, 0) / size for p in candidates}
+    nearness = {
+        passage: like + shared.get(passage, 0) / size for passage, like in zip(candidates, likeness, strict=True)
+    }
     return sorted(candidates, key=lambda passage: -nearness[passage])
 
 
-def _sentence_vector(text: str, encoder: Encoder) -> Vectors:
-    total: Vectors = encoder.embed(text).vectors.sum(axis=0)
-    return total / max(float(np.linalg.norm(total)), 1e-9)
+def _likeness(claim: str, texts: Sequence[str], encoder: Encoder) -> list[float]:
+    key = disk.digest(encoder.setup, claim, texts)
+    found: list[float] | None = disk.saved_score(key) if len(texts) > 1 else [0.0]
+    if found is None:
+        vectors = np.array([one.vectors.sum(axis=0) for one in encoder.embed_many([claim, *texts])])
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        found = [round(float(like), 4) for like in vectors[1:] @ vectors[0]]
+        disk.save_score(key, found)
+    return found
 
 
-def choose_premise(item: Scorable, nearest: Sequence[Passage]) -> list[Passage]:
-    """The nearest passage, those that supply the claim's other words, then more near ones while there is room."""
-    room = min(_LONGEST, max(_SHORTEST, 4 * len(item.claim.text)))
-    needed = [*nearest[:1], *item.passages.cover(item.words, item.relied_on)[:6]]
-    chosen: dict[Passage, None] = {}
-    used = 0
-    for passage in [*needed, *nearest[1:8]]:
-        added = [p for p in with_antecedent(passage) if p not in chosen]
-        size = sum(len(p.prose) for p in added)
-        if not chosen or used + size <= room * (1.3 if passage in needed else 1):
-            chosen |= dict.fromkeys(added)
-            used += size
-    return list(chosen)
+def evidence_alone(item: Scorable, nearest: Sequence[Passage]) -> str:
+    """The nearest passage, and those that supply the claim's other words."""
+    return _joined(premise_text(item, _needed(item, nearest)), *(_worked(item, one) for one in item.workings))
 
 
-def in_context(item: Scorable, closest: Passage) -> list[list[Passage]]:
-    """Other premises: the closest sentence with its neighbours, then also with its chunk's opening and the evidence."""
-    passages = item.library.by_chunk[closest.place.chunk]
-    place = passages.index(closest)
-    around = passages[max(0, place - 1) : place + 2]
-    return [around, [passages[0], *around, *item.passages.cover(item.words, item.relied_on)[:3]]]
+def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
+    """The question, then the evidence's chunks: whole where they fit, and else their nearest passages."""
+    chosen, is_cut = dict.fromkeys(_needed(item, nearest)), False
+    for number in dict.fromkeys(passage.place.chunk for passage in chosen):
+        if _size(whole := chosen | dict.fromkeys(item.library.by_chunk[number])) <= _WHOLE:
+            chosen = whole
+        else:
+            is_cut = True
+    # Across languages neither words nor our embeddings can say what is near.
+    others, room = (
+        (nearest, _FOREIGN)
+        if item.is_foreign
+        else (nearest[:_NEIGHBOURS], _WINDOWS)
+        if is_cut
+        else (nearest[:2], _WHOLE)
+    )
+    for passage in others:
+        if _size(more := chosen | dict.fromkeys(with_antecedent(passage))) <= room:
+            chosen = more
+    workings = (_worked(item, one) for one in item.workings)
+    return _joined(_question(item), premise_text(item, chosen), *workings, antecedent(item.claim))
+
+
+def _needed(item: Scorable, nearest: Sequence[Passage]) -> list[Passage]:
+    chosen, room = with_antecedent(nearest[0]), max(_WHOLE, 5 * len(item.claim.text))
+    for passage in item.passages.cover(item.words, item.relied_on)[:_COVERING]:
+        if _size(more := list(dict.fromkeys([*chosen, *with_antecedent(passage)]))) <= room:
+            chosen = more
+    return chosen
+
+
+def _size(passages: Iterable[Passage]) -> int:
+    return sum(len(passage.prose) for passage in passages)
 
 
 def with_antecedent(passage: Passage) -> list[Passage]:
     return [passage.previous, passage] if passage.previous and passage.leans_on_previous else [passage]
 
 
-def premise_text(item: Scorable, passages: Sequence[Passage]) -> str:
-    """The passages in reading order. Chunks are ordered by their text, so their order in the input has no effect."""
-    chunks = item.library.chunks
-    ordered = sorted(passages, key=lambda p: (chunks[p.place.chunk - 1].text, p.place.start))
-    return " ".join(text if text[-1:] in '.!?"”。' else f"{text}." for text in dict.fromkeys(p.prose for p in ordered))
+def _question(item: Scorable) -> str:
+    """It gives the asker's circumstances, but it alone supports no claim. Of a long one, only what bears on this."""
+    question, claim = item.question, item.claim.statement
+    if claim.topic and claim.topic <= question.topic and (item.missing or not claim.quantities):
+        return ""
+    if len(question.text) <= _WHOLE:
+        return " ".join(question.text.split())
+    sentences = sorted(read_prose(question.text, 0, question.language), key=lambda one: -len(one.keys & claim.topic))
+    return " ".join(one.prose for one in sentences[:2])
+
+
+def _worked(item: Scorable, working: Working) -> str:
+    """A model cannot do the sum, so it is told the result, with the few words that say what the figure is."""
+    statement, start = item.claim.statement, item.claim.start
+    before = statement.text[: working.start - start].split()[-_AROUND_A_FIGURE:]
+    after = re.split(r"[,;:.(|]", statement.text[working.end - start :])[0].split()[:_AROUND_A_FIGURE]
+    return f"{working.sum}. {plain(' '.join([*before, working.text, *after]), statement.language)}"
+
+
+def premise_text(item: Scorable, passages: Iterable[Passage]) -> str:
+    """The passages in reading order, under their titles. Chunks go by their text, so their order has no effect."""
+    chunks, sentences = item.library.chunks, list[str]()
+    order = {number: place for place, number in enumerate(item.library.numbers)}
+    ordered = sorted(passages, key=lambda passage: (order[passage.place.chunk], passage.place.start))
+    for number, of_chunk in groupby(ordered, lambda passage: passage.place.chunk):
+        sentences.append(" ".join((chunks[number - 1].title or "").split())[:_WHOLE])
+        for record, group in groupby(of_chunk, lambda passage: passage.fact and passage.fact.record):
+            some = list(group)
+            sentences += _row(some) if record else (passage.prose for passage in some)
+    return _joined(*(text if text[-1] in '.!?:"”。' else f"{text}." for text in sentences if text))
+
+
+def _row(cells: Sequence[Passage]) -> Iterator[str]:
+    """A record's fields in one sentence, written as a claim's table row is: "Plan: Pro, Price: $25"."""
+    parts, apart, name, path = [], [], "", ""
+    for cell in cells:
+        assert cell.fact is not None
+        if cell.fact.subject or cell.fact.value is not Value.TEXT:
+            apart.append(cell.prose)
+        else:
+            group = cell.fact.path.split()[-1:] if cell.fact.path != path else []
+            header, name, path = " ".join([*group, cell.fact.property]), cell.fact.record.name, cell.fact.path
+            parts.append(": ".join(filter(None, [header, " ".join(cell.text.split())])))
+    yield ", ".join(parts if not name or any(cell.text in name for cell in cells) else [name, *parts])
+    yield from apart
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, dict.fromkeys(sentences)))

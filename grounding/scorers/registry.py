@@ -6,11 +6,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from grounding.errors import InputError
+from grounding.models.chat import find_server
 from grounding.models.defaults import EMBEDDING_MODEL, NLI_MODEL
+from grounding.models.hub import CLASSIFIER_FILES, ONNX_FILES, download_size
 from grounding.scorers.base import Scorer
 from grounding.scorers.calibrated import CalibratedScorer
 from grounding.scorers.ngram import NgramScorer
 from grounding.scorers.overlap import OverlapScorer
+from grounding.scorers.own import Adapter, OwnScorer, import_scorer, is_import_path
 
 
 class Option(StrEnum):
@@ -19,6 +22,7 @@ class Option(StrEnum):
     MODEL = "model"
     SIMILARITY = "similarity"
     WEIGHTS = "weights"
+    SERVER = "judge's address"
 
 
 class Build(NamedTuple):
@@ -28,6 +32,9 @@ class Build(NamedTuple):
     model: str
     similarity: float
     weights: str | None
+    own: OwnScorer | None
+    judge_url: str | None
+    judge_key: str | None
 
 
 class Scale(NamedTuple):
@@ -55,6 +62,10 @@ class Entry:
     options: frozenset[Option] = frozenset()
     model: str | None = None  # the default, for a scorer that takes one
     counts_words: bool = False  # whether its score is the words found out of all
+    is_slow: bool = False  # so that the page scores in the background, and never unasked
+    is_plain: bool = False  # whether the page lists it first
+    download_size: Callable[[str], int] = lambda _: 0  # the bytes that it still needs, with that model
+    any_language: bool = False  # whether it can read a claim against sources in another language
 
 
 # These import their module on first use, since it loads numpy and a model's runtime.
@@ -70,16 +81,28 @@ def _nli(build: Build) -> Scorer:
     return NliScorer(build.model)
 
 
+def _nli_download(model: str) -> int:
+    return download_size(model, CLASSIFIER_FILES) + download_size(EMBEDDING_MODEL, ONNX_FILES)
+
+
+def _judge(build: Build) -> Scorer:
+    from grounding.scorers.judge import Judge
+
+    judge = Judge(find_server(build.judge_url, build.model, build.judge_key))
+    return Adapter(build.name, judge, judge.setup)
+
+
 _ENTRIES = (
     Entry(
         name="overlap",
-        label="Word overlap",
+        label="Words (instant)",
         threshold=0.5,
         measure="Share of the claim's words found in the sources",
         blind_spot="Word overlap cannot see meaning: it flags a true paraphrase, and passes a claim that swaps who "
         "did what.",
         build=lambda _: OverlapScorer(),
         counts_words=True,
+        is_plain=True,
     ),
     Entry(
         name="ngram",
@@ -101,7 +124,7 @@ _ENTRIES = (
     ),
     Entry(
         name="nli",
-        label="Meaning (NLI)",
+        label="Raw entailment (NLI)",
         threshold=0.02,
         measure="The model's probability that the sources imply the claim",
         blind_spot="This is a model's reading of the closest sentences. It can be confidently wrong, so check the "
@@ -110,10 +133,12 @@ _ENTRIES = (
         scale=FINE_AT_THE_ENDS,  # where the model's probabilities crowd
         options=frozenset({Option.MODEL}),
         model=NLI_MODEL,
+        download_size=_nli_download,
+        is_slow=True,
     ),
     Entry(
         name="calibrated",
-        label="Calibrated",
+        label="Calibrated words",
         threshold=0.7,
         measure="Probability that the claim is backed",
         blind_spot="The probability comes from word signals alone, so swapped roles and opposites can still pass.",
@@ -122,7 +147,7 @@ _ENTRIES = (
     ),
     Entry(
         name="calibrated-nli",
-        label="Calibrated with meaning",
+        label="Meaning (a local model)",
         threshold=0.7,
         measure="Probability that the claim is backed",
         blind_spot="The probability was fitted on public English data. Your own verdicts may call for another "
@@ -130,6 +155,22 @@ _ENTRIES = (
         build=lambda build: CalibratedScorer(build.name, build.weights, _nli(build)),
         options=frozenset({Option.MODEL, Option.WEIGHTS}),
         model=NLI_MODEL,
+        download_size=_nli_download,
+        is_slow=True,
+        is_plain=True,
+    ),
+    Entry(
+        name="judge",
+        label="Your judge",
+        threshold=0.5,
+        measure="The judge's verdict: 1 supported, 0.4 partly, 0.2 without true evidence, 0 unsupported",
+        blind_spot="These are your judge's verdicts. Its quotations are checked against the sources, but not its "
+        "reasoning.",
+        build=_judge,
+        options=frozenset({Option.MODEL, Option.SERVER}),
+        is_slow=True,
+        is_plain=True,
+        any_language=True,
     ),
 )
 SCORERS = {entry.name: entry for entry in _ENTRIES}
@@ -137,9 +178,24 @@ DEFAULT_SCORER = _ENTRIES[0].name
 
 
 def find_scorer(name: str) -> Entry:
-    if name not in SCORERS:
-        raise InputError(f"There is no scorer {name!r}. Choose one of: {', '.join(SCORERS)}.")
-    return SCORERS[name]
+    """Nothing is imported here, so a name from a stored report is safe to look up."""
+    if name in SCORERS:
+        return SCORERS[name]
+    if not is_import_path(name):
+        raise InputError(
+            f"There is no scorer {name!r}. Choose one of: {', '.join(SCORERS)}; or your own, as package.module:name."
+        )
+    return Entry(
+        name=name,
+        label=f"Yours ({name.partition(':')[2]})",
+        threshold=0.5,
+        measure="Your scorer's score",
+        blind_spot="These are your own scorer's scores. Numbers, identifiers, opposites and citations are checked too.",
+        build=lambda build: Adapter(name, import_scorer(name) if build.own is None else build.own),
+        is_slow=True,
+        is_plain=True,
+        any_language=True,
+    )
 
 
 def taking(option: Option) -> list[str]:

@@ -1,6 +1,6 @@
 """What a control shows is what is in force."""
 
-from driving import choose, click, fill, settle, slider
+from driving import choose, choose_other, click, fill, settle, slider
 from playwright.sync_api import expect
 
 from grounding.scorers.registry import SCORERS
@@ -17,7 +17,7 @@ def test_controls_keep_their_values_across_pages_back_and_reload(app, visit):
     click(page, "Open the sample batch")
     click(page, "Threshold", "link")
     assert_shown(page, "overlap", "0.5")
-    choose(page, "Scorer", "Calibrated")
+    choose_other(page, "Calibrated words")
     slider(page).press("ArrowRight")
     expect(page.locator(".g-headline")).to_contain_text("At 0.71 ")
     for name in ("Review", "Inspect", "Threshold"):

@@ -1,6 +1,6 @@
 import re
 
-from driving import choose, click, fill, settle, slider
+from driving import choose, choose_other, click, fill, settle, slider
 from playwright.sync_api import expect
 
 
@@ -73,7 +73,7 @@ def test_typed_text_stays_text_and_is_never_lost(app, visit):
     expect(page.locator(".g-chunk")).to_have_count(2)
     click(page, "Remove")
     expect(page.locator(".g-chunk .g-text")).to_have_text(["It costs $4."])
-    choose(page, "Scorer", "Similar words")
+    choose_other(page, "Similar words")
     click(page, "Options")
     fill(page, "Model (a Hugging Face name or a folder)", "not a name!")
     expect(page.locator(".g-error")).to_contain_text("There is no model")
@@ -81,7 +81,7 @@ def test_typed_text_stays_text_and_is_never_lost(app, visit):
     choose(page, "Sample", "Finance")
     click(page, "Review", "link")
     click(page, "Inspect", "link")
-    choose(page, "Scorer", "Word overlap")
+    choose(page, "Scorer", "Words (instant)")
     choose(page, "Sample", "Your own text")
     expect(page.get_by_role("textbox", name="Answer", exact=True)).to_have_value(answer)
     expect(page.get_by_role("textbox", name="Source 1")).to_have_value("It costs $4.")

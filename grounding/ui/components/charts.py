@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from grounding.batch import BINS
 from grounding.exports.explanations import DOUBTFUL_LABEL, DOUBTFUL_SYMBOL, LABELS, SYMBOLS
 from grounding.review.scored_file import CHECKED
-from grounding.scorers.registry import SCORERS
+from grounding.scorers.registry import find_scorer
+from grounding.settings import Settings
 
 # Mid-tones that hold their contrast on both themes, so a change of theme needs no rerun.
 GREEN, ORANGE, RED, PURPLE, BLUE, GREY = "#2f9e6b", "#e08a1e", "#d9414e", "#8f62dd", "#4c7fea", "#7d8696"
@@ -26,7 +27,7 @@ _FONT = 12.5
 
 def position(scores: ArrayLike, scorer: str) -> NDArray[np.float64]:
     """Where scores lie along the slider, from 0 to 1."""
-    steps = SCORERS[scorer].scale.steps
+    steps = find_scorer(scorer).scale.steps
     return np.asarray(np.interp(np.asarray(scores, dtype=float), steps, np.linspace(0, 1, len(steps))))
 
 
@@ -35,7 +36,7 @@ def bins_of(scores: ArrayLike, scorer: str) -> NDArray[np.int64]:
 
 
 def bin_range(number: int, scorer: str) -> str:
-    steps = SCORERS[scorer].scale.steps
+    steps = find_scorer(scorer).scale.steps
     low, high = np.interp([number / BINS, (number + 1) / BINS], np.linspace(0, 1, len(steps)), steps)
     return f"{low:.3g} to {high:.3g}"
 
@@ -45,10 +46,21 @@ def _bin_ranges(scorer: str) -> list[str]:
     return [bin_range(number, scorer) for number in range(BINS)]
 
 
+class Plot(NamedTuple):
+    """The scores to chart, and the scorer whose they are."""
+
+    scores: ArrayLike
+    scorer: str
+
+
 def status_chart(
-    scores: ArrayLike, statuses: ArrayLike, doubtful: ArrayLike, scorer: str, threshold: float, key: str, height: int
+    plot: Plot, statuses: ArrayLike, doubtful: ArrayLike, settings: Settings, key: str, height: int
 ) -> None:
-    """Claims by score, stacked by status. `picked_bins(key)` gives the bars that were clicked."""
+    """Claims by score, stacked by status. `picked_bins(key)` gives the bars that were clicked.
+
+    The threshold is drawn only among the scores that it applies to.
+    """
+    scores, scorer = plot
     counts = np.zeros((BINS, len(STATUS_NAMES)), dtype=int)
     np.add.at(counts, (bins_of(scores, scorer), np.where(doubtful, len(CHECKED), statuses).astype(int)), 1)
     tops, tallest = counts.cumsum(axis=1), counts.sum(axis=1).max()
@@ -60,7 +72,8 @@ def status_chart(
         }
         for number, status in zip(*counts.nonzero(), strict=True)
     ]
-    rule = dict.fromkeys(rows[0] if rows else ()) | _rule(threshold, scorer)
+    rule = dict.fromkeys(rows[0] if rows else ()) | _rule(settings.cut, scorer)
+    rule["kind"] = rule["kind"] if scorer == settings.scorer else "none"
     data = pa.Table.from_pylist([rule, *rows])  # a DataFrame would add a third to the time of a rerun
     st.vega_lite_chart(
         data, _status_spec(scorer), height=height, key=key, on_select="rerun", alt="Claims by score, coloured by status"
@@ -101,7 +114,7 @@ def lines_chart(
     height: int,
 ) -> None:
     """Shares at every threshold, with a read-out that follows the pointer."""
-    places = position(SCORERS[scorer].scale.steps, scorer)
+    places = position(find_scorer(scorer).scale.steps, scorer)
     frames = [
         pd.DataFrame({"kind": "line", "x": places, "top": np.asarray(shares), "name": name, "says": readouts})
         for name, shares in series.items()
@@ -133,7 +146,7 @@ def _rule(threshold: float, scorer: str) -> dict[str, Any]:
 
 
 def _x(scorer: str, title: str) -> alt.X:
-    ticks = SCORERS[scorer].scale.ticks
+    ticks = find_scorer(scorer).scale.ticks
     places = [round(place, 6) for place in position(ticks, scorer).tolist()]
     labels = f"{json.dumps([f'{tick:g}' for tick in ticks])}[indexof({json.dumps(places)}, datum.value)]"
     axis = alt.Axis(values=places, labelExpr=labels, grid=False, titlePadding=6, labelFlush=False)
@@ -172,7 +185,7 @@ def _finish(layers: Sequence[Any], x: alt.X, *, labelled: bool = True) -> dict[s
 
 @lru_cache
 def _status_spec(scorer: str) -> dict[str, Any]:
-    x = _x(scorer, SCORERS[scorer].measure)
+    x = _x(scorer, find_scorer(scorer).measure)
     picked = alt.selection_point(name="picked", fields=["bin"])
     y = alt.Y("top:Q", title="Claims", axis=alt.Axis(tickMinStep=1, tickCount=3, format=",d"))
     tooltip = [
@@ -194,7 +207,7 @@ def _status_spec(scorer: str) -> dict[str, Any]:
 
 @lru_cache
 def _overlay_spec(scorer: str, names: tuple[str, ...], colours: tuple[str, ...], unit: str) -> dict[str, Any]:
-    x = _x(scorer, SCORERS[scorer].measure)
+    x = _x(scorer, find_scorer(scorer).measure)
     tooltip = [
         alt.Tooltip("name:N", title="Kind"),
         alt.Tooltip("range:N", title="Score"),

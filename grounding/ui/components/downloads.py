@@ -18,9 +18,9 @@ _OFFERED = {
 }
 
 
-def show_downloads(results: Callable[[], Sequence[Result]], settings: Settings) -> None:
-    menu = st.popover("Download", key="downloads", on_change="rerun")
-    if menu.open:
+def show_downloads(results: Callable[[], Sequence[Result]], settings: Settings, *, disabled: bool = False) -> None:
+    menu = st.popover("Download", key="downloads", on_change="rerun", disabled=disabled)
+    if menu.open and not disabled:
         for form, label in _OFFERED.items():
             data = partial(lambda form: as_bytes(results(), form, settings), form)
             menu.download_button(label, data, f"grounding-report{SUFFIXES[form]}", on_click="ignore", width="stretch")

@@ -1,6 +1,5 @@
-"""Opening a file of answers in the app: upload, map its columns, score it."""
+"""Opening a file of answers in the app: upload it, and map its columns."""
 
-import time
 from itertools import islice
 
 import pandas as pd
@@ -14,6 +13,8 @@ from grounding.files.samples import sample
 from grounding.review.scored_file import ScoredFile
 from grounding.settings import Settings
 from grounding.ui.components.controls import show_controls
+from grounding.ui.components.file_progress import score_file
+from grounding.ui.components.waiting import is_ready
 from grounding.ui.components.widgets import show_notices, show_text
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.session import session
@@ -71,18 +72,18 @@ def show_choices(*slots: str) -> None:
     st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=open_sample, args=slots)
 
 
-def load_run(slot: str, settings: Settings) -> ScoredFile | None:
-    """The scored file, or None while the user is asked for its columns."""
+def load_run(slot: str, settings: Settings, in_part: bool) -> ScoredFile | None:
+    """The scored file, or None while it is being scored or the user is asked for its columns."""
     opened: OpenFile = getattr(session(), slot)
     try:
         if st.session_state.get("remap"):
             raise ColumnsError("")
-        run = score_file(slot, settings)
+        run = score_file(slot, settings, in_part=in_part)
     except ColumnsError as error:
         _map_columns(slot, opened, str(error).partition(" The columns are")[0])
         return None
     show_notices(opened.notices, f"notices-{slot}")
-    if run.errors:
+    if run and run.errors:
         with st.expander(
             f"{counted(len(run.errors), 'row')} could not be checked", icon=":material/error:", key=f"errors-{slot}"
         ):
@@ -93,27 +94,6 @@ def load_run(slot: str, settings: Settings) -> ScoredFile | None:
                 height=160,
             )
     return run
-
-
-def score_file(slot: str, settings: Settings) -> ScoredFile:
-    opened: OpenFile = getattr(session(), slot)
-    if run := opened.scored(settings):
-        return run
-    bar, shown = st.progress(0.0, "Reading the file"), 0.0
-
-    def advance(done: int, total: int) -> None:
-        nonlocal shown
-        if time.monotonic() - shown > 0.25:
-            loading = (
-                " The first time, the model is downloaded and loaded." if not done and settings.entry.model else ""
-            )
-            bar.progress(done / total, f"Checked {done:,} of {total:,} answers.{loading}")
-            shown = time.monotonic()
-
-    try:
-        return opened.score(settings, advance)
-    finally:
-        bar.empty()
 
 
 def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
@@ -143,8 +123,11 @@ def _cancel(slot: str, opened: OpenFile) -> None:
     setattr(session(), slot, opened.fallback)
 
 
-def start_page(invitation: str, *slots: str) -> tuple[list[ScoredFile], Settings] | None:
-    """The controls and the scored files of a page, or None while something is still to be chosen."""
+def start_page(invitation: str, *slots: str, in_part: bool = False) -> tuple[list[ScoredFile], Settings] | None:
+    """The controls and the scored files of a page, or None while something is still to be chosen.
+
+    With `in_part`, a file is given as soon as some of it is scored.
+    """
     if any(getattr(session(), slot) is None for slot in slots):
         with st.container(width=640):
             show_text(invitation, "headline")
@@ -153,5 +136,7 @@ def start_page(invitation: str, *slots: str) -> tuple[list[ScoredFile], Settings
     subject, settings = show_controls()
     with subject:
         show_file_menu(*slots)
-    runs = [load_run(slot, settings) for slot in slots]
+    if not is_ready(settings):
+        return None
+    runs = [load_run(slot, settings, in_part) for slot in slots]
     return ([run for run in runs if run], settings) if all(runs) else None

@@ -1,28 +1,30 @@
 """Inspect: one answer beside its sources."""
 
-from html import escape
+from collections import Counter
 
 import streamlit as st
 
 from grounding.batch import Result
-from grounding.errors import GroundingError
 from grounding.exports import view
-from grounding.exports.explanations import counted, look, score_text
+from grounding.exports.explanations import counted
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
 from grounding.languages import LANGUAGES
-from grounding.report import Claim, Report
-from grounding.review.scored_file import CHECKED
-from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option
+from grounding.report import Report
+from grounding.review.scored_file import CHECKED, word_share
+from grounding.scorers.registry import DEFAULT_SCORER, Option
+from grounding.settings import Settings
 from grounding.text.detection import detect_language
 from grounding.ui.components import charts
+from grounding.ui.components.comparison import show_comparison
 from grounding.ui.components.controls import show_controls
+from grounding.ui.components.current import Current, current
 from grounding.ui.components.downloads import show_downloads
 from grounding.ui.components.editor import show_editor
 from grounding.ui.components.mending import mend_button, show_repairs
-from grounding.ui.components.panel import show_panel, table_pane
+from grounding.ui.components.panel import show_panel
 from grounding.ui.components.token_map import show_token_map
-from grounding.ui.components.widgets import bound, show_error, show_text
+from grounding.ui.components.widgets import bound, show_text
 from grounding.ui.state.desk import OWN_TEXT, Desk, desk, samples
 from grounding.ui.state.session import session
 
@@ -46,22 +48,23 @@ def inspect_page() -> None:
             return
         if problem := cut_short(chunk.text for chunk in mine.text.chunks):
             show_text(f"Careful: {problem}", "notice")
-        report = mine.report(settings)
+        shown = current(mine, settings)
+        report = shown.report
         _show_language_limit(report)
-    _show_report(mine, report)
+    _show_report(mine, shown, settings)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show_text(settings.entry.blind_spot, "quiet")
         comparing = st.toggle("Compare scorers", key="comparing")
-        show_downloads(
-            lambda: [Result(Case("answer", report.answer, report.chunks, report.question), report)], settings
-        )
+        result = Result(Case("answer", report.answer, report.chunks, report.question), report)
+        show_downloads(lambda: [result], settings, disabled=not shown.is_final)
     if Option.SIMILARITY in settings.entry.options:
         show_token_map(mine.text, settings)
-    if comparing:
-        _compare_scorers(mine, report)
+    if comparing and shown.is_final:
+        show_comparison(mine, report)
     number, mine.mending = mine.mending, None
-    if number is not None and number < len(report.claims):
+    if number is not None and number < len(report.claims) and shown.is_final:
         show_repairs(mine, report, report.claims[number], settings)
+    shown.watch()
 
 
 def _choose(mine: Desk) -> None:
@@ -80,56 +83,31 @@ def _show_language_limit(report: Report) -> None:
         )
 
 
-def _show_report(mine: Desk, report: Report) -> None:
-    checked = {number: claim for number, claim in enumerate(report.claims) if claim.reason is None}
-    scores = [claim.score for claim in checked.values()]
-    key = f"distribution-{report.scorer}-{abs(hash(mine.text))}"
+def _show_report(mine: Desk, shown: Current, settings: Settings) -> None:
+    report, pending = shown.report, shown.pending
+    settled = {number: claim for number, claim in enumerate(report.claims) if number not in pending}
+    checked = {number: claim for number, claim in settled.items() if claim.reason is None}
+    doubts = sum(claim.doubtful for claim in checked.values())
+    by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
+    if pending and not checked:  # words stand in on the chart too
+        checked, by_words = {n: report.claims[n] for n in pending if report.claims[n].reason is None}, True
+    scores = [word_share(claim) if by_words else claim.score for claim in checked.values()]
+    plot = charts.Plot(scores, DEFAULT_SCORER if by_words else settings.scorer)
+    key = f"distribution-{settings.scorer}-{plot.scorer}-{abs(hash(mine.text))}"
     picked, only, note = charts.picked_bins(key), None, ""
     if picked:
-        only = [
-            number for number, bar in zip(checked, charts.bins_of(scores, report.scorer), strict=True) if bar in picked
-        ]
+        only = [number for number, bar in zip(checked, charts.bins_of(*plot), strict=True) if bar in picked]
         note = f": {counted(len(only), 'claim')} of the chosen bar. Double-click the chart for all."
+    doubtful = [claim.doubtful for claim in checked.values()]
+    below = mend_button if shown.is_final else lambda *_: ""
     show_panel(
         "inspect",
-        [view.answer_pane(report, mend_button, f"Answer{note}"), view.evidence_pane(report)],
-        top=view.status_counts(report.counts, sum(claim.doubtful for claim in report.claims)),
+        [view.answer_pane(report, below, f"Answer{note}", pending=pending), view.evidence_pane(report)],
+        top=view.status_counts(Counter(claim.status for claim in settled.values()), doubts, len(pending)),
         subject=mine.name,
         height="max(260px, 100vh - 480px)",
         only=only,
         on_action=lambda _, number: setattr(mine, "mending", number),
     )
     if checked:
-        statuses = [CHECKED.index(claim.status) for claim in checked.values()]
-        doubtful = [claim.doubtful for claim in checked.values()]
-        charts.status_chart(scores, statuses, doubtful, report.scorer, report.threshold, key, 150)
-
-
-def _compare_scorers(mine: Desk, report: Report) -> None:
-    others = [name for name in SCORERS if name != report.scorer]
-    default = [DEFAULT_SCORER if DEFAULT_SCORER in others else next(name for name in others if SCORERS[name].model)]
-    chosen = st.pills(
-        "Compare with", others, selection_mode="multi", default=default, format_func=lambda name: SCORERS[name].label
-    )
-    reports = [report]
-    for name in chosen:
-        try:
-            reports.append(mine.report(session().settings(name)))
-        except GroundingError as error:
-            show_error(str(error))
-    claims = [same for same in zip(*(one.claims for one in reports), strict=True) if same[0].reason is None]
-    differing = [same for same in claims if len({claim.flagged for claim in same}) > 1]
-    rows = [
-        [escape(same[0].text), *map(_cell, same)] for same in [*differing, *(c for c in claims if c not in differing)]
-    ]
-    title = (
-        f"They disagree on {len(differing)} of {counted(len(claims), 'claim')}{', listed first' if differing else ''}"
-    )
-    header = ["Claim", *(f"{SCORERS[one.scorer].label} at {one.threshold:g}" for one in reports)]
-    show_panel("disagreement", [table_pane(title, header, rows)], layout="g-single")
-
-
-def _cell(claim: Claim) -> str:
-    name, label, symbol = look(claim)
-    mark = f'<span class="g-symbol" aria-hidden="true">{symbol}</span>'
-    return f'<span class="g-count g-{name}">{mark}{label}, {score_text(claim.score)}</span>'
+        charts.status_chart(plot, [CHECKED.index(c.status) for c in checked.values()], doubtful, settings, key, 150)

@@ -1,17 +1,21 @@
 """Review: a file of answers, worst first, with one key a verdict."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 from html import escape
 
 import numpy as np
 import streamlit as st
 
+from grounding.batch import Result, check_cases
 from grounding.exports import view
 from grounding.exports.explanations import DOUBTFUL, LABELS, counted
 from grounding.report import Claim
 from grounding.review.queue import Queue
 from grounding.review.scored_file import CHECKED, ScoredFile
 from grounding.review.verdicts import Verdict
+from grounding.scorers.registry import DEFAULT_SCORER
 from grounding.settings import Settings
 from grounding.ui.components import charts
 from grounding.ui.components.downloads import show_downloads
@@ -19,6 +23,7 @@ from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.verdicts_menu import saved_verdicts, show_verdicts_menu
 from grounding.ui.components.widgets import bound, show_error, show_text
+from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.review_progress import ReviewProgress
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
@@ -33,7 +38,7 @@ _FILTERS: dict[str, str] = {
 
 def review_page() -> None:
     with st.container():
-        started = start_page("Open a file of answers to review them, worst first.", "file")
+        started = start_page("Open a file of answers to review them, worst first.", "file", in_part=True)
         if started is None:
             return
         (run,), settings = started
@@ -41,20 +46,35 @@ def review_page() -> None:
         mine = _reviewing(verdicts)
         if mine.problem:
             show_error(mine.problem)
+    mine.follow(run)
     judged = run.judged(verdicts)
     done = {place for place, given in judged.items() if any(v.reviewer == mine.reviewer.strip() for v in given)}
-    chart = f"overview-{settings.scorer}-{id(mine)}"
-    queue = mine.queue(run, settings, charts.picked_bins(chart), done)
-    _overview(run, settings, chart)
+    plot = (
+        charts.Plot(run.word_shares, DEFAULT_SCORER)
+        if session().word_chart and settings.scorer != DEFAULT_SCORER
+        else charts.Plot(run.scores, settings.scorer)
+    )
+    chart = f"overview-{settings.scorer}-{plot.scorer}-{id(mine)}"
+    queue = mine.queue(run, settings, plot, charts.picked_bins(chart), done)
+    _overview(run, settings, plot, chart)
     with st.container(horizontal=True, vertical_alignment="center"):
         _filters(run, mine)
         show_verdicts_menu(verdicts)
-        show_downloads(lambda: [run.at(row, settings.cut) for row in range(len(run.results))], settings)
+        show_downloads(partial(_all_results, run, session().file, settings), settings)
     if mine.row is None:
         show_text("No answer matches these filters.", "notice")
         return
     _verdict_bar(run, queue, mine, done, settings.cut)
     _answer(run, queue, mine, mine.row, judged, done, settings.cut)
+
+
+def _all_results(run: ScoredFile, file: OpenFile | None, settings: Settings) -> list[Result]:
+    """An answer that is not scored yet is an error, so that a download never passes for the whole file."""
+    waiting = (
+        replace(case, error=f"{case.place}: not scored yet.")
+        for case in (file.cases if file else [])[len(run.results) :]
+    )
+    return [*(run.at(row, settings.cut) for row in range(len(run.results))), *check_cases(list(waiting), settings)]
 
 
 def _reviewing(verdicts: dict[str, list[Verdict]]) -> ReviewProgress:
@@ -67,7 +87,7 @@ def _reviewing(verdicts: dict[str, list[Verdict]]) -> ReviewProgress:
     return mine
 
 
-def _overview(run: ScoredFile, settings: Settings, chart: str) -> None:
+def _overview(run: ScoredFile, settings: Settings, plot: charts.Plot, chart: str) -> None:
     left, right = st.columns([6, 5], vertical_alignment="center")
     answers, claims = int((run.answer_limits < settings.cut).sum()), int((run.limits < settings.cut).sum())
     doubtful = run.doubtful(settings.cut)
@@ -79,7 +99,7 @@ def _overview(run: ScoredFile, settings: Settings, chart: str) -> None:
         )
         st.html(view.status_counts(run.counts(settings.cut), int(doubtful.sum())))
     with right:
-        charts.status_chart(run.scores, run.statuses(settings.cut), doubtful, settings.scorer, settings.cut, chart, 125)
+        charts.status_chart(plot, run.statuses(settings.cut), doubtful, settings, chart, 125)
 
 
 def _filters(run: ScoredFile, mine: ReviewProgress) -> None:

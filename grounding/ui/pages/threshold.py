@@ -16,12 +16,14 @@ from grounding.files.config import as_command, as_toml
 from grounding.report import Status
 from grounding.review.scored_file import ScoredFile
 from grounding.review.verdicts import Verdict
-from grounding.scorers.registry import SCORERS
+from grounding.scorers.registry import find_scorer
 from grounding.settings import Settings
 from grounding.ui.components import charts
-from grounding.ui.components.file_picker import score_file, start_page
+from grounding.ui.components.file_picker import start_page
+from grounding.ui.components.file_progress import score_file
 from grounding.ui.components.panel import show_panel, table_pane
 from grounding.ui.components.verdicts_menu import saved_verdicts
+from grounding.ui.components.waiting import is_ready
 from grounding.ui.components.widgets import show_error, show_notices, show_text
 from grounding.ui.state.session import kept, session
 
@@ -44,7 +46,7 @@ class _Labelled:
 
     def suggest(self, goal: Goal, scorer: str) -> Suggestion:
         if goal not in self._suggestions:
-            self._suggestions[goal] = self.curve.suggest(goal, SCORERS[scorer].scale.steps)
+            self._suggestions[goal] = self.curve.suggest(goal, find_scorer(scorer).scale.steps)
         return self._suggestions[goal]
 
 
@@ -222,20 +224,24 @@ def _show_either_side(run: ScoredFile, threshold: float) -> None:
 
 
 def _compare_scorers(labelled: _Labelled, goal: Goal, settings: Settings) -> None:
-    quick = [name for name, about in SCORERS.items() if not about.model or name == settings.scorer]
+    entries = {name: find_scorer(name) for name in session().choices}
+    quick = [name for name, about in entries.items() if not (about.model or about.is_slow) or name == settings.scorer]
     names = st.pills(
         "Scorers (those with a model take longer)",
-        list(SCORERS),
+        list(entries),
         selection_mode="multi",
         default=quick,
-        format_func=lambda n: SCORERS[n].label,
+        format_func=lambda name: entries[name].label,
     )
     rows = []
     for name in names:
         try:
-            run = score_file("file", session().settings(name))
+            its = session().settings(name)
+            run = score_file("file", its, alongside=True) if name == settings.scorer or is_ready(its) else None
         except GroundingError as error:
             show_error(str(error))
+            continue
+        if run is None:
             continue
         other = _labelled(run, name, labelled.verdicts)
         suggestion, auroc = other.suggest(goal, name), other.curve.auroc
@@ -245,7 +251,7 @@ def _compare_scorers(labelled: _Labelled, goal: Goal, settings: Settings) -> Non
             f"{held.false_alarms:,} of {held.good:,}",
             "" if auroc is None else f"{auroc:.2f}",
         ]
-        rows.append([escape(SCORERS[name].label), f"{suggestion.threshold:g}", *counts])
+        rows.append([escape(entries[name].label), f"{suggestion.threshold:g}", *counts])
     header = ["Scorer", "Threshold for the goal", "Errors caught", "False alarms", "Ranking (AUROC; 0.5 is chance)"]
     show_panel("scorers", [table_pane("The same labels, cross-validated", header, rows)], layout="g-single")
 

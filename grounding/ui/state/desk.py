@@ -1,15 +1,18 @@
 """The text on the Inspect page, with its history and its scores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import TypeVar
 
 import streamlit as st
 
 from grounding.files.cases import Case, Reader
 from grounding.files.samples import sample
 from grounding.pipeline import check_answer
-from grounding.report import Chunk, Report
+from grounding.report import Chunk, Claim, Report
 from grounding.settings import Settings
+from grounding.ui.state.background import Job
 from grounding.ui.state.session import kept
 
 OWN_TEXT = "Your own text"
@@ -22,6 +25,10 @@ class Text:
     answer: str = ""
     question: str = ""
     chunks: tuple[Chunk, ...] = (Chunk(""),)
+
+
+Key = tuple[Text, Settings]
+T = TypeVar("T")
 
 
 @cache
@@ -38,7 +45,9 @@ class Desk:
     last_change: str = ""
     mending: int | None = None
     _histories: dict[str, list[Text]] = field(default_factory=dict)
-    _reports: dict[tuple[Text, Settings], Report] = field(default_factory=dict)
+    _reports: dict[Key, Report] = field(default_factory=dict)
+    _scorings: dict[Key, "Scoring"] = field(default_factory=dict)
+    _wanted: set[Key] = field(default_factory=set)
 
     @property
     def _history(self) -> list[Text]:
@@ -73,14 +82,50 @@ class Desk:
     def report(self, settings: Settings) -> Report:
         """The text's report at the settings' threshold, scored only if anything else has changed."""
         key = text, unthresholded = self.text, replace(settings, threshold=None)
-        if key not in self._reports:
+        if (report := self._reports.get(key)) is None:
             model = settings.entry.model
             with st.spinner(
                 "Checking. The first time, the model is downloaded and loaded." if model else "Checking", show_time=True
             ):
                 report = check_answer(text.answer, text.chunks, text.question or None, unthresholded)
-            self._reports = dict(list(self._reports.items())[1 - _REPORTS_KEPT :]) | {key: report}
-        return self._reports[key].at(settings.cut)
+            self._reports = _with(self._reports, key, report)
+        return report.at(settings.cut)
+
+    def scoring(self, settings: Settings) -> "Scoring":
+        """A slow scorer's work on the text. It goes on until `rest`."""
+        key = self.text, replace(settings, threshold=None)
+        self._wanted.add(key)
+        if key not in self._scorings:
+            self._scorings = _with(self._scorings, key, Scoring(*key, lambda: key in self._wanted))
+        if (scoring := self._scorings[key]).report is None:
+            scoring.job.keep_going()
+        return scoring
+
+    def rest(self) -> None:
+        self._wanted = set()
+
+
+class Scoring:
+    """Claims arrive by their place in the answer, and then the whole report."""
+
+    def __init__(self, text: Text, settings: Settings, is_wanted: Callable[[], bool]) -> None:
+        self.claims: dict[int, Claim] = {}
+        self.report: Report | None = None
+
+        def work(go_on: Callable[[], None]) -> None:
+            def arrive(claim: Claim) -> None:
+                self.claims[claim.start] = claim
+                go_on()
+
+            settings.build_scorer()  # loading may take long enough for the text to change
+            go_on()
+            self.report = check_answer(text.answer, text.chunks, text.question or None, settings, on_claim=arrive)
+
+        self.job = Job(work, is_wanted)
+
+
+def _with(held: dict[Key, T], key: Key, value: T) -> dict[Key, T]:
+    return dict(list(held.items())[1 - _REPORTS_KEPT :]) | {key: value}
 
 
 def desk() -> Desk:

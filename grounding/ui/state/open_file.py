@@ -1,16 +1,21 @@
 """A file that is open in the app: its cases, and its scores under each setting tried."""
 
 import threading
+import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
-from grounding.batch import Result, check_case
+from grounding.batch import Requests, Result, check_cases, in_batches
 from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
 from grounding.lazy import lazy
 from grounding.review.scored_file import ScoredFile
+from grounding.scorers.registry import Option
 from grounding.settings import Settings
+from grounding.ui.state.background import Job
 
 _RUNS_KEPT = 6
 _ANSWERS_KEPT = 30_000
@@ -32,6 +37,9 @@ class OpenFile:
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
         self._runs: dict[Settings, ScoredFile] = {}
+        self._parts: dict[Settings, tuple[float, ScoredFile]] = {}
+        self._jobs: dict[Settings, Job] = {}
+        self._wanted: set[Settings] = set()
         self._lock = threading.Lock()
 
     @lazy
@@ -55,13 +63,42 @@ class OpenFile:
         with self._lock:
             while settings not in self._results and len(self._results) >= min(_RUNS_KEPT, _ANSWERS_KEPT / len(cases)):
                 oldest = next(iter(self._results))
-                del self._results[oldest]
-                self._runs.pop(oldest, None)
+                for held in (self._results, self._runs, self._parts):
+                    held.pop(oldest, None)
             results = self._results.setdefault(settings, [])
-        while (place := len(results)) < len(cases):
-            on_progress(place, len(cases))
-            result = check_case(cases[place], settings)
-            with self._lock:
-                if len(results) == place:
-                    results.append(result)
+        first, threads = len(results), Requests() if Option.SERVER in settings.entry.options else None
+        on_progress(first, len(cases))
+        batches = in_batches(partial(check_cases, settings=settings), cases[first:], settings, threads, 1)
+        with closing(batches):
+            for place, (result,) in enumerate(batches, first):
+                with self._lock:
+                    if len(results) == place:
+                        results.append(result)
+                if place + 1 < len(cases):
+                    on_progress(place + 1, len(cases))
         return self._runs.setdefault(settings, ScoredFile(results))
+
+    def want(self, settings: Settings, *, alongside: bool) -> None:
+        """Background work for other settings ends, unless this is `alongside` it."""
+        self._wanted = {replace(settings, threshold=None), *(self._wanted if alongside else ())}
+
+    def job(self, settings: Settings, is_open: Callable[[], bool]) -> Job:
+        settings = replace(settings, threshold=None)
+
+        def work(go_on: Callable[[], None]) -> None:
+            self.score(settings, lambda *_: go_on())
+
+        return self._jobs.setdefault(settings, Job(work, lambda: settings in self._wanted and is_open()))
+
+    def count_scored(self, settings: Settings) -> int:
+        return len(self._results.get(replace(settings, threshold=None), ()))
+
+    def scored_so_far(self, settings: Settings, *, at_most_old: float) -> ScoredFile | None:
+        """The first answers of the file. A large one takes a moment to make, so one may serve for some seconds."""
+        settings = replace(settings, threshold=None)
+        made, part = self._parts.get(settings, (0.0, None))
+        results = list(self._results.get(settings, ()))
+        if results and (part is None or (len(results) > len(part.results) and time.monotonic() - made >= at_most_old)):
+            part = ScoredFile(results)
+            self._parts[settings] = time.monotonic(), part
+        return part

@@ -16,7 +16,7 @@ from grounding.ui.state.stored_verdicts import store
 
 @dataclass
 class ReviewProgress:
-    """`place` is the current claim in the run's arrays; claims are cut alike under every scorer, so it carries over."""
+    """`place` is the current claim in the run's arrays."""
 
     reviewer: str = ""
     note: str = ""
@@ -27,14 +27,24 @@ class ReviewProgress:
     row: int | None = None
     place: int | None = None
     problem: str = ""
-    _given: list[tuple[Verdict, int]] = field(default_factory=list)
+    _given: list[tuple[Verdict, int, int]] = field(default_factory=list)  # with the row, and the claim's index
+    _run: ScoredFile | None = None
     _filters: object = None
     _matches: tuple[str, list[bool]] = ("", [])
 
-    def queue(self, run: ScoredFile, settings: Settings, bars: list[int], done: set[int]) -> Queue:
+    def follow(self, run: ScoredFile) -> None:
+        """Stay on the same claim when the run grows, or another scorer's takes its place."""
+        if self._run is not None and run is not self._run and self.row is not None:
+            self._return_to(run, self.row, -1 if self.place is None else int(self._run.indexes[self.place]))
+        self._run = run
+
+    def _return_to(self, run: ScoredFile, row: int, index: int) -> None:
+        self.row, self.place = (row, run.place_of(row, index)) if row < len(run.results) else (None, None)
+
+    def queue(self, run: ScoredFile, settings: Settings, plot: charts.Plot, bars: list[int], done: set[int]) -> Queue:
         answers = np.ones(len(run.results), dtype=bool)
         if wanted := self.search.strip().casefold():
-            if self._matches[0] != wanted:
+            if (self._matches[0], len(self._matches[1])) != (wanted, len(answers)):
                 self._matches = wanted, [wanted in text for text in run.texts]
             answers &= self._matches[1]
         if self.column in run.columns and self.values:
@@ -43,7 +53,7 @@ class ReviewProgress:
             )
         claims = run.having(self.statuses, settings.cut) if self.statuses else None
         if bars:
-            claims = np.isin(charts.bins_of(run.scores, settings.scorer), bars) & (True if claims is None else claims)
+            claims = np.isin(charts.bins_of(*plot), bars) & (True if claims is None else claims)
         queue = make_queue(run, answers, claims)
         filters = (wanted, tuple(self.statuses), self.column, tuple(self.values), tuple(bars), self.reviewer)
         if filters != self._filters or self.row is None:
@@ -78,7 +88,7 @@ class ReviewProgress:
         except StoreError as error:
             self.problem = str(error)
             return
-        self._given.append((verdict, self.place))
+        self._given.append((verdict, self.row, int(run.indexes[self.place])))
         self.note = self.problem = ""
         if (following := queue.first_open(done | {self.place}, self.place)) is not None:
             self.go_to(run, following)
@@ -89,7 +99,7 @@ class ReviewProgress:
 
     def undo(self, run: ScoredFile) -> None:
         if self._given:
-            verdict, place = self._given[-1]
+            verdict, row, index = self._given[-1]
             try:
                 store().remove(verdict)
             except StoreError as error:
@@ -97,4 +107,4 @@ class ReviewProgress:
                 return
             self._given.pop()
             self.note, self.problem = verdict.note, ""
-            self.go_to(run, place)
+            self._return_to(run, row, index)

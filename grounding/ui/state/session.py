@@ -13,7 +13,7 @@ import streamlit as st
 from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
 from grounding.files.opening import InputFile
-from grounding.scorers.registry import SCORERS, Option
+from grounding.scorers.registry import SCORERS, Option, find_scorer
 from grounding.settings import Settings
 from grounding.ui.state.open_file import OpenFile
 
@@ -37,6 +37,9 @@ class Session:
     as_of: dt.date | None
     disclaimers: str  # one a line
     choices: dict[str, Choice] = field(default_factory=lambda: {n: Choice(a.threshold) for n, a in SCORERS.items()})
+    word_chart: bool = False  # whether to chart word overlap under another scorer
+    download_sizes: dict[str, int] = field(default_factory=dict)  # by model
+    may_load: set[str] = field(default_factory=set)  # the models that are here, or may be downloaded
     file: OpenFile | None = None
     later_file: OpenFile | None = None
 
@@ -45,7 +48,7 @@ class Session:
         return self.choices[self.scorer]
 
     def takes(self, option: Option) -> bool:
-        return option in SCORERS[self.scorer].options
+        return option in find_scorer(self.scorer).options
 
     def settings(self, scorer: str | None = None) -> Settings:
         choice = self.choices[scorer := scorer or self.scorer]
@@ -76,13 +79,17 @@ def session() -> Session:
 
 
 def _start() -> Session:
-    """Settings come from the address, else from pyproject.toml, else from the defaults."""
-    settings = settings_from(read_config())
+    """Settings come from the address, else the command's flags, else pyproject.toml, else the defaults.
+
+    The address can choose only among the scorers that the app already has, so a link never names code to import.
+    """
+    flags = {name: os.environ.get(f"GROUNDING_APP_{name.upper()}") or None for name in ("scorer", "model")}
+    settings = settings_from(read_config(), **flags)
     started = Session(
         settings.scorer, settings.similarity, settings.min_sources, settings.as_of, "\n".join(settings.disclaimers)
     )
     started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
-    if st.query_params.get("scorer") in SCORERS:
+    if st.query_params.get("scorer") in started.choices:
         started.scorer = st.query_params["scorer"]
     for owner, name in ((started.choice, "threshold"), (started, "similarity")):
         with suppress(KeyError, ValueError):

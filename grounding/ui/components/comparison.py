@@ -1,0 +1,52 @@
+"""One answer's claims under several scorers, with those that they disagree on first."""
+
+from html import escape
+
+import streamlit as st
+
+from grounding.errors import GroundingError
+from grounding.exports.explanations import counted, look, score_text
+from grounding.report import Claim, Report
+from grounding.scorers.registry import DEFAULT_SCORER, find_scorer
+from grounding.ui.components.current import current
+from grounding.ui.components.panel import show_panel, table_pane
+from grounding.ui.components.widgets import show_error, show_text
+from grounding.ui.state.desk import Desk
+from grounding.ui.state.session import session
+
+
+def show_comparison(mine: Desk, report: Report) -> None:
+    others = {name: find_scorer(name) for name in session().choices if name != report.scorer}
+    default = [DEFAULT_SCORER if DEFAULT_SCORER in others else next(name for name in others if others[name].model)]
+    chosen = st.pills(
+        "Compare with", list(others), selection_mode="multi", default=default, format_func=lambda n: others[n].label
+    )
+    reports = [report]
+    for name in chosen:
+        try:
+            other = current(mine, session().settings(name), alongside=True)
+        except GroundingError as error:
+            show_error(str(error))
+            continue
+        if other.is_final:
+            reports.append(other.report)
+        else:
+            show_text(f"{others[name].label}: {counted(len(other.pending), 'claim')} pending.", "quiet", "status")
+            other.watch()
+    claims = [same for same in zip(*(one.claims for one in reports), strict=True) if any(not c.reason for c in same)]
+    differing = [same for same in claims if len({claim.flagged for claim in same}) > 1]
+    rows = [
+        [escape(same[0].text), *map(_cell, same)] for same in [*differing, *(c for c in claims if c not in differing)]
+    ]
+    title = (
+        f"They disagree on {len(differing)} of {counted(len(claims), 'claim')}{', listed first' if differing else ''}"
+    )
+    header = ["Claim", *(f"{find_scorer(one.scorer).label} at {one.threshold:g}" for one in reports)]
+    show_panel("disagreement", [table_pane(title, header, rows)], layout="g-single")
+
+
+def _cell(claim: Claim) -> str:
+    name, label, symbol = look(claim)
+    mark = f'<span class="g-symbol" aria-hidden="true">{symbol}</span>'
+    score = "" if claim.reason else f", {score_text(claim.score)}"
+    return f'<span class="g-count g-{name}">{mark}{label}{score}</span>'

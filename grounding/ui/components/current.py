@@ -1,0 +1,52 @@
+"""The report of the text on the desk as it stands: with a slow scorer, words stand in until its verdicts arrive."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from grounding.claims.exemptions import OTHER_LANGUAGE
+from grounding.report import Claim, Report
+from grounding.scorers.registry import DEFAULT_SCORER
+from grounding.settings import Settings
+from grounding.ui.components.waiting import is_ready, show_state, watch
+from grounding.ui.state.desk import Desk
+from grounding.ui.state.session import session
+
+_REFRESH = 0.4  # seconds
+
+
+class Current(NamedTuple):
+    report: Report
+    pending: Mapping[int, Report]  # for each claim that is still to come, the report by words
+    is_final: bool = True
+    watch: Callable[[], None] = lambda: None  # call it last, to have the page redrawn as verdicts arrive
+
+
+def current(mine: Desk, settings: Settings, *, alongside: bool = False) -> Current:
+    if not alongside:
+        mine.rest()
+    if not settings.entry.is_slow:
+        return Current(mine.report(settings), {})
+    if not is_ready(settings):
+        return _so_far(mine, settings, {})
+    scoring = mine.scoring(settings)
+    if scoring.report:
+        return Current(scoring.report.at(settings.cut), {})
+    arrived = dict(scoring.claims)
+    show_state(scoring.job, settings.scorer)
+    redraw = partial(watch, scoring.job, len(arrived), lambda: len(scoring.claims), _REFRESH)
+    return _so_far(mine, settings, arrived)._replace(watch=redraw)
+
+
+def _so_far(mine: Desk, settings: Settings, arrived: Mapping[int, Claim]) -> Current:
+    words = mine.report(session().settings(DEFAULT_SCORER))
+    to_come = (None, OTHER_LANGUAGE) if settings.reads_across_languages else (None,)
+    pending = {
+        i: words for i, claim in enumerate(words.claims) if claim.start not in arrived and claim.reason in to_come
+    }
+    claims = tuple(
+        arrived[claim.start].at(settings.cut, settings.min_sources) if claim.start in arrived else claim
+        for claim in words.claims
+    )
+    return Current(replace(words, claims=claims, scorer=settings.scorer, threshold=settings.cut), pending, False)

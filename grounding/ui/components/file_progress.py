@@ -1,0 +1,60 @@
+"""Scoring an open file: at once with a quick scorer, and in the background with a slow one."""
+
+import time
+
+import streamlit as st
+
+from grounding.review.scored_file import ScoredFile
+from grounding.settings import Settings
+from grounding.ui.components.waiting import show_state, watch
+from grounding.ui.state.open_file import OpenFile
+from grounding.ui.state.session import session
+
+_REFRESH, _ANSWERS_A_SECOND = 1.5, 1000  # seconds between redraws, and what makes them one longer
+
+
+def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongside: bool = False) -> ScoredFile | None:
+    """None while it is being scored, unless some of it will do."""
+    now = session()
+    opened: OpenFile = getattr(now, slot)
+    opened.want(settings, alongside=alongside)
+    if run := opened.scored(settings):
+        return run
+    if not settings.entry.is_slow:
+        return _at_once(opened, settings)
+    total, job = len(opened.cases), opened.job(settings, lambda: getattr(now, slot) is opened)
+    job.keep_going()
+    if run := opened.scored(settings):
+        return run
+    done, key = opened.count_scored(settings), f"{slot}-{settings.scorer}"
+    pause = _REFRESH + done / _ANSWERS_A_SECOND
+    part = opened.scored_so_far(settings, at_most_old=pause * job.is_running / 2) if in_part else None
+    done = len(part.results) if part else done
+    says = f"{'Stopped after' if job.is_stopped or job.error else 'Scored'} {done:,} of {total:,} answers."
+    more = " The page shows these." if part else "" if in_part else " This page needs all of them."
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.progress(done / total, says + more)
+        # Two buttons, so that the second click of a double click does not undo the first.
+        st.button("Stop", key=f"stop-{key}", on_click=job.stop, disabled=job.is_stopped or bool(job.error))
+        st.button("Resume", key=f"resume-{key}", on_click=job.resume, disabled=not job.is_stopped)
+    show_state(job, key)
+    watch(job, done, lambda: opened.count_scored(settings), pause)
+    return part
+
+
+def _at_once(opened: OpenFile, settings: Settings) -> ScoredFile:
+    bar, shown = st.progress(0.0, "Reading the file"), 0.0
+
+    def advance(done: int, total: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > 0.25:
+            loading = (
+                " The first time, the model is downloaded and loaded." if not done and settings.entry.model else ""
+            )
+            bar.progress(done / total, f"Checked {done:,} of {total:,} answers.{loading}")
+            shown = time.monotonic()
+
+    try:
+        return opened.score(settings, advance)
+    finally:
+        bar.empty()

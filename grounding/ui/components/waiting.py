@@ -1,0 +1,87 @@
+"""What the page says while a slow scorer is set up, downloaded and at work."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from grounding.errors import GroundingError
+from grounding.models.chat import KEY_VARIABLE, find_server, is_set_up
+from grounding.models.hub import DOWNLOADS
+from grounding.scorers.registry import Option
+from grounding.settings import Settings
+from grounding.ui.components.widgets import show_error, show_text
+from grounding.ui.state.background import Job
+from grounding.ui.state.session import session
+
+
+def is_ready(settings: Settings) -> bool:
+    """Whether scoring may begin. It says where text will go, and asks before a download."""
+    try:
+        return _has_judge(settings) if Option.SERVER in settings.entry.options else _has_model(settings)
+    except GroundingError as error:
+        show_error(str(error))
+        return False
+
+
+def _has_judge(settings: Settings) -> bool:
+    if not is_set_up():
+        show_text(
+            "No judge is set up, so nothing is sent anywhere. To use one, start the app with the address of an "
+            f"OpenAI-compatible server. A key goes in {KEY_VARIABLE}.",
+            "info",
+        )
+        st.code("grounding app --judge-url http://localhost:11434/v1 --model qwen3", language=None)
+        return False
+    server = find_server(None, settings.model, None)
+    place = "on the machine that runs this app" if server.is_local else "which is another machine"
+    show_text(f"Questions, answers and sources are sent to {server.model} at {server.host}, {place}.", "info")
+    return True
+
+
+def _has_model(settings: Settings) -> bool:
+    model, now = settings.model or settings.entry.model or "", session()
+    if model in now.may_load:
+        return True
+    if model not in now.download_sizes:
+        now.download_sizes[model] = settings.entry.download_size(model)
+    if not (size := now.download_sizes[model]) or DOWNLOADS:
+        now.may_load.add(model)
+        return True
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show_text(
+            f"No text leaves this machine. It needs one download of {size / 1e6:,.0f} MB "
+            f"from huggingface.co: {model}, and a small model that finds evidence.",
+            "info",
+        )
+        st.button(
+            "Download the model", key=f"get-{settings.scorer}", type="primary", on_click=now.may_load.add, args=(model,)
+        )
+    return False
+
+
+def show_state(job: Job, key: str) -> None:
+    """Its download, or its error."""
+    for name, (done, size) in list(DOWNLOADS.items()) if job.is_running else ():
+        show_text(f"Downloading {name}: {done / 1e6:,.0f} of {size / 1e6:,.0f} MB", "quiet")
+        st.progress(min(1.0, done / size))
+    if error := job.error:
+        if not isinstance(error, GroundingError):
+            raise error
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            show_error(str(error))
+            st.button("Try again", key=f"again-{key}", on_click=job.resume)
+
+
+def watch(job: Job, drawn: int, progress: Callable[[], int], seconds: float) -> None:
+    """Rerun the page when the job has more to show than was `drawn`, or has ended."""
+    fetched, is_first = dict(DOWNLOADS), True
+
+    @st.fragment(run_every=seconds)
+    def look() -> None:
+        nonlocal is_first
+        if not is_first and (progress() != drawn or not job.is_running or fetched != DOWNLOADS):
+            st.rerun()
+        is_first = False
+
+    if not (job.error or job.is_stopped):
+        look()

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grounding import EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
+from grounding import Chunk, EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
 from grounding.languages import ENGLISH
 from grounding.models import disk
-from grounding.models.defaults import EMBEDDING_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
+from grounding.models.defaults import EMBEDDING_MODEL, MULTILINGUAL_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
 from grounding.models.encoder import load_encoder
 from grounding.models.entailment import load_entailment_model
 from grounding.models.hub import ONNX_FILES, TORCH_FILES, model_folder
@@ -200,3 +200,51 @@ def test_a_rewrite_is_checked_and_keeps_its_citation():
     edit = rewrite_claim(report, report.claims[0], Settings())
     assert check(edit.after, report.chunks).status == "grounded"
     assert edit.after.endswith("[1].")
+
+
+def test_a_multilingual_model_reads_across_languages_and_the_default_says_that_it_cannot():
+    answer = "Wasserschäden sind von der Garantie ausgeschlossen. Die Erstattung erfolgt immer in bar."
+    chunks = ["Refunds go back to the original card. The warranty covers faulty parts, but not water damage."]
+    for scorer in ("nli", "calibrated-nli"):
+        claims = check(answer, chunks, scorer=scorer, model=MULTILINGUAL_MODEL).claims
+        assert [(claim.flagged, claim.findings) for claim in claims] == [(False, ()), (True, ())]
+    assert check(answer, chunks, scorer="nli", model=NLI_MODEL).status == "unchecked"
+
+
+def test_a_copy_needs_no_model(monkeypatch):
+    monkeypatch.setattr(load_entailment_model(NLI_MODEL), "judge", lambda *_: pytest.fail("asked the model"))
+    assert (
+        check("The kiln fires **bricks** [1].", ["It is old. The kiln fires bricks."], scorer="nli").claims[0].score
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "question"),
+    [
+        ("Your boots can still go back.", "Footwear can be returned if unworn.", "My boots are unworn. What now?"),
+        ("The Zephyr has a steel frame.", Chunk("The frame is made of steel.", title="The Zephyr"), None),
+        ("| Room | View |\n|---|---|\n| Loft | The sea |", "Room,Floor,View\nLoft,3,Ocean\nDen,1,Yard", None),
+        ("The policy does not cover:\n- Floods", "Flood damage is excluded from the policy.", None),
+        ("You have 18 days left to return it.", "Items can be returned within 30 days.", "It came 12 days ago."),
+    ],
+)
+def test_the_model_is_given_what_a_reader_would_have(answer, chunk, question):
+    assert check(answer, [chunk], question=question, scorer="nli").claims[-1].status == "supported"
+
+
+def test_the_question_alone_supports_nothing():
+    report = check(
+        "Ada Quill won the prize.",
+        ["Ada Quill lives in Leeds."],
+        question="Why did Ada Quill win the prize?",
+        scorer="nli",
+    )
+    assert report.status == "flagged"
+
+
+def test_the_words_that_differ_from_a_near_copy_are_named():
+    answer = "The east gate of the park is guarded by volunteers."
+    (claim,) = check(answer, ["The east gate of the park is guarded by soldiers."], scorer="nli").claims
+    assert [answer[slice(*span)] for span in claim.score_spans] == ["volunteers"]
+    assert claim.score_reason.endswith("Source 1 has “soldiers” for “volunteers”.")

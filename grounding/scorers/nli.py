@@ -14,6 +14,7 @@ from grounding.scorers.hypotheses import clauses, hypothesis, plain
 from grounding.text.sentences import Range
 
 _LIKELY, _CERTAIN = 0.5, 0.9
+_WORTH_REREADING = 0.65  # share of words found
 
 
 class NliScorer:
@@ -37,6 +38,10 @@ class NliScorer:
         judgement = self._model.judge(premise, claim)
         if judgement.entailment < _CERTAIN:
             judgement = max(judgement, self._model.judge(premises.evidence_in_context(item, nearest), claim))
+        if item.share >= _WORTH_REREADING and not _faults(item):  # the words are there, so the window may be at fault
+            for window in premises.other_windows(item, nearest):
+                if judgement.entailment < _LIKELY:
+                    judgement = max(judgement, self._model.judge(window, claim))
         entailment, neutral, contradiction = (round(probability, 4) for probability in judgement)
         evidence = tuple(passage.place for passage in premises.with_antecedent(nearest[0]))
         if judgement.entailment >= _LIKELY:

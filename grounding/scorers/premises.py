@@ -15,8 +15,8 @@ from grounding.scorers.hypotheses import antecedent, plain
 
 _EMBEDDED = 60  # passages compared by embedding; in a larger source, those closest by words
 _COVERING, _NEIGHBOURS = 6, 8  # passages that supply the claim's words, and other near ones
-# In characters: the most that whole chunks may take, and windows of longer ones; and all that is read of foreign text.
-_WHOLE, _WINDOWS, _FOREIGN = 900, 700, 6000
+# The most characters of premise: in whole chunks, in windows of longer ones, in one reading, and of foreign text.
+_WHOLE, _WINDOWS, _AT_ONCE, _FOREIGN = 900, 700, 1700, 6000
 _AROUND_A_FIGURE = 2  # words
 
 
@@ -51,30 +51,43 @@ def evidence_alone(item: Scorable, nearest: Sequence[Passage]) -> str:
 
 def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
     """The question, then the evidence's chunks: whole where they fit, and else their nearest passages."""
-    chosen, is_cut = dict.fromkeys(_needed(item, nearest)), False
+    chosen, is_cut = _needed(item, nearest), False
     for number in dict.fromkeys(passage.place.chunk for passage in chosen):
-        if _size(whole := chosen | dict.fromkeys(item.library.by_chunk[number])) <= _WHOLE:
+        if _size(whole := list(dict.fromkeys([*chosen, *item.library.by_chunk[number]]))) <= _WHOLE:
             chosen = whole
         else:
             is_cut = True
-    # Across languages neither words nor our embeddings can say what is near.
-    others, room = (
-        (nearest, _FOREIGN)
-        if item.is_foreign
-        else (nearest[:_NEIGHBOURS], _WINDOWS)
-        if is_cut
-        else (nearest[:2], _WHOLE)
-    )
-    for passage in others:
-        if _size(more := chosen | dict.fromkeys(with_antecedent(passage))) <= room:
-            chosen = more
+    if item.is_foreign:  # neither words nor our embeddings can say what is near
+        chosen = _filled(chosen, nearest, _FOREIGN)
+    elif is_cut:
+        chosen = _filled(chosen, nearest[:_NEIGHBOURS], _WINDOWS)
+    else:
+        chosen = _filled(chosen, nearest[:2], _WHOLE)
     workings = (_worked(item, one) for one in item.workings)
     return _joined(_question(item), premise_text(item, chosen), *workings, antecedent(item.claim))
 
 
+def other_windows(item: Scorable, nearest: Sequence[Passage]) -> Iterator[str]:
+    """Of a document too long to read at once: around the nearest sentence, then with its opening, then far more."""
+    passages = item.library.by_chunk[nearest[0].place.chunk]
+    if nearest[0].fact or _size(passages) <= _AT_ONCE:
+        return
+    place = passages.index(nearest[0])
+    around = passages[max(0, place - 1) : place + 2]
+    yield premise_text(item, around)
+    yield premise_text(
+        item, dict.fromkeys([passages[0], *around, *item.passages.cover(item.words, item.relied_on)[:3]])
+    )
+    yield premise_text(item, _filled(_needed(item, nearest), nearest[: 2 * _NEIGHBOURS], _AT_ONCE))
+
+
 def _needed(item: Scorable, nearest: Sequence[Passage]) -> list[Passage]:
-    chosen, room = with_antecedent(nearest[0]), max(_WHOLE, 5 * len(item.claim.text))
-    for passage in item.passages.cover(item.words, item.relied_on)[:_COVERING]:
+    covering = item.passages.cover(item.words, item.relied_on)[:_COVERING]
+    return _filled(with_antecedent(nearest[0]), covering, max(_WHOLE, 5 * len(item.claim.text)))
+
+
+def _filled(chosen: list[Passage], others: Iterable[Passage], room: int) -> list[Passage]:
+    for passage in others:
         if _size(more := list(dict.fromkeys([*chosen, *with_antecedent(passage)]))) <= room:
             chosen = more
     return chosen

@@ -125,10 +125,9 @@ _ENTRIES = (
     Entry(
         name="nli",
         label="Raw entailment (NLI)",
-        threshold=0.02,
+        threshold=0.3,
         measure="The model's probability that the sources imply the claim",
-        blind_spot="This is a model's reading of the closest sentences. It can be confidently wrong, so check the "
-        "evidence.",
+        blind_spot="This is a model's reading of the evidence. It can be confidently wrong, so check the evidence.",
         build=_nli,
         scale=FINE_AT_THE_ENDS,  # where the model's probabilities crowd
         options=frozenset({Option.MODEL}),
@@ -150,8 +149,7 @@ _ENTRIES = (
         label="Meaning (a local model)",
         threshold=0.7,
         measure="Probability that the claim is backed",
-        blind_spot="The probability was fitted on public English data. Your own verdicts may call for another "
-        "threshold.",
+        blind_spot="A model reads each claim beside its evidence. It misses many changed conditions and swapped roles.",
         build=lambda build: CalibratedScorer(build.name, build.weights, _nli(build)),
         options=frozenset({Option.MODEL, Option.WEIGHTS}),
         model=NLI_MODEL,

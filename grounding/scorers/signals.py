@@ -18,6 +18,7 @@ WORD_SIGNALS = {
     "unseen_pairs": ("{:.0%} of its word pairs are new", "its phrasing follows the sources"),
     "scatter": ("no one sentence has much of it", "one sentence has most of it"),
     "invented_quote": ("it quotes words that no source has", "it invents no quotation"),
+    "changed_term": ("it changes a “may”, a condition or who did what", "it changes no “may”, condition or party"),
     "sums_up": ("it sums up, where new words are usual", "it does not sum up"),
 }
 MODEL_SIGNALS = {
@@ -54,6 +55,7 @@ def word_signals(item: Scorable) -> dict[str, float]:
         "unseen_pairs": 1 - sum(pair in index.pairs for pair in pairs) / total_pairs,
         "scatter": 1 - (closest[0][1] if closest else 0) / max(1, len(words)),
         "invented_quote": float(any(finding.kind is Kind.QUOTE for finding in item.findings)),
+        "changed_term": float(any(f.doubts and f.kind not in (Kind.NAME, Kind.QUOTE) for f in item.findings)),
         "sums_up": float(bool(_SUMS_UP[language].match(item.claim.text))),
     }
 

@@ -1,43 +1,52 @@
-"""`nli` against every claim with every source sentence, on summaries. Arguments: a file, and how many of each label."""
+"""The time that `nli` takes, and transformers on the same pairs. Arguments: a file, and N to take every Nth row."""
 
-import random
+import os
+import statistics
 import sys
+import tempfile
 
-from sklearn.metrics import roc_auc_score
+import torch
+import transformers
 
 from grounding import check
-from grounding.evidence.passage import read_prose
-from grounding.languages import ENGLISH
+from grounding.models import disk
 from grounding.models.defaults import NLI_MODEL
 from grounding.models.entailment import load_entailment_model
+from grounding.models.hub import TORCH_FILES, model_folder
 from tests.benchmarks import read_rows, timed
 
-summaries, random_ = read_rows(sys.argv[1], "Summary"), random.Random(0)
-rows = [
-    row
-    for label in (True, False)
-    for row in random_.sample([r for r in summaries if r["grounded"] == label], int(sys.argv[2]))
-]
-model = load_entailment_model(NLI_MODEL)
-check("A cat sleeps.", ["A cat sleeps."], scorer="nli")
 
-
-def ours(row):
-    return min(claim.score for claim in check(row["answer"], row["chunks"], scorer="nli", strict=False).checked)
-
-
-def all_pairs(row):
-    sentences = [passage.prose for chunk in row["chunks"] for passage in read_prose(chunk, 1, ENGLISH)]
-    claims = [claim.text for claim in check(row["answer"], [], strict=False).checked]
-    judged = model.judge([(sentence, claim) for claim in claims for sentence in sentences])
-    return min(max(judged[i : i + len(sentences)]).entailment for i in range(0, len(judged), len(sentences)))
-
-
-for score in (ours, all_pairs):
+def cold(row):
+    """Seconds for one answer, with no score cached."""
     model.cache.clear()
-    seconds, scores = timed(list, map(score, rows))
-    auroc = roc_auc_score([row["grounded"] for row in rows], scores)
+    disk.clear(graphs=False)
+    return timed(check, row["answer"], row["chunks"], question=row["question"], scorer="nli", strict=False)[0]
+
+
+def theirs(batch):
+    with torch.inference_mode():
+        inputs = tokenizer(*map(list, zip(*batch, strict=True)), padding=True, return_tensors="pt")
+        return peer(**inputs).logits.softmax(-1)[:, 0].tolist()
+
+
+with tempfile.TemporaryDirectory() as os.environ["GROUNDING_CACHE"]:
+    check("A cat naps.", ["A cat sleeps."], scorer="nli")
+    model, pairs = load_entailment_model(NLI_MODEL), []
+    run = model._run
+    model._run = lambda *pair: pairs.append(pair) or run(*pair)
+    seconds = list(map(cold, read_rows(sys.argv[1])[:: int(sys.argv[2])]))
+print(f"{len(seconds)} answers: median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+
+folder = model_folder(NLI_MODEL, TORCH_FILES)
+tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+peer = transformers.AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32).eval()
+theirs(pairs[:1])
+pairs.sort(key=lambda pair: len(tokenizer(*pair)["input_ids"]))  # so that batches need little padding
+ours, probabilities = timed(list, (run(*pair).entailment for pair in pairs))
+print(f"ours: {1000 * ours / len(pairs):.0f} ms a pair, on {len(pairs)} pairs")
+for size in (1, 8):
+    spent, found = timed(list, (one for i in range(0, len(pairs), size) for one in theirs(pairs[i : i + size])))
+    gap = max(abs(a - b) for a, b in zip(probabilities, found, strict=True))
     print(
-        f"{score.__name__}: {seconds / len(rows):.1f} s an answer, auroc {100 * auroc:.1f} ({len(rows)} answers)",
-        flush=True,
+        f"transformers, {size} a call: {1000 * spent / len(pairs):.0f} ms ({spent / ours:.2f} times), within {gap:.5f}"
     )

@@ -4,7 +4,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -98,7 +98,7 @@ def check_case(case: Case, settings: Settings) -> Result:
         try:
             return Result(case, check_answer(case.answer, case.chunks, case.question, settings))
         except (InputError, ScorerError) as cause:
-            error = f"{case.place}: {cause}"
+            case, error = replace(case, scorer_failed=isinstance(cause, ScorerError)), f"{case.place}: {cause}"
     return Result(case, Report("", (), (), settings.scorer, settings.cut, error=error))
 
 

@@ -100,11 +100,11 @@ GOOD = {"claim1": verdict(evidence=CHUNKS[:1])}
         (completion(GOOD, "length"), "cut off"),
         (completion(GOOD, "content_filter"), "refused"),
         (completion(None, refusal="I cannot."), "refused to judge this: “I cannot.”"),
-        (completion({}), "no verdict in the form asked for claim1"),
-        (completion([GOOD]), "no verdict"),
-        (completion({"claim1": verdict("yes")}), "no verdict"),
-        (completion({"claim1": verdict(evidence=[1])}), "no verdict"),
-        (completion({"claim1": {"verdict": "supported"}}), "no verdict"),
+        (completion({}), "no usable verdict on claim 1 of 1"),
+        (completion([GOOD]), "no usable verdict"),
+        (completion({"claim1": verdict("yes")}), "no usable verdict"),
+        (completion({"claim1": verdict(evidence=[1])}), "no usable verdict"),
+        (completion({"claim1": {"verdict": "supported"}}), "no usable verdict"),
         ((200, {}, "<html>"), "no chat completion"),
         ((200, {}, '{"choices": []}'), "no chat completion"),
         ((200, {"Content-Length": 999}, '{"choi'), "broke off"),
@@ -248,3 +248,11 @@ def test_against_llama_cpp(tmp_path):
             check("The lift goes up.", ["The lift goes up and down. " * 400], scorer="judge", **server)
         with pytest.raises(GroundingError, match="refuses the key"):
             judged(**server | {"judge_key": "wrong"})
+
+
+def test_a_failure_on_a_mended_text_costs_fix_one_answer(mock, grounding, jsonl):
+    mock.replies = [agreeable, completion("?"), agreeable]
+    row = {"answer": "The lift carries 90 visitors [1].", "chunks": ["The lift carries 46 visitors."]}
+    done = grounding("fix", jsonl([row, row]), "--scorer", "judge", "--jobs", 1, "--format", "jsonl")
+    answers = [json.loads(line)["answer"] for line in done.stdout.splitlines()]
+    assert (done.returncode, answers) == (2, [row["answer"], "The lift carries 46 visitors [1]."])

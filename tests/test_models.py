@@ -52,7 +52,8 @@ def test_statuses(scorer, answer, chunk, status):
 
 
 def test_the_slider_can_clear_a_contradiction_that_only_the_model_reads():
-    assert check("Smoking is allowed.", ["Smoking is forbidden."], scorer="nli").at(0).claims[0].status == "supported"
+    report = check("The soup is served frozen.", ["The soup is served boiling."], scorer="nli")
+    assert [report.at(cut).claims[0].status for cut in (0.3, 0)] == ["contradicted", "supported"]
 
 
 def test_the_failing_clause_is_named():

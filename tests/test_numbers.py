@@ -141,3 +141,8 @@ def test_a_score_is_no_time_of_day():
 def test_rupees_are_rs_and_a_models_name_is_not():
     assert number_findings("The fare is Rs. 60.", "The fare is ₹60.") == []
     assert number_findings("The fare is RS 60.", "The fare is 60 euros.") == []
+
+
+def test_a_bound_that_the_source_lacks_is_part_of_the_finding():
+    answer, chunk = "You have worked here for more than 26 weeks.", "Employees with 26 weeks of service get leave."
+    assert [f.text for f in check(answer, [chunk]).claims[0].findings if f.kind == "number"] == ["more than 26 weeks"]

@@ -112,7 +112,9 @@ def test_the_command_imports_it_and_a_failure_costs_one_row(grounding, jsonl, mo
     done = grounding("check", path, *flags, "--format", "jsonl")
     rows = list(map(json.loads, done.stdout.splitlines()))
     assert (done.returncode, [row["status"] for row in rows]) == (2, ["grounded", "flagged", "error", "grounded"])
-    assert ("|model:7|" in rows[0]["signature"], "line 3" in rows[2]["error"], "KeyError" in done.stderr) == (True,) * 3
+    assert ("|revision:7|" in rows[0]["signature"], "line 3" in rows[2]["error"], "KeyError" in done.stderr) == (
+        True,
+    ) * 3
 
 
 def test_gates_reports_and_calibration_work_over_it(grounding, jsonl, module):
@@ -144,3 +146,16 @@ def test_a_projects_file_can_name_neither_code_nor_a_server(grounding, jsonl, tm
     done = grounding("check", jsonl(ROWS))
     assert (done.returncode, "may not name code" in done.stderr, "hush" in done.stderr) == (2, True, False)
     assert not (tmp_path / "ran").exists()
+
+
+def test_evidence_may_be_any_stretch_of_a_source():
+    (claim,) = check("A zebra.", CHUNKS, scorer=Gives([{"score": 1, "evidence": [CHUNKS[0][:12]]}])).claims
+    assert [(place.chunk, place.start, place.end) for place in claim.evidence] == [(1, 0, 12)]
+
+
+def test_an_answer_that_it_failed_on_is_neither_lost_nor_unlabelled(grounding, jsonl, module):
+    path = jsonl([*ROWS, ROWS[0] | {"id": "c", "answer": "It goes boom."}])
+    done = grounding("compare", path, path, "--scorer", "detectors:strict")
+    said = done.stdout + done.stderr
+    assert (done.returncode, "the scorer failed on them: c." in said, "Only " in said) == (2, True, False)
+    assert "no label" not in grounding("calibrate", path, "--scorer", "detectors:strict").stderr

@@ -14,12 +14,12 @@ from typing import Annotated
 import typer
 
 from grounding.cli.notices import notice
-from grounding.cli.options import JudgeUrl
+from grounding.cli.options import JudgeUrl, implied_scorer
 from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
 from grounding.models.chat import URL_VARIABLE
 from grounding.scorers.own import is_import_path
-from grounding.scorers.registry import Option, taking
+from grounding.scorers.registry import Option
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8551)
@@ -40,7 +40,7 @@ def app(
     """Open the app in a browser. It listens on this machine only."""
     if file is not None and not file.is_file():
         raise InputError(f"{file} cannot be opened: there is no such file.")
-    scorer = scorer or (taking(Option.SERVER)[0] if judge_url else None)
+    scorer = implied_scorer(scorer, judge_url)
     settings = settings_from(read_config(), scorer=scorer, model=model)  # so that a mistake is reported here
     if judge_url:
         os.environ[URL_VARIABLE] = judge_url

@@ -53,8 +53,11 @@ def calibrate(
     runs = [check_file(name, shared) for name in files]
     results = [result for run in runs for result in run]
     failed, labels = note_errors(results), labels_of(results, {})
-    if unlabelled := labels.count(Labels()):
-        if unlabelled == len(labels):
+    checked = [given for given, (_, report) in zip(labels, results, strict=True) if report.error is None]
+    if not checked:
+        raise InputError(f"{', '.join(files)}: no row could be checked.")
+    if unlabelled := checked.count(Labels()):
+        if unlabelled == len(checked):
             raise InputError(
                 f"{', '.join(files)}: no row has a label. Add grounded, claims or spans, "
                 "or export verdicts from the app."

@@ -11,6 +11,7 @@ from grounding.batch import check_case
 from grounding.cli.notices import notice
 from grounding.cli.options import Output, Shared, with_shared_options
 from grounding.cli.workers import map_cases
+from grounding.errors import ScorerError
 from grounding.exports.explanations import counted
 from grounding.exports.formats import Format, format_of
 from grounding.exports.json_report import as_json
@@ -20,6 +21,7 @@ from grounding.files.columns import LABEL_COLUMNS
 from grounding.files.output import open_output
 from grounding.repair.edits import EditKind
 from grounding.repair.suggestions import fix_answer
+from grounding.report import AnswerStatus
 from grounding.settings import Settings
 
 
@@ -62,7 +64,8 @@ def fix(
                 if "error" in record:
                     errors += 1
                     notice(f"Error: {record['error']}")
-    notice(f"{counted(edits, 'edit')} in {counted(answers, 'answer')}; {flagged:,} still flagged.")
+    unchecked = f", and {errors:,} could not be checked" if errors else ""
+    notice(f"{counted(edits, 'edit')} in {counted(answers, 'answer')}; {flagged:,} still flagged{unchecked}.")
     raise typer.Exit(2 if errors else 0)
 
 
@@ -70,10 +73,14 @@ def _fix_cases(cases: list[Case], settings: Settings, kinds: frozenset[EditKind]
     records = []
     for case in cases:
         report = check_case(case, settings).report
-        if report.error:
-            records.append(case.to_dict() | {"status": report.status, "edits": [], "error": report.error})
+        error = report.error
+        try:
+            mended, edits = (report, []) if error else fix_answer(report, settings, kinds)
+        except ScorerError as cause:  # on a mended text
+            error = f"{case.place}: {cause}"
+        if error:
+            records.append(case.to_dict() | {"status": AnswerStatus.ERROR, "edits": [], "error": error})
             continue
-        mended, edits = fix_answer(report, settings, kinds)
         # Labels speak of the old text, so they do not go with a changed one.
         kept = {name: value for name, value in case.extra.items() if not (edits and name in LABEL_COLUMNS)}
         records.append(

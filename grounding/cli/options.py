@@ -43,6 +43,11 @@ JudgeUrl = Annotated[
 ]
 
 
+def implied_scorer(scorer: str | None, judge_url: str | None) -> str | None:
+    """To give a judge's address is to choose the judge."""
+    return scorer or (taking(Option.SERVER)[0] if judge_url else None)
+
+
 @dataclass
 class Shared:
     """Each field is a flag. None leaves it to pyproject.toml, and then to the default."""
@@ -81,7 +86,8 @@ class Shared:
 
     @lazy
     def settings(self) -> Settings:
-        return settings_from(self.config, **{name: getattr(self, name, None) for name in OPTIONS})
+        given = {name: getattr(self, name, None) for name in OPTIONS}
+        return settings_from(self.config, **given | {"scorer": implied_scorer(self.scorer, self.judge_url)})
 
     @lazy
     def reader(self) -> Reader:

@@ -23,8 +23,11 @@ class Pairing:
 
 
 def pair_runs(before: Sequence[Result], after: Sequence[Result]) -> Pairing:
-    """By id and question, then by question, then by id. Repeats pair up in order; a failed row pairs with nothing."""
-    left = [{i: case for i, (case, report) in enumerate(run) if report.error is None} for run in (before, after)]
+    """By id and question, then by question, then by id. Repeats pair up in order; a bad row pairs with nothing."""
+    left = [
+        {i: case for i, (case, report) in enumerate(run) if report.error is None or case.scorer_failed}
+        for run in (before, after)
+    ]
 
     def take(
         key: Callable[[Case], Hashable], fits: Callable[[Case, Case], bool] | None = None
@@ -43,7 +46,11 @@ def pair_runs(before: Sequence[Result], after: Sequence[Result]) -> Pairing:
         raise InputError("No answer of one file has a partner in the other. They are paired by question, or by id.")
     olds, news = [before[i].case for i, _ in by_id], [after[j].case for _, j in by_id]
     moved = [before[i].case for i, j in rows if _id(before[i].case) != _id(after[j].case)]
+    unscored = {i for i, j in rows if before[i].case.scorer_failed or after[j].case.scorer_failed}
+    if len(unscored) == len(rows):
+        raise InputError("The scorer failed on every pair of answers, so nothing can be compared.")
     doubts = {
+        "Not compared, since the scorer failed on them": [before[i].case for i in sorted(unscored)],
         "Paired by question, since their ids differ": [case for case in moved if case.has_id],
         "Paired by id, though their questions differ": [
             old for old, new in zip(olds, news, strict=True) if _question(old) and _question(new)
@@ -55,6 +62,7 @@ def pair_runs(before: Sequence[Result], after: Sequence[Result]) -> Pairing:
     }
     lost = sorted(set(range(len(before))) - {i for i, _ in rows})
     added = sorted(set(range(len(after))) - {j for _, j in rows})
+    rows = [(i, j) for i, j in rows if i not in unscored]
     return Pairing(sorted(rows), lost, added, [f"{why}: {_ids(cases)}." for why, cases in doubts.items() if cases])
 
 

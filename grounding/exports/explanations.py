@@ -27,7 +27,7 @@ class Look(NamedTuple):
     symbol: str
 
 
-PENDING = Look("pending", "pending", "⋯")
+PENDING, NOT_SCORED = Look("pending", "pending", "⋯"), Look("pending", "not scored", "○")
 
 
 def look(claim: Claim) -> Look:
@@ -54,6 +54,11 @@ def summary(tally: Tally) -> str:
     )
     doubts = f", {tally.doubtful:,} of them doubtful" if tally.doubtful else ""
     return f"{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
+
+
+def blames_words(claim: Claim) -> bool:
+    """Whether its scorer has named the very words at fault, so that other missing ones are beside the point."""
+    return bool(claim.score_spans and claim.score_reason) and not (claim.nli and claim.nli.clause)
 
 
 def explain(claim: Claim, report: Report) -> list[str]:
@@ -92,7 +97,7 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
     if low and claim.score_reason:
         yield claim.score_reason
     absent = [f for f in claim.findings if f.cause is Cause.ABSENT and not f.working and f.kind is not Kind.QUOTE]
-    words = [f for f in absent if f.kind is Kind.NAME or (low and f.kind is Kind.WORD)]
+    words = [f for f in absent if f.kind is Kind.NAME or (low and f.kind is Kind.WORD and not blames_words(claim))]
     if low and words:
         yield f"{lacks} mention {_quoted(words)}."
     elif low and not claim.score_reason and not any(finding.fails for finding in claim.findings):

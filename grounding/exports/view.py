@@ -3,17 +3,18 @@
 An element with `data-link="k"` lights those whose `data-for` lists k. `view.js` does the lighting.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from html import escape
 from importlib.resources import files
-from types import MappingProxyType
+from typing import NamedTuple
 
 from grounding.exports.explanations import (
     DOUBTFUL,
     DOUBTFUL_SYMBOL,
     LABELS,
-    PENDING,
     SYMBOLS,
+    Look,
+    blames_words,
     counted,
     detail,
     explain,
@@ -31,6 +32,14 @@ _FOLD_ABOVE = 40_000  # characters of sources, above which the stretches far fro
 _MARGIN = 400
 
 SourceMark = tuple[Evidence, str, str]  # where, the link it belongs to, its class
+
+
+class Unscored(NamedTuple):
+    """The claims that a slow scorer has not given, the report by words that stands in, and how they are marked."""
+
+    claims: Collection[int]
+    words: Report
+    look: Look
 
 
 def linked_view(report: Report) -> str:
@@ -57,27 +66,26 @@ def answer_pane(
     below: Callable[[int, Claim], str] = lambda *_: "",
     title: str = "Answer",
     prefix: str = "",
-    pending: Mapping[int, Report] = MappingProxyType({}),
+    unscored: Unscored | None = None,
 ) -> str:
-    """`below` gives trusted HTML to put under a claim. `prefix` keeps the links of two reports in one view apart.
-
-    `pending` holds, for each claim that is still to be scored, the report that stands in.
-    """
+    """`below` gives trusted HTML to put under a claim. `prefix` keeps the links of two reports in one view apart."""
     question = f'<p class="g-question" dir="auto">{escape(report.question)}</p>' if report.question else ""
     items = "".join(
-        claim_item(f"{prefix}{i}", claim, pending.get(i, report), below(i, claim), is_pending=i in pending)
+        claim_item(f"{prefix}{i}", claim, unscored.words, waiting=unscored.look)
+        if unscored and i in unscored.claims
+        else claim_item(f"{prefix}{i}", claim, report, below(i, claim))
         for i, claim in enumerate(report.claims)
     )
     empty = f'<p class="g-note">{escape(report.error or "There is no text to check.")}</p>'
     return pane(title, question + (f"<ol>{items}</ol>" if items else empty), "answer")
 
 
-def claim_item(link: str | None, claim: Claim, report: Report, below: str = "", *, is_pending: bool = False) -> str:
-    status, shown = claim.status, PENDING if is_pending else look(claim)
+def claim_item(link: str | None, claim: Claim, report: Report, below: str = "", *, waiting: Look | None = None) -> str:
+    status, shown = claim.status, waiting or look(claim)
     weak = claim.score_spans if claim.score < report.threshold else ()
     marked = [
         *((f.start, f.end, _mark(f, claim, report)) for f in claim.findings),
-        *((*span, "g-0-soft") for span in weak),
+        *((*span, "g-1-missing" if blames_words(claim) else "g-0-soft") for span in weak),
     ]
     text = "".join(
         f'<mark class="{max(marks)}">{escape(report.answer[start:end])}</mark>'
@@ -91,12 +99,12 @@ def claim_item(link: str | None, claim: Claim, report: Report, below: str = "", 
     why = escape(" ".join(explain(claim, report)))
     stands_out = claim.doubtful or (claim.flagged and status is not Status.SKIPPED)
     label = f"<b>{shown.label.capitalize()}.</b> " if stands_out else ""
-    if is_pending:
-        label, why, score = "<b>Pending.</b> ", f"By words: {look(claim).label}. {why}", ""
+    if waiting:
+        label, why, score = f"<b>{waiting.label.capitalize()}.</b> ", f"By words: {look(claim).label}. {why}", ""
     more = escape(" ".join(detail(claim, report)))
     linked = "" if link is None else f' data-link="{link}" tabindex="0"'
     return (
-        f'<li class="g-claim g-{shown.name}" data-status="{shown.name if is_pending else status}"{linked}>'
+        f'<li class="g-claim g-{shown.name}" data-status="{shown.name if waiting else status}"{linked}>'
         f'<span class="g-symbol" role="img" aria-label="{shown.label}">{shown.symbol}</span>'
         f'<div><p class="g-text" dir="auto">{text}</p>'
         + (f'<p class="g-why">{label}{why}</p>' if why else "")
@@ -113,7 +121,8 @@ def _mark(finding: Finding, claim: Claim, report: Report) -> str:
         return "g-2-opposite"
     if finding.doubts and not claim.flagged:
         return "g-1-doubt"
-    return "g-1-missing" if claim.score < report.threshold or finding.fails or finding.doubts else "g-0-soft"
+    is_low = claim.score < report.threshold and not blames_words(claim)
+    return "g-1-missing" if is_low or finding.fails or finding.doubts else "g-0-soft"
 
 
 def evidence_pane(report: Report, title: str = "Sources", prefix: str = "") -> str:
@@ -177,11 +186,11 @@ def queue_row(action: str, text: str, note: str, current: bool) -> str:
     )
 
 
-def status_counts(counts: Mapping[Status, int], doubtful: int = 0, pending: int = 0) -> str:
+def status_counts(counts: Mapping[Status, int], doubtful: int = 0, unscored: Unscored | None = None) -> str:
     """The doubtful claims are counted apart from the other supported ones."""
     rows = [(str(status), label, SYMBOLS[status], counts.get(status, 0)) for status, label in LABELS.items()]
     rows[:1] = [(*rows[0][:3], rows[0][3] - doubtful), (DOUBTFUL, "to check", DOUBTFUL_SYMBOL, doubtful)]
-    rows.append((*PENDING, pending))
+    rows += [(*unscored.look, len(unscored.claims))] if unscored else []
     chips = (
         f'<span class="g-count g-{name}"><span class="g-symbol" aria-hidden="true">{symbol}</span>'
         f"<span><b>{count:,}</b> {label}</span></span>"

@@ -32,6 +32,7 @@ class Case:
     place: str = ""
     has_id: bool = False
     error: str | None = None
+    scorer_failed: bool = False  # through no fault of its own
 
     def to_dict(self) -> dict[str, Any]:
         question = {"question": self.question} if self.question else {}

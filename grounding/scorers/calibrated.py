@@ -16,7 +16,7 @@ from grounding.scorers.base import Scorable, Score, Scorer
 from grounding.scorers.signals import MODEL_SIGNALS, WORD_SIGNALS, model_signals, word_signals
 
 FORMAT = 1
-_DOUBTED = 0.5
+_DOUBTED = 0.4
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Weights:
 
 
 def capped(score: float, any_word_found: bool, reading: Reading | None) -> float:
-    """No better than even odds for a claim that the model firmly contradicts or, with no model, has no word found.
+    """Worse than even odds for a claim that the model firmly contradicts or, with no model, has no word found.
 
     Labelled answers hold too few such claims for a fit to learn this, and passing one would be the worst mistake.
     """

@@ -55,10 +55,10 @@ class Judge:
             {"role": "user", "content": material.encode("utf-8", "replace").decode()},
         ]
         reply = self._server.ask(messages, _object(dict.fromkeys(ids, _object(_FIELDS))))
-        for name in ids:
+        for number, name in enumerate(ids, 1):
             if not _is_verdict(reply.get(name) if isinstance(reply, dict) else None):
                 raise ScorerError(
-                    f"The judge at {self._server.host} gave no verdict in the form asked for {name} of {len(ids)}. "
+                    f"The judge at {self._server.host} gave no usable verdict on claim {number} of {len(ids)}. "
                     "Its server must support structured output."
                 )
         verdicts = [{field: reply[name][field] for field in _FIELDS} for name in ids]

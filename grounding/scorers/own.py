@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, SupportsFloat, SupportsIndex
 
-from grounding.errors import ArgumentError, InputError, ModelError, ScorerError
+from grounding.errors import ArgumentError, ModelError, ScorerError
 from grounding.report import Chunk, Evidence
 from grounding.scorers.base import Scorable, Score
 from grounding.scorers.hypotheses import hypothesis
@@ -62,7 +63,7 @@ def import_scorer(path: str) -> OwnScorer:
     except (Exception, SystemExit) as error:
         raise ModelError(f"The scorer {path} could not be loaded: {_described(error)}") from error
     if not callable(getattr(scorer, "score", None)):
-        raise InputError(f"{path} is no scorer: it has no method score(claims).")
+        raise ModelError(f"{path} is no scorer: it has no method score(claims).")
     return scorer
 
 
@@ -74,7 +75,7 @@ class Adapter:
     def __init__(self, name: str, scorer: OwnScorer, setup: str = "") -> None:
         self._name, self._scorer = name, scorer
         version = getattr(scorer, "version", None)
-        self.setup = setup or f"model:{version if isinstance(version, str | int) else 'own'}"
+        self.setup = setup or "model:own" + (f"|revision:{version}" if isinstance(version, str | int) else "")
 
     def score(self, items: Sequence[Scorable]) -> list[Score]:
         queries = list(map(_query, items))
@@ -133,8 +134,11 @@ def _span(query: Query, span: object) -> Range:
 
 
 def _place(query: Query, quote: object) -> Evidence:
-    if place := next(places_of(quote, query.sources), None) if isinstance(quote, str) else None:
-        return place
+    if isinstance(quote, str) and quote:
+        starts = ((number, chunk.text.find(quote)) for number, chunk in query.sources.items())
+        exact = (Evidence(number, start, start + len(quote)) for number, start in starts if start >= 0)
+        if place := next(chain(exact, places_of(quote, query.sources)), None):
+            return place
     raise ValueError(f"the evidence {quote!r:.{_SHOWN}}, which is in none of its sources")
 
 

@@ -50,7 +50,7 @@ def test_the_list_leads_with_plain_choices_and_a_link_can_set_up_nothing(app, vi
     expect(page.get_by_role("option")).to_have_text(["Words (instant)", "Meaning (a local model)", "Your judge"])
     page.get_by_role("option", name="Your judge").click()
     expect(page.get_by_text("No judge is set up")).to_be_visible()
-    assert set(statuses(page)) == {"pending", "skipped"}
+    expect(page.locator(".g-counts")).to_contain_text("5 not scored")
 
 
 def test_meaning_asks_before_its_download_and_then_agrees_with_check(visit, tmp_path):
@@ -75,7 +75,7 @@ def test_meaning_asks_before_its_download_and_then_agrees_with_check(visit, tmp_
 def test_typing_goes_on_while_verdicts_arrive_and_a_late_one_is_not_shown(judge, visit):
     with serving(*judge.flags, env=judge.env) as (address, _):
         page = visit(address)
-        expect(page.locator(".g-info")).to_contain_text(f"sent to small at 127.0.0.1:{judge.server_port}")
+        expect(page.locator(".g-info")).to_contain_text(f"sent to the model “small” at 127.0.0.1:{judge.server_port}")
         expect(page.get_by_role("button", name="Download")).to_be_disabled()
         page.get_by_text("Edit answer and sources").click()
         fill(page, "Answer", "Unused items can be returned [1].")
@@ -101,6 +101,17 @@ def test_a_judges_failure_is_shown_and_can_be_tried_again(judge, visit):
         assert ("supported" in statuses(page), len(judge.requests)) == (False, 1)
         click(page, "Try again")
         expect(page.locator(PENDING)).to_have_count(0)
+
+
+def test_answers_that_the_judge_failed_on_are_not_counted_and_can_be_tried_again(judge, visit, jsonl):
+    judge.replies = [(200, {}, "?"), agreeable]
+    with serving(jsonl(ROWS[:3]), *judge.flags, env=judge.env) as (address, _):
+        page = visit(f"{address}/review")
+        expect(page.get_by_text("2 of 2 answers flagged")).to_be_visible()
+        page.get_by_text("1 row could not be checked").click()
+        click(page, "Try again")
+        expect(page.get_by_text("3 of 3 answers flagged")).to_be_visible()
+    assert len(judge.requests) == 4
 
 
 def test_a_file_is_reviewed_while_scored_can_be_stopped_and_is_not_scored_again(judge, visit, jsonl):

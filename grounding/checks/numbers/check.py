@@ -136,7 +136,9 @@ class _Check(Contest):
         elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
         if rival is None or not (correction := Correction(self, rival)).holds(given_elsewhere=elsewhere):
             cause = Cause.ELSEWHERE if elsewhere else Cause.ABSENT
-            return Checked(quantity, rival, self._finding(quantity.start, cause))
+            is_bound = any(m.quantity.values == quantity.values and m.quantity.bound is Bound.EXACT for m in mentions)
+            start = quantity.lead if is_bound and not elsewhere else quantity.start  # "more than 26" for "26"
+            return Checked(quantity, rival, self._finding(start, cause))
         corrected = self._corrected(rival, Cause.ELSEWHERE if matches else Cause.DIFFERENT)
         return Checked(quantity, rival, replace(corrected, sure=correction.sure))
 

@@ -28,10 +28,12 @@ def show_comparison(mine: Desk, report: Report) -> None:
         except GroundingError as error:
             show_error(str(error))
             continue
-        if other.is_final:
+        if (left := other.unscored) is None:
             reports.append(other.report)
         else:
-            show_text(f"{others[name].label}: {counted(len(other.pending), 'claim')} pending.", "quiet", "status")
+            show_text(
+                f"{others[name].label}: {counted(len(left.claims), 'claim')} {left.look.label}.", "quiet", "status"
+            )
             other.watch()
     claims = [same for same in zip(*(one.claims for one in reports), strict=True) if any(not c.reason for c in same)]
     differing = [same for same in claims if len({claim.flagged for claim in same}) > 1]

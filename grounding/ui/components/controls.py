@@ -29,7 +29,8 @@ def show_controls() -> tuple[DeltaGenerator, Settings]:
         sliders[0].slider("Threshold", 0.0, 1.0, step=0.01, **tie)
     if now.takes(Option.SIMILARITY):
         sliders[1].slider("Word similarity", 0.0, 1.0, step=0.01, **bound(now, "similarity"))
-    in_use = now.min_sources > 1 or now.as_of or now.disclaimers or now.choice.model or now.choice.weights
+    other_model = now.choice.model and not now.takes(Option.SERVER)  # a judge always has one
+    in_use = now.min_sources > 1 or now.as_of or now.disclaimers or other_model or now.choice.weights
     menu = options.popover(
         "Options", key="options", on_change="rerun", width="stretch", type="primary" if in_use else "secondary"
     )

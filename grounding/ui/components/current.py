@@ -6,6 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from grounding.claims.exemptions import OTHER_LANGUAGE
+from grounding.exports.explanations import NOT_SCORED, PENDING, Look
+from grounding.exports.view import Unscored
 from grounding.report import Claim, Report
 from grounding.scorers.registry import DEFAULT_SCORER
 from grounding.settings import Settings
@@ -18,35 +20,37 @@ _REFRESH = 0.4  # seconds
 
 class Current(NamedTuple):
     report: Report
-    pending: Mapping[int, Report]  # for each claim that is still to come, the report by words
-    is_final: bool = True
+    unscored: Unscored | None = None
     watch: Callable[[], None] = lambda: None  # call it last, to have the page redrawn as verdicts arrive
+
+    @property
+    def is_final(self) -> bool:
+        return self.unscored is None
 
 
 def current(mine: Desk, settings: Settings, *, alongside: bool = False) -> Current:
     if not alongside:
         mine.rest()
     if not settings.entry.is_slow:
-        return Current(mine.report(settings), {})
+        return Current(mine.report(settings))
     if not is_ready(settings):
-        return _so_far(mine, settings, {})
+        return _so_far(mine, settings, {}, NOT_SCORED)
     scoring = mine.scoring(settings)
     if scoring.report:
-        return Current(scoring.report.at(settings.cut), {})
+        return Current(scoring.report.at(settings.cut))
     arrived = dict(scoring.claims)
     show_state(scoring.job, settings.scorer)
     redraw = partial(watch, scoring.job, len(arrived), lambda: len(scoring.claims), _REFRESH)
-    return _so_far(mine, settings, arrived)._replace(watch=redraw)
+    return _so_far(mine, settings, arrived, NOT_SCORED if scoring.job.error else PENDING)._replace(watch=redraw)
 
 
-def _so_far(mine: Desk, settings: Settings, arrived: Mapping[int, Claim]) -> Current:
+def _so_far(mine: Desk, settings: Settings, arrived: Mapping[int, Claim], look: Look) -> Current:
     words = mine.report(session().settings(DEFAULT_SCORER))
     to_come = (None, OTHER_LANGUAGE) if settings.reads_across_languages else (None,)
-    pending = {
-        i: words for i, claim in enumerate(words.claims) if claim.start not in arrived and claim.reason in to_come
-    }
+    pending = {i for i, claim in enumerate(words.claims) if claim.start not in arrived and claim.reason in to_come}
     claims = tuple(
         arrived[claim.start].at(settings.cut, settings.min_sources) if claim.start in arrived else claim
         for claim in words.claims
     )
-    return Current(replace(words, claims=claims, scorer=settings.scorer, threshold=settings.cut), pending, False)
+    report = replace(words, claims=claims, scorer=settings.scorer, threshold=settings.cut)
+    return Current(report, Unscored(pending, words, look))

@@ -72,7 +72,7 @@ def show_choices(*slots: str) -> None:
     st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=open_sample, args=slots)
 
 
-def load_run(slot: str, settings: Settings, in_part: bool) -> ScoredFile | None:
+def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> ScoredFile | None:
     """The scored file, or None while it is being scored or the user is asked for its columns."""
     opened: OpenFile = getattr(session(), slot)
     try:
@@ -85,7 +85,9 @@ def load_run(slot: str, settings: Settings, in_part: bool) -> ScoredFile | None:
     show_notices(opened.notices, f"notices-{slot}")
     if run and run.errors:
         with st.expander(
-            f"{counted(len(run.errors), 'row')} could not be checked", icon=":material/error:", key=f"errors-{slot}"
+            f"{prefix}{counted(len(run.errors), 'row')} could not be checked",
+            icon=":material/error:",
+            key=f"errors-{slot}",
         ):
             st.code(
                 "\n".join(run.results[row].report.error or "" for row in run.errors),
@@ -93,6 +95,8 @@ def load_run(slot: str, settings: Settings, in_part: bool) -> ScoredFile | None:
                 wrap_lines=True,
                 height=160,
             )
+            if run is opened.scored(settings) and any(case.scorer_failed for case, _ in run.results):
+                st.button("Try again", key=f"retry-{slot}", on_click=opened.forget, args=(settings,))
     return run
 
 
@@ -138,5 +142,6 @@ def start_page(invitation: str, *slots: str, in_part: bool = False) -> tuple[lis
         show_file_menu(*slots)
     if not is_ready(settings):
         return None
-    runs = [load_run(slot, settings, in_part) for slot in slots]
+    prefixes = ("Before: ", "After: ") if len(slots) > 1 else ("",)
+    runs = [load_run(slot, settings, in_part, prefix) for slot, prefix in zip(slots, prefixes, strict=True)]
     return ([run for run in runs if run], settings) if all(runs) else None

@@ -41,7 +41,11 @@ def mend_button(number: int, claim: Claim) -> str:
 
 @st.dialog("Mend this claim", width="medium")
 def show_repairs(desk: Desk, report: Report, claim: Claim, settings: Settings) -> None:
-    edits = offer_edits(report, claim, settings)
+    try:
+        edits = offer_edits(report, claim, settings)
+    except GroundingError as error:  # each edit is scored before it is offered
+        show_error(str(error))
+        return
     if not edits:
         show_text(
             "The sources give no single correction."

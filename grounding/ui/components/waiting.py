@@ -34,7 +34,9 @@ def _has_judge(settings: Settings) -> bool:
         return False
     server = find_server(None, settings.model, None)
     place = "on the machine that runs this app" if server.is_local else "which is another machine"
-    show_text(f"Questions, answers and sources are sent to {server.model} at {server.host}, {place}.", "info")
+    show_text(
+        f"Questions, answers and sources are sent to the model “{server.model}” at {server.host}, {place}.", "info"
+    )
     return True
 
 

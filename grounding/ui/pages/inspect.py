@@ -53,7 +53,7 @@ def inspect_page() -> None:
         _show_language_limit(report)
     _show_report(mine, shown, settings)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show_text(settings.entry.blind_spot, "quiet")
+        show_text(settings.entry.blind_spot if shown.is_final else "", "quiet")
         comparing = st.toggle("Compare scorers", key="comparing")
         result = Result(Case("answer", report.answer, report.chunks, report.question), report)
         show_downloads(lambda: [result], settings, disabled=not shown.is_final)
@@ -84,13 +84,14 @@ def _show_language_limit(report: Report) -> None:
 
 
 def _show_report(mine: Desk, shown: Current, settings: Settings) -> None:
-    report, pending = shown.report, shown.pending
+    report, unscored = shown.report, shown.unscored
+    pending = unscored.claims if unscored else ()
     settled = {number: claim for number, claim in enumerate(report.claims) if number not in pending}
     checked = {number: claim for number, claim in settled.items() if claim.reason is None}
     doubts = sum(claim.doubtful for claim in checked.values())
     by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
     if pending and not checked:  # words stand in on the chart too
-        checked, by_words = {n: report.claims[n] for n in pending if report.claims[n].reason is None}, True
+        checked, by_words = {n: report.claims[n] for n in sorted(pending) if report.claims[n].reason is None}, True
     scores = [word_share(claim) if by_words else claim.score for claim in checked.values()]
     plot = charts.Plot(scores, DEFAULT_SCORER if by_words else settings.scorer)
     key = f"distribution-{settings.scorer}-{plot.scorer}-{abs(hash(mine.text))}"
@@ -102,8 +103,8 @@ def _show_report(mine: Desk, shown: Current, settings: Settings) -> None:
     below = mend_button if shown.is_final else lambda *_: ""
     show_panel(
         "inspect",
-        [view.answer_pane(report, below, f"Answer{note}", pending=pending), view.evidence_pane(report)],
-        top=view.status_counts(Counter(claim.status for claim in settled.values()), doubts, len(pending)),
+        [view.answer_pane(report, below, f"Answer{note}", unscored=unscored), view.evidence_pane(report)],
+        top=view.status_counts(Counter(claim.status for claim in settled.values()), doubts, unscored),
         subject=mine.name,
         height="max(260px, 100vh - 480px)",
         only=only,

@@ -90,10 +90,10 @@ def _reviewing(verdicts: dict[str, list[Verdict]]) -> ReviewProgress:
 def _overview(run: ScoredFile, settings: Settings, plot: charts.Plot, chart: str) -> None:
     left, right = st.columns([6, 5], vertical_alignment="center")
     answers, claims = int((run.answer_limits < settings.cut).sum()), int((run.limits < settings.cut).sum())
-    doubtful = run.doubtful(settings.cut)
+    doubtful, scored = run.doubtful(settings.cut), len(run.results) - len(run.errors)
     with left:
         show_text(
-            f"{answers:,} of {counted(len(run.results), 'answer')} flagged ({answers / len(run.results):.0%}), "
+            f"{answers:,} of {counted(scored, 'answer')} flagged ({answers / max(1, scored):.0%}), "
             f"and {claims:,} of {counted(len(run.limits), 'claim')} ({claims / max(1, len(run.limits)):.0%})",
             "lead",
         )

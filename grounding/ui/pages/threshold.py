@@ -130,7 +130,7 @@ def _show_costs(labelled: _Labelled, settings: Settings) -> None:
         readouts = [outcome.sentence(step, unit) for step, outcome in zip(steps, outcomes, strict=True)]
         charts.lines_chart(series, (charts.GREEN, charts.ORANGE), readouts, settings.scorer, settings.cut, _HEIGHT)
     show_text(
-        "A wrong number, a contradiction or a missing source is flagged at every threshold, so it is drawn at 0.",
+        "A wrong number, an opposite word or a missing source is flagged at every threshold, so it is drawn at 0.",
         "quiet",
     )
 

@@ -40,7 +40,7 @@ class OpenFile:
         self._parts: dict[Settings, tuple[float, ScoredFile]] = {}
         self._jobs: dict[Settings, Job] = {}
         self._wanted: set[Settings] = set()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     @lazy
     def cases(self) -> list[Case]:
@@ -62,9 +62,7 @@ class OpenFile:
         settings, cases = replace(settings, threshold=None), self.cases
         with self._lock:
             while settings not in self._results and len(self._results) >= min(_RUNS_KEPT, _ANSWERS_KEPT / len(cases)):
-                oldest = next(iter(self._results))
-                for held in (self._results, self._runs, self._parts):
-                    held.pop(oldest, None)
+                self.forget(next(iter(self._results)))
             results = self._results.setdefault(settings, [])
         first, threads = len(results), Requests() if Option.SERVER in settings.entry.options else None
         on_progress(first, len(cases))
@@ -77,6 +75,12 @@ class OpenFile:
                 if place + 1 < len(cases):
                     on_progress(place + 1, len(cases))
         return self._runs.setdefault(settings, ScoredFile(results))
+
+    def forget(self, settings: Settings) -> None:
+        """So that it is scored again."""
+        with self._lock:
+            for held in (self._results, self._runs, self._parts):
+                held.pop(replace(settings, threshold=None), None)
 
     def want(self, settings: Settings, *, alongside: bool) -> None:
         """Background work for other settings ends, unless this is `alongside` it."""

@@ -38,7 +38,8 @@ class NliScorer:
         judgement = self._model.judge(premise, claim)
         if judgement.entailment < _CERTAIN:
             judgement = max(judgement, self._model.judge(premises.evidence_in_context(item, nearest), claim))
-        if item.share >= _WORTH_REREADING and not _faults(item):  # the words are there, so the window may be at fault
+        if item.share >= _WORTH_REREADING and not _faults(item) and judgement.contradiction <= _CERTAIN:
+            # The words are there and nothing speaks against it, so the window may be at fault.
             for window in premises.other_windows(item, nearest):
                 if judgement.entailment < _LIKELY:
                     judgement = max(judgement, self._model.judge(window, claim))

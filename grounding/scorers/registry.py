@@ -125,7 +125,7 @@ _ENTRIES = (
     Entry(
         name="nli",
         label="Raw entailment (NLI)",
-        threshold=0.3,
+        threshold=0.4,
         measure="The model's probability that the sources imply the claim",
         blind_spot="This is a model's reading of the evidence. It can be confidently wrong, so check the evidence.",
         build=_nli,
@@ -147,7 +147,7 @@ _ENTRIES = (
     Entry(
         name="calibrated-nli",
         label="Meaning (a local model)",
-        threshold=0.7,
+        threshold=0.8,
         measure="Probability that the claim is backed",
         blind_spot="A model reads each claim beside its evidence. It misses many changed conditions and swapped roles.",
         build=lambda build: CalibratedScorer(build.name, build.weights, _nli(build)),

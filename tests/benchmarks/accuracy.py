@@ -1,6 +1,6 @@
 """How well a scorer finds whole answers that are labelled as not grounded, by task and in all.
 
-python -m tests.benchmarks.accuracy FILE [--scorer NAME]... [--every N] [--third] [--cross-validate]
+python -m tests.benchmarks.accuracy FILE [--scorer NAME]... [--every N] [--aside third|half] [--cross-validate]
 """
 
 import argparse
@@ -64,21 +64,25 @@ def by_claim(judged):
     return [f"{name} {100 * sum(some) / len(some):.1f}" for name, some in shares.items() if some]
 
 
-def third_aside(cases):
-    groups = sorted({case.extra["group"] for case in cases}, key=lambda name: hashlib.sha1(name.encode()).digest())
-    return [case for case in cases if case.extra["group"] in groups[: len(groups) // 3]]
+def held_aside(cases, part):
+    """Groups go by their hash: the lowest third, or those whose first byte is odd."""
+    hashes = {case.extra["group"]: hashlib.sha1(case.extra["group"].encode()).digest() for case in cases}
+    ordered = sorted(hashes, key=hashes.get)
+    aside = ordered[: len(ordered) // 3] if part == "third" else [group for group in ordered if hashes[group][0] % 2]
+    return [case for case in cases if case.extra["group"] in aside]
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("file")
 parser.add_argument("--scorer", action="append")
 parser.add_argument("--every", type=int, default=1, help="take every Nth row")
-parser.add_argument("--third", action="store_true", help="take the third of the groups that is held aside")
+parser.add_argument("--aside", choices=["third", "half"], help="take only the groups that were held aside")
+parser.add_argument("--model")
 parser.add_argument("--cross-validate", action="store_true", help="also score with weights fitted on the other folds")
 given = parser.parse_args()
 cases = list(Reader().read(InputFile(given.file)))[:: given.every]
-cases = third_aside(cases) if given.third else cases
-settings = [Settings(name) for name in given.scorer or ["overlap"]]
+cases = held_aside(cases, given.aside) if given.aside else cases
+settings = [Settings(name, model=given.model) for name in given.scorer or ["overlap"]]
 # Row by row, so that two scorers with one model find its results still cached.
 for results in zip(*([check_case(case, one) for one in settings] for case in cases), strict=True):
     assert not any(report.error for _, report in results)

@@ -39,9 +39,10 @@ def current(mine: Desk, settings: Settings, *, alongside: bool = False) -> Curre
     if scoring.report:
         return Current(scoring.report.at(settings.cut))
     arrived = dict(scoring.claims)
-    show_state(scoring.job, settings.scorer)
+    if show_state(scoring.job, settings.scorer):
+        return _so_far(mine, settings, arrived, NOT_SCORED)
     redraw = partial(watch, scoring.job, len(arrived), lambda: len(scoring.claims), _REFRESH)
-    return _so_far(mine, settings, arrived, NOT_SCORED if scoring.job.error else PENDING)._replace(watch=redraw)
+    return _so_far(mine, settings, arrived, PENDING)._replace(watch=redraw)
 
 
 def _so_far(mine: Desk, settings: Settings, arrived: Mapping[int, Claim], look: Look) -> Current:

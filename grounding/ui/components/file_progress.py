@@ -37,8 +37,8 @@ def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongsid
         # Two buttons, so that the second click of a double click does not undo the first.
         st.button("Stop", key=f"stop-{key}", on_click=job.stop, disabled=job.is_stopped or bool(job.error))
         st.button("Resume", key=f"resume-{key}", on_click=job.resume, disabled=not job.is_stopped)
-    show_state(job, key)
-    watch(job, done, lambda: opened.count_scored(settings), pause)
+    if not show_state(job, key):
+        watch(job, done, lambda: opened.count_scored(settings), pause)
     return part
 
 

@@ -61,8 +61,8 @@ def _has_model(settings: Settings) -> bool:
     return False
 
 
-def show_state(job: Job, key: str) -> None:
-    """Its download, or its error."""
+def show_state(job: Job, key: str) -> bool:
+    """Its download, or its error. Whether an error was shown: one that comes later in this run needs a `watch`."""
     for name, (done, size) in list(DOWNLOADS.items()) if job.is_running else ():
         show_text(f"Downloading {name}: {done / 1e6:,.0f} of {size / 1e6:,.0f} MB", "quiet")
         st.progress(min(1.0, done / size))
@@ -72,6 +72,7 @@ def show_state(job: Job, key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show_error(str(error))
             st.button("Try again", key=f"again-{key}", on_click=job.resume)
+    return error is not None
 
 
 def watch(job: Job, drawn: int, progress: Callable[[], int], seconds: float) -> None:
@@ -85,5 +86,5 @@ def watch(job: Job, drawn: int, progress: Callable[[], int], seconds: float) -> 
             st.rerun()
         is_first = False
 
-    if not (job.error or job.is_stopped):
+    if not job.is_stopped:
         look()

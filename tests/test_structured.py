@@ -218,3 +218,9 @@ def test_values_for_different_things_are_no_conflict():
 )
 def test_a_field_is_denied_in_any_listed_language(answer, expected):
     assert status(answer, '{"name": "Hotel", "sauna": false, "garten": true}') == expected
+
+
+@pytest.mark.parametrize(("price", "status"), [("$135", "supported"), ("$109", "wrong-number"), ("$9", "wrong-number")])
+def test_rows_that_differ_only_by_a_number_are_told_apart(price, status):
+    table = "| Room | Price |\n|---|---|\n" + "".join(f"| Room {n} | ${100 + n} |\n" for n in range(40))
+    assert check(f"The price of Room 35 is {price}.", [table]).claims[0].status == status

@@ -82,6 +82,15 @@ class Figure:
         own = self.about is self.assertion.statement
         return next((count for _, count in (self._ranking if own else self.scope.closest(self.about.content, 1))), 0)
 
+    @lazy
+    def numbered(self) -> list[str]:
+        """The other figures of its clause that are part of a name, as in "Tier 2"."""
+        statement = self.assertion.statement
+        clause = statement.clause(self.quantity.start)
+        ends = {word.end for word in statement.content if statement.clause(word.start) == clause}
+        others = (q for q in statement.quantities[:_MOST_IN_CLAIM] if q.unit is COUNT and q is not self.quantity)
+        return [statement.text[q.start : q.end] for q in others if q.start - 1 in ends]
+
     def mentions(self, thorough: bool) -> Iterator[Mention]:
         """The comparable quantities of the closest passages, and of the closest that have this figure."""
         quantity, words, scope = self.quantity, self.about.content, self.scope
@@ -90,6 +99,7 @@ class Figure:
         written = split_words(self.assertion.statement.text[slice(*quantity.figure)])[:1]
         same = scope.with_value(*quantity.keys) if thorough and not quantity.loose else scope.with_key(*written)
         years = sorted(key[1:] for key in self.near if key.startswith("#"))
+        years += self.numbered if self.library.facts else ()
         closest = same.closest(words, _CANDIDATES, years)
         passages = [passage for passage, _ in closest]
         if not thorough and not closest:
@@ -179,7 +189,10 @@ class Figure:
         return any(own) and all(a is None or a == b for a, b in zip(own, given, strict=True))
 
     def is_backed_by(self, mention: Mention) -> bool:
-        quantity, other = self.quantity, mention.quantity
+        quantity, other, fact = self.quantity, mention.quantity, mention.passage.fact
+        if fact and quantity.family in ("money", "percent") and other.unit is COUNT and mention.passage.content:
+            if mention.passage.text == fact.record.name:  # "Room 9" is no price
+                return False
         if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
             return bool(self.scope.with_value(f"#{year}"))
         limit = replace(quantity, bound=Bound.EXACT) if quantity.bound in (Bound.MORE, Bound.LESS) else quantity

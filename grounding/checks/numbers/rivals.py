@@ -132,7 +132,8 @@ class Contest(Figure):
         in_one_table = [p.label for p in ours.record.fields[:8]] == [p.label for p in theirs.record.fields[:8]]
         closer = rival.close > match.close or (rival.close == match.close and rival.wide > match.wide)
         naming = theirs.record.naming - ours.record.naming
-        names_its_row = bool(naming & self.topic) and not (ours.record.naming - theirs.record.naming) & self.topic
+        said = self.topic.union(self.numbered)
+        names_its_row = bool(naming & said) and not (ours.record.naming - theirs.record.naming) & said
         in_one_list = (
             ours.path == theirs.path != "" and bool(ours.record.naming) and rival.quantity.unit == match.quantity.unit
         )

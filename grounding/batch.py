@@ -17,7 +17,6 @@ from grounding.settings import Settings
 T = TypeVar("T")
 P = ParamSpec("P")
 
-BINS = 20
 REQUESTS_AT_ONCE = 4
 
 
@@ -28,17 +27,17 @@ class Result(NamedTuple):
 
 @dataclass(slots=True)
 class Tally:
-    """What a run adds up to. `scores` counts claims by status and by score in twentieths."""
+    """What a run adds up to."""
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
-    scores: Counter[tuple[Status, int]] = field(default_factory=Counter)
+    claims: Counter[Status] = field(default_factory=Counter)
     missing_citations: int = 0
     doubtful: int = 0  # of the supported claims
     signature: str = ""
 
     def add(self, report: Report) -> None:
         self.answers[report.status] += 1
-        self.scores.update((claim.status, min(BINS - 1, int(claim.score * BINS + 1e-9))) for claim in report.claims)
+        self.claims.update(claim.status for claim in report.claims)
         self.missing_citations += sum(claim.citation is Citation.MISSING for claim in report.claims)
         self.doubtful += sum(claim.doubtful for claim in report.claims)
         if report.error is None:
@@ -46,17 +45,10 @@ class Tally:
 
     def merge(self, other: "Tally") -> None:
         self.answers += other.answers
-        self.scores += other.scores
+        self.claims += other.claims
         self.missing_citations += other.missing_citations
         self.doubtful += other.doubtful
         self.signature = other.signature or self.signature
-
-    @property
-    def claims(self) -> Counter[Status]:
-        counts: Counter[Status] = Counter()
-        for (status, _), count in self.scores.items():
-            counts[status] += count
-        return counts
 
     @property
     def checked(self) -> int:

@@ -96,3 +96,25 @@ def fill(page, label, text):
 
 def slider(page, name="Threshold"):
     return page.get_by_role("slider", name=name)
+
+
+def write_own(page, answer, *sources):
+    """Paste an answer and its sources into Inspect, and go back to reading."""
+    click(page, "Paste your own")
+    for number, source in enumerate(sources, 1):
+        if number > 1:
+            page.get_by_role("button", name="Add a source").click()
+        page.get_by_role("textbox", name=f"Source {number}", exact=True).fill(source)
+    fill(page, "Answer", answer)
+    for pane in ("answer", "sources"):
+        page.get_by_role("button", name=f"Read the {pane}").click()
+
+
+def statuses(page):
+    return page.locator(".g-claim").evaluate_all("claims => claims.map(claim => claim.dataset.status)")
+
+
+def along(locator, share):
+    """The point that far across an element, at half its height."""
+    box = locator.bounding_box()
+    return box["x"] + share * box["width"], box["y"] + box["height"] / 2

@@ -36,6 +36,9 @@ def app(
     ] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Its model.")] = None,
     judge_url: JudgeUrl = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A host name by which your own proxy reaches the app.")
+    ] = None,
 ) -> None:
     """Open the app in a browser. It listens on this machine only."""
     if file is not None and not file.is_file():
@@ -58,6 +61,8 @@ def app(
         os.environ["GROUNDING_APP_FILE"] = str(file.resolve())
     script = str(files("grounding") / "ui" / "launch" / "main.py")
     flags = [f"--server.address={_HOST}", f"--server.port={chosen}", "--browser.gatherUsageStats=false"]
+    for name in ("localhost", _HOST, *allow_host) if allow_host else ():
+        flags.append(f"--server.allowedHosts={name}")
     sys.argv = ["streamlit", "run", script, *flags]
     runpy.run_module("streamlit", run_name="__main__")
 

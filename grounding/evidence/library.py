@@ -70,7 +70,7 @@ def _read_text(text: str, title: str, chunk: int, language: Language) -> Iterato
         records = table.records
         if not isinstance(positions, range):
             records = [[field.moved(positions) for field in fields] for fields in records]
-        yield from _read_records(records, chunk, language, named_by_first=table.has_header, caption=own)
+        yield from _read_records(records, chunk, language, named_by_first=bool(table.header), caption=own)
         done = table.end
     for passage in read_prose(blank(text, taken), chunk, language, positions):
         passage.caption = caption

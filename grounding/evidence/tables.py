@@ -21,7 +21,7 @@ class Table(NamedTuple):
     start: int
     end: int
     records: list[list[Field]]
-    has_header: bool
+    header: list[Range]  # its cells; none for `key: value` lines
 
 
 def read_tables(text: str) -> Iterator[Table]:
@@ -54,7 +54,7 @@ def _table(text: str, lines: list[Range], rows: list[list[Range]]) -> Table:
         [Field.written(names[i] if i < len(names) else "", text, cell) for i, cell in enumerate(row)]
         for row in rows[1:]
     ]
-    return Table(lines[0][0], lines[-1][1], records, has_header=True)
+    return Table(lines[0][0], lines[-1][1], records, rows[0])
 
 
 def _csv(text: str, lines: list[Range]) -> Table | None:
@@ -91,7 +91,7 @@ def _pairs(text: str, lines: list[Range]) -> Iterator[Table]:
                 if field.name in records[-1]:
                     records.append({})
                 records[-1][field.name] = field
-            yield Table(run[0][0][0], run[-1][0][1], [list(r.values()) for r in records], has_header=False)
+            yield Table(run[0][0][0], run[-1][0][1], [list(r.values()) for r in records], [])
 
 
 def _line_pairs(text: str, start: int, end: int) -> list[Field]:

@@ -1,10 +1,13 @@
 """Why a claim has its status, in plain sentences. The page, the terminal and the exports all say the same."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from decimal import ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
 from grounding.batch import Tally
-from grounding.report import AnswerStatus, Cause, Citation, Claim, Finding, Kind, Report, Status
+from grounding.exports.faults import listed, name_sources, say_faults, sentence
+from grounding.report import AnswerStatus, Cause, Citation, Claim, Kind, Report, Status
 from grounding.scorers.signals import describe
 
 LABELS = {
@@ -14,9 +17,7 @@ LABELS = {
     Status.CONTRADICTED: "contradicted",
     Status.SKIPPED: "skipped",
 }
-SYMBOLS = dict(zip(LABELS, "✓✕≠⇄–", strict=True))
-DOUBTFUL, DOUBTFUL_LABEL, DOUBTFUL_SYMBOL = "doubtful", "check this", "?"
-_NAMED = 5
+DOUBTFUL, DOUBTFUL_LABEL = "doubtful", "check this"
 
 
 class Look(NamedTuple):
@@ -28,12 +29,26 @@ class Look(NamedTuple):
 
 
 PENDING, NOT_SCORED = Look("pending", "pending", "⋯"), Look("pending", "not scored", "○")
+LOOKS = {
+    name: Look(name, label, symbol)
+    for (name, label), symbol in zip(
+        ({Status.SUPPORTED: "", DOUBTFUL: DOUBTFUL_LABEL} | LABELS).items(), "✓?✕≠⇄–", strict=True
+    )
+}
+CHARTED = tuple(LOOKS.values())[:-1]
+# Mid-tones that hold their contrast on both themes, so that a chart needs no redrawing when the theme changes.
+COLOURS = dict(zip(CHARTED, ("#2f9e6b", "#2b93b3", "#e08a1e", "#d9414e", "#8f62dd"), strict=True))
 
 
 def look(claim: Claim) -> Look:
-    if claim.doubtful:
-        return Look(DOUBTFUL, DOUBTFUL_LABEL, DOUBTFUL_SYMBOL)
-    return Look(claim.status, LABELS[claim.status], SYMBOLS[claim.status])
+    return LOOKS[DOUBTFUL if claim.doubtful else claim.status]
+
+
+def looks(statuses: Mapping[Status, int], doubtful: int) -> Counter[Look]:
+    """The doubtful claims are counted apart from the other supported ones."""
+    counts = Counter({LOOKS[status]: count for status, count in statuses.items()})
+    counts.update({LOOKS[Status.SUPPORTED]: -doubtful, LOOKS[DOUBTFUL]: doubtful})
+    return counts
 
 
 def counted(count: int, noun: str) -> str:
@@ -41,7 +56,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def score_text(score: float) -> str:
-    return f"{score:.3f}" if 0 < score < 0.1 else f"{score:.2f}"
+    """Rounded down, so that no score seems to reach a threshold that it fails. Some sliders are finer at the ends.
+
+    >>> score_text(2 / 3), score_text(0.29), score_text(0.9961)
+    ('0.66', '0.29', '0.996')
+    """
+    digits = 4 if 0 < score < 0.01 else 3 if 0 < score < 0.1 or 0.99 < score < 1 else 2
+    return str(Decimal(str(score)).quantize(Decimal(10) ** -digits, ROUND_FLOOR))
 
 
 def summary(tally: Tally) -> str:
@@ -66,25 +87,8 @@ def explain(claim: Claim, report: Report) -> list[str]:
     return list(dict.fromkeys([*sentences, *_citation(claim, report), *_across_sources(claim, report)]))
 
 
-def _listed(items: Iterable[object], joiner: str = "and") -> str:
-    names = list(dict.fromkeys(map(str, items)))
-    if len(names) > _NAMED:
-        names[_NAMED - 1 :] = [f"{len(names) - _NAMED + 1} more"]
-    return f" {joiner} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def _sources(numbers: Iterable[int]) -> str:
-    numbers = sorted(numbers)
-    return f"Source{'s' * (len(numbers) > 1)} {_listed(numbers)}"
-
-
-def _quoted(findings: Iterable[Finding]) -> str:
-    return _listed((f"“{finding.text}”" for finding in findings), "or")
-
-
 def _status(claim: Claim, report: Report) -> Iterator[str]:
     cited = [number for number in claim.cites if 1 <= number <= len(report.chunks)]
-    lacks = f"{_sources(cited)} {'does' if len(cited) == 1 else 'do'} not" if cited else "The sources do not"
     unknown = any(finding.cause is Cause.UNKNOWN for finding in claim.findings)
     if not claim.has_source and not unknown:
         if claim.citation is not Citation.MISSING:
@@ -96,20 +100,13 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
     low = claim.score < report.threshold and not unknown and not (is_explained and not claim.score_reason)
     if low and claim.score_reason:
         yield claim.score_reason
-    absent = [f for f in claim.findings if f.cause is Cause.ABSENT and not f.working and f.kind is not Kind.QUOTE]
-    words = [f for f in absent if f.kind is Kind.NAME or (low and f.kind is Kind.WORD and not blames_words(claim))]
-    if low and words:
-        yield f"{lacks} mention {_quoted(words)}."
-    elif low and not claim.score_reason and not any(finding.fails for finding in claim.findings):
+    names_words = low and not blames_words(claim)
+    faults = [f for f in claim.findings if names_words or f.kind is not Kind.WORD or f.cause is not Cause.ABSENT]
+    lacks_words = any(f.kind in (Kind.WORD, Kind.NAME) and f.cause is Cause.ABSENT for f in faults)
+    if low and not (lacks_words or claim.score_reason or any(finding.fails for finding in claim.findings)):
         yield f"Its score of {score_text(claim.score)} is below the threshold."
-    yield from (_finding(finding, lacks) for finding in claim.findings if finding not in absent)
-    if figures := [finding.text for finding in absent if finding.kind is Kind.NUMBER]:
-        it = "it" if len(set(figures)) == 1 else "they"
-        yield f"{lacks} give {_listed(figures, 'or')}, and {it} could not be worked out."
-    if identifiers := [finding for finding in absent if finding.kind is Kind.IDENTIFIER]:
-        yield f"{lacks} have {_quoted(identifiers)}."
-    if words and not low:
-        yield f"{lacks} mention {_quoted(words)}."
+    if faults:
+        yield say_faults(faults, claim, report)
     if claim.workings:
         yield f"Worked out: {'; '.join(dict.fromkeys(working.sum for working in claim.workings))}."
     if claim.status is Status.UNSUPPORTED and claim.status_at(report.threshold) is Status.SUPPORTED:
@@ -117,51 +114,23 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
         yield f"It is backed by {counted(found, 'independent source')}, and {report.min_sources} are required."
 
 
-def _finding(finding: Finding, lacks: str) -> str:
-    source = f"Source {finding.source.chunk}" if finding.source else "The source"
-    if finding.kind is Kind.QUOTE:
-        return f"{lacks} have this quotation word for word."
-    if finding.kind is Kind.CONDITION:
-        return f"{source} adds a condition: “{finding.expected}”."
-    if finding.doubts and finding.expected:
-        return f"Answer: “{finding.text}” / {source.lower()}: “{finding.expected}”."
-    if finding.working:
-        return f"{lacks} give {finding.text}. The closest working is {finding.working}."
-    if finding.cause is Cause.UNKNOWN:
-        given = f"gives {finding.expected}, and says nothing of" if finding.expected else "records nothing about"
-        return f"{source} {given} “{finding.text}”."
-    if finding.kind is Kind.NEGATION:
-        said = finding.expected or ""
-        return f"{source} says the opposite: " + (f"{said}." if said.startswith(('"', "'")) else f"“{said}”.")
-    if finding.expected:
-        elsewhere = (
-            f"; {finding.text} is given for something else"
-            if finding.cause is Cause.ELSEWHERE
-            else f", not {finding.text}"
-        )
-        return f"{source} says {finding.expected}{elsewhere}."
-    return f"{lacks} give {finding.text} for this, only for something else."
-
-
 def _citation(claim: Claim, report: Report) -> Iterator[str]:
     if claim.citation is Citation.MISSING:
-        yield f"There is no source {_listed((n for n in claim.cites if not 1 <= n <= len(report.chunks)), 'or')}."
+        yield f"There is no source {listed((n for n in claim.cites if not 1 <= n <= len(report.chunks)), 'or')}."
     elif claim.citation is Citation.UNRESOLVED and not claim.reason:
         yield "Its marker names no source, so it was checked against all of them."
     if claim.suggested:
-        yield (
-            f"{_sources(claim.suggested)} {'backs' if len(claim.suggested) == 1 else 'back'} it, "
-            "so the citation looks wrong."
-        )
+        backs = "backs" if len(claim.suggested) == 1 else "back"
+        yield sentence(f"{name_sources(claim.suggested, report)} {backs} it, so the citation looks wrong")
 
 
 def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
     for conflict in claim.conflicts:
-        other = conflict.source.chunk
+        other, date = name_sources([conflict.source.chunk], report), report.chunks[conflict.source.chunk - 1].date
         if conflict.newer:
-            yield f"Outdated: source {other}, of {report.chunks[other - 1].date}, is newer and says {conflict.value}."
+            yield f"Outdated: {other}, of {date}, is newer and says {conflict.value}."
         elif claim.status is Status.SUPPORTED:
-            yield f"Sources disagree: source {conflict.agrees} backs it, but source {other} says {conflict.value}."
+            yield f"Sources disagree: source {conflict.agrees} backs it, but {other} says {conflict.value}."
     for mention in claim.ambiguous:
         yield f"“{mention}” could mean more than one entity of the graph."
 
@@ -169,7 +138,7 @@ def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
 def detail(claim: Claim, report: Report) -> list[str]:
     """What a reviewer may want to know of one claim, beyond why it is flagged."""
     sentences = (
-        [f"Backed on its own by {_sources(claim.backed_by).lower()}."]
+        [f"Backed on its own by {name_sources(claim.backed_by, report)}."]
         if claim.backed_by and not (claim.flagged or claim.doubtful)
         else []
     )

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TextIO
 from grounding.batch import Result, Tally, check_case
 from grounding.exports import csv_report, html_report, json_report, junit_report, terminal
 from grounding.exports.explanations import summary
+from grounding.exports.view.sweep import Sweep
 from grounding.files.cases import Case
 from grounding.settings import Settings
 
@@ -38,6 +39,7 @@ class Rendered(NamedTuple):
     pieces: list[str]
     tally: Tally
     errors: list[str]
+    sweep: Sweep  # filled only for the HTML report
 
 
 def render(results: Sequence[Result], form: Format, colour: bool = False) -> Rendered:
@@ -53,10 +55,13 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
             json_report.as_json([result.case.id, junit_report.junit_outcome(result.report)]) + "\n"
         ),
     }
-    tally = Tally()
+    tally, sweep = Tally(), Sweep()
     for result in results:
         tally.add(result.report)
-    return Rendered(list(map(draw[form], results)), tally, [r.report.error for r in results if r.report.error])
+        if form is Format.HTML:
+            sweep.add(result.report)
+    errors = [result.report.error for result in results if result.report.error]
+    return Rendered(list(map(draw[form], results)), tally, errors, sweep)
 
 
 def check_and_render(cases: list[Case], settings: Settings, form: Format, colour: bool) -> Rendered:
@@ -65,19 +70,19 @@ def check_and_render(cases: list[Case], settings: Settings, form: Format, colour
 
 def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO) -> Tally:
     if form in (Format.TEXT, Format.JSON, Format.JSONL):
-        tally = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
+        tally, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
         text_tail = f"{summary(tally)}\n{terminal.printable(tally.signature)}\n"
         out.write({Format.TEXT: text_tail, Format.JSON: "\n]\n"}.get(form, ""))
         return tally
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", newline="\n") as held:
-        tally = _write_pieces(batches, held, "", "")
+        tally, sweep = _write_pieces(batches, held, "", "")
         held.seek(0)
         if form is Format.CSV:
             _write_csv(held, out)
         elif form is Format.JUNIT:
             out.writelines(junit_report.junit(tally, map(json.loads, held)))
         else:
-            out.write(html_report.head(tally, settings))
+            out.write(html_report.head(sweep, settings))
             shutil.copyfileobj(held, out)
             out.write(html_report.tail(tally, settings))
     return tally
@@ -89,13 +94,14 @@ def as_bytes(results: Sequence[Result], form: Format, settings: Settings) -> byt
     return out.getvalue().encode("utf-8", "backslashreplace")
 
 
-def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator: str) -> Tally:
-    tally = Tally()
+def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator: str) -> tuple[Tally, Sweep]:
+    tally, sweep = Tally(), Sweep()
     for batch in batches:
         out.write(opening + separator.join(batch.pieces))
         opening = separator
         tally.merge(batch.tally)
-    return tally
+        sweep.merge(batch.sweep)
+    return tally, sweep
 
 
 def _write_csv(held: Any, out: TextIO) -> None:

@@ -1,60 +1,88 @@
-"""One HTML file with the highlights, the evidence and the chart, which needs no network."""
+"""One HTML file with the highlights, the evidence, the slider and the chart, which needs no network."""
 
+from collections import Counter
 from html import escape
 from importlib.resources import files
 
-from grounding.batch import BINS, Result, Tally
+from grounding.batch import Result, Tally
 from grounding.exports import view
-from grounding.exports.explanations import LABELS, summary
+from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Look, summary
+from grounding.exports.view.slider import slider_html
+from grounding.exports.view.sweep import Stage, Sweep, answer_stages, stepped
 from grounding.report import Status
+from grounding.scorers.registry import BARS
 from grounding.settings import Settings
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_CSS, _JS = ((files("grounding.exports") / name).read_text("utf-8") for name in ("page.css", "page.js"))
 
 
-def head(tally: Tally, settings: Settings) -> str:
-    css = view.CSS + (files("grounding.exports") / "page.css").read_text("utf-8")
+def head(sweep: Sweep, settings: Settings) -> str:
+    counts = stepped((Stage(above, view.status_counts(some)) for above, some in sweep.claims.stages()), settings.cut)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-        f'<title>Grounding report</title><style>{css}</style></head>\n<body><main class="g-report">'
-        f"<h1>Is each answer backed by its sources?</h1><p>{escape(summary(tally))}</p>"
-        f"{view.status_counts(tally.claims, tally.doubtful)}{_chart(tally, settings)}\n"
+        f'<title>Grounding report</title><style>{view.CSS}{_CSS}</style></head>\n<body><main class="g-report">'
+        f"<h1>Is each answer backed by its sources?</h1>{_summary(sweep, settings)}"
+        f'<div class="g-controls">{slider_html(settings.entry.scale, settings.cut)}<div role="status">{counts}</div>'
+        '<button class="g-all">Show all claims</button></div>'
+        "<noscript><p>To move the threshold, open this file in a browser that runs scripts.</p></noscript>"
+        f"{_chart(sweep, settings)}\n"
     )
 
 
 def piece(result: Result) -> str:
+    case, report = result
+    statuses = (Stage(above, f"<small>{status}</small>") for above, status in answer_stages(report))
     return (
-        f"<article><h2>{escape(result.case.id)} <small>{result.report.status}</small>"
-        f"</h2>{view.linked_view(result.report)}</article>\n"
+        f"<article><h2>{escape(case.id)} {stepped(statuses, report.threshold)}</h2>"
+        f"{view.linked_view(report, live=True)}</article>\n"
     )
 
 
 def tail(tally: Tally, settings: Settings) -> str:
     return (
-        f"<footer>{escape(settings.entry.blind_spot)}<br>{escape(tally.signature)}</footer></main>"
-        f'<script>{view.JS}\ndocument.querySelectorAll(".g-view").forEach(linkView);</script></body></html>\n'
+        f"<footer>{escape(settings.entry.blind_spot)}<br>Made with {escape(tally.signature)}</footer></main>"
+        f"<script>{view.DIAL_JS}{view.JS}{_JS}</script></body></html>\n"
     )
 
 
-def _chart(tally: Tally, settings: Settings) -> str:
-    statuses = [status for status in LABELS if status is not Status.SKIPPED]
-    totals = [sum(tally.scores[status, number] for status in statuses) for number in range(BINS)]
-    if not any(totals):
+def _summary(sweep: Sweep, settings: Settings) -> str:
+    stages = []
+    for above, looks in sweep.claims.stages():
+        tally = Tally(sweep.answers.at(above + 1e-9), doubtful=looks[LOOKS[DOUBTFUL]])
+        tally.claims.update({status: looks[LOOKS[status]] for status in Status})
+        tally.claims[Status.SUPPORTED] += tally.doubtful
+        stages.append(Stage(above, f'<p class="g-summary">{escape(summary(tally))}</p>'))
+    return stepped(stages, settings.cut)
+
+
+def _chart(sweep: Sweep, settings: Settings) -> str:
+    """The page's chart in plain HTML, since Vega would add most of a megabyte and needs `eval`."""
+    if not sweep.bars:
         return ""
-    bars = []
-    for number, total in enumerate(totals):
-        parts = (
-            f'<i class="g-{status}" style="height:{85 * count / max(totals):.2f}%" title="{count:,} '
-            f'{LABELS[status]}"></i>'
-            for status in statuses
-            if (count := tally.scores[status, number])
-        )
-        bars.append(f'<div class="g-bar">{"".join(parts)}{f"{total:,}" if total else ""}</div>')
-    rule = f'<div class="g-rule" style="left:{100 * settings.cut:.1f}%">Threshold {settings.cut:g}</div>'
-    return (
-        f'<figure><div class="g-bars" role="img" aria-label="Claims by score">{"".join(bars)}{rule}</div>'
-        f'<figcaption class="g-axis"><span>0</span><span>{escape(settings.entry.measure)}</span>'
-        "<span>1</span></figcaption></figure>"
+    scale, tallest = settings.entry.scale, max(bar.at(0).total() for bar in sweep.bars.values())
+    bars = "".join(
+        f'<div class="g-bar columns_marks" data-column="{number}" style="left:{100 * number / BARS:g}%">'
+        + stepped((Stage(above, _stack(looks, tallest)) for above, looks in bar.stages()), settings.cut)
+        + f"{bar.at(0).total():,}</div>"
+        for number, bar in sorted(sweep.bars.items())
     )
+    ticks = "".join(f'<span style="left:{100 * scale.place(tick):.2f}%">{tick:g}</span>' for tick in scale.ticks)
+    return (
+        f'<figure class="g-chart" style="--place:{scale.place(settings.cut)}">'
+        f'<div class="plot_marks" role="img" aria-label="Claims by score, coloured by status">{bars}'
+        f'<div class="g-rule handle_marks"><span>Threshold {settings.cut:g}</span></div>'
+        f'</div><div class="g-ticks">{ticks}</div><figcaption>{escape(settings.entry.measure)}</figcaption></figure>'
+    )
+
+
+def _stack(looks: Counter[Look], tallest: int) -> str:
+    parts = (
+        f'<i style="height:{120 * count / tallest:.1f}px;background:{COLOURS[look]}" title="{count:,} {look.label}">'
+        f"{look.symbol * (count / tallest > 0.14)}</i>"
+        for look in CHARTED
+        if (count := looks[look])
+    )
+    return f"<div>{''.join(parts)}</div>"

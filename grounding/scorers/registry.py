@@ -1,5 +1,6 @@
 """Every scorer, with all that the rest of the package may know about it."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +15,8 @@ from grounding.scorers.calibrated import CalibratedScorer
 from grounding.scorers.ngram import NgramScorer
 from grounding.scorers.overlap import OverlapScorer
 from grounding.scorers.own import Adapter, OwnScorer, import_scorer, is_import_path
+
+BARS = 20  # of a chart of scores
 
 
 class Option(StrEnum):
@@ -40,6 +43,15 @@ class Build(NamedTuple):
 class Scale(NamedTuple):
     steps: tuple[float, ...]  # the thresholds that the slider offers, and among which one is suggested
     ticks: tuple[float, ...]  # those that a chart's axis names
+
+    def place(self, score: float) -> float:
+        """Where a score lies along the slider, from 0 to 1."""
+        step = min(bisect_right(self.steps, score), len(self.steps) - 1)
+        low, high = self.steps[step - 1 : step + 1]
+        return (step - 1 + (score - low) / (high - low)) / (len(self.steps) - 1)
+
+    def bar(self, score: float) -> int:
+        return min(BARS - 1, int(self.place(score) * BARS + 1e-6))
 
 
 EVEN = Scale(tuple(step / 100 for step in range(101)), tuple(step / 10 for step in range(11)))

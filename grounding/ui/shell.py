@@ -6,7 +6,8 @@ import streamlit as st
 
 from grounding.errors import GroundingError
 from grounding.exports import view
-from grounding.ui.components.widgets import drawing, show_error
+from grounding.ui.components.sharing import keep_in_address
+from grounding.ui.components.widgets import drawing, show_error, show_text
 from grounding.ui.pages.compare import compare_page
 from grounding.ui.pages.inspect import inspect_page
 from grounding.ui.pages.review import review_page
@@ -28,11 +29,15 @@ def show_app() -> None:
     ]
     page = st.navigation(pages, position="top")
     try:
-        now = session()
+        with st.container(key="link-notice"):
+            if unusable := session().unusable:
+                show_text(f"The address has settings that cannot be used here: {', '.join(unusable)}.", "notice")
         try:
             with drawing(page.title):
                 page.run()
-        finally:
-            now.keep_in_url()  # last, so that the results are on their way first
+        except GroundingError as error:
+            show_error(str(error))
+        keep_in_address(page.title)  # last, so that the results are on their way first
+        session().unusable = []
     except GroundingError as error:
         show_error(str(error))

@@ -1,42 +1,62 @@
-"""From a key press to the redrawn page, beside a trivial Streamlit page with the same settings."""
+"""From a key press or a drag to the redrawn page, beside a trivial Streamlit page with the same settings."""
 
 import shutil
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from tests.benchmarks.streaming import write_answers
-from tests.driving import choose, chromium, click, fill, serving, settle, slider
+from tests.driving import along, chromium, click, serving, settle, slider, write_own
 
 TRIVIAL = "import streamlit as st\nst.text(st.slider('Threshold', 0.0, 1.0, 0.5, 0.01))\n"
-# Resolves, with the time since the key went down, on the first frame after the element's content has changed.
-WATCH = """element => {
-  const before = element.innerHTML;
-  let pressed;
-  addEventListener("keydown", () => (pressed = performance.now()), { once: true, capture: true });
+PAUSE = 120  # milliseconds that the editor waits after a keystroke
+# Resolves, with the time since the event, once the frame in which all the elements have changed has been drawn.
+WATCH = """(elements, type) => {
+  const before = elements.map((element) => element.innerHTML);
+  let began;
+  addEventListener(type, () => (began = performance.now()), { once: true, capture: true });
   window.redrawn = new Promise((done, fail) => {
     setTimeout(() => fail(new Error("the page did not change")), 20000);
-    const look = () => (element.innerHTML !== before ? done(performance.now() - pressed) : requestAnimationFrame(look));
+    const drawn = new MessageChannel();
+    drawn.port1.onmessage = () => done(performance.now() - began);
+    const hasChanged = () => began && elements.every((element, i) => element.innerHTML !== before[i]);
+    const look = () => (hasChanged() ? drawn.port2.postMessage(0) : requestAnimationFrame(look));
     look();
   });
 }"""
+ROOMS = [f"Room{n} has oak {'shelves' if n % 2 else 'penguins, pirates, shelves and lamps'}." for n in range(50)]
 
 
-def median_delay(page, watched, keys):
+def median_delay(page, watched, actions, event="keydown"):
     delays = []
-    for key in keys * 9:
-        page.locator(watched).first.evaluate(WATCH)
-        page.keyboard.press(key)
+    for act in actions * (18 // len(actions)):
+        page.locator(watched).evaluate_all(WATCH, event)
+        act()
         delays.append(page.evaluate("window.redrawn"))
         settle(page)
     return statistics.median(delays[4:])
 
 
+def press(page, watched, *keys):
+    return median_delay(page, watched, [partial(page.keyboard.press, key) for key in keys])
+
+
 def slide(page, watched):
     slider(page).focus()
-    return median_delay(page, watched, ["ArrowRight", "ArrowLeft"])  # across 0.50, so statuses change every time
+    return press(page, watched, "ArrowRight", "ArrowLeft")  # across 0.50, so statuses change every time
+
+
+def drag(page, watched):
+    page.mouse.move(*along(slider(page), 0.5))
+    page.mouse.down()
+    moves = [partial(page.mouse.move, *along(slider(page), share)) for share in (0.1, 0.9)]
+    delay = median_delay(page, watched, moves, "pointermove")
+    page.mouse.move(*along(slider(page), 0.5))
+    page.mouse.up()
+    return delay
 
 
 with tempfile.TemporaryDirectory() as name, chromium() as browser:
@@ -48,22 +68,17 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
         delays = {"trivial page": slide(page, "[data-testid=stText]")}
     with serving(write_answers(folder / "answers.jsonl", 10_000)) as (address, server):
         page.goto(address)
-        choose(page, "Sample", "Your own text")
-        fill(
-            page,
-            "Answer",
-            " ".join(
-                f"Room{n} has oak {'shelves' if n % 2 else 'penguins, pirates, shelves and lamps'}." for n in range(50)
-            ),
+        write_own(page, " ".join(ROOMS), " ".join(f"Room{n} has oak shelves." for n in range(50)))
+        delays["Inspect, drag to paint, 50 claims"] = drag(page, ".g-answer .g-result, .columns_marks")
+        click(page, "Edit the answer")
+        delays["Inspect, keystroke to highlight, less the pause"] = (
+            press(page, ".g-answer .g-result", *"abcdefghijklmnopqr") - PAUSE
         )
-        fill(page, "Source 1", " ".join(f"Room{n} has oak shelves." for n in range(50)))
-        page.get_by_text("Edit answer and sources").click()
-        delays["Inspect slider, 50 claims"] = slide(page, ".g-root")
         click(page, "Review", "link")
         page.locator(".g-pinned").wait_for(timeout=300_000)
         delays["Review slider, 10,000 answers"] = slide(page, "[data-testid=stColumn]:has(.g-lead)")
         page.locator(".g-lead").click()
-        delays["Review verdict and next claim"] = median_delay(page, ".g-root", ["y", "n"])
+        delays["Review verdict and next claim"] = press(page, ".g-view", "y", "n")
         click(page, "Threshold", "link")
         delays["Threshold slider, 10,000 answers"] = slide(page, "[data-testid=stElementContainer]:has(.g-headline)")
         memory = psutil.Process(server.pid).memory_info().rss

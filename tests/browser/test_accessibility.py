@@ -1,7 +1,7 @@
 from importlib.resources import files
 
 import pytest
-from driving import click, settle
+from driving import choose, click, settle, write_own
 
 # The package's own wrapper reads this file in the locale's encoding, which fails where that is not UTF-8.
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
@@ -21,6 +21,14 @@ def test_our_markup_passes_axe_on_every_page(app, visit, scheme):
     page.locator(".g-token").first.wait_for()
     page.locator(".g-claim").nth(2).click()
     found = violations(page)
+    choose(page, "Scorer", "Words")
+    write_own(
+        page, "## Rooms\n| | Price |\n|---|---|\n| Oak | $9 |\n```\nx\n```", ",Price\nOak,$4", '{"a": {"b": [1, 2]}}'
+    )
+    found += violations(page)
+    click(page, "Edit the answer")
+    click(page, "Edit the sources")
+    found += violations(page)
     click(page, "Compare", "link")
     click(page, "Open the sample runs")
     page.locator(".g-row").first.wait_for()

@@ -1,5 +1,7 @@
 """What a control shows is what is in force."""
 
+import re
+
 from driving import choose, choose_other, click, fill, settle, slider
 from playwright.sync_api import expect
 
@@ -9,7 +11,7 @@ from grounding.scorers.registry import SCORERS
 def assert_shown(page, scorer, threshold):
     expect(page.get_by_role("combobox", name="Scorer")).to_have_value(SCORERS[scorer].label)
     expect(slider(page)).to_have_value(threshold)
-    assert page.url.endswith(f"?scorer={scorer}&threshold={threshold}")
+    expect(page).to_have_url(re.compile(rf"\?scorer={scorer}&threshold={threshold}(&|$)"))
 
 
 def test_controls_keep_their_values_across_pages_back_and_reload(app, visit):

@@ -1,20 +1,11 @@
 import re
 
-from driving import choose, choose_other, click, fill, settle, slider
+from driving import choose, choose_other, click, fill, slider, statuses, write_own
 from playwright.sync_api import expect
 
 
-def statuses(page):
-    return page.locator(".g-claim").evaluate_all("claims => claims.map(claim => claim.dataset.status)")
-
-
-def open_editor(page):
-    page.get_by_text("Edit answer and sources").click()
-    settle(page)
-
-
 def test_the_first_screen_shows_every_status_and_the_chart(app, visit):
-    page = visit(app)
+    page = visit(app, viewport={"width": 1280, "height": 720})
     expect(page.locator(".g-claim")).to_have_count(6)
     assert set(statuses(page)) == {"supported", "unsupported", "wrong-number", "contradicted", "skipped"}
     expect(page.locator("mark.g-3-number")).to_have_text("3 business days")
@@ -22,20 +13,13 @@ def test_the_first_screen_shows_every_status_and_the_chart(app, visit):
     expect(page.locator(".g-claim.g-doubtful")).to_contain_text("Check this. Answer: “must” / source 2: “may”.")
     expect(page.locator(".g-claim.g-doubtful .g-symbol")).to_have_text("?")
     for part in (
+        page.get_by_role("button", name="Paste your own"),
+        slider(page),
         page.locator(".g-claim").last,
         page.get_by_test_id("stVegaLiteChart"),
         page.get_by_text("cannot see meaning"),
     ):
         expect(part).to_be_in_viewport(ratio=0.95)
-
-
-def test_the_slider_moves_statuses_chart_and_address(app, visit):
-    page = visit(f"{app}/?threshold=0.8")
-    expect(page.locator(".g-counts")).to_contain_text("1 to check")
-    slider(page).press("ArrowRight")
-    expect(page.locator(".g-counts")).not_to_contain_text("to check")
-    expect(page.get_by_text("Threshold 0.81")).to_be_visible()
-    expect(page).to_have_url(re.compile("threshold=0.81"))
 
 
 def test_claims_and_evidence_are_linked_by_hover_click_and_keyboard(app, visit):
@@ -49,63 +33,71 @@ def test_claims_and_evidence_are_linked_by_hover_click_and_keyboard(app, visit):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
     expect(lit.first).to_contain_text("does not cover")
-    page.get_by_text("return label from the order").hover()
+    page.locator(".g-result").get_by_text("return label from the order").hover()
     expect(page.locator(".g-claim.g-lit")).to_contain_text("prepaid")
 
 
-def test_clicking_a_bar_picks_out_its_claims(app, visit):
+def test_skipped_text_is_quiet_until_it_is_chosen(app, visit):
     page = visit(app)
-    page.locator(".mark-rect path").first.click(position={"x": 4, "y": 4})
-    expect(page.locator(".g-claim:visible")).to_have_count(1)
-    expect(page.locator(".g-claim:visible")).to_contain_text("Gold members")
+    reason = page.get_by_text("Not checked. A pleasantry.")
+    expect(page.get_by_text("Sorry about the kettle!").last).to_be_visible()
+    expect(reason).to_be_hidden()
+    page.locator(".g-claim").first.click()
+    expect(reason).to_be_visible()
+
+
+def test_a_tables_cell_is_lit_and_its_label_stays_in_view(app, visit):
+    page = visit(app)
+    rows = "".join(f"<tr><td>Room {n}</td><td>${100 + n}</td></tr>" for n in range(40))
+    write_own(
+        page, "| Room | Price |\n|---|---|\n| **Room 35** | $9 |", f"<table><tr><th>Room<th>Price</tr>{rows}</table>"
+    )
+    click(page, "Edit the sources")
+    fill(page, "File or address of source 1", "rates.pdf")
+    fill(page, "Page of source 1", "4")
+    click(page, "Read the sources")
+    claim = page.locator("tbody.g-claim")
+    expect(claim.locator("strong")).to_have_text("Room 35")
+    expect(claim).to_contain_text("Source 1 (rates.pdf, page 4) says $135, not $9.")
+    claim.hover()
+    expect(page.locator("td .g-exact")).to_have_text("$135")
+    for part in ("td .g-exact", ".g-label", ".g-result .g-number"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
 
 
 def test_typed_text_stays_text_and_is_never_lost(app, visit):
-    answer = "🎉 <img src=http://127.0.0.1:9/x> **2*3*4** ![x](http://127.0.0.1:9/y) costs $9."
+    answer = "🎉 <img src=http://127.0.0.1:9/x> **2*3*4** ![x](http://127.0.0.1:9/y) [go](javascript:x) costs $9."
     page = visit(app)
-    choose(page, "Sample", "Your own text")
-    fill(page, "Answer", answer)
-    click(page, "Paste many")
-    page.get_by_role("textbox", name="Sources apart").fill("Penguins swim.\n\nIt costs $4.")
-    click(page, "Add these sources")
-    page.keyboard.press("Escape")
-    expect(page.locator(".g-claim .g-text").last).to_contain_text("costs $9.")
-    expect(page.locator(".g-chunk")).to_have_count(2)
-    click(page, "Remove")
-    expect(page.locator(".g-chunk .g-text")).to_have_text(["It costs $4."])
+    write_own(page, answer, "It costs $4. <script>alert(1)</script><img src=http://127.0.0.1:9/z>")
+    expect(page.locator(".g-claim .g-text")).to_contain_text(["<img src=http://127.0.0.1:9/x> 2*3*4 !x"])
+    expect(page.locator(".g-view :is(a, img, script)")).to_have_count(0)
     choose_other(page, "Similar words")
     click(page, "Options")
     fill(page, "Model (a Hugging Face name or a folder)", "not a name!")
     expect(page.locator(".g-error")).to_contain_text("There is no model")
     page.keyboard.press("Escape")
+    click(page, "Edit the answer")
+    expect(page.get_by_role("textbox", name="Answer", exact=True)).to_have_value(answer)
     choose(page, "Sample", "Finance")
     click(page, "Review", "link")
     click(page, "Inspect", "link")
     choose(page, "Scorer", "Words (instant)")
     choose(page, "Sample", "Your own text")
     expect(page.get_by_role("textbox", name="Answer", exact=True)).to_have_value(answer)
-    expect(page.get_by_role("textbox", name="Source 1")).to_have_value("It costs $4.")
 
 
 def test_a_document_becomes_chunks(app, visit):
     page = visit(app)
-    open_editor(page)
-    click(page, "Add documents")
+    click(page, "Edit the sources")
+    click(page, "add documents")
     page.locator("input[type=file]").set_input_files(
         {"name": "gold.md", "mimeType": "text/plain", "buffer": b"Gold members get free returns by courier."}
     )
-    expect(page.locator(".g-label")).to_have_text("gold.md")
-    expect(page.locator(".g-claim").nth(4)).to_contain_text("Source 4 backs it")
-
-
-def test_a_repair_has_a_preview_and_an_undo(app, visit):
-    page = visit(app)
-    click(page, "Mend claim 3")
-    expect(page.locator(".g-preview ins")).to_have_text("10")
-    click(page, "Use the source's number")
-    expect(page.locator(".g-claim").nth(2)).to_have_attribute("data-status", "supported")
-    click(page, "Undo")
-    expect(page.locator(".g-claim").nth(2)).to_have_attribute("data-status", "wrong-number")
+    page.get_by_test_id("stFileChipName").wait_for()
+    page.wait_for_timeout(500)
+    click(page, "Add these sources")
+    expect(page.get_by_role("textbox", name="File or address of source 4")).to_have_value("gold.md")
+    expect(page.locator(".g-claim").nth(4)).to_contain_text("Source 4 (gold.md) backs it")
 
 
 def test_the_token_map_and_where_scorers_disagree(app, visit):
@@ -125,25 +117,12 @@ def test_the_nli_slider_has_fine_steps_near_zero(app, visit):
     expect(page).to_have_url(re.compile("threshold=0.004"))
 
 
-def test_the_html_export_works_offline(app, visit, tmp_path):
-    page = visit(app)
-    page.locator(".st-key-downloads").get_by_role("button").first.click()  # the chart has a Download button too
-    with page.expect_download() as download:
-        click(page, "Web page")
-    download.value.save_as(tmp_path / "report.html")
-    report = visit((tmp_path / "report.html").as_uri(), offline=True)
-    report.locator(".g-claim").nth(2).hover()
-    expect(report.locator(".g-exact")).to_have_text("10 business days")
-    expect(report.locator(".g-rule")).to_have_text("Threshold 0.5")
-
-
 def test_a_language_whose_negations_are_not_read_is_said_to_be(app, visit):
     page = visit(app)
     notice = page.get_by_text("so a missing or added “not” goes unseen")
     expect(page.locator(".g-claim").first).to_be_visible()
     expect(notice).to_have_count(0)
-    choose(page, "Sample", "Your own text")
-    fill(page, "Answer", "Huisdieren zijn in het hotel niet toegestaan.")
+    write_own(page, "Huisdieren zijn in het hotel niet toegestaan.")
     expect(notice).to_be_visible()
 
 

@@ -78,7 +78,7 @@ def test_unclear_columns_are_mapped_and_bad_rows_are_named(app, visit, tmp_path)
 def test_the_queue_follows_status_columns_and_chart(app, visit):
     page = visit(f"{app}/review")
     click(page, "Open the sample batch")
-    page.locator(".mark-rect path").first.click(position={"x": 2, "y": 2})
+    page.locator(".columns_marks path").first.click()
     expect(page.locator(".g-pinned .g-score")).to_have_text("0.00")
     page.get_by_test_id("stVegaLiteChart").dblclick()
     page.get_by_test_id("stButtonGroup").get_by_text("contradicted").click()

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from driving import choose, click, fill, serving, settle
+from driving import choose, click, fill, serving, settle, statuses
 from judges import agreeable, mock_judge
 from playwright.sync_api import expect
 
@@ -20,10 +20,6 @@ ROWS = [
     for name in ("inn", "mill", "barn")
 ]
 ROWS += [{"id": f"r{n}", "answer": f"Hut {n} is open.", "chunks": [f"Hut {n} is open today."]} for n in range(17)]
-
-
-def statuses(page):
-    return page.locator(".g-claim").evaluate_all("claims => claims.map(claim => claim.dataset.status)")
 
 
 @pytest.fixture
@@ -77,20 +73,19 @@ def test_typing_goes_on_while_verdicts_arrive_and_a_late_one_is_not_shown(judge,
         page = visit(address)
         expect(page.locator(".g-info")).to_contain_text(f"sent to the model “small” at 127.0.0.1:{judge.server_port}")
         expect(page.get_by_role("button", name="Download")).to_be_disabled()
-        page.get_by_text("Edit answer and sources").click()
+        click(page, "Edit the answer")
         fill(page, "Answer", "Unused items can be returned [1].")
         expect(page.locator(PENDING)).to_have_count(1)
         field = page.get_by_role("textbox", name="Answer", exact=True)
         field.press("End")
-        field.press_sequentially(" Keep the", delay=40)
+        field.press_sequentially(" Keep the", delay=20)
         judge.go.set()
-        field.press_sequentially(" original packaging if you can [1].", delay=40)
-        expect(page.locator(".g-claim[data-status=supported]")).to_have_count(1)
+        field.press_sequentially(" original packaging if you can [1].", delay=20)
         expect(field).to_have_value("Unused items can be returned [1]. Keep the original packaging if you can [1].")
         expect(field).to_be_focused()
-        field.blur()
         expect(page.locator(".g-claim[data-status=supported]")).to_have_count(2)
         assert KEY not in page.content() + page.url
+        assert all(request.material["answer"].endswith("].") for request in judge.requests)  # never half typed
 
 
 def test_a_judges_failure_is_shown_and_can_be_tried_again(judge, visit):

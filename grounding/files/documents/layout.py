@@ -57,7 +57,7 @@ def _parts(paragraph: str) -> Iterator[str]:
         yield paragraph
         return
     lines = [match.span() for match in re.finditer(r"[^\n]+", paragraph)]
-    table = next((table for table in read_tables(paragraph) if table.has_header and table.records), None)
+    table = next((table for table in read_tables(paragraph) if table.header and table.records), None)
     header, body = "", range(0)
     if table:
         body = range(paragraph.rfind("\n", 0, table.records[0][0].start) + 1, table.end)

@@ -1,6 +1,7 @@
 """The Altair charts. Each specification is built once; a rerun sends only its data, which keeps the slider quick."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,17 +13,22 @@ import pyarrow as pa
 import streamlit as st
 from numpy.typing import ArrayLike, NDArray
 
-from grounding.batch import BINS
-from grounding.exports.explanations import DOUBTFUL_LABEL, DOUBTFUL_SYMBOL, LABELS, SYMBOLS
+from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Look, counted
+from grounding.exports.view.sweep import BELOW_ALL, Stage, Sweep
 from grounding.review.scored_file import CHECKED
-from grounding.scorers.registry import find_scorer
+from grounding.scorers.registry import BARS, find_scorer
 from grounding.settings import Settings
 
-# Mid-tones that hold their contrast on both themes, so a change of theme needs no rerun.
-GREEN, ORANGE, RED, PURPLE, BLUE, GREY = "#2f9e6b", "#e08a1e", "#d9414e", "#8f62dd", "#4c7fea", "#7d8696"
-TEAL = "#2b93b3"
-STATUS_NAMES = (*(f"{SYMBOLS[status]} {LABELS[status]}" for status in CHECKED), f"{DOUBTFUL_SYMBOL} {DOUBTFUL_LABEL}")
+GREEN, _, ORANGE, RED, PURPLE = COLOURS.values()
+BLUE, GREY = "#4c7fea", "#7d8696"
 _FONT = 12.5
+_FRAME = ({"kind": "plot"}, {"kind": "rule"})
+_ALT = "Claims by score, coloured by status"
+_DIAL = "(dial || {})"  # see `dial.js`; a chart may be drawn before the slider has set it
+_BAR_FIELDS = pa.schema(
+    [(name, pa.string()) for name in ("kind", "name", "symbol", "says")]
+    + [(name, pa.float64()) for name in ("bin", "x", "x2", "middle", "bottom", "top", "above", "upto")]
+)
 
 
 def position(scores: ArrayLike, scorer: str) -> NDArray[np.float64]:
@@ -32,18 +38,18 @@ def position(scores: ArrayLike, scorer: str) -> NDArray[np.float64]:
 
 
 def bins_of(scores: ArrayLike, scorer: str) -> NDArray[np.int64]:
-    return np.minimum(position(scores, scorer) * BINS + 1e-6, BINS - 1).astype(np.int64)
+    return np.minimum(position(scores, scorer) * BARS + 1e-6, BARS - 1).astype(np.int64)
 
 
 def bin_range(number: int, scorer: str) -> str:
     steps = find_scorer(scorer).scale.steps
-    low, high = np.interp([number / BINS, (number + 1) / BINS], np.linspace(0, 1, len(steps)), steps)
+    low, high = np.interp([number / BARS, (number + 1) / BARS], np.linspace(0, 1, len(steps)), steps)
     return f"{low:.3g} to {high:.3g}"
 
 
 @lru_cache
 def _bin_ranges(scorer: str) -> list[str]:
-    return [bin_range(number, scorer) for number in range(BINS)]
+    return [bin_range(number, scorer) for number in range(BARS)]
 
 
 class Plot(NamedTuple):
@@ -56,28 +62,36 @@ class Plot(NamedTuple):
 def status_chart(
     plot: Plot, statuses: ArrayLike, doubtful: ArrayLike, settings: Settings, key: str, height: int
 ) -> None:
-    """Claims by score, stacked by status. `picked_bins(key)` gives the bars that were clicked.
-
-    The threshold is drawn only among the scores that it applies to.
-    """
+    """Claims by score, stacked by status, at the threshold in force. `picked_bins(key)` gives the bars clicked."""
     scores, scorer = plot
-    counts = np.zeros((BINS, len(STATUS_NAMES)), dtype=int)
+    looks = [LOOKS[name] for name in (*CHECKED, DOUBTFUL)]
+    counts = np.zeros((BARS, len(looks)), dtype=int)
     np.add.at(counts, (bins_of(scores, scorer), np.where(doubtful, len(CHECKED), statuses).astype(int)), 1)
-    tops, tallest = counts.cumsum(axis=1), counts.sum(axis=1).max()
-    rows = [
-        _bar(number, scorer, STATUS_NAMES[status], tops[number, status] - counts[number, status], tops[number, status])
-        | {
-            "value": counts[number, status],
-            "symbol": STATUS_NAMES[status][0] if counts[number, status] > 22 / height * tallest else "",
-        }
-        for number, status in zip(*counts.nonzero(), strict=True)
-    ]
-    rule = dict.fromkeys(rows[0] if rows else ()) | _rule(settings.cut, scorer)
-    rule["kind"] = rule["kind"] if scorer == settings.scorer else "none"
-    data = pa.Table.from_pylist([rule, *rows])  # a DataFrame would add a third to the time of a rerun
-    st.vega_lite_chart(
-        data, _status_spec(scorer), height=height, key=key, on_select="rerun", alt="Claims by score, coloured by status"
-    )
+    bars = {n: [Stage(BELOW_ALL, Counter(dict(zip(looks, row, strict=True))))] for n, row in enumerate(counts.tolist())}
+    data = _bar_rows(bars, scorer, with_rule=scorer == settings.scorer)
+    st.vega_lite_chart(data, _status_spec(scorer, False), height=height, key=key, on_select="rerun", alt=_ALT)
+
+
+def live_chart(sweep: Sweep, scorer: str, *, with_rule: bool) -> None:
+    """The same with its bars at every threshold, so that it follows the slider in the browser."""
+    data = _bar_rows({number: list(bar.stages()) for number, bar in sweep.bars.items()}, scorer, with_rule=with_rule)
+    st.vega_lite_chart(data, _status_spec(scorer, True), height="stretch", alt=_ALT)
+
+
+def _bar_rows(bars: Mapping[int, list[Stage[Counter[Look]]]], scorer: str, *, with_rule: bool) -> pa.Table:
+    """The threshold is drawn only among the scores that it applies to."""
+    rows: list[dict[str, Any]] = list(_FRAME[: 1 + with_rule])
+    tallest = max((stages[0].value.total() for stages in bars.values()), default=0)
+    for number, stages in bars.items():
+        for (above, counts), upto in zip(stages, [*(stage.above for stage in stages[1:]), 1], strict=True):
+            top, span, shown = 0, {"above": above, "upto": upto}, [look for look in CHARTED if counts[look]]
+            for look in shown:
+                symbol = look.symbol * (counts[look] > tallest / 5)
+                rows.append(_bar(number, look.label, top, top := top + counts[look]) | span | {"symbol": symbol})
+            parts = ", ".join(f"{counts[look]:,} {look.label}" for look in shown)
+            says = f"{counted(top, 'claim')} from {_bin_ranges(scorer)[number]}: {parts}"
+            rows += [_bar(number, "", 0, top) | span | {"kind": "column", "says": says}] * bool(top)
+    return pa.Table.from_pylist(rows, _BAR_FIELDS)  # a DataFrame would add a third to the time of a rerun
 
 
 def picked_bins(key: str) -> list[int]:
@@ -88,21 +102,17 @@ def picked_bins(key: str) -> list[int]:
     ]
 
 
-def overlay_chart(
-    series: Mapping[str, ArrayLike], colours: Sequence[str], scorer: str, threshold: float, unit: str, height: int
-) -> None:
+def overlay_chart(series: Mapping[str, ArrayLike], colours: Sequence[str], scorer: str, unit: str, height: int) -> None:
     """Two distributions over each other, each as shares of its own total. The first is filled, the second outlined."""
     rows = []
     for name, scores in series.items():
-        counts = np.bincount(bins_of(scores, scorer), minlength=BINS)
+        counts = np.bincount(bins_of(scores, scorer), minlength=BARS)
         rows += [
-            _bar(n, scorer, name, 0, counts[n] / counts.sum()) | {"value": counts[n]}
+            _bar(n, name, 0, counts[n] / counts.sum()) | {"value": counts[n], "range": _bin_ranges(scorer)[n]}
             for n in counts.nonzero()[0].tolist()
         ]
     spec = _overlay_spec(scorer, tuple(series), tuple(colours), unit)
-    st.vega_lite_chart(
-        pd.DataFrame([*rows, _rule(threshold, scorer)]), spec, height=height, alt=f"Scores of {' and '.join(series)}"
-    )
+    st.vega_lite_chart(pd.DataFrame([*rows, *_FRAME]), spec, height=height, alt=f"Scores of {' and '.join(series)}")
 
 
 def lines_chart(
@@ -110,7 +120,6 @@ def lines_chart(
     colours: Sequence[str],
     readouts: Sequence[str],
     scorer: str,
-    threshold: float,
     height: int,
 ) -> None:
     """Shares at every threshold, with a read-out that follows the pointer."""
@@ -119,7 +128,7 @@ def lines_chart(
         pd.DataFrame({"kind": "line", "x": places, "top": np.asarray(shares), "name": name, "says": readouts})
         for name, shares in series.items()
     ]
-    data = pd.concat([*frames, pd.DataFrame([_rule(threshold, scorer)])], ignore_index=True)
+    data = pd.concat([*frames, pd.DataFrame(_FRAME)], ignore_index=True)
     st.vega_lite_chart(
         data,
         _lines_spec(scorer, tuple(series), tuple(colours)),
@@ -128,28 +137,16 @@ def lines_chart(
     )
 
 
-def _bar(number: int, scorer: str, name: str, bottom: float, top: float) -> dict[str, Any]:
-    edges = {"x": (number + 0.05) / BINS, "x2": (number + 0.95) / BINS, "middle": (number + 0.5) / BINS}
-    return {
-        "kind": "bar",
-        "bin": number,
-        **edges,
-        "bottom": bottom,
-        "top": top,
-        "name": name,
-        "range": _bin_ranges(scorer)[number],
-    }
-
-
-def _rule(threshold: float, scorer: str) -> dict[str, Any]:
-    return {"kind": "rule", "x": float(position(threshold, scorer)), "says": f"Threshold {threshold:g}"}
+def _bar(number: int, name: str, bottom: float, top: float) -> dict[str, Any]:
+    edges = {"x": (number + 0.05) / BARS, "x2": (number + 0.95) / BARS, "middle": (number + 0.5) / BARS}
+    return {"kind": "bar", "bin": number, **edges, "bottom": bottom, "top": top, "name": name}
 
 
 def _x(scorer: str, title: str) -> alt.X:
     ticks = find_scorer(scorer).scale.ticks
     places = [round(place, 6) for place in position(ticks, scorer).tolist()]
     labels = f"{json.dumps([f'{tick:g}' for tick in ticks])}[indexof({json.dumps(places)}, datum.value)]"
-    axis = alt.Axis(values=places, labelExpr=labels, grid=False, titlePadding=6, labelFlush=False)
+    axis = alt.Axis(values=places, labelExpr=labels, grid=False, titlePadding=4, labelPadding=1, labelFlush=False)
     return alt.X("x:Q", title=title, scale=alt.Scale(domain=[0, 1], nice=False), axis=axis)
 
 
@@ -162,21 +159,29 @@ def _colour(names: Sequence[str], colours: Sequence[str], *, legend: bool = True
     return alt.Color("name:N", scale=alt.Scale(domain=list(names), range=list(colours)), legend=shown)
 
 
-def _layer(kind: str) -> alt.Chart:
-    return alt.Chart().transform_filter(f"datum.kind == '{kind}'")
+def _layer(kind: str, name: str | None = None) -> alt.Chart:
+    """`dial.js` finds the layers `plot`, `handle` and `columns` by their names."""
+    chart = alt.Chart(name=name) if name else alt.Chart()
+    return chart.transform_filter(f"datum.kind == '{kind}'")
 
 
-def _finish(layers: Sequence[Any], x: alt.X, *, labelled: bool = True) -> dict[str, Any]:
-    rule = _layer("rule").encode(x=x)
-    marks = [rule.mark_rule(strokeDash=[5, 4], strokeWidth=2, color=BLUE)]
-    if labelled:
-        align = alt.ExprRef("datum.x > 0.9 ? 'right' : datum.x < 0.1 ? 'left' : 'center'")
-        marks.append(
-            rule.mark_text(align=align, baseline="bottom", y=-3, fontSize=13, fontWeight=600, color=BLUE).encode(
-                text="says:N"
-            )
-        )
-    chart = alt.layer(*layers, *marks, data=alt.NamedData("rows")).configure_axis(labelFontSize=_FONT, titleFontSize=13)
+def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
+    def rule(name: str | None = None) -> alt.Chart:
+        layer = _layer("rule", name).transform_filter(f"isValid({_DIAL}.place)")
+        return layer.transform_calculate(x=f"{_DIAL}.place", says=f"'Threshold ' + {_DIAL}.says").encode(x=x)
+
+    plot = _layer("plot", "plot").transform_calculate(x="0", x2="1").mark_rect(opacity=0, aria=False)
+    align = alt.ExprRef("datum.x > 0.9 ? 'right' : datum.x < 0.1 ? 'left' : 'center'")
+    marks = [
+        rule().mark_rule(strokeDash=[5, 4], strokeWidth=2, color=BLUE),
+        rule()
+        .mark_text(align=align, baseline="bottom", y=-3, fontSize=13, fontWeight=600, color=BLUE)
+        .encode(text="says:N"),
+        rule("handle").mark_rule(strokeWidth=16, y=-18, y2="height", opacity=0, cursor="ew-resize", aria=False),
+    ]
+    dial = alt.param(name="dial", value={}, bind=alt.BindDirect(element="body", event="g-dial"))
+    chart = alt.layer(plot.encode(x=x, x2="x2:Q"), *layers, *marks, data=alt.NamedData("rows")).add_params(dial)
+    chart = chart.configure_axis(labelFontSize=_FONT, titleFontSize=13)
     spec: dict[str, Any] = chart.to_dict()
     del spec["data"]  # Streamlit supplies it
     spec["config"].pop("view", None)
@@ -184,25 +189,32 @@ def _finish(layers: Sequence[Any], x: alt.X, *, labelled: bool = True) -> dict[s
 
 
 @lru_cache
-def _status_spec(scorer: str) -> dict[str, Any]:
+def _status_spec(scorer: str, live: bool) -> dict[str, Any]:
+    """A `live` chart's bars are picked on the dial, and another's by a selection that Python hears."""
     x = _x(scorer, find_scorer(scorer).measure)
-    picked = alt.selection_point(name="picked", fields=["bin"])
     y = alt.Y("top:Q", title="Claims", axis=alt.Axis(tickMinStep=1, tickCount=3, format=",d"))
-    tooltip = [
-        alt.Tooltip("name:N", title="Status"),
-        alt.Tooltip("range:N", title="Score"),
-        alt.Tooltip("value:Q", title="Claims"),
-    ]
-    bars = _layer("bar").mark_rect(cursor="pointer").encode(
-        x=x, x2="x2:Q", y=y, y2="bottom:Q", tooltip=tooltip,
-        color=_colour(STATUS_NAMES, (GREEN, ORANGE, RED, PURPLE, TEAL), legend=False),
-        opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.3)),
+    picked = alt.selection_point(name="picked", fields=["bin"])
+
+    def now(kind: str, name: str | None = None) -> alt.Chart:
+        threshold = f"({_DIAL}.threshold || 0)"
+        return _layer(kind, name).transform_filter(f"datum.above < {threshold} && {threshold} <= datum.upto")
+
+    is_picked = alt.when(f"!isValid({_DIAL}.picked) || {_DIAL}.picked == datum.bin" if live else picked)
+    bars = now("bar").mark_rect().encode(
+        x=x, x2="x2:Q", y=y, y2="bottom:Q", opacity=is_picked.then(alt.value(1)).otherwise(alt.value(0.3)),
+        color=_colour([look.label for look in CHARTED], list(COLOURS.values()), legend=False),
     )  # fmt: skip
-    symbols = _layer("bar").transform_calculate(x="datum.middle", top="(datum.top + datum.bottom) / 2")
-    symbols = symbols.mark_text(color="white", fontWeight=700, fontSize=12).encode(
-        x=x, y=y, text="symbol:N", tooltip=tooltip
+    symbols = now("bar").transform_calculate(x="datum.middle", top="(datum.top + datum.bottom) / 2")
+    symbols = symbols.mark_text(color="white", fontWeight=700, fontSize=12, aria=False).encode(
+        x=x, y=y, text="symbol:N"
     )
-    return _finish([bars.add_params(picked), symbols], x)
+    lit = now("column", "lit").transform_filter(f"{_DIAL}.pointed === datum.bin || {_DIAL}.lit === datum.bin")
+    lit = lit.mark_rect(fillOpacity=0, stroke=BLUE, strokeWidth=3, aria=False).encode(
+        x=x, x2="x2:Q", y=y, y2="bottom:Q"
+    )
+    columns = now("column", "columns").mark_rect(opacity=0, cursor="pointer")  # so that a small bar can be clicked
+    columns = columns.encode(x=x, x2="x2:Q", tooltip="says:N", description="says:N")
+    return _finish([bars, symbols, *([lit, columns] if live else [columns.add_params(picked)])], x)
 
 
 @lru_cache

@@ -1,7 +1,7 @@
 """The scorer, threshold and options that head every page."""
 
-import datetime as dt
 import os
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,24 +9,31 @@ from streamlit.delta_generator import DeltaGenerator
 from grounding.errors import StoreError
 from grounding.models import disk
 from grounding.models.chat import MODEL_VARIABLE
-from grounding.scorers.registry import DEFAULT_SCORER, EVEN, SCORERS, Option, find_scorer
+from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option, find_scorer
 from grounding.settings import Settings
+from grounding.ui.components.slider import show_slider
 from grounding.ui.components.widgets import bound, show_error
+from grounding.ui.state.address import EARLIEST, LATEST, MOST_SOURCES
 from grounding.ui.state.session import Session, session
 
 
-def show_controls() -> tuple[DeltaGenerator, Settings]:
-    """Draw the controls. The first column is left to the page, to choose what is checked."""
+class Controls(NamedTuple):
+    """The page fills two of the columns: with the choice of what is checked, and with the Share menu."""
+
+    subject: DeltaGenerator
+    share: DeltaGenerator
+    settings: Settings
+
+
+def show_controls(*, eager: bool = True) -> Controls:
     now = session()
-    widths = [3, 2.6, *([2.2, 2.2] if now.takes(Option.SIMILARITY) else [4.4]), 1.7]
-    subject, scorer, *sliders, options = st.columns(widths, vertical_alignment="bottom", gap="small")
+    with st.container(key="controls"):
+        widths = [3.9, 2.2, *([2, 1.5] if now.takes(Option.SIMILARITY) else [3.5]), 1.15, 1.05]
+        subject, scorer, *sliders, options, share = st.columns(widths, vertical_alignment="bottom", gap="small")
     listed = [name for name in now.choices if find_scorer(name).is_plain or name == now.scorer]
     scorer.selectbox("Scorer", listed, format_func=_label, **bound(now, "scorer"))
-    steps, tie = find_scorer(now.scorer).scale.steps, bound(now.choice, "threshold", f"threshold-{now.scorer}")
-    if steps != EVEN.steps:
-        sliders[0].select_slider("Threshold", sorted({*steps, now.choice.threshold}), format_func="{:g}".format, **tie)
-    else:
-        sliders[0].slider("Threshold", 0.0, 1.0, step=0.01, **tie)
+    with sliders[0]:
+        show_slider(now, eager=eager)
     if now.takes(Option.SIMILARITY):
         sliders[1].slider("Word similarity", 0.0, 1.0, step=0.01, **bound(now, "similarity"))
     other_model = now.choice.model and not now.takes(Option.SERVER)  # a judge always has one
@@ -37,7 +44,7 @@ def show_controls() -> tuple[DeltaGenerator, Settings]:
     if menu.open:
         with menu:
             _options(now)
-    return subject, now.settings()
+    return Controls(subject, share, now.settings())
 
 
 def _label(name: str) -> str:
@@ -70,11 +77,11 @@ def _options(now: Session) -> None:
     )
     if now.scorer != DEFAULT_SCORER:
         st.toggle("Chart word overlap instead of the score", **bound(now, "word_chart"))
-    st.number_input("Independent sources required", 1, 10, **bound(now, "min_sources"))
+    st.number_input("Independent sources required", 1, MOST_SOURCES, **bound(now, "min_sources"))
     st.date_input(
         "Check as of (leaves out later sources)",
-        min_value=dt.date(1900, 1, 1),
-        max_value=dt.date(2200, 1, 1),
+        min_value=EARLIEST,
+        max_value=LATEST,
         value=None,
         **bound(now, "as_of"),
     )

@@ -1,147 +1,85 @@
-"""The editor for the answer, the question and the chunks."""
+"""Inspect's two panes, in which the answer and its sources are read and edited."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from grounding.errors import InputError
-from grounding.exports.explanations import counted
-from grounding.files.chunk_values import split_pasted
-from grounding.files.documents import KINDS, read_document
-from grounding.files.opening import InputFile
-from grounding.report import Chunk
-from grounding.ui.components.widgets import show_text
-from grounding.ui.state.desk import Desk
-from grounding.ui.state.session import kept
+from grounding.exports import view
+from grounding.exports.view.sources import evidence_body, evidence_marks
+from grounding.exports.view.sweep import Stage, Sweep, stepped
+from grounding.repair.citing import may_be_cited
+from grounding.report import Claim
+from grounding.ui.components.assets import component
+from grounding.ui.components.current import Current
+from grounding.ui.state import changes
+from grounding.ui.state.desk import OWN_TEXT, Desk
+from grounding.ui.state.draft import Text
 
-_PER_PAGE = 8
-
-
-def show_editor(desk: Desk) -> None:
-    left, right = st.columns([6, 5])
-    key = f"{desk.name}-{desk.revision}"
-    with left:
-        st.text_input(
-            "Question (optional)",
-            desk.text.question,
-            key=f"question-{key}",
-            on_change=_typed,
-            args=(desk, "question", f"question-{key}"),
-        )
-        placeholder = "Paste the answer. [1] cites the first source."
-        st.text_area(
-            "Answer",
-            desk.text.answer,
-            height=220,
-            placeholder=placeholder,
-            key=f"answer-{key}",
-            on_change=_typed,
-            args=(desk, "answer", f"answer-{key}"),
-        )
-        with st.container(horizontal=True):
-            st.button("Check", type="primary")  # leaving a field is what sends it
-            st.button("Undo", key="undo-edit", disabled=not desk.can_undo, on_click=desk.undo)
-    with right:
-        _chunks(desk, key)
-        with st.container(horizontal=True):
-            st.button("Add a source", on_click=_add_empty, args=(desk,))
-            with st.popover("Paste many"):
-                st.text_area(
-                    "Sources apart by blank lines or ---, numbered [1] [2], or as a JSON list",
-                    key="pasted",
-                    height=200,
-                    width=460,
-                    persist_state="session",
-                )
-                st.button("Add these sources", on_click=_paste, args=(desk,))
-            with st.popover("Add documents"):
-                uploads = f"documents-{key}"
-                st.file_uploader(
-                    KINDS,
-                    accept_multiple_files=True,
-                    key=uploads,
-                    on_change=_upload,
-                    args=(desk, uploads),
-                )
-        for message in _messages():
-            show_text(message, "notice", "alert")
+_component = component("panes", "draft", "fields", "editor")
+_KEY = "editor"
 
 
-def _messages() -> list[str]:
-    return kept("editor-messages", list)
+def claim_ids(claims: Sequence[Claim]) -> list[str]:
+    """Names that outlast typing elsewhere in the answer: each claim's text, and which of its kind it is."""
+    seen: Counter[str] = Counter()
+    ids = []
+    for claim in claims:
+        ids.append(f"{zlib.crc32(claim.text.encode('utf-8', 'surrogatepass')):x}-{seen[claim.text]}")
+        seen[claim.text] += 1
+    return ids
 
 
-def _chunks(desk: Desk, key: str) -> None:
-    chunks, first = desk.text.chunks, 0
-    if len(chunks) > _PER_PAGE:
-        starts = range(0, len(chunks), _PER_PAGE)
-        if st.session_state.get("chunk-page") not in starts:
-            st.session_state["chunk-page"] = 0
-        first = st.selectbox(
-            "Sources",
-            starts,
-            format_func=lambda i: f"{i + 1} to {min(i + _PER_PAGE, len(chunks))} of {len(chunks)}",
-            key="chunk-page",
-        )
-    for place, chunk in list(enumerate(chunks))[first : first + _PER_PAGE]:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            field = f"chunk-{place}-{key}"
-            st.text_area(
-                f"Source {place + 1}",
-                chunk.text,
-                height=92,
-                key=field,
-                on_change=_typed_chunk,
-                args=(desk, place, field),
-            )
-            st.button("Remove", key=f"remove-{field}", type="tertiary", on_click=_remove, args=(desk, place))
+def draw(shown: Current, sweep: Sweep, bar_of: Callable[[Claim], int]) -> dict[str, Any]:
+    """All that the panes show of a report, at every threshold."""
+    report, ids = shown.report, claim_ids(shown.report.claims)
+
+    def mend_button(number: int, claim: Claim) -> str:
+        if not shown.is_final or not (claim.flagged or may_be_cited(claim)):
+            return ""
+        name, says, style = ("Mend", "Mend", "") if claim.flagged else ("Cite", "Cite for", " g-more")
+        label = f'aria-label="{says} claim {number + 1}"'
+        return f'<button class="g-action{style}" data-action="mend:{ids[number]}" {label}>{name}</button>'
+
+    answer = view.AnswerView(report, mend_button, live=True, editable=True, unscored=shown.unscored, bar_of=bar_of)
+    counts = (Stage(above, view.status_counts(some)) for above, some in sweep.claims.stages())
+    return {
+        "counts": stepped(counts, report.threshold),
+        "answer": answer.body(),
+        "sources": evidence_body(report, with_raw=False),
+        "ranges": [[claim.start, claim.end] for claim in report.claims],
+        "evidence": [[link, style, e.chunk, e.start, e.end] for e, link, style in evidence_marks(report)],
+    }
 
 
-def _typed(desk: Desk, name: str, key: str) -> None:
-    desk.typed(replace(desk.text, **{name: st.session_state[key]}))
+def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
+    """Without a report, the text can still be edited."""
 
+    def hear() -> None:
+        if said := st.session_state[_KEY].get("draft"):
+            asked = {
+                one["id"]: partial(changes.rearrange, key=one["key"], action=one["action"]) for one in said["asked"]
+            }
+            desk.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
+            desk.notices = []
 
-def _typed_chunk(desk: Desk, place: int, key: str) -> None:
-    chunks = list(desk.text.chunks)
-    chunks[place] = replace(chunks[place], text=st.session_state[key])
-    desk.typed(replace(desk.text, chunks=tuple(chunks)))
+    def act() -> None:
+        desk.dialog = st.session_state[_KEY].get("action") or desk.dialog
 
-
-def _add_empty(desk: Desk) -> None:
-    st.session_state["chunk-page"] = len(desk.text.chunks) // _PER_PAGE * _PER_PAGE
-    desk.change(replace(desk.text, chunks=(*desk.text.chunks, Chunk(""))))
-
-
-def _remove(desk: Desk, place: int) -> None:
-    chunks = desk.text.chunks
-    moved = " Later sources moved up by one; the answer's markers did not." if place + 1 < len(chunks) else ""
-    desk.change(replace(desk.text, chunks=chunks[:place] + chunks[place + 1 :]), f"Removed source {place + 1}.{moved}")
-
-
-def _add(desk: Desk, added: Iterable[Chunk]) -> None:
-    chunks, added = list(desk.text.chunks), list(added)
-    while chunks and not chunks[-1].text.strip():
-        chunks.pop()
-    if added:
-        desk.change(replace(desk.text, chunks=(*chunks, *added)), f"Added {counted(len(added), 'source')}.")
-
-
-def _paste(desk: Desk) -> None:
-    _messages().clear()
-    try:
-        _add(desk, split_pasted(st.session_state["pasted"]))
-        st.session_state["pasted"] = ""
-    except InputError as error:
-        _messages().append(f"Nothing was added: {error}")
-
-
-def _upload(desk: Desk, key: str) -> None:
-    _messages().clear()
-    added: list[Chunk] = []
-    for upload in st.session_state[key]:
-        try:
-            added += read_document(InputFile(upload.name, upload.getvalue()), _messages().append)
-        except InputError as error:
-            _messages().append(str(error))
-    _add(desk, added)
+    draft = desk.draft
+    parts = zip(draft.text.keys, map(changes.parts_of, draft.text.chunks), strict=True)
+    data = {
+        "name": desk.name,
+        "isOwn": desk.name == OWN_TEXT,
+        "invitations": desk.invitations,
+        "lost": desk.lost_in_link if desk.name == desk.linked else "",
+        "original": draft.original.to_browser(),
+        "stamp": draft.stamp,
+        "offer": draft.offer,
+        "splits": {key: sum(bool(part.text) for part in some) for key, some in parts if some},
+        "drawn": drawn,
+    }
+    _component(key=_KEY, data=data, height="stretch", on_draft_change=hear, on_action_change=act)

@@ -1,5 +1,6 @@
 """Opening a file of answers in the app: upload it, and map its columns."""
 
+from functools import partial
 from itertools import islice
 
 import pandas as pd
@@ -14,12 +15,12 @@ from grounding.review.scored_file import ScoredFile
 from grounding.settings import Settings
 from grounding.ui.components.controls import show_controls
 from grounding.ui.components.file_progress import score_file
+from grounding.ui.components.sharing import show_share
 from grounding.ui.components.waiting import is_ready
 from grounding.ui.components.widgets import show_notices, show_text
 from grounding.ui.state.open_file import OpenFile
-from grounding.ui.state.session import session
+from grounding.ui.state.session import SAMPLES, session
 
-SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
 
 
@@ -135,13 +136,17 @@ def start_page(invitation: str, *slots: str, in_part: bool = False) -> tuple[lis
     if any(getattr(session(), slot) is None for slot in slots):
         with st.container(width=640):
             show_text(invitation, "headline")
+            if session().lost_file and not session().file:
+                show_text("A link cannot carry a file. Open it here, or ask its sender for the report.", "notice")
             show_choices(*slots)
         return None
-    subject, settings = show_controls()
+    subject, share, settings = show_controls()
     with subject:
         show_file_menu(*slots)
-    if not is_ready(settings):
-        return None
     prefixes = ("Before: ", "After: ") if len(slots) > 1 else ("",)
-    runs = [load_run(slot, settings, in_part, prefix) for slot, prefix in zip(slots, prefixes, strict=True)]
-    return ([run for run in runs if run], settings) if all(runs) else None
+    asked = zip(slots, prefixes, strict=True) if is_ready(settings) else ()
+    runs = [run for slot, prefix in asked if (run := load_run(slot, settings, in_part, prefix))]
+    is_scored, last = len(runs) == len(slots), getattr(session(), slots[-1])
+    with share:
+        show_share(partial(last.results, runs[-1], settings) if is_scored else None, settings, of_file=True)
+    return (runs, settings) if is_scored else None

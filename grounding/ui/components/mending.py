@@ -1,20 +1,20 @@
 """The dialog that previews and applies the repairs of one claim."""
 
-from dataclasses import replace
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from grounding.errors import GroundingError
 from grounding.models.defaults import WRITER_MODEL
-from grounding.repair.citing import may_be_cited
-from grounding.repair.edits import Edit, EditKind, apply_edits
+from grounding.repair.edits import Edit, EditKind
 from grounding.repair.rewriting import rewrite_claim
 from grounding.repair.suggestions import offer_edits, removal
 from grounding.report import Claim, Report
 from grounding.settings import Settings
 from grounding.ui.components.widgets import show_error, show_text
-from grounding.ui.state.desk import Desk
+from grounding.ui.state import changes
+from grounding.ui.state.desk import Desk, close_dialog
 
 _WORDS = {
     EditKind.NUMBER: ("Use the source's number", "Put in the source's number."),
@@ -26,20 +26,7 @@ _WORDS = {
 }
 
 
-def mend_button(number: int, claim: Claim) -> str:
-    if claim.flagged:
-        return (
-            f'<button class="g-action" data-action="mend:{number}" aria-label="Mend claim {number + 1}">Mend</button>'
-        )
-    if may_be_cited(claim):
-        return (
-            f'<button class="g-action g-more" data-action="mend:{number}" aria-label="Cite for claim '
-            f'{number + 1}">Cite</button>'
-        )
-    return ""
-
-
-@st.dialog("Mend this claim", width="medium")
+@st.dialog("Mend this claim", width="medium", on_dismiss=close_dialog)
 def show_repairs(desk: Desk, report: Report, claim: Claim, settings: Settings) -> None:
     try:
         edits = offer_edits(report, claim, settings)
@@ -95,5 +82,6 @@ def _offer(desk: Desk, report: Report, claim: Claim, edit: Edit) -> None:
     with st.container(border=True):
         st.html(f'<p class="g-message g-preview" dir="auto">{escape(before)}{changed}{escape(after)}</p>')
         if st.button(label, key=f"apply-{edit.kind}-{edit.start}-{edit.after}", type="primary"):
-            desk.change(replace(desk.text, answer=apply_edits(report.answer, [edit])), done)
+            desk.draft.change(partial(changes.mend, answer=report.answer, edit=edit, says=done))
+            desk.dialog = None
             st.rerun()

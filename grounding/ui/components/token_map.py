@@ -11,7 +11,7 @@ from grounding.scorers.bertscore import GroundedScore, Token, grounded_score
 from grounding.settings import Settings
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.widgets import show_text
-from grounding.ui.state.desk import Text
+from grounding.ui.state.draft import Text
 
 
 @st.cache_resource(max_entries=4, show_spinner="Comparing tokens")
@@ -40,7 +40,7 @@ def show_token_map(text: Text, settings: Settings) -> None:
     )
     marks = [(token.match, str(number), "g-evidence") for number, token in enumerate(score.tokens) if token.match]
     marks += [(place, "", "g-unused") for place in score.unused] if unused else []
-    panes = [view.pane("Answer, word by word", body, "answer", readout), view.sources_pane(text.chunks, marks, {})]
+    panes = [view.pane("Answer, word by word", body, "answer", readout), view.sources_pane(text.chunks, marks)]
     show_panel("token-map", panes, subject=hash(text), height="340px")
 
 

@@ -53,7 +53,7 @@ def compare_page() -> None:
                 show_text(note, "quiet")
     with right:
         series = {"Before": before.limits.clip(0), "After": after.limits.clip(0)}
-        charts.overlay_chart(series, (charts.GREY, charts.PURPLE), settings.scorer, settings.cut, "claim", 200)
+        charts.overlay_chart(series, (charts.GREY, charts.PURPLE), settings.scorer, "claim", 200)
         show_text("A wrong number, a contradiction or a missing source is drawn at 0.", "quiet")
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = st.segmented_control(

@@ -1,16 +1,14 @@
 """Review: a file of answers, worst first, with one key a verdict."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 from html import escape
 
 import numpy as np
 import streamlit as st
 
-from grounding.batch import Result, check_cases
 from grounding.exports import view
-from grounding.exports.explanations import DOUBTFUL, LABELS, counted
+from grounding.exports.explanations import DOUBTFUL, LABELS, counted, looks
 from grounding.report import Claim
 from grounding.review.queue import Queue
 from grounding.review.scored_file import CHECKED, ScoredFile
@@ -23,7 +21,6 @@ from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.verdicts_menu import saved_verdicts, show_verdicts_menu
 from grounding.ui.components.widgets import bound, show_error, show_text
-from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.review_progress import ReviewProgress
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
@@ -60,21 +57,14 @@ def review_page() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _filters(run, mine)
         show_verdicts_menu(verdicts)
-        show_downloads(partial(_all_results, run, session().file, settings), settings)
+        file = session().file
+        assert file is not None
+        show_downloads(partial(file.results, run, settings), settings)
     if mine.row is None:
         show_text("No answer matches these filters.", "notice")
         return
     _verdict_bar(run, queue, mine, done, settings.cut)
     _answer(run, queue, mine, mine.row, judged, done, settings.cut)
-
-
-def _all_results(run: ScoredFile, file: OpenFile | None, settings: Settings) -> list[Result]:
-    """An answer that is not scored yet is an error, so that a download never passes for the whole file."""
-    waiting = (
-        replace(case, error=f"{case.place}: not scored yet.")
-        for case in (file.cases if file else [])[len(run.results) :]
-    )
-    return [*(run.at(row, settings.cut) for row in range(len(run.results))), *check_cases(list(waiting), settings)]
 
 
 def _reviewing(verdicts: dict[str, list[Verdict]]) -> ReviewProgress:
@@ -97,7 +87,7 @@ def _overview(run: ScoredFile, settings: Settings, plot: charts.Plot, chart: str
             f"and {claims:,} of {counted(len(run.limits), 'claim')} ({claims / max(1, len(run.limits)):.0%})",
             "lead",
         )
-        st.html(view.status_counts(run.counts(settings.cut), int(doubtful.sum())))
+        st.html(view.status_counts(looks(run.counts(settings.cut), int(doubtful.sum()))))
     with right:
         charts.status_chart(plot, run.statuses(settings.cut), doubtful, settings, chart, 125)
 

@@ -106,7 +106,7 @@ def _show_flagged(run: ScoredFile, settings: Settings) -> None:
         "Claims flagged": claims.searchsorted(steps) / max(1, len(claims)),
     }
     charts.lines_chart(
-        series, (charts.PURPLE, charts.ORANGE), list(map(sentence, steps)), settings.scorer, settings.cut, _HEIGHT - 40
+        series, (charts.PURPLE, charts.ORANGE), list(map(sentence, steps)), settings.scorer, _HEIGHT - 40
     )
     show_text(
         "To see errors caught against false alarms, give some verdicts on the Review page, or open a labelled file.",
@@ -120,7 +120,7 @@ def _show_costs(labelled: _Labelled, settings: Settings) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         scores = {f"Good {unit}s": np.maximum(curve.good, 0), f"Bad {unit}s": np.maximum(curve.bad, 0)}
-        charts.overlay_chart(scores, (charts.GREEN, charts.RED), settings.scorer, settings.cut, unit, _HEIGHT)
+        charts.overlay_chart(scores, (charts.GREEN, charts.RED), settings.scorer, unit, _HEIGHT)
     with right:
         outcomes = [curve.at(step) for step in steps]
         series = {
@@ -128,7 +128,7 @@ def _show_costs(labelled: _Labelled, settings: Settings) -> None:
             "False alarms among good ones": [o.false_alarm_rate for o in outcomes],
         }
         readouts = [outcome.sentence(step, unit) for step, outcome in zip(steps, outcomes, strict=True)]
-        charts.lines_chart(series, (charts.GREEN, charts.ORANGE), readouts, settings.scorer, settings.cut, _HEIGHT)
+        charts.lines_chart(series, (charts.GREEN, charts.ORANGE), readouts, settings.scorer, _HEIGHT)
     show_text(
         "A wrong number, an opposite word or a missing source is flagged at every threshold, so it is drawn at 0.",
         "quiet",
@@ -209,11 +209,7 @@ def _show_either_side(run: ScoredFile, threshold: float) -> None:
     line = int(run.limits[ordered].searchsorted(threshold))
 
     def side(title: str, places: Sequence[int]) -> str:
-        items = "".join(
-            view.claim_item(None, report.claims[run.indexes[p]], report)
-            for p in places
-            for report in [run.at(run.rows[p], threshold).report]
-        )
+        items = "".join(view.AnswerView(run.at(run.rows[p], threshold).report).alone(run.indexes[p]) for p in places)
         return view.pane(title, f"<ol>{items}</ol>" if items else '<p class="g-note">None.</p>', "plain")
 
     panes = [

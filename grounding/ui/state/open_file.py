@@ -106,3 +106,8 @@ class OpenFile:
             part = ScoredFile(results)
             self._parts[settings] = time.monotonic(), part
         return part
+
+    def results(self, run: ScoredFile, settings: Settings) -> list[Result]:
+        """An answer that is not scored yet is an error, so that a download never passes for the whole file."""
+        waiting = [replace(case, error=f"{case.place}: not scored yet.") for case in self.cases[len(run.results) :]]
+        return [*(run.at(row, settings.cut) for row in range(len(run.results))), *check_cases(waiting, settings)]

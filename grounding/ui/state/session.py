@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -13,11 +13,14 @@ import streamlit as st
 from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
 from grounding.files.opening import InputFile
+from grounding.files.samples import sample
 from grounding.scorers.registry import SCORERS, Option, find_scorer
 from grounding.settings import Settings
+from grounding.ui.state.address import OPTIONS, read_address
 from grounding.ui.state.open_file import OpenFile
 
 T = TypeVar("T")
+SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}  # by the attribute that takes the file
 
 
 @dataclass
@@ -42,6 +45,10 @@ class Session:
     may_load: set[str] = field(default_factory=set)  # the models that are here, or may be downloaded
     file: OpenFile | None = None
     later_file: OpenFile | None = None
+    last_move: str = ""  # the slider's stamp
+    unusable: list[str] = field(default_factory=list)  # parts of the address that opened this tab
+    lost_file: bool = False  # whether that address was of someone's own file
+    usual: "Session | None" = None  # as the app starts, without an address
 
     @property
     def choice(self) -> Choice:
@@ -58,12 +65,14 @@ class Session:
             scorer, choice.threshold, model, self.similarity, weights, self.min_sources, self.as_of, disclaimers
         )
 
-    def keep_in_url(self) -> None:
-        wanted = {"scorer": self.scorer, "threshold": f"{self.choice.threshold:g}"}
-        if self.takes(Option.SIMILARITY):
-            wanted["similarity"] = f"{self.similarity:g}"
-        if st.query_params.to_dict() != wanted:
-            st.query_params.from_dict(wanted)
+    def changed_options(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != getattr(self.usual, name)}
+
+    def changed_models(self) -> dict[str, tuple[str, str]]:
+        """The model and weights of each scorer that has others than usual."""
+        usual = self.usual.choices if self.usual else self.choices
+        chosen = {name: (choice.model, choice.weights) for name, choice in self.choices.items()}
+        return {name: pair for name, pair in chosen.items() if pair != (usual[name].model, usual[name].weights)}
 
 
 def kept(name: str, make: Callable[[], T]) -> T:
@@ -79,25 +88,31 @@ def session() -> Session:
 
 
 def _start() -> Session:
-    """Settings come from the address, else the command's flags, else pyproject.toml, else the defaults.
-
-    The address can choose only among the scorers that the app already has, so a link never names code to import.
-    """
+    """Settings come from the address, else the command's flags, else pyproject.toml, else the defaults."""
     flags = {name: os.environ.get(f"GROUNDING_APP_{name.upper()}") or None for name in ("scorer", "model")}
     settings = settings_from(read_config(), **flags)
     started = Session(
         settings.scorer, settings.similarity, settings.min_sources, settings.as_of, "\n".join(settings.disclaimers)
     )
     started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
-    if st.query_params.get("scorer") in started.choices:
-        started.scorer = st.query_params["scorer"]
-    for owner, name in ((started.choice, "threshold"), (started, "similarity")):
-        with suppress(KeyError, ValueError):
-            if 0 <= (value := float(st.query_params[name])) <= 1:
-                setattr(owner, name, value)
-    if path := os.environ.get("GROUNDING_APP_FILE"):
+    started.usual = deepcopy(started)
+    _follow_address(started, st.query_params.to_dict())
+    if (path := os.environ.get("GROUNDING_APP_FILE")) and not started.file:
         try:
             started.file = OpenFile(InputFile(Path(path).name, Path(path).read_bytes()))
         except OSError as error:
             raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
     return started
+
+
+def _follow_address(started: Session, query: dict[str, str]) -> None:
+    if (scorer := query.get("scorer", started.scorer)) in started.choices:
+        started.scorer = scorer
+    else:
+        started.unusable.append(f"scorer={scorer}")
+    for name, value in read_address(query, started.unusable):
+        setattr(started.choice if name == "threshold" else started, name, value)
+    for slot, name in SAMPLES.items():
+        if query.get(slot) == "sample":
+            setattr(started, slot, OpenFile(sample(name), is_sample=True))
+        started.lost_file |= query.get(slot) == "own"

@@ -1,0 +1,20 @@
+const report = document.querySelector(".g-report");
+const chart = report.querySelector(".g-chart");
+let shownAt;
+
+listen(report, DIAL, () => {
+  const { threshold, place, says, lit, pointed, picked } = dial();
+  showBars(report, dial(), shownAt !== threshold && showThreshold(report, (shownAt = threshold)));
+  if (!chart) return;
+  chart.style.setProperty("--place", place);
+  chart.querySelector(".g-rule span").textContent = `Threshold ${says}`;
+  for (const bar of chart.querySelectorAll(".g-bar")) {
+    const number = Number(bar.dataset.column);
+    bar.classList.toggle("g-lit", number === (pointed ?? lit));
+    bar.classList.toggle("g-faded", number !== (picked ?? number));
+  }
+});
+for (const view of report.querySelectorAll(".g-view")) linkView(view, lightBar);
+report.querySelector(".g-all").onclick = () => turnDial({ picked: null });
+linkSlider(report.querySelector(".g-slider"));
+linkBars(report);

@@ -1,0 +1,114 @@
+"""What the view shows at every threshold of the slider, worked out here so that the browser only picks."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Generic, NamedTuple, TypeVar
+
+from grounding.exports.explanations import Look, look
+from grounding.report import AnswerStatus, Claim, Report
+from grounding.scorers.registry import find_scorer
+
+T = TypeVar("T")
+BELOW_ALL = -1.0
+
+
+class Stage(NamedTuple, Generic[T]):
+    """What holds at thresholds above a number, up to that of the next stage."""
+
+    above: float
+    value: T
+
+
+def steps_of(report: Report) -> Sequence[float]:
+    """The slider's thresholds, and the report's own."""
+    steps = find_scorer(report.scorer).scale.steps
+    return steps if report.threshold in steps else sorted([*steps, report.threshold])
+
+
+def turning_points(claims: Iterable[Claim], steps: Sequence[float]) -> list[Stage[float]]:
+    """A threshold for each run of steps over which the claims stay the same. Only their scores meet a threshold."""
+    scores = {score for claim in claims for score in (claim.score, *(one.score for one in claim.backing))}
+    firsts = sorted({bisect_right(steps, score) for score in scores} - {0, len(steps)})
+    return [Stage(BELOW_ALL, steps[0]), *(Stage(steps[first - 1], steps[first]) for first in firsts)]
+
+
+def stepped(stages: Iterable[Stage[str]], threshold: float) -> str:
+    """The element for this threshold, and after it a template from which `view.js` swaps in the others."""
+    distinct = [next(same) for _, same in groupby(stages, key=itemgetter(1))]
+    at = sum(stage.above < threshold for stage in distinct) - 1
+    shown = distinct[at].value
+    if len(distinct) == 1:
+        return shown
+    above = " ".join(repr(stage.above) for stage in distinct[1:])
+    others = "".join(stage.value for place, stage in enumerate(distinct) if place != at)
+    return f'{shown}<template data-above="{above}" data-at="{at}">{others}</template>'
+
+
+def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
+    """The lowest threshold that flags any claim is the one that can change the answer's status."""
+    steps = steps_of(report)
+    first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
+    later = [Stage(steps[first - 1], report.at(steps[first]).status)] if 0 < first < len(steps) else []
+    return [Stage(BELOW_ALL, report.at(steps[0]).status), *later]
+
+
+class Counted(Generic[T]):
+    """Counts at every threshold, held as their changes, so that a run of any length takes the same memory."""
+
+    def __init__(self) -> None:
+        self._changes: Counter[tuple[float, T]] = Counter()
+
+    def add(self, stages: Iterable[Stage[T]]) -> None:
+        before = None
+        for above, value in stages:
+            if value != before:
+                self._changes.update({(above, value): 1} | ({} if before is None else {(above, before): -1}))
+            before = value
+
+    def merge(self, other: "Counted[T]") -> None:
+        self._changes.update(other._changes)
+
+    def at(self, threshold: float) -> Counter[T]:
+        return [stage.value for stage in self.stages() if stage.above < threshold][-1]
+
+    def stages(self) -> Iterator[Stage[Counter[T]]]:
+        counts: Counter[T] = Counter()
+        if not self._changes:
+            yield Stage(BELOW_ALL, counts)
+        for above, changes in groupby(sorted(self._changes.items()), key=lambda item: item[0][0]):
+            counts.update({value: change for (_, value), change in changes})
+            yield Stage(above, +counts)
+
+
+class Sweep:
+    """The counts and the chart of any number of answers."""
+
+    def __init__(self) -> None:
+        self.answers: Counted[AnswerStatus] = Counted()
+        self.claims: Counted[Look] = Counted()
+        self.bars: dict[int, Counted[Look]] = {}
+
+    def add(
+        self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Look] | None = None
+    ) -> None:
+        """A claim that is `waiting` for its score is counted as that, and is in no bar."""
+        steps, scale = steps_of(report), find_scorer(report.scorer).scale
+        self.answers.add(answer_stages(report))
+        for number, claim in enumerate(report.claims):
+            if waiting and number in waiting:
+                self.claims.add([Stage(BELOW_ALL, waiting[number])])
+                continue
+            points = turning_points([claim], steps)
+            looks = [Stage(above, look(claim.at(threshold, report.min_sources))) for above, threshold in points]
+            self.claims.add(looks)
+            if claim.reason is None:
+                self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(looks)
+
+    def merge(self, other: "Sweep") -> None:
+        self.answers.merge(other.answers)
+        self.claims.merge(other.claims)
+        for number, bar in other.bars.items():
+            self.bars.setdefault(number, Counted()).merge(bar)

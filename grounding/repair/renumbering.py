@@ -1,0 +1,38 @@
+"""An answer's markers after its chunks have been removed or moved, so that each still names the same text."""
+
+import re
+from collections.abc import Sequence
+
+from grounding.repair.edits import Edit, EditKind, edit_at
+from grounding.report import Chunk
+from grounding.text.markers import Marker, read_markers
+
+_NUMBERS = re.compile(r"\d+(?:(?: ?(?:[,;，、&–—-]|,? and) ?)\d+)*")
+_FROM_ZERO = re.compile(r"(?i)\[ID:")
+
+
+def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list[Edit]:
+    """`order` lists the old numbers of the chunks that stay. A marker that is left with no chunk is taken out."""
+    kept, new = [chunks[number - 1] for number in order], {old: place for place, old in enumerate(order, 1)}
+    unedited = {marker.start: marker.cites for marker in read_markers(answer, kept)}
+    edits: list[Edit] = []
+    for marker in read_markers(answer, chunks):
+        wanted = tuple(new.get(n, n) for n in marker.cites if n in new or not 1 <= n <= len(chunks))
+        if set(unedited.get(marker.start, ())) == set(wanted):
+            continue
+        start, written = marker.start, _rewritten(answer, marker, wanted, kept) if wanted else ""
+        if not written and answer[start - 1 : start] == " " and answer[marker.end : marker.end + 1] in " .,;:!?\n":
+            start -= 1
+        edits.append(edit_at(EditKind.MARKER, answer, start, marker.end, written))
+    return edits
+
+
+def _rewritten(answer: str, marker: Marker, wanted: tuple[int, ...], chunks: Sequence[Chunk]) -> str:
+    """In the marker's own style if that reads back as it should, and else as plain `[n]`."""
+    old = answer[marker.start : marker.end]
+    numbers = ", ".join(str(number - bool(_FROM_ZERO.match(old))) for number in wanted)
+    styled = _NUMBERS.sub(numbers, old, count=1)
+    read = read_markers(f"It is {styled}", chunks)
+    if [one.cites for one in read] == [wanted]:
+        return styled
+    return "".join(f"[{number}]" for number in wanted)

@@ -1,0 +1,70 @@
+"""The changes to a draft that take more than typing. Each names what it is about, so it holds on a newer text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import uuid4
+
+from grounding.errors import InputError
+from grounding.exports.explanations import counted
+from grounding.exports.faults import listed
+from grounding.files.chunk_values import split_pasted
+from grounding.repair.edits import Edit, apply_edits
+from grounding.repair.renumbering import renumber
+from grounding.report import Chunk
+from grounding.ui.state.draft import Text
+
+
+def rearrange(text: Text, key: str, action: str) -> tuple[Text, str]:
+    """Remove a source, move it `up` or `down`, or `split` it."""
+    if key not in text.keys:
+        return text, ""
+    number, order = text.keys.index(key) + 1, list(range(1, len(text.keys) + 1))
+    if action == "split":
+        emptied = (*text.chunks[: number - 1], Chunk(""), *text.chunks[number:])
+        return add(replace(text, chunks=emptied), parts_of(text.chunks[number - 1]) or text.chunks[number - 1 : number])
+    order.remove(number)
+    says = f"Removed source {number}"
+    if action != "remove":
+        order.insert(max(0, number - 2) if action == "up" else number, number)
+        says = f"Source {number} is now source {order.index(number) + 1}"
+    edits = renumber(text.answer, text.chunks, order)
+    if taken_out := sum(not edit.after for edit in edits):
+        says += f" and {counted(taken_out, 'marker')} that cited it"
+    if renumbered := len(edits) - taken_out:
+        says += f". Renumbered {counted(renumbered, 'marker')}"
+    chunks, keys = tuple(text.chunks[n - 1] for n in order), tuple(text.keys[n - 1] for n in order)
+    return Text(apply_edits(text.answer, edits), text.question, chunks, keys), f"{says}."
+
+
+def parts_of(chunk: Chunk) -> tuple[Chunk, ...]:
+    """The sources that were pasted into one field, if it begins as a numbered or a printed list does."""
+    try:
+        begins_so = chunk.text.lstrip()[:9].lower().startswith(("[", "source ", "chunk ", "passage ", "document "))
+        parts = split_pasted(chunk.text) if begins_so and not (chunk.title or chunk.source) else ()
+    except InputError:
+        return ()
+    return parts if sum(bool(part.text) for part in parts) > 1 else ()
+
+
+def add(text: Text, added: Sequence[Chunk]) -> tuple[Text, str]:
+    """Sources keep the numbers that they came with where those are free, and else follow the last one."""
+    chunks = list(text.chunks)
+    given = {place: chunk for place, chunk in enumerate(added) if chunk.text.strip()}
+    if not given:
+        return text, "There was nothing to add."
+    if any(chunks[place].text.strip() for place in given if place < len(chunks)):
+        free = max(place for place, chunk in enumerate(chunks) if chunk.text.strip()) + 1
+        given = {free + place - min(given): chunk for place, chunk in given.items()}
+    chunks += [Chunk("")] * (max(given) + 1 - len(chunks))
+    for place, chunk in given.items():
+        chunks[place] = replace(chunk, text=chunk.text.replace("\r\n", "\n"))  # as a text field would
+    keys = (*text.keys, *(uuid4().hex for _ in chunks[len(text.keys) :]))
+    numbers = [place + 1 for place in given]
+    named = listed(numbers) if len(numbers) < 4 else f"{numbers[0]} to {numbers[-1]}"
+    return replace(text, chunks=tuple(chunks), keys=keys), f"Added source{'s' * (len(numbers) > 1)} {named}."
+
+
+def mend(text: Text, answer: str, edit: Edit, says: str) -> tuple[Text, str]:
+    if text.answer != answer:
+        return text, "The answer had changed, so nothing was mended."
+    return replace(text, answer=apply_edits(answer, [edit])), says

@@ -1,0 +1,81 @@
+"""The text on the Inspect page. The browser owns it, so no rerun can undo a keystroke.
+
+Each version has a stamp, and the browser paints only results that carry its current one. A change made here is offered
+against the last stamp heard. If typing has followed, the browser declines, and the change is made again on the newer
+text.
+"""
+
+import datetime as dt
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+from grounding.report import Chunk
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    answer: str = ""
+    question: str = ""
+    chunks: tuple[Chunk, ...] = (Chunk(""),)
+    keys: tuple[str, ...] = field(default=("0",), compare=False)  # name the chunks, wherever they are moved
+
+    def to_browser(self) -> dict[str, Any]:
+        chunks = [
+            {"key": key, "text": chunk.text, "id": chunk.id}
+            | {name: str(getattr(chunk, name) or "") for name in ("title", "source", "page", "date")}
+            for key, chunk in zip(self.keys, self.chunks, strict=True)
+        ]
+        return {"answer": self.answer, "question": self.question, "chunks": chunks}
+
+    @classmethod
+    def from_browser(cls, text: Mapping[str, Any]) -> "Text":
+        chunks = text["chunks"]
+        return cls(text["answer"], text["question"], tuple(map(_chunk, chunks)), tuple(one["key"] for one in chunks))
+
+
+def _chunk(fields: Mapping[str, Any]) -> Chunk:
+    """The browser sends a page or a date only once it is whole."""
+    page, date = fields["page"], fields["date"]
+    return Chunk(
+        fields["text"],
+        fields["title"] or None,
+        fields["source"] or None,
+        int(page) if page else None,
+        dt.date.fromisoformat(date) if date else None,
+        fields["id"],
+    )
+
+
+Change = Callable[[Text], tuple[Text, str]]  # gives the new text, and a sentence on what was done
+
+
+class Draft:
+    def __init__(self, original: Text) -> None:
+        self.original = self.text = self._heard = original
+        self.stamp = self._base = self._says = ""
+        self.heard_at = 0.0
+        self._changes: dict[str, Change] = {}
+
+    def hear(self, text: Text, stamp: str, asked: Mapping[str, Change], done: list[str]) -> None:
+        self._heard, self._base, self.heard_at = text, stamp, time.monotonic()
+        self._changes = {name: change for name, change in (self._changes | dict(asked)).items() if name not in done}
+        self._apply()
+
+    def change(self, change: Change) -> None:
+        self._changes[uuid4().hex] = change
+        self._apply()
+
+    @property
+    def offer(self) -> dict[str, Any] | None:
+        if not self._changes:
+            return None
+        return {"base": self._base, "done": list(self._changes), "text": self.text.to_browser(), "says": self._says}
+
+    def _apply(self) -> None:
+        text, says = self._heard, ""
+        for change in self._changes.values():
+            text, says = change(text)
+        self.text, self._says, self.stamp = text, says, uuid4().hex if self._changes else self._base

@@ -40,8 +40,10 @@ CHARTED = tuple(LOOKS.values())[:-1]
 COLOURS = dict(zip(CHARTED, ("#2f9e6b", "#2b93b3", "#e08a1e", "#d9414e", "#8f62dd"), strict=True))
 
 
-def look(claim: Claim) -> Look:
-    return LOOKS[DOUBTFUL if claim.doubtful else claim.status]
+def look(claim: Claim, status: Status | None = None) -> Look:
+    """Under its own status, unless that of another threshold is given."""
+    status = status or claim.status
+    return LOOKS[DOUBTFUL if status is Status.SUPPORTED and any(f.doubts for f in claim.findings) else status]
 
 
 def looks(statuses: Mapping[Status, int], doubtful: int) -> Counter[Look]:

@@ -27,7 +27,11 @@ WATCH = """(elements, type) => {
     look();
   });
 }"""
-ROOMS = [f"Room{n} has oak {'shelves' if n % 2 else 'penguins, pirates, shelves and lamps'}." for n in range(50)]
+SHELVES = "oak shelves lamps desks chairs rugs clocks vases"
+ROOMS = [  # with scores all along the slider
+    f"Room{n} has {' '.join(SHELVES.split()[: 1 + n % 8] + 'penguins pirates kites drums owls'.split()[: n % 6])}."
+    for n in range(50)
+]
 
 
 def median_delay(page, watched, actions, event="keydown"):
@@ -49,10 +53,10 @@ def slide(page, watched):
     return press(page, watched, "ArrowRight", "ArrowLeft")  # across 0.50, so statuses change every time
 
 
-def drag(page, watched):
+def drag(page, watched, *shares):
     page.mouse.move(*along(slider(page), 0.5))
     page.mouse.down()
-    moves = [partial(page.mouse.move, *along(slider(page), share)) for share in (0.1, 0.9)]
+    moves = [partial(page.mouse.move, *along(slider(page), share)) for share in shares]
     delay = median_delay(page, watched, moves, "pointermove")
     page.mouse.move(*along(slider(page), 0.5))
     page.mouse.up()
@@ -68,8 +72,10 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
         delays = {"trivial page": slide(page, "[data-testid=stText]")}
     with serving(write_answers(folder / "answers.jsonl", 10_000)) as (address, server):
         page.goto(address)
-        write_own(page, " ".join(ROOMS), " ".join(f"Room{n} has oak shelves." for n in range(50)))
-        delays["Inspect, drag to paint, 50 claims"] = drag(page, ".g-answer .g-result, .columns_marks")
+        write_own(page, " ".join(ROOMS), " ".join(f"Room{n} has {SHELVES}." for n in range(50)))
+        both = ".g-answer .g-result, .columns_marks"
+        delays["Inspect, 50 claims, drag to paint"] = drag(page, both, 0.58, 0.49)
+        delays["the same from end to end in one move"] = drag(page, both, 1, 0)
         click(page, "Edit the answer")
         delays["Inspect, keystroke to highlight, less the pause"] = (
             press(page, ".g-answer .g-result", *"abcdefghijklmnopqr") - PAUSE

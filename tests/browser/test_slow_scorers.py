@@ -72,7 +72,7 @@ def test_typing_goes_on_while_verdicts_arrive_and_a_late_one_is_not_shown(judge,
     with serving(*judge.flags, env=judge.env) as (address, _):
         page = visit(address)
         expect(page.locator(".g-info")).to_contain_text(f"sent to the model “small” at 127.0.0.1:{judge.server_port}")
-        expect(page.get_by_role("button", name="Download")).to_be_disabled()
+        expect(page.get_by_role("button", name="Download", exact=True)).to_be_disabled()
         click(page, "Edit the answer")
         fill(page, "Answer", "Unused items can be returned [1].")
         expect(page.locator(PENDING)).to_have_count(1)

@@ -18,6 +18,7 @@ from grounding.text.blocks import Shape, read_cells
 Below = Callable[[int, Claim], str]
 
 _IN_A_TABLE = (Shape.TABLE_HEADER, Shape.TABLE_ROW)
+_IN_SIGHT = 12  # claims; the browser lays out later ones only as they come near
 _NEVER_QUIET = (OTHER_LANGUAGE, YES_OR_NO)  # these do state something
 
 
@@ -114,6 +115,7 @@ class AnswerView:
         is_quiet = claim.reason not in (None, *_NEVER_QUIET) and not (claim.flagged or waiting)
         stands_out = claim.doubtful or claim.flagged
         classes = {"quiet": is_quiet, "flag": stands_out, "apart": place.apart, "quoted": place.quoted}
+        classes["far"] = linked and number >= _IN_SIGHT
         names = [shown.name, place.shape.name.lower(), *(name for name, applies in classes.items() if applies)]
         attributes = {
             "class": " ".join(f"g-{name}" for name in ("claim", *names)),

@@ -48,11 +48,12 @@ def stepped(stages: Iterable[Stage[str]], threshold: float) -> str:
 
 
 def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
-    """The lowest threshold that flags any claim is the one that can change the answer's status."""
+    """It is flagged above the lowest threshold that any of its claims passes."""
     steps = steps_of(report)
     first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
-    later = [Stage(steps[first - 1], report.at(steps[first]).status)] if 0 < first < len(steps) else []
-    return [Stage(BELOW_ALL, report.at(steps[0]).status), *later]
+    if not 0 < first < len(steps):
+        return [Stage(BELOW_ALL, report.status)]
+    return [Stage(BELOW_ALL, AnswerStatus.GROUNDED), Stage(steps[first - 1], AnswerStatus.FLAGGED)]
 
 
 class Counted(Generic[T]):
@@ -102,7 +103,9 @@ class Sweep:
                 self.claims.add([Stage(BELOW_ALL, waiting[number])])
                 continue
             points = turning_points([claim], steps)
-            looks = [Stage(above, look(claim.at(threshold, report.min_sources))) for above, threshold in points]
+            looks = [
+                Stage(above, look(claim, claim.status_at(threshold, report.min_sources))) for above, threshold in points
+            ]
             self.claims.add(looks)
             if claim.reason is None:
                 self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(looks)

@@ -12,7 +12,7 @@ from grounding.models.chat import MODEL_VARIABLE
 from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option, find_scorer
 from grounding.settings import Settings
 from grounding.ui.components.slider import show_slider
-from grounding.ui.components.widgets import bound, show_error
+from grounding.ui.components.widgets import bound, marked_menu, show_error
 from grounding.ui.state.address import EARLIEST, LATEST, MOST_SOURCES
 from grounding.ui.state.session import Session, session
 
@@ -38,9 +38,8 @@ def show_controls(*, eager: bool = True) -> Controls:
         sliders[1].slider("Word similarity", 0.0, 1.0, step=0.01, **bound(now, "similarity"))
     other_model = now.choice.model and not now.takes(Option.SERVER)  # a judge always has one
     in_use = now.min_sources > 1 or now.as_of or now.disclaimers or other_model or now.choice.weights
-    menu = options.popover(
-        "Options", key="options", on_change="rerun", width="stretch", type="primary" if in_use else "secondary"
-    )
+    with options:
+        menu = marked_menu("Options", "options", bool(in_use), width="stretch")
     if menu.open:
         with menu:
             _options(now)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -29,6 +29,14 @@ def show_notices(notices: Sequence[str], key: str) -> None:
     if others := notices[:-_NOTICES_SHOWN]:
         with st.expander(f"{len(others):,} more", icon=":material/info:", key=key):
             st.code("\n".join(others), language=None, wrap_lines=True, height=160)
+
+
+def marked_menu(label: str, key: str, in_use: bool, width: Literal["content", "stretch"] = "content") -> Any:
+    """A menu whose button shows that something in it is set. That waits until it is shut, as a change would shut it."""
+    if not st.session_state.get(key) or f"{key}-marked" not in st.session_state:
+        st.session_state[f"{key}-marked"] = in_use
+    kind: Literal["primary", "secondary"] = "primary" if st.session_state[f"{key}-marked"] else "secondary"
+    return st.popover(label, key=key, on_change="rerun", width=width, type=kind)
 
 
 @contextmanager

@@ -7,7 +7,8 @@ import streamlit as st
 
 from grounding.batch import Result
 from grounding.errors import GroundingError
-from grounding.exports.view.sweep import Sweep, steps_of
+from grounding.exports.explanations import look
+from grounding.exports.view.sweep import BELOW_ALL, Counted, Stage, Sweep, steps_of
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
 from grounding.languages import LANGUAGES
@@ -39,12 +40,19 @@ class _Drawing(NamedTuple):
 
 def inspect_page() -> None:
     mine = desk()
+    subject, share, settings = show_controls(eager=False)
+    with subject, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        st.selectbox("Sample", [*samples(), OWN_TEXT], **bound(mine, "name", "sample"))
+        st.button("Paste your own", type="primary", on_click=mine.invite)
+    results = _show_desk(mine, settings, mine.is_edited)
+    with share:
+        show_share((lambda: results) if results else None, settings, of_file=False)
+
+
+@st.fragment
+def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]:
+    """All that a keystroke reruns. It gives the result, once that is final."""
     with st.container(key="screen"):
-        controls = show_controls(eager=False)
-        settings = controls.settings
-        with controls.subject, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            st.selectbox("Sample", [*samples(), OWN_TEXT], **bound(mine, "name", "sample"))
-            st.button("Paste your own", type="primary", on_click=mine.invite)
         with st.container(key="notices"):  # what comes and goes stays in here, so the elements below keep their places
             shown = _check(mine, settings)
         drawing = _drawing(shown, settings) if shown else _Drawing(charted=settings.scorer)
@@ -56,8 +64,8 @@ def inspect_page() -> None:
             show_text(settings.entry.blind_spot, "quiet")
             comparing = st.toggle("Compare scorers", key="comparing")
             show_downloads(lambda: results, settings, disabled=not final)
-    with controls.share:
-        show_share((lambda: results) if final else None, settings, of_file=False)
+    if mine.is_edited != was_edited:
+        st.rerun()  # the address says so
     if shown and Option.SIMILARITY in settings.entry.options:
         show_token_map(mine.text, settings)
     if comparing and final:
@@ -65,6 +73,7 @@ def inspect_page() -> None:
     _show_dialog(mine, final, settings)
     if shown:
         shown.watch()
+    return results
 
 
 def _check(mine: Desk, settings: Settings) -> Current | None:
@@ -106,6 +115,9 @@ def _drawing(shown: Current, settings: Settings) -> _Drawing:
 
     sweep = Sweep()
     sweep.add(report, bar_of, waiting)
+    for claim in (report.claims[number] for number in waiting if charted != settings.scorer):
+        if claim.reason is None:  # words stand in on the chart too
+            sweep.bars.setdefault(bar_of(claim), Counted()).add([Stage(BELOW_ALL, look(claim))])
     drawing = _Drawing(draw(shown, sweep, bar_of), sweep, charted)
     if not unscored:
         last.clear()

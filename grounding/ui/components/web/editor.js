@@ -117,10 +117,11 @@ class Editor {
     this.threshold = threshold;
     if (isNew && picked != null && !this.find(`[data-bar="${picked}"]`)) return turnDial({ picked: null }), this.follow(true);
     showBars(this.root, dial(), isNew || hasMoved);
-    if ((isNew || hasMoved) && this.paintedStamp === this.draft.stamp) this.markAnswer();
+    if (isNew || hasMoved) this.markAnswer();
   }
 
   markAnswer() {
+    if (!this.draft.editing.answer || this.paintedStamp !== this.draft.stamp) return;
     const range = rangesIn(this.area);
     const marks = [...this.root.querySelectorAll("[data-marks]")].flatMap((claim) => claim.dataset.marks.split(" "));
     const parts = marks.map((mark) => mark.split(":"));
@@ -199,6 +200,7 @@ class Editor {
     Object.assign(this.draft.editing, modes);
     this.draft.store();
     this.showState();
+    this.markAnswer();
   }
 
   clicked(event) {

@@ -113,3 +113,20 @@ def test_few_random_figures_can_be_worked_out():
         report = check(f"The basket comes to ${chance.randrange(5, 300)}.", [f"The basket has {prices}."], threshold=0)
         passed += bool(report.claims[0].workings)
     assert passed <= 15
+
+
+@pytest.mark.parametrize(
+    ("answer", "wrong"),
+    [
+        ("| Plan | Price |\n|---|---|\n| Pro | $35/month |", ["$35"]),
+        ("Both plans together cost $35 per month.", []),
+        ("The Basic plan includes 2 TB of storage.", ["2 TB"]),
+        ("The Pro plan includes 2 TB of storage.", []),
+    ],
+)
+def test_another_plans_figure_is_not_added_or_borrowed_unasked(answer, wrong):
+    plans = (
+        "The Pro plan costs $25 per month and includes 2 TB of storage. "
+        "The Basic plan costs $10 per month and includes 50 GB of storage."
+    )
+    assert [f.text for claim in check(answer, [plans]).claims for f in claim.findings if f.fails] == wrong

@@ -61,11 +61,16 @@ def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
             if _is_flip(statement, clause, passage, other):
                 flips.append((passage, other))
         for passage, other in flips[:1]:
-            marked = clause.negation or next(
-                w for w in clause.words if other.denied and w.keys[0] == other.denied.keys[0]
-            )
+            marked = clause.negation or _denied_in(clause, other)
             found = finding(Kind.NEGATION, assertion, marked.start, marked.end, Cause.OPPOSITE, Status.CONTRADICTED)
             yield Observation(finding=against(found, passage, other.words[0].start, other.words[-1].end))
+
+
+def _denied_in(clause: _Clause, denial: _Clause) -> Word:
+    """The very word if it is there, since a label ahead of it may have the same stem."""
+    denied = denial.denied
+    assert denied is not None
+    return max((w for w in clause.words if w.keys[0] == denied.keys[0]), key=lambda w: w.folded == denied.folded)
 
 
 def _clauses(statement: Statement) -> list[_Clause]:

@@ -51,7 +51,8 @@ class Contest(Figure):
         if not match.passage.fact and not (self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME):
             if rival.passage is match.passage and self._follows_a_name(match) and not self._follows_a_name(rival):
                 return False
-            if self._has_its_date(rival, match) or self._displaces(rival, match) or self._is_anothers(rival, match):
+            tests = self._has_its_date, self._displaces, self._is_anothers, self._has_its_subject
+            if any(test(rival, match) for test in tests):
                 return True
         if (
             self.quantity.loose
@@ -77,6 +78,14 @@ class Contest(Figure):
             and len(rival.close) >= _OUTRANKS_IN_CLAUSE * len(self.near)
             and len(rival.wide & self.near) >= _OUTRANKS_IN_SENTENCE * len(self.near)
         )
+
+    def _has_its_subject(self, rival: Mention, match: Mention) -> bool:
+        """Of two like sentences, the rival's begins as the claim does, and the match's with something else."""
+        if not (match.close and rival.close >= match.close and rival.wide >= self.near | match.wide):
+            return False
+        statements = self.assertion.statement, rival.passage, match.passage
+        ours, rivals, matches = (next((word.keys[0] for word in one.content), None) for one in statements)
+        return ours == rivals and ours not in match.passage.context and matches not in self.topic
 
     def _has_its_date(self, rival: Mention, match: Mention) -> bool:
         """ "$150 in 2023" against "$120 in 2023 and $150 in 2024"."""

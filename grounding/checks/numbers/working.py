@@ -125,7 +125,16 @@ class _Unbacked:
         )
 
     def _fitting(self, values: Iterable[Value]) -> list[Value]:
-        return [value for value in values if self.target.has_its_unit(value) and self._operands.are_its_own(value.uses)]
+        fitting = (v for v in values if self.target.has_its_unit(v) and self._operands.are_its_own(v.uses))
+        return [value for value in fitting if not self._adds_a_bystander(value)]
+
+    def _adds_a_bystander(self, value: Value) -> bool:
+        """Where a source has a figure for the same thing, to add another sentence's needs a word such as "total"."""
+        rival, operands = self.inquiry.observations[self.slot].passage, self._operands
+        if rival is None or rival.fact or self.target.is_announced or value.uses & operands.asked:
+            return False
+        used = {passage for bit, passage in enumerate(operands.passages) if value.uses >> bit & 1}
+        return value.formula == "{} + {}" and None not in used and rival in used and len(used) > 1
 
     def _is_stated(self, value: Value) -> bool:
         stated = (amount_of(quantity) or 0 for quantity in self.inquiry.assertion.statement.quantities)

@@ -101,7 +101,9 @@ def test_removing_and_moving_renumber_the_markers_in_one_step(app, visit):
     click(page, "Edit the sources")
     page.get_by_role("button", name="Remove source 2").dblclick(delay=150)
     expect(field(page)).to_have_value("Ants dig [1]. Bees hum. Cats nap [2].")
-    expect(page.locator(".g-says")).to_have_text("Removed source 2 and 1 marker that cited it. Renumbered 1 marker.")
+    expect(page.locator(".g-says")).to_have_text(
+        "Removed source 2, with the 1 marker that cited it. Renumbered 1 marker."
+    )
     settle(page)
     assert (sources(page), statuses(page)) == (["Ants dig.", "Cats nap."], ["supported", "unsupported", "supported"])
     field(page).press("Control+z")

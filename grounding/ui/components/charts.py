@@ -170,6 +170,8 @@ def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
         layer = _layer("rule", name).transform_filter(f"isValid({_DIAL}.place)")
         return layer.transform_calculate(x=f"{_DIAL}.place", says=f"'Threshold ' + {_DIAL}.says").encode(x=x)
 
+    # It reaches above the plot, to keep room for the rule's label, which may come only after the first layout.
+    headroom = _layer("plot").transform_calculate(x="0").mark_rule(y=-18, y2=0, opacity=0, aria=False).encode(x=x)
     plot = _layer("plot", "plot").transform_calculate(x="0", x2="1").mark_rect(opacity=0, aria=False)
     align = alt.ExprRef("datum.x > 0.9 ? 'right' : datum.x < 0.1 ? 'left' : 'center'")
     marks = [
@@ -180,8 +182,9 @@ def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
         rule("handle").mark_rule(strokeWidth=16, y=-18, y2="height", opacity=0, cursor="ew-resize", aria=False),
     ]
     dial = alt.param(name="dial", value={}, bind=alt.BindDirect(element="body", event="g-dial"))
-    chart = alt.layer(plot.encode(x=x, x2="x2:Q"), *layers, *marks, data=alt.NamedData("rows")).add_params(dial)
-    chart = chart.configure_axis(labelFontSize=_FONT, titleFontSize=13)
+    chart = alt.layer(headroom, plot.encode(x=x, x2="x2:Q"), *layers, *marks, data=alt.NamedData("rows"))
+    chart = chart.add_params(dial)
+    chart = chart.configure_axis(labelFontSize=_FONT, titleFontSize=13).configure_mark(tooltip=None)
     spec: dict[str, Any] = chart.to_dict()
     del spec["data"]  # Streamlit supplies it
     spec["config"].pop("view", None)

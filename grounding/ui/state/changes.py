@@ -29,7 +29,7 @@ def rearrange(text: Text, key: str, action: str) -> tuple[Text, str]:
         says = f"Source {number} is now source {order.index(number) + 1}"
     edits = renumber(text.answer, text.chunks, order)
     if taken_out := sum(not edit.after for edit in edits):
-        says += f" and {counted(taken_out, 'marker')} that cited it"
+        says += f", with the {counted(taken_out, 'marker')} that cited it"
     if renumbered := len(edits) - taken_out:
         says += f". Renumbered {counted(renumbered, 'marker')}"
     chunks, keys = tuple(text.chunks[n - 1] for n in order), tuple(text.keys[n - 1] for n in order)

@@ -92,6 +92,7 @@ class Editor {
     const pinned = this.find(".g-pinned")?.dataset.link;
     const refocus = focusKeeper(this.view);
     const sameClaims = drawn?.ranges.length === this.drawn?.ranges.length;
+    const isFirstResult = drawn && !this.drawn; // it takes room from the text
     this.drawn = drawn;
     for (const [name, holder] of Object.entries({ counts: ".g-tally", answer: ".g-answer .g-result", sources: ".g-sources .g-result" })) {
       const [element, html] = [this.find(holder), drawn?.[name] ?? ""];
@@ -107,6 +108,10 @@ class Editor {
     this.follow(true);
     if (this.area.matches(":focus")) this.followCaret();
     else this.links.pin(sameClaims ? this.find(`[data-link="${pinned}"]`) : null);
+    if (isFirstResult && this.area.matches(":focus")) {
+      const at = [...this.area.value.slice(0, this.area.selectionEnd)].length;
+      this.links.reveal(range(Math.max(0, at - 1), at), this.find(".g-answer .g-form"));
+    }
     refocus();
   }
 

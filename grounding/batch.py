@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -13,6 +13,7 @@ from grounding.files.cases import Case
 from grounding.pipeline import check_answer
 from grounding.report import AnswerStatus, Citation, Report, Status
 from grounding.settings import Settings
+from grounding.verdicts import Standing, Upshot, Verdict, after_review, is_raised, standings
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -27,15 +28,23 @@ class Result(NamedTuple):
 
 @dataclass(slots=True)
 class Tally:
-    """What a run adds up to."""
+    """What a run adds up to, with the last word given to any verdicts."""
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
     claims: Counter[Status] = field(default_factory=Counter)
     missing_citations: int = 0
     doubtful: int = 0  # of the supported claims
     signature: str = ""
+    upshots: Counter[Upshot] = field(default_factory=Counter)
+    judged: int = 0  # answers with a verdict
 
-    def add(self, report: Report) -> None:
+    def add(self, report: Report, verdicts: Sequence[Verdict] = ()) -> None:
+        if verdicts:
+            self.judged += 1
+            self.upshots.update(map(Standing.upshot, standings(report, verdicts), map(is_raised, report.claims)))
+            report = after_review(report, verdicts)
+        else:
+            self.upshots[Upshot.OPEN] += sum(map(is_raised, report.claims))
         self.answers[report.status] += 1
         self.claims.update(claim.status for claim in report.claims)
         self.missing_citations += sum(claim.citation is Citation.MISSING for claim in report.claims)
@@ -48,6 +57,8 @@ class Tally:
         self.claims += other.claims
         self.missing_citations += other.missing_citations
         self.doubtful += other.doubtful
+        self.upshots += other.upshots
+        self.judged += other.judged
         self.signature = other.signature or self.signature
 
     @property

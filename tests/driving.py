@@ -76,6 +76,23 @@ def click(page, name, role="button"):
     settle(page)
 
 
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        settle(page)
+
+
+def download(page, name, folder):
+    """From the Download menu, which is opened unless it is open."""
+    if not page.get_by_test_id("stPopoverBody").count():
+        click(page, "Download")
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    press(page, "Escape")
+    return path
+
+
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).first.click()

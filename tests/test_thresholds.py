@@ -13,7 +13,7 @@ from grounding.evaluation.fitting import _fit, fit_and_validate
 from grounding.evaluation.statistics import Curve, Goal, interval
 from grounding.files.cases import Reader
 from grounding.files.samples import sample
-from grounding.review.scored_file import CHECKED, ScoredFile
+from grounding.review.scored_file import STATUSES, ScoredFile
 from grounding.scorers.registry import SCORERS
 from grounding.settings import Settings
 
@@ -55,8 +55,8 @@ def test_a_runs_arrays_follow_the_status_rule(min_sources):
     run = ScoredFile(results := scored(min_sources=min_sources))
     for threshold in (0, 0.3, 0.5, 0.75, 1):
         reports = [report.at(threshold) for _, report in results]
-        claims = [claim for report in reports for claim in report.checked]
-        assert [CHECKED[code] for code in run.statuses(threshold)] == [claim.status for claim in claims]
+        claims = [claim for report in reports for claim in report.claims]
+        assert [STATUSES[code] for code in run.statuses(threshold)] == [claim.status for claim in claims]
         assert list(run.limits < threshold) == [claim.flagged for claim in claims]
         assert list(run.answer_limits < threshold) == [report.status == "flagged" for report in reports]
 

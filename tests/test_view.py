@@ -64,7 +64,7 @@ def letters(texts):
 @given(documents(), documents())
 def test_every_highlight_of_an_answer_covers_its_range(answer, source):
     report = check(answer, [source], strict=False)
-    drawn = Drawn(view.answer_pane(report))
+    drawn = Drawn(view.AnswerView(report).pane())
     marked = {i for claim in report.claims for finding in claim.findings for i in range(finding.start, finding.end)}
     assert letters(drawn.text("mark")) == letters(answer[i] for i in sorted(marked))
     assert letters(drawn.text()) == letters(answer)
@@ -94,7 +94,7 @@ def test_every_highlight_of_a_source_covers_its_range(source, data):
     ],
 )
 def test_an_answer_is_drawn_as_its_reader_saw_it(answer, within, shown):
-    pane = view.answer_pane(check(answer, [answer]))
+    pane = view.AnswerView(check(answer, [answer])).pane()
     assert Drawn(pane).text(within) == shown
 
 

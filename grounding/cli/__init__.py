@@ -19,6 +19,7 @@ from grounding.cli.check import check
 from grounding.cli.compare import compare
 from grounding.cli.fix import fix
 from grounding.cli.notices import notice
+from grounding.cli.verdicts import verdicts
 from grounding.errors import GroundingError
 from grounding.report import VERSION
 
@@ -42,6 +43,7 @@ class _Commands(TyperGroup):
 cli = typer.Typer(cls=_Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (app, check, calibrate, compare, fix, cache):
     cli.command()(command)
+cli.add_typer(verdicts, name="verdicts")
 
 
 @cli.callback(invoke_without_command=True)

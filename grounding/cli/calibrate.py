@@ -7,23 +7,25 @@ from typing import Annotated, Any
 import typer
 
 from grounding.cli.notices import note_errors, notice
-from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_shared_options
+from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_options
 from grounding.cli.workers import check_file
 from grounding.errors import InputError
-from grounding.evaluation.examples import Level, find_examples, labels_of
+from grounding.evaluation.examples import Level, labels_of
 from grounding.evaluation.fitting import fit_and_validate
 from grounding.evaluation.labels import Labels
-from grounding.evaluation.statistics import Curve, Goal, Outcome, expectation, interval
+from grounding.evaluation.statistics import Goal, Outcome, Suggestion, interval
+from grounding.evaluation.study import Basis, Study
 from grounding.exports.json_report import as_json
 from grounding.exports.terminal import printable
 from grounding.files.config import as_toml
 from grounding.files.output import open_output
+from grounding.review.scored_file import ScoredFile
 from grounding.scorers.registry import Option, taking
 
 _FITTED_FILE = Path("grounding-weights.json")
 
 
-@with_shared_options
+@with_options()
 def calibrate(
     shared: Shared,
     files: Annotated[
@@ -69,19 +71,21 @@ def calibrate(
             out.write(fitted.to_json())
         settings = replace(settings, weights=str(output))
         notice(f"Wrote {output}. The figures below come from weights fitted without the answer that they score.")
-    level, examples = find_examples(results, labels, level)
-    curve = Curve(examples)
+    study = Study(ScoredFile(results), {}, settings.entry.scale.steps, level)
+    level, curve = study.level, study.curve
     if curve.auroc is None and threshold is None:
         raise InputError(
             f"A threshold needs labels of both kinds, and there are {len(curve.bad)} bad and "
             f"{len(curve.good)} good {level}s."
         )
-    suggestion = curve.suggest(goal, settings.entry.scale.steps)
-    settings = replace(settings, threshold=suggestion.threshold if threshold is None else threshold)
+    suggestion, advice = study.suggest(goal), study.advise(goal)
+    if threshold is None and (form is SummaryFormat.JSON or advice.threshold is not None):
+        threshold = suggestion.threshold
+    settings = replace(settings, threshold=settings.cut if threshold is None else threshold)
     outcome = curve.at(settings.cut)
     signature = next(report.at(settings.cut).signature for _, report in results if report.error is None)
     if form is SummaryFormat.JSON:
-        held_out = _figures(suggestion.held_out) | _intervals(suggestion.held_out)
+        held_out = _figures(suggestion.held_out) | _intervals(suggestion, is_sample=study.basis is Basis.SAMPLE)
         found = {
             "scorer": settings.scorer,
             "level": level,
@@ -93,16 +97,21 @@ def calibrate(
             "suggested": suggestion.threshold,
             "enough_labels": suggestion.enough_labels,
             "goal_met": suggestion.goal_met,
+            "advised": advice.threshold is not None,
+            "advice": advice.says,
         }
         print(as_json(found | more | {"cross_validated": held_out, "signature": signature}))
     else:
-        print(outcome.sentence(settings.cut, level))
+        print(study.caught(settings.cut))
         print(
             f"Precision {outcome.precision:.2f}, recall {outcome.recall:.2f}, F1 {outcome.f1:.2f}"
             + ("." if curve.auroc is None else f", AUROC {curve.auroc:.2f}.")
         )
-        print(f"Suggested threshold: {suggestion.threshold:g}. {expectation(suggestion, level)}\n")
-        print(*map(printable, [*as_toml(settings).split("\n"), "", signature]), sep="\n")
+        table = [] if advice.threshold is None else [*as_toml(settings).split("\n"), ""]
+        print(
+            *map(printable, [*filter(None, [study.in_answers(settings.cut), advice.says]), "", *table, signature]),
+            sep="\n",
+        )
     raise typer.Exit(2 if failed else 0)
 
 
@@ -118,9 +127,10 @@ def _figures(outcome: Outcome) -> dict[str, Any]:
     return {"precision": outcome.precision, "recall": outcome.recall, "f1": outcome.f1, **outcome._asdict()}
 
 
-def _intervals(outcome: Outcome) -> dict[str, Any]:
+def _intervals(suggestion: Suggestion, *, is_sample: bool) -> dict[str, Any]:
+    held, (caught, alarms) = suggestion.held_out, suggestion.intervals
     return {
-        "recall_interval": interval(outcome.caught, outcome.bad),
-        "precision_interval": interval(outcome.caught, outcome.caught + outcome.false_alarms),
-        "false_alarm_interval": interval(outcome.false_alarms, outcome.good),
+        "recall_interval": caught,
+        "precision_interval": None if is_sample else interval(held.caught, held.caught + held.false_alarms),
+        "false_alarm_interval": alarms,
     }

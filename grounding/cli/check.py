@@ -11,7 +11,8 @@ import typer
 from grounding.batch import Tally
 from grounding.cli.gate import FAULTS, Gate, read_gate
 from grounding.cli.notices import notice
-from grounding.cli.options import Output, Shared, with_shared_options
+from grounding.cli.options import Output, Shared, with_options
+from grounding.cli.verdicts import Given
 from grounding.cli.workers import map_cases
 from grounding.exports.explanations import summary
 from grounding.exports.formats import Format, Rendered, check_and_render, format_of, write
@@ -19,7 +20,7 @@ from grounding.files.output import open_output
 from grounding.report import AnswerStatus
 
 
-@with_shared_options
+@with_options()
 def check(
     shared: Shared,
     files: Annotated[
@@ -36,6 +37,10 @@ def check(
     fail_on: Annotated[
         list[str] | None, typer.Option(metavar="KIND,...", help=f"Exit 1 on any of these: {', '.join(FAULTS)}.")
     ] = None,
+    verdicts: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Exported verdicts, to be shown and followed by the gates. Repeatable."),
+    ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
     """Check every answer in the files.
@@ -47,10 +52,12 @@ def check(
     form = form or format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     work = partial(check_and_render, settings=settings, form=form, colour=on_screen and not os.environ.get("NO_COLOR"))
+    given = Given(verdicts or ())
     # Results that scroll by are their own progress, and a bar would tear them.
-    batches = map_cases(work, files, shared, scheduler=scheduler, quiet=on_screen)
-    with open_output(output, [*files, *(shared.source or ())]) as out:
+    batches = map_cases(work, files, shared, scheduler=scheduler, quiet=on_screen, prepare=given.attach)
+    with open_output(output, [*files, *(verdicts or ()), *(shared.source or ())]) as out:
         tally = write(_noting_errors(batches), form, settings, out)
+    given.note_unused()
     if output or form is not Format.TEXT:
         notice(summary(tally))
     raise typer.Exit(_exit_status(tally, gate))

@@ -7,7 +7,7 @@ import typer
 
 from grounding.batch import Result
 from grounding.cli.notices import note_errors, notice
-from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_shared_options
+from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_options
 from grounding.cli.workers import check_file
 from grounding.errors import require_share
 from grounding.evaluation.change import Change, Pair, Trend, measure_change
@@ -21,7 +21,7 @@ from grounding.review.scored_file import ScoredFile
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
-@with_shared_options
+@with_options()
 def compare(
     shared: Shared,
     before: Annotated[str, typer.Argument(metavar="BEFORE")],

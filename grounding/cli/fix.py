@@ -9,7 +9,7 @@ import typer
 
 from grounding.batch import check_case
 from grounding.cli.notices import notice
-from grounding.cli.options import Output, Shared, with_shared_options
+from grounding.cli.options import Output, Shared, with_options
 from grounding.cli.workers import map_cases
 from grounding.errors import ScorerError
 from grounding.exports.explanations import counted
@@ -30,7 +30,7 @@ class FixFormat(StrEnum):
     JSONL = "jsonl"
 
 
-@with_shared_options
+@with_options()
 def fix(
     shared: Shared,
     file: Annotated[

@@ -1,7 +1,7 @@
 """The options that every command which checks answers has, and how they combine with pyproject.toml."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
@@ -14,7 +14,7 @@ from grounding.batch import REQUESTS_AT_ONCE
 from grounding.cli.notices import notice
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns
-from grounding.files.config import read_config, settings_from
+from grounding.files.config import as_texts, read_config, settings_from
 from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import InputFile
 from grounding.lazy import lazy
@@ -28,6 +28,7 @@ class SummaryFormat(StrEnum):
     JSON = "json"
 
 
+Command = Callable[..., None]
 TextOrJson = Annotated[SummaryFormat, typer.Option("--format")]
 Output = Annotated[Path | None, typer.Option(metavar="PATH", help="Write here, whole or not at all.", readable=False)]
 
@@ -78,11 +79,13 @@ class Shared:
         list[str] | None, _flag("NAME", "The column of chunks. Repeat it for one column a chunk.")
     ] = None
     question_column: Annotated[str | None, _flag("NAME", "The column of questions.")] = None
+    id_column: Annotated[str | None, _flag("NAME", "The column of ids.")] = None
+    no_config: Annotated[bool, typer.Option("--no-config", help="Take no setting from pyproject.toml.")] = False
     jobs: Annotated[int | None, _flag("N", "Processes to use, 0 for one a core; for judge, requests at once.")] = None
 
     @lazy
     def config(self) -> dict[str, Any]:
-        return read_config()
+        return {} if self.no_config else read_config()
 
     @lazy
     def settings(self) -> Settings:
@@ -92,10 +95,11 @@ class Shared:
     @lazy
     def reader(self) -> Reader:
         config = self.config
-        chunks = self.chunks_column or ([config["chunks_column"]] if "chunks_column" in config else [])
-        answer, question = (getattr(self, name) or config.get(name) for name in ("answer_column", "question_column"))
-        documents = tuple(chunk for name in self.source or () for chunk in read_document(InputFile(name), notice))
-        return Reader(Columns(answer, tuple(chunks), question), documents, notice)
+        chunks = as_texts(self.chunks_column or config.get("chunks_column", ()))
+        roles = ("answer_column", "question_column", "id_column")
+        answer, question, name = (getattr(self, role) or config.get(role) for role in roles)
+        documents = tuple(chunk for path in self.source or () for chunk in read_document(InputFile(path), notice))
+        return Reader(Columns(answer, chunks, question, name), documents, notice)
 
     @property
     def processes(self) -> int:
@@ -103,16 +107,21 @@ class Shared:
         return int(self.config.get("jobs", usual)) if self.jobs is None else self.jobs
 
 
-def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags of `Shared`, which it receives as its first parameter."""
-    own = list(inspect.signature(command).parameters.values())[1:]
-    shared = inspect.signature(Shared).parameters
+READING = ("source", "answer_column", "chunks_column", "question_column", "id_column", "no_config")
 
-    @wraps(command)
-    def with_flags(**given: Any) -> None:
-        command(Shared(**{name: given.pop(name) for name in shared}), **given)
 
-    parameters = [*own, *shared.values()]
-    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_flags
+def with_options(names: Collection[str] | None = None) -> Callable[[Command], Command]:
+    """Give a command these flags of `Shared`, or all. It receives them as its first parameter."""
+    shared = {name: flag for name, flag in inspect.signature(Shared).parameters.items() if not names or name in names}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_flags(**given: Any) -> None:
+            command(Shared(**{name: given.pop(name) for name in shared}), **given)
+
+        parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
+        with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return with_flags
+
+    return decorate

@@ -32,6 +32,7 @@ def map_cases(
     *,
     scheduler: str | None = None,
     quiet: bool = False,
+    prepare: Callable[[Case], Case] = lambda case: case,
 ) -> Iterator[T]:
     """`work` over the cases of all files, in order."""
     for name in files:
@@ -44,7 +45,8 @@ def map_cases(
         )
     with _dask(scheduler) if scheduler else _workers(shared.processes, is_judged) as (executor, workers):
         try:
-            yield from in_batches(work, _cases(files, shared.reader, quiet), settings, executor, workers)
+            cases = map(prepare, _cases(files, shared.reader, quiet))
+            yield from in_batches(work, cases, settings, executor, workers)
         except (BrokenExecutor, CancelledError) as error:
             raise GroundingError(
                 f"A worker was lost, perhaps for lack of memory ({error!r}). Try fewer jobs."

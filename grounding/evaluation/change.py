@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from grounding.evaluation.pairing import Pairing
+from grounding.evaluation.statistics import ONE_IN_TWENTY
 from grounding.exports.explanations import counted
 from grounding.review.scored_file import Count
 
 _RESAMPLES = 1000
 _FEWEST_ANSWERS = 5  # with fewer there is no telling chance from change, so any fall counts
-_ONE_IN_TWENTY = 1.645  # standard deviations that chance exceeds this often, in one direction
 
 
 class Trend(StrEnum):
@@ -64,7 +64,7 @@ class Change:
         """A drop in the share or in the count of answers is a drop. A gain in one needs no loss in the other."""
         difference, net = self.difference or 0, len(self.better) - len(self.worse)
         low, high = self.interval or (difference, difference)
-        chance = 1 + _ONE_IN_TWENTY * math.sqrt(len(self.better) + len(self.worse)) if self.interval else 0
+        chance = 1 + ONE_IN_TWENTY * math.sqrt(len(self.better) + len(self.worse)) if self.interval else 0
         if high < 0 or net < -chance:
             return Trend.DROP
         if (low > 0 or net > chance) and min(difference, net) >= 0:

@@ -1,7 +1,7 @@
 """Labelled claims or answers, each reduced to the highest threshold that it passes under the status rule."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from grounding.batch import Result
 from grounding.errors import InputError
 from grounding.evaluation.labels import Label, Labels, overlaps, read_labels, with_verdicts
 from grounding.report import HIGHEST_THRESHOLD, Report
-from grounding.review.verdicts import Verdict, text_key
+from grounding.review.ledger import text_key
+from grounding.review.store import Verdicts
 
 
 class Level(StrEnum):
@@ -27,11 +28,10 @@ class Example(NamedTuple):
     start: int
     end: int
     group: str
+    weight: float = 1  # how many of the file it stands for
 
 
-def labels_of(
-    results: Sequence[Result], verdicts: Mapping[str, Sequence[Verdict]], problems: list[str] | None = None
-) -> list[Labels]:
+def labels_of(results: Sequence[Result], verdicts: Verdicts, problems: list[str] | None = None) -> list[Labels]:
     """A label that cannot be read raises, or with `problems` is named there and leaves its row to the verdicts."""
     found = []
     for case, report in results:
@@ -43,7 +43,7 @@ def labels_of(
             problems.append(f"{error} That row's labels are not counted.")
             labels = Labels()
         given = verdicts.get(text_key(case), ()) if verdicts else ()
-        found.append(with_verdicts(labels, given) if report.error is None else Labels())
+        found.append(with_verdicts(labels, report, given) if report.error is None else Labels())
     return found
 
 
@@ -56,18 +56,17 @@ def find_examples(
         whole = sum(one.grounded is not None and not one.claims and one.spans is None for one in labels)
         level = Level.ANSWER if whole > detailed else Level.CLAIM
     examples = []
-    for row, ((case, report), given) in enumerate(zip(results, labels, strict=True)):
-        if given == Labels():
-            continue
-        group = group_of(Result(case, report))
-        for start, end, backed in claim_labels(report, given) if level is Level.CLAIM else _answer_label(report, given):
-            limits = [
-                claim.flagged_above(report.min_sources)
-                for claim in report.claims
-                if claim.start < end and start < claim.end
-            ]
-            examples.append(Example(not backed, min(limits, default=HIGHEST_THRESHOLD), row, start, end, group))
+    for row, (result, given) in enumerate(zip(results, labels, strict=True)):
+        if given != Labels():
+            known = (claim_labels if level is Level.CLAIM else _answer_label)(result.report, given)
+            group = group_of(result)
+            examples += [example_of(result.report, row, label, group) for label in known]
     return level, examples
+
+
+def example_of(report: Report, row: int, label: Label, group: str) -> Example:
+    limits = (claim.flagged_above(report.min_sources) for claim in report.claims if overlaps(claim, label))
+    return Example(not label.backed, min(limits, default=HIGHEST_THRESHOLD), row, label.start, label.end, group)
 
 
 def group_of(result: Result) -> str:

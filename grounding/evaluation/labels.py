@@ -1,19 +1,16 @@
-"""Labels in a file (`grounded`, `claims`, `spans`), and verdicts written as such a file."""
+"""Labels in a file (`grounded`, `claims`, `spans`), and verdicts as such labels."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from grounding.errors import InputError
-from grounding.exports.json_report import as_json
 from grounding.files.cases import Case
 from grounding.files.chunk_values import is_empty
 from grounding.files.columns import plain
 from grounding.files.literals import read_literal
-from grounding.review.verdicts import Verdict, current, text_key
+from grounding.report import Report
+from grounding.verdicts import Verdict, in_order, standing_of, standings
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1", "1.0"), True) | dict.fromkeys(("false", "no", "n", "0", "0.0"), False)
 
@@ -34,77 +31,54 @@ class Labels(NamedTuple):
 
 def read_labels(case: Case) -> Labels:
     values = {plain(name): value for name, value in case.extra.items() if not is_empty(value)}
-    grounded = _truth(values["grounded"], "grounded", case) if "grounded" in values else None
+    grounded = read_truth(values["grounded"], "grounded", case) if "grounded" in values else None
     claims = [
-        _range(item, case, "claims", _truth(item.get("supported"), "supported", case))
-        for item in _items(values, "claims", case)
+        Label(*read_range(item, case, "claims"), read_truth(item.get("supported"), "supported", case))
+        for item in read_items(values, "claims", case)
     ]
-    spans = [_range(item, case, "spans", False) for item in _items(values, "spans", case)]
+    spans = [Label(*read_range(item, case, "spans"), False) for item in read_items(values, "spans", case)]
     return Labels(grounded, tuple(claims), tuple(spans) if "spans" in values else None)
 
 
-def with_verdicts(labels: Labels, verdicts: Sequence[Verdict]) -> Labels:
-    """Verdicts replace the file's labels where they overlap. Where reviewers disagree, "not backed" stands."""
+def with_verdicts(labels: Labels, report: Report, verdicts: Sequence[Verdict]) -> Labels:
+    """Verdicts replace the file's labels where they overlap, and clear an answer once they clear all its faults."""
     if not verdicts:
         return labels
-    given = _agreed(verdicts)
+    given = verdict_labels(report.answer, verdicts)
     kept = [label for label in labels.claims if not any(overlaps(label, other) for other in given)]
-    return Labels(labels.grounded, (*kept, *given), labels.spans)
+    pairs = zip(report.claims, standings(report, verdicts), strict=True)
+    suspects = [standing for claim, standing in pairs if claim.reason is None or standing.backed is not None]
+    is_cleared = suspects and all(standing.backed for standing in suspects)
+    faults = [*(label for label in labels.claims if not label.backed), *(labels.spans or ())]
+    is_overruled = faults and all(any(overlaps(fault, label) for label in given) for fault in faults)
+    grounded = None if labels.grounded is False and (is_cleared or is_overruled) else labels.grounded
+    return Labels(grounded, (*kept, *given), labels.spans)
+
+
+def verdict_labels(answer: str, verdicts: Sequence[Verdict]) -> list[Label]:
+    """A label for each range that has a ruling."""
+    ordered = in_order(verdicts)
+    ranges = {
+        (verdict.start, verdict.end)
+        for i, verdict in enumerate(ordered)
+        if not any(later.person == verdict.person and overlaps(later, verdict) for later in ordered[i + 1 :])
+    }
+    ruled = ((start, end, standing_of(answer[start:end], start, ordered).backed) for start, end in sorted(ranges))
+    return [Label(start, end, backed) for start, end, backed in ruled if backed is not None]
 
 
 def overlaps(a: Any, b: Any) -> bool:
     return bool(a.start < b.end and b.start < a.end)
 
 
-def _agreed(verdicts: Sequence[Verdict]) -> list[Label]:
-    standing = current(verdicts)
-    backed: dict[tuple[int, int], bool] = {}
-    for i, verdict in enumerate(standing):
-        if not any(later.reviewer == verdict.reviewer and overlaps(later, verdict) for later in standing[i + 1 :]):
-            backed[verdict.start, verdict.end] = backed.get((verdict.start, verdict.end), True) and verdict.backed
-    return [Label(*span, value) for span, value in sorted(backed.items())]
-
-
-def labelled_lines(judged: Iterable[tuple[Case, Sequence[Verdict]]]) -> Iterator[str]:
-    """JSON Lines with one `claims` label a range, and under `verdicts` who said what."""
-    for case, verdicts in judged:
-        claims = [
-            {"start": start, "end": end, "text": case.answer[start:end], "supported": backed}
-            for start, end, backed in _agreed(verdicts)
-        ]
-        yield as_json(case.to_dict() | {"claims": claims, "verdicts": [asdict(verdict) for verdict in verdicts]}) + "\n"
-
-
-def read_verdicts(case: Case) -> list[Verdict]:
-    """The verdicts of an exported file. Plain `claims` labels become verdicts of the reviewer "imported"."""
-    if case.error:
-        raise InputError(case.error)
-    items = _items(case.extra, "verdicts", case)
-    if not items:
-        items = [
-            {"start": start, "end": end, "backed": backed, "reviewer": "imported"}
-            for start, end, backed in read_labels(case).claims
-        ]
-    verdicts = []
-    for item in items:
-        label = _range(item, case, "verdicts", _truth(item.get("backed"), "backed", case))
-        texts = {name: str(item.get(name) or "") for name in ("reviewer", "note", "signature", "at", "id")}
-        # The same label gets the same id, so importing a file twice adds nothing.
-        texts["id"] = (
-            texts["id"] or hashlib.sha256(json.dumps([text_key(case), label, texts]).encode()).hexdigest()[:32]
-        )
-        verdicts.append(Verdict(label.start, label.end, label.backed, **texts))
-    return verdicts
-
-
-def _truth(value: Any, name: str, case: Case) -> bool:
+def read_truth(value: Any, name: str, case: Case) -> bool:
     truth = _TRUTHS.get(str(value).strip().lower())
     if truth is None:
         raise InputError(f"{case.place}: {name} must be true or false, not {str(value)[:40]!r}.")
     return truth
 
 
-def _items(values: dict[str, Any], name: str, case: Case) -> list[dict[str, Any]]:
+def read_items(values: Mapping[str, Any], name: str, case: Case) -> list[dict[str, Any]]:
     items = values.get(name) or []
     if isinstance(items, str):
         with suppress(ValueError):
@@ -114,7 +88,7 @@ def _items(values: dict[str, Any], name: str, case: Case) -> list[dict[str, Any]
     return items
 
 
-def _range(item: dict[str, Any], case: Case, name: str, backed: bool) -> Label:
+def read_range(item: Mapping[str, Any], case: Case, name: str) -> tuple[int, int]:
     start, end, text = item.get("start"), item.get("end"), item.get("text")
     if start is None and isinstance(text, str) and text and case.answer.count(text) == 1:
         start = case.answer.index(text)
@@ -124,4 +98,4 @@ def _range(item: dict[str, Any], case: Case, name: str, backed: bool) -> Label:
             f"{case.place}: {name} has the range {start} to {end}, "
             f"which is not within the answer's {len(case.answer)} characters."
         )
-    return Label(start, end, backed)
+    return start, end

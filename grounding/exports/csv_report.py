@@ -9,11 +9,16 @@ from typing import Any
 from grounding.batch import Result
 from grounding.exports.explanations import explain
 from grounding.exports.json_report import as_json
+from grounding.exports.rulings import RULINGS, verdict_name
 from grounding.report import Kind, Status
+from grounding.verdicts import after_review, is_raised, standings
 
 CSV_COLUMNS = (
     "id", "answer_status", "claim", "status", "score", "why", "missing_words", "wrong_numbers", "expected", "cites",
     "citation", "evidence", "start", "end", "question", "signature", "doubtful",
+)  # fmt: skip
+REVIEW_COLUMNS = (
+    "verdict", "review", "reviewed_status", "reviewed_answer_status", "reviewers", "notes", "words_at_fault",
 )  # fmt: skip
 _WORDS = (Kind.WORD, Kind.NAME, Kind.IDENTIFIER)
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
@@ -52,3 +57,19 @@ def claim_rows(result: Result) -> list[list[Any]]:
         [case.id, str(report.status), *row, case.question, report.signature, doubt]
         for row, doubt in zip(rows, doubtful, strict=True)
     ]
+
+
+def review_rows(result: Result) -> list[list[Any]]:
+    """The same rows under REVIEW_COLUMNS."""
+    case, report = result
+    status = str(after_review(report, case.verdicts).status)
+    rows = [
+        [
+            verdict_name(standing), standing.upshot(is_raised(claim)), standing.applied(claim).status, status,
+            "; ".join(f"{verdict.name}: {RULINGS[verdict.ruling]}" for verdict in standing.verdicts),
+            "; ".join(f"{verdict.name}: {verdict.note}" for verdict in standing.verdicts if verdict.note),
+            "; ".join(report.answer[start:end] for verdict in standing.in_force for start, end in verdict.words),
+        ]
+        for claim, standing in zip(report.claims, standings(report, case.verdicts), strict=True)
+    ]  # fmt: skip
+    return rows or [[None, None, None, status, None, None, None]]

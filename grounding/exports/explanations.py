@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grounding.batch import Tally
 from grounding.exports.faults import listed, name_sources, say_faults, sentence
+from grounding.exports.rulings import say_upshots
 from grounding.report import AnswerStatus, Cause, Citation, Claim, Kind, Report, Status
 from grounding.scorers.signals import describe
 
@@ -76,7 +77,8 @@ def summary(tally: Tally) -> str:
         else "No claim was checked"
     )
     doubts = f", {tally.doubtful:,} of them doubtful" if tally.doubtful else ""
-    return f"{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
+    review = f"Review: {say_upshots(tally.upshots)}. After it, " if tally.judged else ""
+    return f"{review}{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
 
 
 def blames_words(claim: Claim) -> bool:

@@ -49,17 +49,19 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
         Format.JSONL: lambda result: json_report.json_record(result) + "\n",
         Format.HTML: html_report.piece,
         # The file's other columns are known only at the end, so the rows wait as JSON.
-        Format.CSV: lambda result: json_report.as_json([csv_report.claim_rows(result), result.case.extra]) + "\n",
-        # So is whether an id is taken already.
-        Format.JUNIT: lambda result: (
-            json_report.as_json([result.case.id, junit_report.junit_outcome(result.report)]) + "\n"
+        Format.CSV: lambda result: (
+            json_report.as_json([csv_report.claim_rows(result), result.case.extra, csv_report.review_rows(result)])
+            + "\n"
         ),
+        # So is whether an id is taken already.
+        Format.JUNIT: lambda result: json_report.as_json([result.case.id, junit_report.junit_outcome(result)]) + "\n",
     }
     tally, sweep = Tally(), Sweep()
     for result in results:
-        tally.add(result.report)
+        tally.add(result.report, result.case.verdicts)
         if form is Format.HTML:
             sweep.add(result.report)
+            sweep.add_review(result.report, result.case.verdicts)
     errors = [result.report.error for result in results if result.report.error]
     return Rendered(list(map(draw[form], results)), tally, errors, sweep)
 
@@ -68,7 +70,8 @@ def check_and_render(cases: list[Case], settings: Settings, form: Format, colour
     return render([check_case(case, settings) for case in cases], form, colour)
 
 
-def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO) -> Tally:
+def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Tally:
+    """`holds` says which answers these are, in the formats that have a heading."""
     if form in (Format.TEXT, Format.JSON, Format.JSONL):
         tally, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
         text_tail = f"{summary(tally)}\n{terminal.printable(tally.signature)}\n"
@@ -78,19 +81,19 @@ def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: Te
         tally, sweep = _write_pieces(batches, held, "", "")
         held.seek(0)
         if form is Format.CSV:
-            _write_csv(held, out)
+            _write_csv(held, out, bool(tally.judged))
         elif form is Format.JUNIT:
-            out.writelines(junit_report.junit(tally, map(json.loads, held)))
+            out.writelines(junit_report.junit(tally, map(json.loads, held), holds))
         else:
-            out.write(html_report.head(sweep, settings))
+            out.write(html_report.head(sweep, settings, holds, is_reviewed=bool(tally.judged)))
             shutil.copyfileobj(held, out)
-            out.write(html_report.tail(tally, settings))
+            out.write(html_report.closing(settings, tally.signature))
     return tally
 
 
-def as_bytes(results: Sequence[Result], form: Format, settings: Settings) -> bytes:
+def as_bytes(results: Sequence[Result], form: Format, settings: Settings, holds: str = "") -> bytes:
     out = io.StringIO(newline="")
-    write([render(results, form)], form, settings, out)
+    write([render(results, form)], form, settings, out, holds)
     return out.getvalue().encode("utf-8", "backslashreplace")
 
 
@@ -104,11 +107,14 @@ def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator
     return tally, sweep
 
 
-def _write_csv(held: Any, out: TextIO) -> None:
+def _write_csv(held: Any, out: TextIO, is_reviewed: bool) -> None:
     names = list(dict.fromkeys(name for line in held for name in json.loads(line)[1]))
-    header = [f"{name} (input)" if name in csv_report.CSV_COLUMNS else name for name in names]
-    out.write("\ufeff" + csv_report.csv_lines([[*csv_report.CSV_COLUMNS, *header]]))  # the mark makes Excel read UTF-8
+    ours = csv_report.CSV_COLUMNS + csv_report.REVIEW_COLUMNS * is_reviewed
+    header = [*csv_report.CSV_COLUMNS, *(f"{name} (input)" if name in ours else name for name in names)]
+    out.write("\ufeff")  # makes Excel read UTF-8
+    out.write(csv_report.csv_lines([[*header, *csv_report.REVIEW_COLUMNS * is_reviewed]]))
     held.seek(0)
     for line in held:
-        rows, extra = json.loads(line)
-        out.write(csv_report.csv_lines([*row, *map(extra.get, names)] for row in rows))
+        rows, extra, reviews = json.loads(line)
+        pairs = zip(rows, reviews, strict=True)
+        out.write(csv_report.csv_lines([*row, *map(extra.get, names), *review * is_reviewed] for row, review in pairs))

@@ -1,14 +1,17 @@
 """One HTML file with the highlights, the evidence, the slider and the chart, which needs no network."""
 
 from collections import Counter
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
+from typing import Any
 
 from grounding.batch import Result, Tally
 from grounding.exports import view
 from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Look, summary
+from grounding.exports.rulings import say_status
 from grounding.exports.view.slider import slider_html
-from grounding.exports.view.sweep import Stage, Sweep, answer_stages, stepped
+from grounding.exports.view.sweep import Stage, Sweep, answer_stages, stepped, steps_of, turning_points
 from grounding.report import Status
 from grounding.scorers.registry import BARS
 from grounding.settings import Settings
@@ -17,65 +20,87 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inl
 _CSS, _JS = ((files("grounding.exports") / name).read_text("utf-8") for name in ("page.css", "page.js"))
 
 
-def head(sweep: Sweep, settings: Settings) -> str:
-    counts = stepped((Stage(above, view.status_counts(some)) for above, some in sweep.claims.stages()), settings.cut)
+def opening(title: str, heading: str) -> str:
+    """The start of any page that is mailed. `closing` ends it."""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-        f'<title>Grounding report</title><style>{view.CSS}{_CSS}</style></head>\n<body><main class="g-report">'
-        f"<h1>Is each answer backed by its sources?</h1>{_summary(sweep, settings)}"
-        f'<div class="g-controls">{slider_html(settings.entry.scale, settings.cut)}<div role="status">{counts}</div>'
+        f'<title>{title}</title><style>{view.CSS}{_CSS}</style></head>\n<body><main class="g-report"><h1>{heading}</h1>'
+    )
+
+
+def closing(settings: Settings, signature: str) -> str:
+    return (
+        f"<footer>{escape(settings.entry.blind_spot)}<br>Made with {escape(signature)}</footer></main>"
+        f"<script>{view.DIAL_JS}{view.JS}{_JS}</script></body></html>\n"
+    )
+
+
+def controls(settings: Settings, beside: str) -> str:
+    return (
+        f'<div class="g-controls">{slider_html(settings.entry.scale, settings.cut)}<div role="status">{beside}</div>'
         '<button class="g-all">Show all claims</button></div>'
         "<noscript><p>To move the threshold, open this file in a browser that runs scripts.</p></noscript>"
-        f"{_chart(sweep, settings)}\n"
+    )
+
+
+def figure(marks: str, says: str, caption: str, settings: Settings) -> str:
+    """A chart in plain HTML, since Vega would add most of a megabyte and needs `eval`."""
+    scale = settings.entry.scale
+    ticks = "".join(f'<span style="left:{100 * scale.place(tick):.2f}%">{tick:g}</span>' for tick in scale.ticks)
+    return (
+        f'<figure class="g-chart" style="--place:{scale.place(settings.cut)}">'
+        f'<div class="plot_marks" role="img" aria-label="{escape(says)}">{marks}'
+        f'<div class="g-rule handle_marks"><span>Threshold {settings.cut:g}</span></div>'
+        f'</div><div class="g-ticks">{ticks}</div><figcaption>{caption}</figcaption></figure>'
+    )
+
+
+def head(sweep: Sweep, settings: Settings, holds: str, *, is_reviewed: bool) -> str:
+    counts = stepped((Stage(above, view.status_counts(some)) for above, some in sweep.claims.stages()), settings.cut)
+    upshots = (Stage(above, view.upshot_counts(some)) for above, some in sweep.upshots.stages())
+    return (
+        opening("Grounding report", "Is each answer backed by its sources?")
+        + (f'<p class="g-holds">{escape(holds)}</p>' if holds else "")
+        + (stepped(upshots, settings.cut) if is_reviewed else "")
+        + _summary(sweep, settings, "By the scorer alone, " * is_reviewed)
+        + f"{controls(settings, counts)}{_chart(sweep, settings)}\n"
     )
 
 
 def piece(result: Result) -> str:
     case, report = result
-    statuses = (Stage(above, f"<small>{status}</small>") for above, status in answer_stages(report))
-    return (
-        f"<article><h2>{escape(case.id)} {stepped(statuses, report.threshold)}</h2>"
-        f"{view.linked_view(report, live=True)}</article>\n"
-    )
+    stages: Iterable[Stage[Any]] = answer_stages(report)
+    if case.verdicts:
+        points = turning_points(report.claims, steps_of(report))
+        stages = (Stage(above, say_status(report.at(threshold), case.verdicts)) for above, threshold in points)
+    statuses = stepped((Stage(above, f"<small>{status}</small>") for above, status in stages), report.threshold)
+    linked = view.linked_view(report, case.verdicts, live=True)
+    return f"<article><h2>{escape(case.id)} {statuses}</h2>{linked}</article>\n"
 
 
-def tail(tally: Tally, settings: Settings) -> str:
-    return (
-        f"<footer>{escape(settings.entry.blind_spot)}<br>Made with {escape(tally.signature)}</footer></main>"
-        f"<script>{view.DIAL_JS}{view.JS}{_JS}</script></body></html>\n"
-    )
-
-
-def _summary(sweep: Sweep, settings: Settings) -> str:
+def _summary(sweep: Sweep, settings: Settings, lead: str) -> str:
     stages = []
     for above, looks in sweep.claims.stages():
         tally = Tally(sweep.answers.at(above + 1e-9), doubtful=looks[LOOKS[DOUBTFUL]])
         tally.claims.update({status: looks[LOOKS[status]] for status in Status})
         tally.claims[Status.SUPPORTED] += tally.doubtful
-        stages.append(Stage(above, f'<p class="g-summary">{escape(summary(tally))}</p>'))
+        stages.append(Stage(above, f'<p class="g-summary">{lead}{escape(summary(tally))}</p>'))
     return stepped(stages, settings.cut)
 
 
 def _chart(sweep: Sweep, settings: Settings) -> str:
-    """The page's chart in plain HTML, since Vega would add most of a megabyte and needs `eval`."""
     if not sweep.bars:
         return ""
-    scale, tallest = settings.entry.scale, max(bar.at(0).total() for bar in sweep.bars.values())
+    tallest = max(bar.at(0).total() for bar in sweep.bars.values())
     bars = "".join(
         f'<div class="g-bar columns_marks" data-column="{number}" style="left:{100 * number / BARS:g}%">'
         + stepped((Stage(above, _stack(looks, tallest)) for above, looks in bar.stages()), settings.cut)
         + f"{bar.at(0).total():,}</div>"
         for number, bar in sorted(sweep.bars.items())
     )
-    ticks = "".join(f'<span style="left:{100 * scale.place(tick):.2f}%">{tick:g}</span>' for tick in scale.ticks)
-    return (
-        f'<figure class="g-chart" style="--place:{scale.place(settings.cut)}">'
-        f'<div class="plot_marks" role="img" aria-label="Claims by score, coloured by status">{bars}'
-        f'<div class="g-rule handle_marks"><span>Threshold {settings.cut:g}</span></div>'
-        f'</div><div class="g-ticks">{ticks}</div><figcaption>{escape(settings.entry.measure)}</figcaption></figure>'
-    )
+    return figure(bars, "Claims by score, coloured by status", escape(settings.entry.measure), settings)
 
 
 def _stack(looks: Counter[Look], tallest: int) -> str:

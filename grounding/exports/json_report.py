@@ -7,6 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from grounding.batch import Result
+from grounding.exports.rulings import verdict_name
+from grounding.report import Claim
+from grounding.verdicts import Standing, Verdict, after_review, is_raised, standings
 
 _NOT_ONE_LINE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -31,6 +34,12 @@ def _strict(value: Any) -> Any:
 def json_record(result: Result) -> str:
     case, report = result
     record = {"id": case.id, **report.to_dict()}
+    if case.verdicts and report.error is None:
+        record["reviewed_status"] = after_review(report, case.verdicts).status
+        for fields, claim, standing in zip(
+            record["claims"], report.claims, standings(report, case.verdicts), strict=True
+        ):
+            fields |= _review(claim, standing, report.answer)
     if about := [
         {"chunk": n, "title": c.title, "source": c.source, "page": c.page, "date": c.date}
         for n, c in enumerate(report.chunks, 1)
@@ -38,3 +47,21 @@ def json_record(result: Result) -> str:
     ]:
         record["sources"] = about
     return as_json(record | {"columns": case.extra} if case.extra else record)
+
+
+def _review(claim: Claim, standing: Standing, answer: str) -> dict[str, Any]:
+    given = [
+        {name: getattr(verdict, name) for name in ("ruling", "reviewer", "note", "at")}
+        | {"words": word_records(verdict, answer), "overruled": verdict not in standing.in_force}
+        for verdict in standing.verdicts
+    ]
+    return {
+        "verdict": verdict_name(standing),
+        "review": standing.upshot(is_raised(claim)),
+        "reviewed_status": standing.applied(claim).status,
+        "verdicts": given,
+    }
+
+
+def word_records(verdict: Verdict, answer: str) -> list[dict[str, Any]]:
+    return [{"start": start, "end": end, "text": answer[start:end]} for start, end in verdict.words]

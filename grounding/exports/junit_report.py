@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
-from grounding.batch import Tally
-from grounding.exports.explanations import DOUBTFUL_LABEL, LABELS, explain
-from grounding.report import AnswerStatus, Report
+from grounding.batch import Result, Tally
+from grounding.exports.explanations import explain, look
+from grounding.exports.rulings import say_standing, say_upshots
+from grounding.report import AnswerStatus
+from grounding.verdicts import after_review, is_raised, standings
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -16,9 +18,9 @@ def _xml(text: str) -> str:
     return _NOT_XML.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def junit(tally: Tally, outcomes: Iterable[tuple[str, str]]) -> Iterator[str]:
+def junit(tally: Tally, outcomes: Iterable[tuple[str, str]], holds: str) -> Iterator[str]:
     """A test case for each id and outcome. CI servers merge cases of one name, so a repeated id is numbered."""
-    yield _junit_head(tally)
+    yield _junit_head(tally, holds)
     seen: Counter[str] = Counter()
     for given, outcome in outcomes:
         name = first = _xml(given)
@@ -30,28 +32,34 @@ def junit(tally: Tally, outcomes: Iterable[tuple[str, str]]) -> Iterator[str]:
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _junit_head(tally: Tally) -> str:
+def _junit_head(tally: Tally, holds: str) -> str:
     answers = tally.answers
     counts = (
         f'tests="{answers.total()}" failures="{answers[AnswerStatus.FLAGGED]}" errors="{answers[AnswerStatus.ERROR]}"'
     )
+    about = {"signature": tally.signature} | ({"selection": holds} if holds else {})
+    about |= {"review": say_upshots(tally.upshots)} if tally.judged else {}
+    properties = "".join(f'<property name="{name}" value={quoteattr(_xml(value))}/>' for name, value in about.items())
     return (
         f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites {counts}>\n'
         f'<testsuite name="grounding" {counts} skipped="{answers[AnswerStatus.UNCHECKED]}">\n'
-        f'<properties><property name="signature" value={quoteattr(_xml(tally.signature))}/></properties>\n'
+        f"<properties>{properties}</properties>\n"
     )
 
 
-def junit_outcome(report: Report) -> str:
+def junit_outcome(result: Result) -> str:
+    """It follows the verdicts. Claims that are doubtful or were judged, and do not fail, are in the case's output."""
+    case, report = result
     if report.error:
         return f"<error message={quoteattr(_xml(report.error))}/>"
-    if flagged := [claim for claim in report.claims if claim.flagged]:
-        lines = "\n".join(
-            f"{LABELS[claim.status]}: {claim.text}\n  {' '.join(explain(claim, report))}" for claim in flagged
-        )
-        message = f"{len(flagged)} of {len(report.claims)} claims flagged"
-        return f'<failure message="{message}">{escape(_xml(lines))}</failure>'
-    if doubtful := [claim for claim in report.claims if claim.doubtful]:
-        lines = "\n".join(f"{DOUBTFUL_LABEL}: {claim.text}\n  {' '.join(explain(claim, report))}" for claim in doubtful)
-        return f"<system-out>{escape(_xml(lines))}</system-out>"
-    return "" if report.checked else '<skipped message="no claim to check"/>'
+    failed, noted = list[str](), list[str]()
+    for claim, standing in zip(report.claims, standings(report, case.verdicts), strict=True):
+        if is_raised(claim) or standing.verdicts:
+            lines = [" ".join(explain(claim, report)), *say_standing(standing, is_raised(claim), report.answer)]
+            said = "\n  ".join([f"{look(claim).label}: {claim.text}", *filter(None, lines)])
+            (failed if standing.applied(claim).flagged else noted).append(escape(_xml(said)))
+    outcome = "" if after_review(report, case.verdicts).checked else '<skipped message="no claim to check"/>'
+    if failed:
+        message = f"{len(failed)} of {len(report.claims)} claims flagged"
+        outcome = f'<failure message="{message}">' + "\n".join(failed) + "</failure>"
+    return outcome + ("<system-out>" + "\n".join(noted) + "</system-out>" if noted else "")

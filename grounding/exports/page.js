@@ -15,6 +15,6 @@ listen(report, DIAL, () => {
   }
 });
 for (const view of report.querySelectorAll(".g-view")) linkView(view, lightBar);
-report.querySelector(".g-all").onclick = () => turnDial({ picked: null });
-linkSlider(report.querySelector(".g-slider"));
+for (const button of report.querySelectorAll(".g-all")) button.onclick = () => turnDial({ picked: null });
+for (const slider of report.querySelectorAll(".g-slider")) linkSlider(slider);
 linkBars(report);

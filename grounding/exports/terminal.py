@@ -8,7 +8,9 @@ from rich.style import Style
 from grounding.batch import Result
 from grounding.exports.explanations import DOUBTFUL, LABELS, explain, look, score_text
 from grounding.exports.marks import segments
+from grounding.exports.rulings import say_standing, say_status
 from grounding.report import Claim, Kind, Status
+from grounding.verdicts import is_raised, standings
 
 _COLOURS = dict(zip((*LABELS, DOUBTFUL), ("green", "yellow", "red", "magenta", "dim", "cyan"), strict=True))
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,16 +28,18 @@ def piece(result: Result, colour: bool = False) -> str:
     def styled(text: str, style: str) -> str:
         return Style.parse(style).render(text) if colour else text
 
-    lines = [f"{styled(printable(case.id), 'bold')}: {report.status}"]
+    lines = [f"{styled(printable(case.id), 'bold')}: {say_status(report, case.verdicts)}"]
     if report.error:
         lines.append(f"  {printable(report.error)}")
-    for claim in report.claims:
+    for claim, standing in zip(report.claims, standings(report, case.verdicts), strict=True):
         score = "" if claim.status is Status.SKIPPED else score_text(claim.score)
         shown = look(claim)
         label = styled(f"{shown.symbol} {shown.label:<12}", _COLOURS[shown.name])
         lines.append(f"  {label} {score:<5} {_highlighted(claim, colour)}")
         if why := " ".join(explain(claim, report)):
             lines.append(" " * 23 + styled(printable(why), "dim"))
+        for said in say_standing(standing, is_raised(claim), report.answer):
+            lines.append(" " * 23 + styled(printable(said), "bold"))
     return "\n".join(lines) + "\n\n"
 
 

@@ -15,6 +15,7 @@ from grounding.files.printed import cut_short
 from grounding.files.readers import read_rows
 from grounding.files.row import Row
 from grounding.report import Chunk
+from grounding.verdicts import Verdict
 
 _PROBED = 50  # rows, of which one must have usable columns
 _PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
@@ -33,6 +34,7 @@ class Case:
     has_id: bool = False
     error: str | None = None
     scorer_failed: bool = False  # through no fault of its own
+    verdicts: tuple[Verdict, ...] = ()  # put here for an export
 
     def to_dict(self) -> dict[str, Any]:
         question = {"question": self.question} if self.question else {}

@@ -32,7 +32,7 @@ _CHUNKS = (
 )
 _QUESTION = ("question user_input query questions " + _in_other_languages("question"), "input prompt inputs")
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
-LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts")
+LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts", "undone", "verdicts_version")
 _NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")
 _NUMBERED = re.compile(r"(?:retrieved_)?(?:chunk|context|passage|source|document|doc)s?_?(\d{1,4})")
 

@@ -5,6 +5,7 @@ import json
 import shlex
 import tomllib
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,9 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "fail-on": (str, list),
     "jobs": (int,),
     "answer-column": (str,),
-    "chunks-column": (str,),
+    "chunks-column": (str, list),
     "question-column": (str,),
+    "id-column": (str,),
 }
 
 
@@ -56,6 +58,8 @@ def read_config(folder: Path | None = None) -> dict[str, Any]:
                 f"{path}: {name} in [tool.grounding] must be {'text' if str in _TYPES[name] else 'a number'}, "
                 f"not {value!r}."
             )
+        if isinstance(value, list) and not all(isinstance(item, str) for item in value):
+            raise InputError(f"{path}: {name} in [tool.grounding] must be a list of texts, not {value!r}.")
     if "weights" in values:
         values["weights"] = str(path.parent / values["weights"])
     return {name.replace("-", "_"): value for name, value in values.items()}
@@ -87,32 +91,29 @@ def as_date(value: str | dt.date | None) -> dt.date | None:
     return day
 
 
-def _changed(settings: Settings, fail_under: float | None) -> dict[str, str | float]:
-    default = Settings()
-    values: dict[str, str | float] = {"scorer": settings.scorer, "threshold": settings.cut}
+def _changed(settings: Settings, fail_under: float | None, columns: Columns | None) -> dict[str, Any]:
+    default, columns = Settings(), columns or Columns()
+    values: dict[str, Any] = {"scorer": settings.scorer, "threshold": settings.cut}
     for name in ("model", "similarity", "weights", "min_sources", "as_of"):
         if (value := getattr(settings, name)) not in (getattr(default, name), settings.entry.model):
             values[name.replace("_", "-")] = value if isinstance(value, int | float) else str(value)
-    return values if fail_under is None else values | {"fail-under": fail_under}
+    values |= {} if fail_under is None else {"fail-under": fail_under}
+    named = {f"{role}-column": names for role, names in asdict(columns).items()} | {"disclaimers": settings.disclaimers}
+    return values | {name: value for name, value in named.items() if value}
 
 
-def as_toml(settings: Settings, fail_under: float | None = None) -> str:
+def as_toml(settings: Settings, fail_under: float | None = None, columns: Columns | None = None) -> str:
     if is_import_path(settings.scorer):
         return f"# pyproject.toml cannot name your scorer. Pass --scorer {settings.scorer} --threshold {settings.cut:g}"
-    lines = (
-        f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in _changed(settings, fail_under).items()
-    )
-    standard = [f"disclaimers = {json.dumps(settings.disclaimers, ensure_ascii=False)}"] if settings.disclaimers else []
-    return "\n".join(["[tool.grounding]", *lines, *standard])
+    values = _changed(settings, fail_under, columns)
+    return "\n".join(["[tool.grounding]", *(f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in values.items())])
 
 
 def as_command(settings: Settings, fail_under: float, file: str, columns: Columns) -> str:
-    flags = (part for name, value in _changed(settings, fail_under).items() for part in (f"--{name}", str(value)))
-    chosen = [
-        ("answer", columns.answer),
-        *(("chunks", name) for name in columns.chunks),
-        ("question", columns.question),
-    ]
-    named = (f"--{role}-column={name}" for role, name in chosen if name)
-    standard = (f"--disclaimer={text}" for text in settings.disclaimers)
-    return shlex.join(["grounding", "check", f"./{file}" if file.startswith("-") else file, *flags, *named, *standard])
+    """It takes nothing from a pyproject.toml, so it means the same in any folder."""
+    parts = ["grounding", "check", f"./{file}" if file.startswith("-") else file]
+    for name, value in _changed(settings, fail_under, columns).items():
+        flag = "--disclaimer" if name == "disclaimers" else f"--{name}"
+        for text in value if isinstance(value, tuple) else [str(value)]:
+            parts += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return shlex.join([*parts, "--no-config"])

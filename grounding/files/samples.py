@@ -7,7 +7,10 @@ from grounding.files.opening import InputFile
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
-def sample(name: str) -> InputFile:
+def sample_path(name: str) -> Path:
     """A wheel holds the samples inside the package; a checkout holds them beside it."""
-    folder = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent / "samples"
-    return InputFile(name, (folder / name).read_bytes())
+    return (_PACKAGE if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent) / "samples" / name
+
+
+def sample(name: str) -> InputFile:
+    return InputFile(name, sample_path(name).read_bytes())

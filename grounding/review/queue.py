@@ -1,6 +1,5 @@
-"""The claims that a filter leaves, worst answer first, and the way through them."""
+"""The claims that a filter leaves, in the order of review, and the way through them."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,31 +9,38 @@ from grounding.review.scored_file import Mask, Numbers, ScoredFile
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    """`rows` are answers, and `places` their claims in the run's arrays, both in the order of review."""
+    """`rows` are answers and `places` their claims, both in the order of review.
+
+    `turns` and `done` are of every claim of the file, so that one which is not in the queue still has a next.
+    """
 
     rows: Numbers
     places: Numbers
+    turns: Numbers
+    done: Mask
 
-    def first_open(self, done: Collection[int], after: int | None = None) -> int | None:
+    def first_open(self, after: int | None = None) -> int | None:
         """The next claim not yet done, going round to the start if need be."""
-        start = 0 if after is None else int((np.flatnonzero(self.places == after).tolist() or [-1])[0]) + 1
-        ahead = np.roll(self.places, -start)
-        left = ahead[~np.isin(ahead, list(done))]
-        return int(left[0]) if len(left) else None
+        left = self.places[~self.done[self.places]]
+        start = 0 if after is None else self.turns[left].searchsorted(self.turns[after], "right")
+        return int(left[start % len(left)]) if len(left) else None
 
-    def beside(self, place: int, step: int) -> int:
-        """The claim `step` further on. A claim outside the queue leads back to its start."""
-        found = np.flatnonzero(self.places == place)
-        return (
-            int(self.places[(found[0] + step) % len(self.places) if len(found) else 0]) if len(self.places) else place
-        )
+    def beside(self, place: int, step: int) -> int | None:
+        """The next claim, or with a `step` of -1 the one before."""
+        at = self.turns[self.places].searchsorted(self.turns[place], "right" if step > 0 else "left") - (step < 0)
+        return int(self.places[at]) if 0 <= at < len(self.places) else None
 
 
-def make_queue(run: ScoredFile, answers: Mask, claims: Mask | None) -> Queue:
+def worst_first(run: ScoredFile, answers: Mask, claims: Mask | None, done: Mask) -> Queue:
     """Without a filter on claims, answers with nothing to check are listed too."""
     if claims is not None:
         answers = answers & (np.bincount(run.rows[claims], minlength=len(answers)) > 0)
-    rows = run.worst_first[answers[run.worst_first]]
+    kept = answers[run.rows] & (run.reviewable if claims is None else claims)
     order = run.claims_worst_first
-    kept = answers[run.rows[order]] & (True if claims is None else claims[order])
-    return Queue(rows, order[kept])
+    return Queue(run.worst_first[answers[run.worst_first]], order[kept[order]], run.turns, done)
+
+
+def in_turn(run: ScoredFile, places: Numbers, done: Mask) -> Queue:
+    turns = np.full(len(run.rows), -1)
+    turns[places] = np.arange(len(places))
+    return Queue(np.array(list(dict.fromkeys(run.rows[places].tolist())), dtype=np.int64), places, turns, done)

@@ -1,6 +1,6 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,10 @@ from grounding.exports.explanations import DOUBTFUL
 from grounding.files.columns import LABEL_COLUMNS, plain
 from grounding.lazy import lazy
 from grounding.report import HIGHEST_THRESHOLD, Claim, Status
-from grounding.review.verdicts import Verdict, text_key, verdicts_on
+from grounding.review.ledger import text_key
 
-CHECKED = (Status.SUPPORTED, Status.UNSUPPORTED, Status.WRONG_NUMBER, Status.CONTRADICTED)
-# What each line of the status rule gives, as a position in CHECKED. The arrays hold no skipped claim.
-_RULE_STATUSES = np.array([CHECKED.index(s) if s in CHECKED else -1 for s, _ in Claim(0, 0, "").rule()])
+STATUSES = tuple(Status)
+_RULE_STATUSES = np.array([STATUSES.index(status) for status, _ in Claim(0, 0, "").rule()])
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 _MOST_VALUES = 200
@@ -44,17 +43,16 @@ class Count(NamedTuple):
 
 
 class ScoredFile:
-    """Arrays have one entry for each checked claim of the file. A `row` is an answer's position in `results`."""
+    """Arrays have one `place` for each claim, skipped or not. A `row` is an answer's position in `results`."""
 
     def __init__(self, results: Sequence[Result]) -> None:
         self.results = results
-        places = [
-            (row, i, c, r) for row, (_, r) in enumerate(results) for i, c in enumerate(r.claims) if c.reason is None
-        ]
+        places = [(row, claim, report) for row, (_, report) in enumerate(results) for claim in report.claims]
         self.rows: Numbers = np.array([row for row, *_ in places], dtype=np.int64)
-        self.indexes: Numbers = np.array([index for _, index, *_ in places], dtype=np.int64)
+        self.checked: Mask = np.array([claim.reason is None for _, claim, _ in places], dtype=np.bool_)
         self.scores: NDArray[np.float64] = np.array([claim.score for *_, claim, _ in places])
         self.limits: NDArray[np.float64] = np.array([c.flagged_above(r.min_sources) for *_, c, r in places])
+        self.reviewable: Mask = self.checked | (self.limits < 0)  # skipped text can still cite a missing source
         self._doubts = np.array([any(f.doubts for f in claim.findings) for *_, claim, _ in places], dtype=np.bool_)
         rules = [[above for _, above in claim.rule(report.min_sources)] for *_, claim, report in places]
         self._rules = np.array(rules).reshape(-1, len(_RULE_STATUSES))
@@ -65,36 +63,44 @@ class ScoredFile:
         always = np.bincount(self.rows[self.limits < 0], minlength=len(results))
         self.worst_first: Numbers = np.lexsort((self.answer_limits, -always))
         self.claims_worst_first: Numbers = np.argsort(np.argsort(self.worst_first)[self.rows], kind="stable")
-        self._judged: dict[int, tuple[Sequence[Verdict], dict[int, list[Verdict]]]] = {}
+        self.turns: Numbers = np.argsort(self.claims_worst_first)
+        self._statuses: tuple[float, Numbers] | None = None
 
     def statuses(self, threshold: float) -> Numbers:
-        """Each claim's status, as its position in CHECKED."""
-        found: Numbers = _RULE_STATUSES[(threshold > self._rules).argmax(axis=1)]
-        return found
+        """Each claim's status, as its position in STATUSES."""
+        if (last := self._statuses) is None or last[0] != threshold:
+            self._statuses = last = threshold, _RULE_STATUSES[(threshold > self._rules).argmax(axis=1)]
+        return last[1]
 
     def doubtful(self, threshold: float) -> Mask:
-        found: Mask = self._doubts & (self.statuses(threshold) == CHECKED.index(Status.SUPPORTED))
+        found: Mask = self._doubts & (self.statuses(threshold) == STATUSES.index(Status.SUPPORTED))
         return found
+
+    def raised(self, threshold: float) -> Mask:
+        """The claims that are flagged or doubtful."""
+        return (self.limits < threshold) | self.doubtful(threshold)
 
     def having(self, names: Collection[str], threshold: float) -> Mask:
         """The claims of any of these statuses. The doubtful ones go by a name of their own, and not as supported."""
         doubtful = self.doubtful(threshold)
-        wanted = np.isin(self.statuses(threshold), [i for i, status in enumerate(CHECKED) if status in names])
+        wanted = np.isin(self.statuses(threshold), [i for i, status in enumerate(STATUSES) if status in names])
         return (wanted & ~doubtful) | (doubtful & (DOUBTFUL in names))
 
     def counts(self, threshold: float) -> dict[Status, int]:
-        return dict(zip(CHECKED, np.bincount(self.statuses(threshold), minlength=len(CHECKED)).tolist(), strict=True))
+        counts = np.bincount(self.statuses(threshold), minlength=len(STATUSES))
+        return dict(zip(STATUSES, counts.tolist(), strict=True))
 
     def counts_by_answer(self, threshold: float) -> list[Count]:
-        supported = np.bincount(self.rows[self.limits >= threshold], minlength=len(self.results))
-        return list(map(Count, supported.tolist(), self._checked_or_flagged))
+        supported, checked = (
+            np.bincount(self.rows[some], minlength=len(self.results)).tolist()
+            for some in (self.checked & (self.limits >= threshold), self.reviewable)
+        )
+        return list(map(Count, supported, checked))
 
-    @lazy
-    def _checked_or_flagged(self) -> list[int]:
-        return [sum(claim.reason is None or claim.flagged for claim in report.claims) for _, report in self.results]
-
-    def claim(self, place: int) -> Claim:
-        return self.results[int(self.rows[place])].report.claims[int(self.indexes[place])]
+    def locate(self, place: int) -> tuple[int, int]:
+        """A claim's row, and its number in that answer."""
+        row = int(self.rows[place])
+        return row, place - self.places(row).start
 
     def places(self, row: int) -> range:
         """Where an answer's claims are in the arrays."""
@@ -104,17 +110,27 @@ class ScoredFile:
         case, report = self.results[row]
         return Result(case, report.at(threshold))
 
-    def place_of(self, row: int, index: int) -> int | None:
-        """Where an answer's claim is in the arrays, unless it was skipped or is not scored."""
-        return next((place for place in self.places(row) if self.indexes[place] == index), None)
+    @lazy
+    def by_limit(self) -> Numbers:
+        """The checked claims that a threshold can clear, lowest first."""
+        movable = np.flatnonzero(self.checked & (self.limits >= 0))
+        return movable[np.argsort(self.limits[movable], kind="stable")]
 
     @lazy
     def word_shares(self) -> NDArray[np.float64]:
-        return np.array([word_share(self.claim(place)) for place in range(len(self.rows))])
+        return np.array([word_share(claim) for _, report in self.results for claim in report.claims])
 
     @lazy
     def keys(self) -> list[str]:
         return [text_key(case) for case, _ in self.results]
+
+    @lazy
+    def rows_of(self) -> dict[str, list[int]]:
+        """By the key of their texts."""
+        found: dict[str, list[int]] = {}
+        for row, key in enumerate(self.keys):
+            found.setdefault(key, []).append(row)
+        return found
 
     @lazy
     def texts(self) -> list[str]:
@@ -129,14 +145,3 @@ class ScoredFile:
                 if not isinstance(value, list | dict) and len(values := found.setdefault(name, {})) <= _MOST_VALUES:
                     values.setdefault("" if value is None else str(value), []).append(row)
         return {n: v for n, v in found.items() if 1 < len(v) <= _MOST_VALUES and plain(n) not in LABEL_COLUMNS[1:]}
-
-    def judged(self, verdicts: Mapping[str, Sequence[Verdict]]) -> dict[int, list[Verdict]]:
-        """The verdicts on each claim that has any, by its place in the arrays."""
-        found: dict[int, list[Verdict]] = {}
-        for row, key in enumerate(self.keys if verdicts else ()):
-            if given := verdicts.get(key):
-                if row not in self._judged or self._judged[row][0] != given:
-                    on = {place: verdicts_on(self.claim(place), given) for place in self.places(row)}
-                    self._judged[row] = given, {place: some for place, some in on.items() if some}
-                found |= self._judged[row][1]
-        return found

@@ -1,37 +1,26 @@
-"""Verdicts in SQLite. Each is a row of its own, committed at once, so writers never overwrite each other."""
+"""The verdicts and corrections of this machine. Each is committed at once, so writers never overwrite each other."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import astuple
+import threading
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import astuple, replace
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import platformdirs
 
 from grounding.errors import StoreError
 from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks
-from grounding.review.verdicts import Verdict, text_key
+from grounding.review.database import Database
+from grounding.review.ledger import Ledger, text_key
+from grounding.verdicts import Draw, Ruling, Verdict, timestamp
 
-_APPLICATION = 0x47524E44
-_WAIT_SECONDS = 30
-
-# Applied in order; a database's `user_version` is how many it has had. Never edit one that was released.
-MIGRATIONS: Sequence[Sequence[str]] = (
-    (
-        "CREATE TABLE answers (key TEXT PRIMARY KEY, content TEXT NOT NULL)",
-        """CREATE TABLE verdicts (
-            answer TEXT NOT NULL REFERENCES answers (key),
-            first INTEGER NOT NULL, last INTEGER NOT NULL, backed INTEGER NOT NULL,
-            reviewer TEXT NOT NULL, note TEXT NOT NULL, signature TEXT NOT NULL, at TEXT NOT NULL, id TEXT PRIMARY KEY
-        )""",
-        "CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-        "CREATE INDEX verdicts_by_answer ON verdicts (answer)",
-    ),
-)
+Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
+_UNREADABLE = (ValueError, TypeError, KeyError, RecursionError)
 
 
 def home() -> Path:
@@ -40,147 +29,165 @@ def home() -> Path:
     ).expanduser()
 
 
+class Saved(NamedTuple):
+    """The store at one moment. What has not changed since the last reading is the same object as then."""
+
+    verdicts: Verdicts = MappingProxyType({})
+    corrected: frozenset[str] = frozenset()
+    identity: str = ""
+    reviewer: str = ""  # the name last typed here
+    stamps: Mapping[str, int] = MappingProxyType({})
+
+
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.path = (folder or home()) / "verdicts.sqlite3"
-        self._sound: tuple[int, int] | None = None
+        self._database, self._reading = Database(self.path), threading.Lock()
+        self.saved = Saved()  # as last read
 
-    def give(self, case: Case, verdict: Verdict) -> None:
-        """Save a verdict given on this machine, whose reviewer is then the one to greet next time."""
-        with self._writing() as db:
-            _insert(db, case, [verdict])
-            db.execute("INSERT OR REPLACE INTO preferences VALUES ('reviewer', ?)", (_storable(verdict.reviewer),))
+    def read(self) -> Saved:
+        with self._reading, self._database.reading() as db:
+            old = self.saved
+            stamps, verdicts = dict(db.execute("SELECT * FROM stamps")), old.verdicts
+            if stamps != old.stamps:
+                verdicts = {
+                    key: given
+                    for key, stamp in stamps.items()
+                    if (given := verdicts.get(key) if old.stamps.get(key) == stamp else _verdicts(db, key))
+                }
+            corrected = frozenset(key for (key,) in db.execute("SELECT answer FROM corrections"))
+            self.saved = saved = Saved(
+                verdicts, corrected, _preference(db, "store"), _preference(db, "reviewer"), stamps
+            )
+        return saved
 
-    def last_reviewer(self) -> str:
-        return next(
-            (str(name) for (name,) in self._select("SELECT value FROM preferences WHERE name = 'reviewer'")), ""
-        )
+    def give(self, case: Case, *verdicts: Verdict) -> None:
+        """Save verdicts given on this machine, all or none. One that is given again changes nothing."""
+        with self._database.writing() as db:
+            earlier = _verdicts(db, text_key(case))
+            at, identity = timestamp(after=earlier), _preference(db, "store")
+            new = [replace(v, store=identity, at=at) for v in verdicts if all(v.id != old.id for old in earlier)]
+            _merge(db, Ledger(case, tuple(new)))
 
-    def merge(self, judged: Iterable[tuple[Case, Sequence[Verdict]]]) -> int:
-        """Save verdicts, all or none, and count those that were new."""
-        with self._writing() as db:
-            return sum(_insert(db, case, verdicts) for case, verdicts in judged)
+    def undo(self, case: Case, ids: Iterable[str]) -> None:
+        """An earlier verdict on the same claim counts again."""
+        self.merge([Ledger(case, undone=frozenset(ids))])
 
-    def remove(self, verdict: Verdict) -> None:
-        """Undo one verdict. An earlier one on the same claim counts again."""
-        with self._writing() as db:
-            db.execute("DELETE FROM verdicts WHERE id = ?", (verdict.id,))
-            db.execute("DELETE FROM answers WHERE key NOT IN (SELECT answer FROM verdicts)")
+    def sign(self, name: str) -> int:
+        """Remember a reviewer's name, give it to the verdicts that were given here without one, and count those."""
+        with self._database.writing() as db:
+            db.execute("INSERT OR REPLACE INTO preferences VALUES ('reviewer', ?)", (_storable(name),))
+            unnamed, values = "reviewer = '' AND store = ? AND ? != ''", (_preference(db, "store"), _storable(name))
+            answers = f"SELECT answer FROM verdicts WHERE {unnamed}"
+            db.execute(f"UPDATE stamps SET stamp = random() WHERE answer IN ({answers})", values)
+            return db.execute(f"UPDATE verdicts SET reviewer = ? WHERE {unnamed}", (values[1], *values)).rowcount
 
-    def delete_all(self) -> None:
-        with self._writing() as db:
-            db.execute("DELETE FROM verdicts")
-            db.execute("DELETE FROM answers")
-            db.execute("DELETE FROM preferences")
+    def merge(self, ledgers: Iterable[Ledger]) -> tuple[int, int]:
+        """All or none. Gives how many verdicts were new, and how many of those here were undone."""
+        with self._database.writing() as db:
+            changes = [_merge(db, ledger) for ledger in ledgers]
+        return sum(new for new, _ in changes), sum(undone for _, undone in changes)
 
-    def verdicts(self) -> dict[str, list[Verdict]]:
-        """Every verdict, by the key of its answer."""
-        found: dict[str, list[Verdict]] = {}
-        for key, start, end, backed, *rest in self._select("SELECT * FROM verdicts ORDER BY at, id"):
-            found.setdefault(key, []).append(Verdict(start, end, bool(backed), *rest))
+    def delete(self, keys: Collection[str] | None = None) -> None:
+        """The verdicts, corrections and texts of these answers, or of all. Only the ids of undone verdicts stay."""
+        with self._database.writing() as db:
+            for table in ("verdicts", "corrections", "stamps", "answers"):
+                if keys is None:
+                    db.execute(f"DELETE FROM {table}")
+                else:
+                    column = "key" if table == "answers" else "answer"
+                    db.executemany(f"DELETE FROM {table} WHERE {column} = ?", ([key] for key in keys))
+            if keys is None:
+                db.execute("DELETE FROM preferences WHERE name = 'reviewer'")
+
+    def ledgers(self, cases: Iterable[Case] | None = None) -> list[Ledger]:
+        """Of these answers, or of all whose stored text is sound."""
+        with self._database.reading() as db:
+            stored = _texts(db)
+        given = {key: _case(text) for key, text in stored.items() if cases is None}
+        for case in cases or ():
+            if (key := text_key(case)) in stored:
+                given.setdefault(key, case)
+        with self._database.reading() as db:
+            return [_ledger(db, key, case) for key, case in given.items() if case]
+
+    def require_sound(self) -> None:
+        with self._database.reading() as db:
+            stored = _texts(db)
+        if damaged := [key for key, text in stored.items() if _case(text) is None]:
+            raise StoreError(
+                f"{self.path}: the stored text of {len(damaged):,} of {len(stored):,} answers is damaged (the first "
+                f"has the key {damaged[0][:12]}). Their verdicts are kept, and are exported only with their own file."
+            )
+
+    def correct(self, case: Case, corrected: Case | None) -> None:
+        """Keep a correction of an answer, or with None discard it."""
+        with self._database.writing() as db:
+            db.execute("DELETE FROM corrections WHERE answer = ?", (text_key(case),))
+            if corrected:
+                db.execute("INSERT INTO corrections VALUES (?, ?)", (text_key(case), json.dumps(corrected.to_dict())))
+
+    def corrections(self, keys: Iterable[str]) -> dict[str, Case]:
+        found = {}
+        with self._database.reading() as db:
+            for key in keys:
+                for (text,) in db.execute("SELECT CAST(content AS BLOB) FROM corrections WHERE answer = ?", (key,)):
+                    if (case := _case(text)) is None:
+                        raise sqlite3.DatabaseError(f"the correction with the key {key[:12]} cannot be read")
+                    found[key] = case
         return found
 
-    def judged(self, *, skip_damaged: bool = False) -> Iterator[tuple[Case, list[Verdict]]]:
-        """Each answer with its verdicts. Those whose stored text is damaged are named after the last sound one."""
-        verdicts, damaged = self.verdicts(), []
-        for key, content in self._select("SELECT key, CAST(content AS BLOB) FROM answers ORDER BY rowid"):
-            if key not in verdicts:
-                continue
-            try:
-                saved = json.loads(content)
-                case = Case(saved["id"], saved["answer"], as_chunks(saved["chunks"]), saved.get("question"))
-            except (ValueError, TypeError, KeyError, RecursionError):
-                damaged.append(key[:12])
-            else:
-                yield case, verdicts[key]
-        if damaged and not skip_damaged:
-            raise StoreError(
-                f"{self.path}: the stored text of {len(damaged):,} of {len(verdicts):,} answers is damaged (the first "
-                f"has the key {damaged[0]}). Their verdicts are kept and still apply, but cannot be exported."
-            )
 
-    def revision(self) -> object:
-        """Changes with every write, by any process.
-
-        It asks SQLite, since to open and close the file in any other way would drop this process's locks on it.
-        """
-        newest = self._select("SELECT count(*), (SELECT id FROM verdicts ORDER BY rowid DESC LIMIT 1) FROM verdicts")
-        with self._explained():
-            return (*newest, self._stamp()) if newest else None
-
-    def _select(self, query: str) -> list[tuple[Any, ...]]:
-        with self._explained():
-            if not self.path.exists():
-                return []
-            with closing(self._connect()) as db:
-                version = self._version(db)
-                if 0 < version < len(MIGRATIONS):
-                    with self._writing():
-                        pass
-                return db.execute(query).fetchall() if version else []
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._explained():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if self.path.exists() and not self.path.stat().st_mode & 0o222:
-                raise StoreError(
-                    f"{self.path} is read-only, so nothing was saved. Make it writable, or set GROUNDING_HOME."
-                )
-            with closing(self._connect()) as db:
-                db.execute("PRAGMA secure_delete = ON")
-                db.execute("BEGIN IMMEDIATE")
-                if (version := self._version(db)) < len(MIGRATIONS):
-                    for statement in (statement for migration in MIGRATIONS[version:] for statement in migration):
-                        db.execute(statement)
-                    db.execute(f"PRAGMA application_id = {_APPLICATION}")
-                    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-                yield db
-                db.execute("COMMIT")  # closing without it rolls back
-            self._sound = self._stamp()
-
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
-
-    def _stamp(self) -> tuple[int, int]:
-        status = self.path.stat()
-        return status.st_mtime_ns, status.st_size
-
-    def _version(self, db: sqlite3.Connection) -> int:
-        """The schema version of a database that is sound, ours, and no newer than this program."""
-        query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
-        version, application, tables = db.execute(query).fetchone()
-        if version > len(MIGRATIONS):
-            raise StoreError(
-                f"{self.path} was written by a newer version of grounding, and is left untouched. Upgrade to open it."
-            )
-        if application != _APPLICATION and (tables or version):
-            raise sqlite3.DatabaseError("it is not a database of verdicts")
-        if self._sound != self._stamp():
-            if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise sqlite3.DatabaseError(" ".join(verdict.split()))
-            self._sound = self._stamp()
-        return int(version)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.OperationalError, OSError) as error:
-            raise StoreError(
-                f"{self.path} cannot be used ({error}), and is left untouched. Free it, or set GROUNDING_HOME."
-            ) from None
-        except sqlite3.DatabaseError as error:
-            raise StoreError(
-                f"{self.path} is damaged ({error}), and is left untouched. Restore it, or move it away to start anew."
-            ) from None
+def _texts(db: sqlite3.Connection) -> dict[str, bytes]:
+    return dict(db.execute("SELECT key, CAST(content AS BLOB) FROM answers ORDER BY rowid"))
 
 
-def _insert(db: sqlite3.Connection, case: Case, verdicts: Sequence[Verdict]) -> int:
-    key = text_key(case)
-    db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?)", (key, json.dumps(case.to_dict())))
-    rows = [[key, *map(_storable, astuple(verdict))] for verdict in verdicts]
-    return db.executemany("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows).rowcount
+def _case(content: bytes) -> Case | None:
+    try:
+        saved = json.loads(content)
+        return Case(saved["id"], saved["answer"], as_chunks(saved["chunks"]), saved.get("question"))
+    except _UNREADABLE:
+        return None
+
+
+def _preference(db: sqlite3.Connection, name: str) -> str:
+    return "".join(value for (value,) in db.execute("SELECT value FROM preferences WHERE name = ?", (name,)))
+
+
+def _verdicts(db: sqlite3.Connection, key: str) -> tuple[Verdict, ...]:
+    try:
+        return tuple(map(_verdict, db.execute("SELECT * FROM verdicts WHERE answer = ? ORDER BY at, id", (key,))))
+    except _UNREADABLE:
+        raise sqlite3.DatabaseError(f"a verdict on the answer with the key {key[:12]} cannot be read") from None
+
+
+def _verdict(row: Sequence[Any]) -> Verdict:
+    _, start, end, ruling, reviewer, note, signature, at, name, store = row[:-3]
+    words, settles, draw = map(json.loads, row[-3:])
+    given = Verdict(start, end, Ruling(ruling), reviewer, note, signature, at, name, store)
+    return replace(given, words=tuple(map(tuple, words)), settles=tuple(settles), draw=draw and Draw(*draw))
+
+
+def _ledger(db: sqlite3.Connection, key: str, case: Case) -> Ledger:
+    undone = frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (key,)))
+    return Ledger(case, _verdicts(db, key), undone)
+
+
+def _merge(db: sqlite3.Connection, ledger: Ledger) -> tuple[int, int]:
+    key = text_key(ledger.case)
+    old = _ledger(db, key, ledger.case)
+    if (new := old.merged(ledger)) == old:
+        return 0, 0
+    db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?)", (key, json.dumps(ledger.case.to_dict())))
+    db.execute("INSERT OR REPLACE INTO stamps VALUES (?, random())", (key,))
+    for name in map(_storable, new.undone - old.undone):
+        db.execute("INSERT OR IGNORE INTO undone VALUES (?, ?)", (key, name))
+        db.execute("DELETE FROM verdicts WHERE answer = ? AND id = ?", (key, name))
+    for fields in map(astuple, set(new.verdicts) - set(old.verdicts)):
+        row = [key, *map(_storable, fields[:-3]), *map(json.dumps, fields[-3:])]
+        db.execute(f"INSERT OR REPLACE INTO verdicts VALUES ({', '.join('?' * len(row))})", row)
+    before, after = ({verdict.id for verdict in one.verdicts} for one in (old, new))
+    return len(after - before), len(before - after)
 
 
 def _storable(value: object) -> object:

@@ -29,8 +29,18 @@ def show_app() -> None:
     ]
     page = st.navigation(pages, position="top")
     try:
+        now = session()
+        if now.awaits_browser:
+            keep_in_address(page.title)
+            return
+        if now.next_page not in (None, page.title):  # it stays set, since a message from the browser can undo a switch
+            st.switch_page(next(one for one in pages if one.title == now.next_page))
+        now.next_page = None
         with st.container(key="link-notice"):
-            if unusable := session().unusable:
+            if now.says:
+                st.toast(now.says)
+                now.says = ""
+            if unusable := now.unusable:
                 show_text(f"The address has settings that cannot be used here: {', '.join(unusable)}.", "notice")
         try:
             with drawing(page.title):
@@ -38,6 +48,6 @@ def show_app() -> None:
         except GroundingError as error:
             show_error(str(error))
         keep_in_address(page.title)  # last, so that the results are on their way first
-        session().unusable = []
+        now.unusable = []
     except GroundingError as error:
         show_error(str(error))

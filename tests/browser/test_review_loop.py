@@ -1,16 +1,18 @@
 import json
 import re
+import shlex
 from pathlib import Path
 
-from driving import choose, click, fill, serving, settle, slider
+from driving import choose, click, download, fill, press, serving, settle, slider
 from playwright.sync_api import expect
 
 from grounding.files.samples import sample
 
 
-def press(page, key):
-    page.keyboard.press(key)
-    settle(page)
+def search(page, text):
+    click(page, "Filter")
+    fill(page, "Search", text)
+    press(page, "Escape")
 
 
 def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_path):
@@ -22,7 +24,7 @@ def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_
         page.locator("input[type=file]").set_input_files(jsonl(rows))
         expect(page.get_by_text("of 60 answers flagged")).to_be_visible()
         fill(page, "Reviewer", "first")
-        fill(page, "Search", "refund")
+        search(page, "refund")
         expect(page.locator(".g-row")).to_have_count(
             sum("refund" in (r["question"] + r["answer"]).lower() for r in rows)
         )
@@ -38,23 +40,28 @@ def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_
         page = visit(f"{address}/review?scorer=calibrated")
         expect(page.locator(".g-queue .g-title")).to_contain_text("Reviewed 4 of")
         for text, backed in given.items():
-            fill(page, "Search", text)
+            search(page, text)
             expect(page.locator(".g-claim", has_text=text).locator(".g-verdict")).to_have_text(
                 f"first: {'' if backed else 'not '}backed"
             )
         click(page, "Verdicts")
         with page.expect_download() as download:
-            click(page, "Export as a labelled file")
+            click(page, "Export them")
         download.value.save_as(tmp_path / "verdicts.jsonl")
         page.keyboard.press("Escape")
         click(page, "Threshold", "link")
         slider(page).press("PageUp")
         expect(page.locator(".g-headline")).to_contain_text("At 0.8 ")
-        expect(page.get_by_text("Too few labels to tell")).to_be_visible()
-        sentence = page.locator(".g-headline").inner_text()
+        expect(page.locator(".g-headline")).to_contain_text("you flag")
+        expect(page.locator(".g-advice")).to_contain_text("These verdicts make no forecast")
+        sentence = re.search(r"At 0.8 .*? ones?\.", page.locator(".g-advice").inner_text())[0]
         page.get_by_text("Use in CI").click()
-        expect(page.get_by_text("grounding check reordered.jsonl --scorer calibrated --threshold 0.8")).to_be_visible()
+        command, headline = page.locator("code.language-bash").inner_text(), page.locator(".g-headline").inner_text()
         page.goto("about:blank")
+    (tmp_path / "pyproject.toml").write_text("[tool.grounding]\nmin-sources = 3\nfail-on = 'doubtful'", "utf-8")
+    done = grounding(*shlex.split(command)[1:])
+    assert (done.returncode, f"{headline.split()[-4]} flagged" in done.stdout) == (0, True)
+    (tmp_path / "pyproject.toml").unlink()
     assert "of 1 bad claim" in sentence
     assert sentence in grounding("calibrate", "verdicts.jsonl", "--scorer", "calibrated", "--threshold", 0.8).stdout
 
@@ -71,8 +78,12 @@ def test_unclear_columns_are_mapped_and_bad_rows_are_named(app, visit, tmp_path)
     page.get_by_text("1 row could not be checked").click()
     expect(page.get_by_text("row 3: it has 3 cells")).to_be_visible()
     click(page, "Threshold", "link")
-    expect(page.locator(".g-headline")).to_have_text("At 0.5 you flag 0 of 1 claim, in 0 of 2 answers.")
+    expect(page.locator(".g-headline")).to_have_text("At 0.5 you flag 0 of 1 claim, in 0 of 1 answer.")
     expect(page.get_by_text("Just passed")).to_be_visible()
+    page.get_by_text("Use in CI").click()
+    expect(page.get_by_text("the command exits with 2")).to_be_visible()
+    expect(page.locator("code.language-bash")).to_contain_text("--answer-column said --chunks-column found")
+    expect(page.locator("code.language-toml")).to_contain_text('chunks-column = ["found"]')
 
 
 def test_the_queue_follows_status_columns_and_chart(app, visit):
@@ -80,24 +91,31 @@ def test_the_queue_follows_status_columns_and_chart(app, visit):
     click(page, "Open the sample batch")
     page.locator(".columns_marks path").first.click()
     expect(page.locator(".g-pinned .g-score")).to_have_text("0.00")
-    page.get_by_test_id("stVegaLiteChart").dblclick()
+    page.locator(".columns_marks path").first.click()
+    expect(page.locator(".g-queue .g-title")).to_contain_text("of 207 claims")
+    click(page, "Filter")
     page.get_by_test_id("stButtonGroup").get_by_text("contradicted").click()
     expect(page.locator(".g-pinned")).to_have_attribute("data-status", "contradicted")
     page.get_by_test_id("stButtonGroup").get_by_text("contradicted").click()
     settle(page)
-    click(page, "Columns")
     choose(page, "Column", "topic")
     choose(page, "Values", "billing")
     expect(page.locator(".g-row")).to_have_count(12)
 
 
-def test_the_threshold_demo_and_the_comparison(app, visit, grounding):
+def test_the_threshold_demo_and_the_comparison(app, visit, grounding, tmp_path):
     page = visit(f"{app}/threshold")
     click(page, "Open the sample batch")
     choose(page, "Goal", "Catch at least")
     click(page, re.compile(r"Use [\d.]+$"))
     page.get_by_text("Missed errors").click()
     expect(page.locator(".g-queue .g-title")).to_contain_text("missed errors")
+    mailed = visit(download(page, "This page", tmp_path).as_uri())
+    for key in ("End", "PageDown", "PageDown"):
+        for one in (page, mailed):
+            slider(one).press(key)
+        expect(page.locator(".g-headline")).to_have_text(mailed.locator(".g-lead").inner_text())
+    assert page.locator(".g-in-answers").inner_text() in mailed.get_by_role("status").inner_text()
     page.get_by_text("Compare scorers").click()
     expect(page.locator("tbody tr")).to_have_count(3)
     chosen = re.search(r"threshold=[\d.]+", page.url)[0]
@@ -112,6 +130,17 @@ def test_the_threshold_demo_and_the_comparison(app, visit, grounding):
         grounding("compare", *files, "--threshold", threshold).stdout.split("\n")[0]
     )
     assert chosen in page.url
+    mailed = visit(download(page, "This page", tmp_path).as_uri())
+    expect(mailed.locator(".g-lead").first).to_have_text(page.locator(".g-lead").inner_text())
+    expect(page.locator(".g-file").first).to_contain_text("Before: batch.jsonl")
+    later = page.locator(".g-answer").last
+    text = later.locator(".g-text").first.inner_text()
+    later.get_by_role("button", name="Open in Inspect").click()
+    expect(page.locator(".g-desk .g-answer .g-text").first).to_have_text(text)
+    click(page, "Back")
+    click(page, re.compile("^Open(?! in)"))
+    click(page, "Choose the columns of After")
+    expect(page.get_by_text("After: Choose the columns below")).to_be_visible()
 
 
 def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):
@@ -119,7 +148,7 @@ def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):
     rows = [{"answer": answer, "chunks": chunks} for answer in ("The pool opens daily.", "Guests must bring a towel.")]
     with serving(jsonl(rows)) as (address, _):
         page = visit(f"{address}/review")
-        expect(page.locator(".g-counts")).to_contain_text("1 to check")
-        page.get_by_text("to check", exact=True).click()
+        expect(page.locator(".g-tally")).to_contain_text("1 to check")
+        choose(page, "Show", "Flagged and doubtful")
         expect(page.locator(".g-row")).to_have_count(1)
         expect(page.locator(".g-pinned .g-text")).to_have_text("Guests must bring a towel.")

@@ -1,6 +1,6 @@
 """An answer as its reader saw it, claim by claim, with the words at fault marked and the reason below."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from grounding.exports.marks import segments
 from grounding.exports.view.layout import Layout, Place
 from grounding.exports.view.panes import pane
 from grounding.exports.view.sweep import Stage, stepped, steps_of, turning_points
+from grounding.exports.view.verdicts import ruled_symbol, verdict_tags
 from grounding.report import Claim, Finding, Report, Status
 from grounding.scorers.registry import find_scorer
 from grounding.text.blocks import Shape, read_cells
+from grounding.verdicts import Verdict, is_raised, standings
 
 Below = Callable[[int, Claim], str]
 
@@ -30,15 +32,11 @@ class Unscored(NamedTuple):
     look: Look
 
 
-def answer_pane(report: Report, below: Below = lambda *_: "", title: str = "Answer", prefix: str = "") -> str:
-    return AnswerView(report, below, prefix).pane(title)
-
-
 class AnswerView:
     """`below` gives trusted HTML to put under a claim. `prefix` keeps the links of two reports in one view apart.
 
     A `live` view holds each claim as it is at every threshold. With `bar_of` it is also linked to another measure's
-    chart, and an `editable` one tells the editor where its marks are.
+    chart, and an `editable` one tells the editor where its marks are. An unnamed verdict of `me` is called yours.
     """
 
     def __init__(
@@ -51,7 +49,10 @@ class AnswerView:
         editable: bool = False,
         unscored: Unscored | None = None,
         bar_of: Callable[[Claim], int] | None = None,
+        verdicts: Sequence[Verdict] = (),
+        me: str = "",
     ) -> None:
+        self._standings, self._me = standings(report, verdicts), me
         self._report, self._below, self._prefix, self._unscored = report, below, prefix, unscored
         self._live, self._editable, self._steps = live, editable, steps_of(report)
         self._entry = entry = find_scorer(report.scorer)
@@ -59,9 +60,9 @@ class AnswerView:
         self._layout = Layout(report.answer, report.claims)
         self._at: dict[float, Report] = {}
 
-    def pane(self, title: str = "Answer") -> str:
+    def pane(self, title: str = "Answer", tools: str = "", above: str = "") -> str:
         raw = "" if self._layout.is_plain else f'<pre class="g-raw" dir="auto">\n{escape(self._report.answer)}</pre>'
-        return pane(title, self.body() + raw, "answer")
+        return pane(title, above + self.body() + raw, "answer", tools=tools)
 
     def body(self) -> str:
         report = self._report
@@ -112,7 +113,9 @@ class AnswerView:
         linked: bool = True,
     ) -> str:
         shown, marks = waiting or look(claim), _marks(claim, report)
-        is_quiet = claim.reason not in (None, *_NEVER_QUIET) and not (claim.flagged or waiting)
+        standing = self._standings[number]
+        marks += [(*words, "g-4-fault") for verdict in standing.in_force for words in verdict.words]
+        is_quiet = claim.reason not in (None, *_NEVER_QUIET) and not (claim.flagged or waiting or standing.verdicts)
         stands_out = claim.doubtful or claim.flagged
         classes = {"quiet": is_quiet, "flag": stands_out, "apart": place.apart, "quoted": place.quoted}
         classes["far"] = linked and number >= _IN_SIGHT
@@ -129,7 +132,11 @@ class AnswerView:
         }
         opening = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
         symbol = f'<span class="g-symbol" role="img" aria-label="{shown.label}">{shown.symbol}</span>'
-        notes = _notes(claim, report, waiting, is_quiet) + ("" if waiting else self._below(number, claim))
+        symbol = ruled_symbol(standing) or symbol
+        notes = _notes(claim, report, waiting, is_quiet) + verdict_tags(
+            standing, is_raised(claim), report.answer, self._me
+        )
+        notes += "" if waiting else self._below(number, claim)
         score = "" if claim.reason or waiting else self._score(claim)
         if place.shape in _IN_A_TABLE:
             group, cell = ("thead", "th") if place.shape is Shape.TABLE_HEADER else ("tbody", "td")
@@ -149,7 +156,9 @@ class AnswerView:
 
     def _text(self, start: int, end: int, marks: list[tuple[int, int, str]]) -> str:
         pieces = ((self._layout.text.html(first, last), names) for first, last, names in segments(start, end, marks))
-        return "".join(f'<mark class="{names[0]}">{html}</mark>' if names and html else html for html, names in pieces)
+        return "".join(
+            f'<mark class="{max(names)}">{html}</mark>' if names and html else html for html, names in pieces
+        )
 
     def _score(self, claim: Claim) -> str:
         by_words = self._entry.counts_words and claim.words_total and claim.has_source

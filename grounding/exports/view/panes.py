@@ -8,13 +8,17 @@ from grounding.exports.explanations import DOUBTFUL, LOOKS, Look
 _RAW_SWITCH = '<label class="g-switch"><input type="checkbox"> Raw text</label>'
 
 
-def pane(title: str, body: str, kind: str, footer: str = "") -> str:
+def pane(title: str, body: str, kind: str, footer: str = "", tools: str = "") -> str:
     """All parts are trusted HTML. A body with raw text gets the switch to it, which needs no script."""
     switch = _RAW_SWITCH if 'class="g-raw' in body else ""
     return (
-        f'<div class="g-pane g-{kind}"><div class="g-head"><div class="g-title">{title}</div>{switch}</div>'
+        f'<div class="g-pane g-{kind}"><div class="g-head"><div class="g-title">{title}</div>{switch}{tools}</div>'
         f'<div class="g-scroll" tabindex="0" role="group" aria-label="{title}">{body}</div>{footer}</div>'
     )
+
+
+def tool(action: str, label: str) -> str:
+    return f'<button class="g-tool" data-action="{action}">{label}</button>'
 
 
 def queue_row(action: str, text: str, note: str, current: bool) -> str:

@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from grounding.exports.explanations import Look, look
 from grounding.report import AnswerStatus, Claim, Report
 from grounding.scorers.registry import find_scorer
+from grounding.verdicts import Upshot, Verdict, is_raised, standings
 
 T = TypeVar("T")
 BELOW_ALL = -1.0
@@ -91,6 +92,7 @@ class Sweep:
         self.answers: Counted[AnswerStatus] = Counted()
         self.claims: Counted[Look] = Counted()
         self.bars: dict[int, Counted[Look]] = {}
+        self.upshots: Counted[Upshot] = Counted()
 
     def add(
         self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Look] | None = None
@@ -110,7 +112,15 @@ class Sweep:
             if claim.reason is None:
                 self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(looks)
 
+    def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
+        for claim, standing in zip(report.claims, standings(report, verdicts), strict=True):
+            self.upshots.add(
+                Stage(above, standing.upshot(is_raised(claim.at(threshold, report.min_sources))))
+                for above, threshold in turning_points([claim], steps_of(report))
+            )
+
     def merge(self, other: "Sweep") -> None:
+        self.upshots.merge(other.upshots)
         self.answers.merge(other.answers)
         self.claims.merge(other.claims)
         for number, bar in other.bars.items():

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Look, counted
 from grounding.exports.view.sweep import BELOW_ALL, Stage, Sweep
-from grounding.review.scored_file import CHECKED
+from grounding.review.scored_file import STATUSES, ScoredFile
 from grounding.scorers.registry import BARS, find_scorer
 from grounding.settings import Settings
 
@@ -59,23 +59,22 @@ class Plot(NamedTuple):
     scorer: str
 
 
-def status_chart(
-    plot: Plot, statuses: ArrayLike, doubtful: ArrayLike, settings: Settings, key: str, height: int
-) -> None:
-    """Claims by score, stacked by status, at the threshold in force. `picked_bins(key)` gives the bars clicked."""
+def status_chart(plot: Plot, run: ScoredFile, settings: Settings) -> None:
+    """A small one of a file's claims by score, stacked by status, at the threshold in force."""
     scores, scorer = plot
-    looks = [LOOKS[name] for name in (*CHECKED, DOUBTFUL)]
+    looks = [LOOKS[name] for name in (*STATUSES, DOUBTFUL)]
     counts = np.zeros((BARS, len(looks)), dtype=int)
-    np.add.at(counts, (bins_of(scores, scorer), np.where(doubtful, len(CHECKED), statuses).astype(int)), 1)
+    kinds = np.where(run.doubtful(settings.cut), len(STATUSES), run.statuses(settings.cut))
+    np.add.at(counts, (bins_of(scores, scorer)[run.checked], kinds[run.checked]), 1)
     bars = {n: [Stage(BELOW_ALL, Counter(dict(zip(looks, row, strict=True))))] for n, row in enumerate(counts.tolist())}
     data = _bar_rows(bars, scorer, with_rule=scorer == settings.scorer)
-    st.vega_lite_chart(data, _status_spec(scorer, False), height=height, key=key, on_select="rerun", alt=_ALT)
+    st.vega_lite_chart(data, _status_spec(scorer, True), height=108, alt=_ALT)
 
 
 def live_chart(sweep: Sweep, scorer: str, *, with_rule: bool) -> None:
     """The same with its bars at every threshold, so that it follows the slider in the browser."""
     data = _bar_rows({number: list(bar.stages()) for number, bar in sweep.bars.items()}, scorer, with_rule=with_rule)
-    st.vega_lite_chart(data, _status_spec(scorer, True), height="stretch", alt=_ALT)
+    st.vega_lite_chart(data, _status_spec(scorer, False), height="stretch", alt=_ALT)
 
 
 def _bar_rows(bars: Mapping[int, list[Stage[Counter[Look]]]], scorer: str, *, with_rule: bool) -> pa.Table:
@@ -94,24 +93,18 @@ def _bar_rows(bars: Mapping[int, list[Stage[Counter[Look]]]], scorer: str, *, wi
     return pa.Table.from_pylist(rows, _BAR_FIELDS)  # a DataFrame would add a third to the time of a rerun
 
 
-def picked_bins(key: str) -> list[int]:
-    return [
-        point["bin"]
-        for point in st.session_state.get(key, {}).get("selection", {}).get("picked") or []
-        if "bin" in point
-    ]
-
-
-def overlay_chart(series: Mapping[str, ArrayLike], colours: Sequence[str], scorer: str, unit: str, height: int) -> None:
-    """Two distributions over each other, each as shares of its own total. The first is filled, the second outlined."""
+def overlay_chart(
+    series: Mapping[str, tuple[ArrayLike, ArrayLike | None]], colours: Sequence[str], scorer: str, height: int
+) -> None:
+    """Two distributions of weighted scores, each as shares of its own total. One is filled, and one outlined."""
     rows = []
-    for name, scores in series.items():
-        counts = np.bincount(bins_of(scores, scorer), minlength=BARS)
+    for name, (scores, weights) in series.items():
+        counts = np.bincount(bins_of(scores, scorer), weights, BARS)
         rows += [
-            _bar(n, name, 0, counts[n] / counts.sum()) | {"value": counts[n], "range": _bin_ranges(scorer)[n]}
+            _bar(n, name, 0, counts[n] / counts.sum()) | {"range": _bin_ranges(scorer)[n]}
             for n in counts.nonzero()[0].tolist()
         ]
-    spec = _overlay_spec(scorer, tuple(series), tuple(colours), unit)
+    spec = _overlay_spec(scorer, tuple(series), tuple(colours))
     st.vega_lite_chart(pd.DataFrame([*rows, *_FRAME]), spec, height=height, alt=f"Scores of {' and '.join(series)}")
 
 
@@ -142,8 +135,8 @@ def _bar(number: int, name: str, bottom: float, top: float) -> dict[str, Any]:
     return {"kind": "bar", "bin": number, **edges, "bottom": bottom, "top": top, "name": name}
 
 
-def _x(scorer: str, title: str) -> alt.X:
-    ticks = find_scorer(scorer).scale.ticks
+def _x(scorer: str, title: str | None, every: int = 1) -> alt.X:
+    ticks = find_scorer(scorer).scale.ticks[::every]
     places = [round(place, 6) for place in position(ticks, scorer).tolist()]
     labels = f"{json.dumps([f'{tick:g}' for tick in ticks])}[indexof({json.dumps(places)}, datum.value)]"
     axis = alt.Axis(values=places, labelExpr=labels, grid=False, titlePadding=4, labelPadding=1, labelFlush=False)
@@ -152,7 +145,7 @@ def _x(scorer: str, title: str) -> alt.X:
 
 def _colour(names: Sequence[str], colours: Sequence[str], *, legend: bool = True) -> alt.Color:
     shown = (
-        alt.Legend(title=None, orient="top", labelFontSize=13.5, labelLimit=260, offset=22, padding=0)
+        alt.Legend(title=None, orient="top", labelFontSize=13.5, labelLimit=300, offset=20, padding=0)
         if legend
         else None
     )
@@ -192,17 +185,16 @@ def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
 
 
 @lru_cache
-def _status_spec(scorer: str, live: bool) -> dict[str, Any]:
-    """A `live` chart's bars are picked on the dial, and another's by a selection that Python hears."""
-    x = _x(scorer, find_scorer(scorer).measure)
-    y = alt.Y("top:Q", title="Claims", axis=alt.Axis(tickMinStep=1, tickCount=3, format=",d"))
-    picked = alt.selection_point(name="picked", fields=["bin"])
+def _status_spec(scorer: str, is_small: bool) -> dict[str, Any]:
+    x = _x(scorer, None if is_small else find_scorer(scorer).measure, every=2 if is_small else 1)
+    axis = alt.Axis(tickMinStep=1, tickCount=3, format="~s" if is_small else ",d")
+    y = alt.Y("top:Q", title=None if is_small else "Claims", axis=axis)
 
     def now(kind: str, name: str | None = None) -> alt.Chart:
         threshold = f"({_DIAL}.threshold || 0)"
         return _layer(kind, name).transform_filter(f"datum.above < {threshold} && {threshold} <= datum.upto")
 
-    is_picked = alt.when(f"!isValid({_DIAL}.picked) || {_DIAL}.picked == datum.bin" if live else picked)
+    is_picked = alt.when(f"!isValid({_DIAL}.picked) || {_DIAL}.picked == datum.bin")
     bars = now("bar").mark_rect().encode(
         x=x, x2="x2:Q", y=y, y2="bottom:Q", opacity=is_picked.then(alt.value(1)).otherwise(alt.value(0.3)),
         color=_colour([look.label for look in CHARTED], list(COLOURS.values()), legend=False),
@@ -217,18 +209,18 @@ def _status_spec(scorer: str, live: bool) -> dict[str, Any]:
     )
     columns = now("column", "columns").mark_rect(opacity=0, cursor="pointer")  # so that a small bar can be clicked
     columns = columns.encode(x=x, x2="x2:Q", tooltip="says:N", description="says:N")
-    return _finish([bars, symbols, *([lit, columns] if live else [columns.add_params(picked)])], x)
+    return _finish([bars, *[symbols] * (not is_small), lit, columns], x)
 
 
 @lru_cache
-def _overlay_spec(scorer: str, names: tuple[str, ...], colours: tuple[str, ...], unit: str) -> dict[str, Any]:
+def _overlay_spec(scorer: str, names: tuple[str, ...], colours: tuple[str, ...]) -> dict[str, Any]:
     x = _x(scorer, find_scorer(scorer).measure)
     tooltip = [
         alt.Tooltip("name:N", title="Kind"),
         alt.Tooltip("range:N", title="Score"),
-        alt.Tooltip("value:Q", title=f"{unit.title()}s"),
+        alt.Tooltip("top:Q", title="Share", format=".1%"),
     ]
-    y = alt.Y("top:Q", title="Share of each kind", axis=alt.Axis(format="%", tickCount=4))
+    y = alt.Y("top:Q", title=None, axis=alt.Axis(format="%", tickCount=4))
     bars = _layer("bar").encode(x=x, x2="x2:Q", y=y, y2="bottom:Q", color=_colour(names, colours), tooltip=tooltip)
     filled = bars.transform_filter(alt.datum.name == names[0]).mark_rect(opacity=0.75)
     outlined = bars.transform_filter(alt.datum.name == names[1]).mark_rect(

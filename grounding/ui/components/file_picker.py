@@ -1,33 +1,51 @@
 """Opening a file of answers in the app: upload it, and map its columns."""
 
-from functools import partial
+from html import escape
 from itertools import islice
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from grounding.exports.explanations import counted
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns, ColumnsError
 from grounding.files.opening import InputFile
-from grounding.files.samples import sample
 from grounding.review.scored_file import ScoredFile
 from grounding.settings import Settings
+from grounding.summaries.comparison import SIDES
 from grounding.ui.components.controls import show_controls
 from grounding.ui.components.file_progress import score_file
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.waiting import is_ready
 from grounding.ui.components.widgets import show_notices, show_text
-from grounding.ui.state.open_file import OpenFile
-from grounding.ui.state.session import SAMPLES, session
+from grounding.ui.state.open_file import OpenFile, Origin
+from grounding.ui.state.session import open_sample, session
 
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
+_CLOSED = {"file-menu": False, "remap": None}
 
 
-def open_sample(*slots: str) -> None:
+class Started(NamedTuple):
+    """The page fills `share` once it has a report to offer."""
+
+    files: list[OpenFile]
+    runs: list[ScoredFile]
+    settings: Settings
+    share: DeltaGenerator
+
+
+def _open_samples(*slots: str) -> None:
     for slot in slots:
-        setattr(session(), slot, OpenFile(sample(SAMPLES[slot]), is_sample=True))
-    st.session_state.update({"file-menu": False, "remap": False})
+        setattr(session(), slot, open_sample(slot))
+    st.session_state.update(_CLOSED)
+
+
+def _swap() -> None:
+    now = session()
+    now.file, now.later_file = now.later_file, now.file
+    st.session_state.update(_CLOSED)
 
 
 def show_uploader(slot: str, label: str) -> None:
@@ -41,7 +59,7 @@ def show_uploader(slot: str, label: str) -> None:
                 slot,
                 OpenFile(InputFile(upload.name, upload.getvalue()), replaced=earlier and earlier.fallback),
             )
-            st.session_state.update({"file-menu": False, "remap": False})
+            st.session_state.update(_CLOSED)
 
     st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
 
@@ -51,37 +69,38 @@ def show_file_menu(*slots: str) -> None:
     opened: list[OpenFile] = [getattr(session(), slot) for slot in slots]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         menu = st.popover("Open", key="file-menu", on_change="rerun")
-        is_sample = all(file.is_sample for file in opened)
-        show_text(
-            "Sample batch, model-labelled" if is_sample else " → ".join(file.given.name for file in opened), "quiet"
-        )
+        names = [file.given.name + " (a model-labelled sample)" * (file.origin is Origin.SAMPLE) for file in opened]
+        if len(slots) > 1:
+            names = [f"{side}: {name}" for side, name in zip(SIDES, names, strict=True)]
+        st.html("".join(f'<p class="g-message g-quiet g-file" title="{n}">{n}</p>' for n in map(escape, names)))
     if menu.open:
         with menu:
             show_choices(*slots)
-            if len(slots) == 1:
-                st.button(
-                    "Choose the columns myself",
-                    on_click=st.session_state.update,
-                    args=({"remap": True, "file-menu": False},),
-                    type="tertiary",
-                )
+            with st.container(horizontal=True):
+                for slot, side in zip(slots, SIDES, strict=False):
+                    label = f"Choose the columns of {side}" if len(slots) > 1 else "Choose the columns myself"
+                    st.button(label, on_click=st.session_state.update, args=(_CLOSED | {"remap": slot},))
+                if len(slots) > 1:
+                    st.button("Swap them", on_click=_swap)
 
 
 def show_choices(*slots: str) -> None:
-    for slot, label in zip(slots, ("Before", "After") if len(slots) > 1 else ("Answers",), strict=True):
+    for slot, label in zip(slots, SIDES if len(slots) > 1 else ("Answers",), strict=True):
         show_uploader(slot, label)
-    st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=open_sample, args=slots)
+        if len(slots) > 1 and (opened := getattr(session(), slot)):
+            show_text(f"{label} is now {opened.given.name}.", "quiet")
+    st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=_open_samples, args=slots)
 
 
 def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> ScoredFile | None:
     """The scored file, or None while it is being scored or the user is asked for its columns."""
     opened: OpenFile = getattr(session(), slot)
     try:
-        if st.session_state.get("remap"):
+        if st.session_state.get("remap") == slot:
             raise ColumnsError("")
         run = score_file(slot, settings, in_part=in_part)
     except ColumnsError as error:
-        _map_columns(slot, opened, str(error).partition(" The columns are")[0])
+        _map_columns(slot, opened, prefix + str(error).partition(" The columns are")[0])
         return None
     show_notices(opened.notices, f"notices-{slot}")
     if run and run.errors:
@@ -112,23 +131,19 @@ def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
         question = st.selectbox("Question (optional)", names, index=None, key=f"map-question-{slot}")
         name = st.selectbox("Id (optional)", names, index=None, key=f"map-id-{slot}")
         if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):
-            setattr(
-                session(),
-                slot,
-                OpenFile(opened.given, Columns(answer, tuple(chunks), question, name), replaced=opened.fallback),
-            )
-            st.session_state["remap"] = False
+            setattr(session(), slot, opened.with_columns(Columns(answer, tuple(chunks), question, name)))
+            st.session_state["remap"] = None
             st.rerun()
         st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, opened))
 
 
 def _cancel(slot: str, opened: OpenFile) -> None:
     """Back to the columns in use or, for a file that has none, to the file that was open before."""
-    st.session_state["remap"] = False
+    st.session_state["remap"] = None
     setattr(session(), slot, opened.fallback)
 
 
-def start_page(invitation: str, *slots: str, in_part: bool = False) -> tuple[list[ScoredFile], Settings] | None:
+def start_page(invitation: str, *slots: str, in_part: bool = False) -> Started | None:
     """The controls and the scored files of a page, or None while something is still to be chosen.
 
     With `in_part`, a file is given as soon as some of it is scored.
@@ -136,8 +151,12 @@ def start_page(invitation: str, *slots: str, in_part: bool = False) -> tuple[lis
     if any(getattr(session(), slot) is None for slot in slots):
         with st.container(width=640):
             show_text(invitation, "headline")
-            if session().lost_file and not session().file:
-                show_text("A link cannot carry a file. Open it here, or ask its sender for the report.", "notice")
+            if any(slot in session().linked and not getattr(session(), slot) for slot in slots):
+                show_text(
+                    "A link cannot carry a file, and the app does not keep one when it stops. Open it here, or ask "
+                    "its sender for the report.",
+                    "notice",
+                )
             show_choices(*slots)
         return None
     subject, share, settings = show_controls()
@@ -146,7 +165,8 @@ def start_page(invitation: str, *slots: str, in_part: bool = False) -> tuple[lis
     prefixes = ("Before: ", "After: ") if len(slots) > 1 else ("",)
     asked = zip(slots, prefixes, strict=True) if is_ready(settings) else ()
     runs = [run for slot, prefix in asked if (run := load_run(slot, settings, in_part, prefix))]
-    is_scored, last = len(runs) == len(slots), getattr(session(), slots[-1])
+    if len(runs) == len(slots):
+        return Started([getattr(session(), slot) for slot in slots], runs, settings, share)
     with share:
-        show_share(partial(last.results, runs[-1], settings) if is_scored else None, settings, of_file=True)
-    return (runs, settings) if is_scored else None
+        show_share(None, of_file=True)
+    return None

@@ -18,21 +18,21 @@ def show_panel(
     subject: object = "",
     height: str = "420px",
     layout: str = "",
-    current: int | None = None,
-    on_action: Callable[[str, int], None] = lambda *_: None,
+    first: int | None = None,
+    on_action: Callable[[str, str], None] = lambda *_: None,
 ) -> None:
-    """Show trusted HTML. A new `subject` resets the scroll. With `current`, Python owns which claim is selected.
+    """Show trusted HTML. A new `subject` resets the scroll, and lights the claim of the number `first`.
 
-    A click on `data-action="name:7"` calls `on_action("name", 7)`.
+    A click on `data-action="name:7"` calls `on_action("name", "7")`.
     """
 
     def act() -> None:
         if action := st.session_state[key].get("action"):
-            name, _, number = action.partition(":")
-            on_action(name, int(number))
+            name, _, about = action.partition(":")
+            on_action(name, about)
 
     data = {"panes": list(panes), "subject": str(subject), "height": height, "layout": layout}
-    _component(key=key, data=data | {"current": current}, on_action_change=act)
+    _component(key=key, data=data | {"first": first}, on_action_change=act)
 
 
 def table_pane(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -1,6 +1,6 @@
 """Small pieces that every page uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any, Literal
@@ -48,7 +48,7 @@ def drawing(page: str) -> Iterator[None]:
     st.session_state[_DRAWN] = page
 
 
-def bound(owner: object, name: str, key: str | None = None) -> dict[str, Any]:
+def bound(owner: object, name: str, key: str | None = None, then: Callable[[], None] = lambda: None) -> dict[str, Any]:
     """Arguments that tie a widget to an attribute, which outlives the widget when its page is left.
 
     On another page it is a new widget, which shows its default unless told. It is not told on every run, since that
@@ -57,4 +57,9 @@ def bound(owner: object, name: str, key: str | None = None) -> dict[str, Any]:
     key, value = key or name, getattr(owner, name)
     if not st.session_state.get(_DRAWN) or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: setattr(owner, name, st.session_state[key])}
+
+    def changed() -> None:
+        setattr(owner, name, st.session_state[key])
+        then()
+
+    return {"key": key, "on_change": changed}

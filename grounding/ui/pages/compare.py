@@ -1,109 +1,106 @@
 """Compare: two runs of the same questions, side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
+from functools import partial
 
 import streamlit as st
 
 from grounding.evaluation.change import Pair, measure_change
-from grounding.evaluation.pairing import UNPAIRED, Pairing, pair_runs
+from grounding.evaluation.pairing import Pairing, pair_runs
 from grounding.exports import view
 from grounding.exports.explanations import counted
 from grounding.review.scored_file import ScoredFile
+from grounding.summaries.comparison import SIDES, Comparison, comparison_summary
 from grounding.ui.components import charts
+from grounding.ui.components.downloads import Batch, show_page_download
 from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.panel import show_panel
-from grounding.ui.components.widgets import show_text
-from grounding.ui.state.session import kept
+from grounding.ui.components.sharing import show_share
+from grounding.ui.components.verdicts_menu import read_saved
+from grounding.ui.components.widgets import bound, show_text
+from grounding.ui.state.desk import open_in_inspect
+from grounding.ui.state.open_file import OpenFile
+from grounding.ui.state.tabs import kept
 
 _LISTED = 50
-_LONGEST_NOTES = 400  # characters, beyond which they scroll
+_LONGEST_NOTES = 300  # characters, beyond which they scroll
+_WORSE, _BETTER = "Got worse", "Got better"
 
 
 @dataclass
 class _Comparing:
-    runs: tuple[ScoredFile, ScoredFile] | None = None
+    runs: Sequence[ScoredFile] = ()
     pairing: Pairing | None = None
-    chosen: int = -1
+    direction: str = _WORSE
+    with_sources: bool = False
+    chosen: int = -1  # a row of the later run
 
 
 def compare_page() -> None:
     with st.container():
         started = start_page("Open two runs of the same questions to see what changed.", "file", "later_file")
-    if started is None:
-        return
-    (before, after), settings = started
-    mine = kept("comparing", _Comparing)
-    if mine.pairing is None or mine.runs != (before, after):
-        mine.pairing, mine.runs = pair_runs(before.results, after.results), (before, after)
-    pairing = mine.pairing
-    change = measure_change(pairing, *(run.counts_by_answer(settings.cut) for run in (before, after)))
+        if started is None:
+            return
+        verdicts = read_saved().verdicts
+    mine, runs, settings = kept("comparing", _Comparing), started.runs, started.settings
+    is_new = mine.runs != runs
+    if mine.pairing is None or is_new:
+        mine.pairing, mine.runs = pair_runs(runs[0].results, runs[1].results), runs
+    change = measure_change(mine.pairing, *(run.counts_by_answer(settings.cut) for run in runs))
+    if is_new:
+        mine.direction = _WORSE if change.worse else _BETTER
+    batches = [Batch(opened, run, settings) for opened, run in zip(started.files, runs, strict=True)]
+    files = [opened.reviewed(run).update(verdicts) for opened, run, _ in batches]
+    comparison = Comparison(files, mine.pairing, change, settings.cut)
     left, right = st.columns([5, 6], vertical_alignment="center", gap="large")
     with left:
         show_text(change.headline, "lead", "status")
         show_text(change.detail)
-        notes = list(pairing.notices)
-        for side, run, rows in (("before", before, pairing.only_before), ("after", after, pairing.only_after)):
-            if rows:
-                notes.append(f"{UNPAIRED[side]}: {', '.join(run.results[row].case.id for row in rows)}")
+        notes = comparison.notes
         with st.container(
-            height=130 if sum(map(len, notes)) > _LONGEST_NOTES else "content", border=False, gap="xsmall"
+            height=90 if sum(map(len, notes)) > _LONGEST_NOTES else "content", border=False, gap="xsmall"
         ):
             for note in notes:
                 show_text(note, "quiet")
     with right:
-        series = {"Before": before.limits.clip(0), "After": after.limits.clip(0)}
-        charts.overlay_chart(series, (charts.GREY, charts.PURPLE), settings.scorer, "claim", 200)
+        series = {side: (run.limits[run.checked].clip(0), None) for side, run in zip(SIDES, runs, strict=True)}
+        charts.overlay_chart(series, (charts.GREY, charts.PURPLE), settings.scorer, 175)
         show_text("A wrong number, a contradiction or a missing source is drawn at 0.", "quiet")
+    holds = " ".join(f"{side}: {batch.holds}" for side, batch in zip(SIDES, batches, strict=True))
+    page = partial(comparison_summary, comparison, settings, f"{holds} At the threshold {settings.cut:g}.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        kind = st.segmented_control(
-            "Answers",
-            ["Got worse", "Got better"],
-            default="Got worse" if change.worse else "Got better",
-            required=True,
-            label_visibility="collapsed",
-        )
-        with_sources = st.toggle("Show sources")
-    pairs = change.worse if kind == "Got worse" else change.better
-    if pairs:
-        _show_pairs(mine, before, after, pairs, settings.cut, with_sources=with_sources)
+        tied = bound(mine, "direction")
+        st.segmented_control("Answers", [_WORSE, _BETTER], required=True, label_visibility="collapsed", **tied)
+        st.toggle("Show sources", width="stretch", **bound(mine, "with_sources"))
+        show_page_download(page, "grounding-comparison.html", batches)
+    if pairs := change.worse if mine.direction == _WORSE else change.better:
+        _show_pairs(mine, comparison, pairs, started.files)
     else:
         show_text("There are none at this threshold.")
+    with started.share:
+        show_share(page, of_file=True)
 
 
-def _show_pairs(
-    mine: _Comparing,
-    before: ScoredFile,
-    after: ScoredFile,
-    pairs: list[Pair],
-    threshold: float,
-    *,
-    with_sources: bool,
-) -> None:
+def _show_pairs(mine: _Comparing, comparison: Comparison, pairs: list[Pair], files: Sequence[OpenFile]) -> None:
     place = next((i for i, pair in enumerate(pairs) if pair.after == mine.chosen), 0)
-    first = place // _LISTED * _LISTED
-    rows = []
-    for pair in pairs[max(0, first - 1) : first + _LISTED + 1]:  # one more on each side leads to the neighbouring page
-        case, old, new = after.results[pair.after].case, pair.old, pair.new
-        note = f"{old.supported} of {old.checked} → {new.supported} of {new.checked} supported"
-        rows.append(view.queue_row(f"pair:{pair.after}", case.question or case.id, note, pair is pairs[place]))
-    sides = {"Before": before.at(pairs[place].before, threshold), "After": after.at(pairs[place].after, threshold)}
-    answers = [
-        view.answer_pane(report, title=f"{name}: {escape(case.id)}", prefix=name)
-        for name, (case, report) in sides.items()
-    ]
-    sources = [
-        view.evidence_pane(report, f"Sources {name.lower()}", prefix=name) for name, (_, report) in sides.items()
-    ]
+    first, current = place // _LISTED * _LISTED, pairs[place]
+    listed = pairs[max(0, first - 1) : first + _LISTED + 1]  # one more on each side leads to the neighbouring page
+    rows = "".join(view.queue_row(f"pair:{pair.after}", *comparison.describe(pair), pair is current) for pair in listed)
+    tools = [view.tool(f"{side}:{row}", "Open in Inspect") for side, row in zip(SIDES, current, strict=False)]
+
+    def act(action: str, row: str) -> None:
+        if action in SIDES:
+            open_in_inspect(files[SIDES.index(action)], "Compare", int(row))
+        else:
+            mine.chosen = int(row)
+
+    panes = comparison.panes(current, tools)[: 4 if mine.with_sources else 2]
     show_panel(
         "pairs",
-        [
-            view.pane(counted(len(pairs), "answer"), "".join(rows), "queue"),
-            *answers,
-            *(sources if with_sources else []),
-        ],
-        subject=pairs[place],
+        [view.pane(counted(len(pairs), "answer"), rows, "queue"), *panes],
+        subject=current,
         layout="g-with-queue g-pairs",
-        height="max(280px, 100vh - 490px)",
-        on_action=lambda _, number: setattr(mine, "chosen", number),
+        height="max(260px, 100vh - 440px)",
+        on_action=act,
     )

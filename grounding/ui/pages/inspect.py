@@ -1,18 +1,21 @@
 """Inspect: one answer beside its sources."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
 from grounding.batch import Result
-from grounding.errors import GroundingError
+from grounding.errors import GroundingError, StoreError
 from grounding.exports.explanations import look
+from grounding.exports.formats import Format, as_bytes
 from grounding.exports.view.sweep import BELOW_ALL, Counted, Stage, Sweep, steps_of
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
 from grounding.languages import LANGUAGES
 from grounding.report import Claim, Report
+from grounding.review.ledger import text_key
 from grounding.review.scored_file import word_share
 from grounding.scorers.registry import DEFAULT_SCORER, Option, find_scorer
 from grounding.settings import Settings
@@ -28,8 +31,13 @@ from grounding.ui.components.mending import show_repairs
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.token_map import show_token_map
 from grounding.ui.components.widgets import bound, show_error, show_text
-from grounding.ui.state.desk import OWN_TEXT, Desk, desk, samples
-from grounding.ui.state.session import kept, session
+from grounding.ui.state.desk import Desk, desk
+from grounding.ui.state.session import session
+from grounding.ui.state.stored_verdicts import store
+from grounding.ui.state.tabs import kept
+
+_KEEP = "Keep edits"
+_KEPT = "Kept. The batch with its corrections is under Download."
 
 
 class _Drawing(NamedTuple):
@@ -42,16 +50,39 @@ def inspect_page() -> None:
     mine = desk()
     subject, share, settings = show_controls(eager=False)
     with subject, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        st.selectbox("Sample", [*samples(), OWN_TEXT], **bound(mine, "name", "sample"))
-        st.button("Paste your own", type="primary", on_click=mine.invite)
+        st.selectbox("Sample", list(mine.names), format_func=mine.names.__getitem__, **bound(mine, "name", "sample"))
+        if mine.is_borrowed:
+            _offer_way_back(mine)
+        else:
+            st.button("Paste your own", type="primary", on_click=mine.invite)
     results = _show_desk(mine, settings, mine.is_edited)
     with share:
-        show_share((lambda: results) if results else None, settings, of_file=False)
+        show_share(partial(as_bytes, results, Format.HTML, settings) if results else None, of_file=False)
+
+
+def _offer_way_back(mine: Desk) -> None:
+    """A click's callback only notes it, since that of the last keystroke may still be to come."""
+    assert mine.borrowed is not None
+    page, leaving, mine.leaving = mine.borrowed.page, mine.leaving, None
+    try:
+        if leaving == _KEEP:
+            mine.keep_correction()
+    except StoreError as error:
+        mine.notices, leaving = [str(error)], None
+    if leaving:
+        is_news = leaving == _KEEP and mine.is_edited and page != "Review"  # which itself shows a correction
+        session().next_page, session().says = page, _KEPT * is_news
+        st.rerun()
+    for label in (_KEEP, "Back"):
+        kind: Literal["primary", "secondary"] = "primary" if label == _KEEP else "secondary"
+        st.button(label, type=kind, on_click=setattr, args=(mine, "leaving", label))
 
 
 @st.fragment
 def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]:
     """All that a keystroke reruns. It gives the result, once that is final."""
+    if mine.leaving or session().next_page:  # a click can come in one message with a keystroke
+        st.rerun()
     with st.container(key="screen"):
         with st.container(key="notices"):  # what comes and goes stays in here, so the elements below keep their places
             shown = _check(mine, settings)
@@ -59,11 +90,11 @@ def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]
         show_editor(mine, drawing.panes)
         charts.live_chart(drawing.sweep, drawing.charted, with_rule=drawing.charted == settings.scorer)
         final = shown.report if shown and shown.is_final else None
-        results = [Result(Case("answer", final.answer, final.chunks, final.question), final)] if final else []
+        results = [Result(_case(mine, final), final)] if final else []
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show_text(settings.entry.blind_spot, "quiet")
             comparing = st.toggle("Compare scorers", key="comparing")
-            show_downloads(lambda: results, settings, disabled=not final)
+            show_downloads(results, settings)
     if mine.is_edited != was_edited:
         st.rerun()  # the address says so
     if shown and Option.SIMILARITY in settings.entry.options:
@@ -74,6 +105,13 @@ def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]
     if shown:
         shown.watch()
     return results
+
+
+def _case(mine: Desk, report: Report) -> Case:
+    """With the verdicts on this very text, if it has been reviewed in a file."""
+    name = mine.borrowed.case.id if mine.borrowed and mine.is_borrowed else "answer"
+    case = Case(name, report.answer, report.chunks, report.question)
+    return replace(case, verdicts=store().saved.verdicts.get(text_key(case), ())) if mine.is_borrowed else case
 
 
 def _check(mine: Desk, settings: Settings) -> Current | None:

@@ -1,24 +1,31 @@
 """The Inspect page's drafts, and their scores."""
 
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 
+from grounding.errors import StoreError
 from grounding.files.cases import Case, Reader
 from grounding.files.samples import sample
 from grounding.pipeline import check_answer
 from grounding.report import Claim, Report
+from grounding.review.ledger import text_key
 from grounding.settings import Settings
 from grounding.ui.state.background import Job
 from grounding.ui.state.draft import Draft, Text
-from grounding.ui.state.session import kept
+from grounding.ui.state.open_file import OpenFile
+from grounding.ui.state.session import session
+from grounding.ui.state.stored_verdicts import store
+from grounding.ui.state.tabs import kept
 
 OWN_TEXT = "Your own text"
+_BORROWED = "batch"
 _REPORTS_KEPT = 8
 _SETTLING = 0.7  # seconds without typing before a slow scorer starts, so that no judge is sent half a word
 
@@ -29,6 +36,19 @@ T = TypeVar("T")
 @cache
 def samples() -> dict[str, Case]:
     return {case.id: case for case in Reader().read(sample("answers.jsonl"))}
+
+
+class Borrowed(NamedTuple):
+    """An answer of an open file. Its draft starts from any correction that was kept."""
+
+    case: Case
+    start: Case
+    file: str
+    page: str  # to go back to
+
+    @property
+    def name(self) -> str:
+        return f"{_BORROWED} {text_key(self.case)[:16]} {zlib.crc32(ascii(self.start.to_dict()).encode())}"
 
 
 @dataclass
@@ -42,6 +62,8 @@ class Desk:
     notices: list[str] = field(default_factory=list)  # from the documents just added
     additions: int = 0  # each empties the dialog's fields
     invitations: int = 0  # each puts the caret in the editor
+    borrowed: Borrowed | None = None
+    leaving: str | None = None  # the button that leads back from it
     _drafts: dict[str, Draft] = field(default_factory=dict)
     _reports: dict[Key, Report] = field(default_factory=dict)
     _scorings: dict[Key, "Scoring"] = field(default_factory=dict)
@@ -50,7 +72,7 @@ class Desk:
     def draft_of(self, name: str) -> Draft:
         if name not in self._drafts:
             text = Text()
-            if case := samples().get(name):
+            if case := self.borrowed.start if self.borrowed and name == self.borrowed.name else samples().get(name):
                 text = Text(case.answer, case.question or "", case.chunks, tuple(map(str, range(len(case.chunks)))))
             self._drafts[name] = Draft(text)
         return self._drafts[name]
@@ -66,6 +88,27 @@ class Desk:
     @property
     def is_edited(self) -> bool:
         return self.text != self.draft.original
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of the texts to choose from, with their labels."""
+        lent = {self.borrowed.name: f"{self.borrowed.case.id} of {self.borrowed.file}"} if self.borrowed else {}
+        return lent | {name: name for name in (*samples(), OWN_TEXT)}
+
+    @property
+    def is_borrowed(self) -> bool:
+        return self.borrowed is not None and self.name == self.borrowed.name
+
+    def keep_correction(self) -> None:
+        assert self.borrowed is not None
+        case, text = self.borrowed.case, self.text
+        is_same = text == Text(case.answer, case.question or "", case.chunks)
+        store().correct(case, None if is_same else Case(case.id, text.answer, text.chunks, text.question or None))
+
+    def resume(self, earlier: "Desk") -> None:
+        self.borrowed = earlier.borrowed
+        if self.borrowed and st.query_params.get("sample") == _BORROWED:
+            self.name, self.lost_in_link = self.borrowed.name, ""
 
     def invite(self) -> None:
         self.name, self.invitations = OWN_TEXT, self.invitations + 1
@@ -132,12 +175,25 @@ def _open() -> Desk:
     names = [*samples(), OWN_TEXT]
     name = {_short(name): name for name in names}.get(st.query_params.get("sample", ""), names[0])
     lost = "text" if name == OWN_TEXT else "edits to this sample"
-    says = f"A link cannot carry its sender's {lost}. Ask them for the report, under Share."
-    return Desk(name, name, says if "edited" in st.query_params else "")
+    is_of_a_file = st.query_params.get("sample") == _BORROWED
+    says = (
+        f"A link cannot carry its sender's {'answer' if is_of_a_file else lost}. Ask them for the report, under Share."
+    )
+    return Desk(name, name, says if is_of_a_file or "edited" in st.query_params else "")
 
 
 def desk() -> Desk:
     return kept("desk", _open)
+
+
+def open_in_inspect(opened: OpenFile, page: str, row: int) -> None:
+    mine, case = desk(), opened.cases[row]
+    try:
+        start = store().corrections([text_key(case)]).get(text_key(case), case)
+    except StoreError as error:
+        start, mine.notices = case, [str(error)]
+    mine.borrowed = Borrowed(case, start, opened.given.name, page)
+    mine.name, session().next_page = mine.borrowed.name, "Inspect"
 
 
 def close_dialog() -> None:

@@ -5,20 +5,34 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from enum import StrEnum
 from functools import partial
+from pathlib import Path
 
 from grounding.batch import Requests, Result, check_cases, in_batches
+from grounding.errors import InputError
 from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
 from grounding.lazy import lazy
+from grounding.review.ledger import text_key
+from grounding.review.reviewed_file import ReviewedFile, with_verdicts
 from grounding.review.scored_file import ScoredFile
+from grounding.review.store import Verdicts
 from grounding.scorers.registry import Option
 from grounding.settings import Settings
 from grounding.ui.state.background import Job
 
 _RUNS_KEPT = 6
 _ANSWERS_KEPT = 30_000
+
+
+class Origin(StrEnum):
+    """As the address names it."""
+
+    SAMPLE = "sample"
+    COMMAND = "given"
+    UPLOAD = "own"
 
 
 class OpenFile:
@@ -29,11 +43,14 @@ class OpenFile:
         given: InputFile,
         columns: Columns | None = None,
         *,
-        is_sample: bool = False,
+        origin: Origin = Origin.UPLOAD,
+        path: str | None = None,
         replaced: "OpenFile | None" = None,
     ) -> None:
         self._replaced, self._is_read = replaced, False
-        self.given, self.columns, self.is_sample = given, columns or Columns(), is_sample
+        self.given, self.columns, self.origin, self.path = given, columns or Columns(), origin, path
+        self._reviewed: ReviewedFile | None = None
+        self._is_open: Callable[[], bool] = lambda: True
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
         self._runs: dict[Settings, ScoredFile] = {}
@@ -41,6 +58,32 @@ class OpenFile:
         self._jobs: dict[Settings, Job] = {}
         self._wanted: set[Settings] = set()
         self._lock = threading.RLock()
+
+    @classmethod
+    def at(cls, path: Path, origin: Origin) -> "OpenFile":
+        try:
+            return cls(InputFile(path.name, path.read_bytes()), origin=origin, path=str(path))
+        except OSError as error:
+            raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+
+    @property
+    def is_as_on_disk(self) -> bool:
+        try:
+            return self.path is None or Path(self.path).read_bytes() == self.given.data
+        except OSError:
+            return False
+
+    def with_columns(self, columns: Columns) -> "OpenFile":
+        return OpenFile(self.given, columns, origin=self.origin, path=self.path, replaced=self.fallback)
+
+    def reviewed(self, run: ScoredFile) -> ReviewedFile:
+        if self._reviewed is None or self._reviewed.run is not run:
+            self._reviewed = ReviewedFile(run)
+        return self._reviewed
+
+    @lazy
+    def keys(self) -> frozenset[str]:
+        return frozenset(text_key(case) for case in self.cases if case.error is None)
 
     @lazy
     def cases(self) -> list[Case]:
@@ -87,12 +130,12 @@ class OpenFile:
         self._wanted = {replace(settings, threshold=None), *(self._wanted if alongside else ())}
 
     def job(self, settings: Settings, is_open: Callable[[], bool]) -> Job:
-        settings = replace(settings, threshold=None)
+        settings, self._is_open = replace(settings, threshold=None), is_open
 
         def work(go_on: Callable[[], None]) -> None:
             self.score(settings, lambda *_: go_on())
 
-        return self._jobs.setdefault(settings, Job(work, lambda: settings in self._wanted and is_open()))
+        return self._jobs.setdefault(settings, Job(work, lambda: settings in self._wanted and self._is_open()))
 
     def count_scored(self, settings: Settings) -> int:
         return len(self._results.get(replace(settings, threshold=None), ()))
@@ -107,7 +150,8 @@ class OpenFile:
             self._parts[settings] = time.monotonic(), part
         return part
 
-    def results(self, run: ScoredFile, settings: Settings) -> list[Result]:
+    def results(self, run: ScoredFile, settings: Settings, verdicts: Verdicts) -> list[Result]:
         """An answer that is not scored yet is an error, so that a download never passes for the whole file."""
         waiting = [replace(case, error=f"{case.place}: not scored yet.") for case in self.cases[len(run.results) :]]
-        return [*(run.at(row, settings.cut) for row in range(len(run.results))), *check_cases(waiting, settings)]
+        scored = (with_verdicts(run, row, settings.cut, verdicts) for row in range(len(run.results)))
+        return [*scored, *check_cases(waiting, settings)]

@@ -2,24 +2,20 @@
 
 import datetime as dt
 import os
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import streamlit as st
 
-from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
-from grounding.files.opening import InputFile
-from grounding.files.samples import sample
+from grounding.files.samples import sample_path
 from grounding.scorers.registry import SCORERS, Option, find_scorer
 from grounding.settings import Settings
 from grounding.ui.state.address import OPTIONS, read_address
-from grounding.ui.state.open_file import OpenFile
+from grounding.ui.state.open_file import OpenFile, Origin
+from grounding.ui.state.tabs import kept
 
-T = TypeVar("T")
 SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}  # by the attribute that takes the file
 
 
@@ -47,7 +43,10 @@ class Session:
     later_file: OpenFile | None = None
     last_move: str = ""  # the slider's stamp
     unusable: list[str] = field(default_factory=list)  # parts of the address that opened this tab
-    lost_file: bool = False  # whether that address was of someone's own file
+    linked: dict[str, str] = field(default_factory=dict)  # the origin that it gave each file
+    awaits_browser: bool = False  # which may know the tab that this one was before a reload
+    next_page: str | None = None
+    says: str = ""  # on arriving there
     usual: "Session | None" = None  # as the app starts, without an address
 
     @property
@@ -75,14 +74,6 @@ class Session:
         return {name: pair for name, pair in chosen.items() if pair != (usual[name].model, usual[name].weights)}
 
 
-def kept(name: str, make: Callable[[], T]) -> T:
-    """This tab's object of that name, made on first use."""
-    if f"kept-{name}" not in st.session_state:
-        st.session_state[f"kept-{name}"] = make()
-    found: T = st.session_state[f"kept-{name}"]
-    return found
-
-
 def session() -> Session:
     return kept("session", _start)
 
@@ -97,11 +88,8 @@ def _start() -> Session:
     started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
     started.usual = deepcopy(started)
     _follow_address(started, st.query_params.to_dict())
-    if (path := os.environ.get("GROUNDING_APP_FILE")) and not started.file:
-        try:
-            started.file = OpenFile(InputFile(Path(path).name, Path(path).read_bytes()))
-        except OSError as error:
-            raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+    if (path := os.environ.get("GROUNDING_APP_FILE")) and started.linked.get("file", Origin.COMMAND) == Origin.COMMAND:
+        started.file = OpenFile.at(Path(path), Origin.COMMAND)
     return started
 
 
@@ -112,7 +100,11 @@ def _follow_address(started: Session, query: dict[str, str]) -> None:
         started.unusable.append(f"scorer={scorer}")
     for name, value in read_address(query, started.unusable):
         setattr(started.choice if name == "threshold" else started, name, value)
-    for slot, name in SAMPLES.items():
-        if query.get(slot) == "sample":
-            setattr(started, slot, OpenFile(sample(name), is_sample=True))
-        started.lost_file |= query.get(slot) == "own"
+    started.linked = {slot: query[slot] for slot in SAMPLES if slot in query}
+    started.awaits_browser = bool(started.linked)
+    for slot in (slot for slot, origin in started.linked.items() if origin == Origin.SAMPLE):
+        setattr(started, slot, open_sample(slot))
+
+
+def open_sample(slot: str) -> OpenFile:
+    return OpenFile.at(sample_path(SAMPLES[slot]), Origin.SAMPLE)

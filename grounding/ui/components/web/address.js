@@ -1,7 +1,14 @@
-const KEPT = "grounding-options";
+const KEPT = "grounding-tab";
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".g-root");
+  const before = JSON.parse(sessionStorage.getItem(KEPT)) ?? { token: "", models: {} };
+  const isFirst = !window.groundingHasStarted;
+  window.groundingHasStarted = true;
+  if (data.waits || (isFirst && JSON.stringify(before.models) !== JSON.stringify(data.kept.models))) {
+    return setStateValue("kept", { ...before, asked: data.kept.token });
+  }
+  sessionStorage.setItem(KEPT, JSON.stringify(data.kept));
 
   function write() {
     try {
@@ -13,9 +20,4 @@ export default function ({ parentElement, data, setStateValue }) {
   clearTimeout(root.timer);
   write();
   listen(root, "popstate", () => setTimeout(write));
-
-  const [before, now] = [sessionStorage.getItem(KEPT) ?? "{}", JSON.stringify(data.kept)];
-  if (!window.groundingHasStarted && before !== now) setStateValue("kept", JSON.parse(before));
-  else sessionStorage.setItem(KEPT, now);
-  window.groundingHasStarted = true;
 }

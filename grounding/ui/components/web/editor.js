@@ -218,7 +218,7 @@ class Editor {
     else if (event.detail > 1 || button.ariaDisabled === "true") return; // by then another source may lie under it
     else if (button.matches(".g-all")) turnDial({ picked: null });
     else if (button.closest(".g-modes")) this.switchMode(button.closest(".g-pane"), !button.nextElementSibling);
-    else if (button.matches(".g-reset")) this.replace(draft.original, this.data.isOwn ? "Cleared." : "Back to the sample.");
+    else if (button.matches(".g-reset")) this.replace(draft.original, this.data.isOwn ? "Cleared." : "Back to the first text.");
     else if (button.matches(".g-add")) {
       this.replace({ ...draft.text, chunks: [...draft.text.chunks, { key: newId(), ...NO_SOURCE }] }, "");
       this.find(".g-sources .g-chunk:last-child textarea").focus();

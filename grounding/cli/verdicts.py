@@ -1,0 +1,87 @@
+"""`grounding verdicts`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from grounding.cli.notices import notice
+from grounding.cli.options import READING, Output, Shared, with_options
+from grounding.errors import InputError
+from grounding.evaluation.exchange import labelled_lines, merge_files, read_ledgers
+from grounding.exports.explanations import counted
+from grounding.files.cases import Case
+from grounding.files.opening import InputFile
+from grounding.files.output import open_output
+from grounding.review.ledger import by_answer, text_key
+from grounding.review.store import Store
+
+verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
+
+
+@verdicts.command()
+@with_options(READING)
+def export(
+    shared: Shared,
+    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="The answers whose verdicts to export.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every verdict on this machine, with the texts of every project.")
+    ] = False,
+    output: Output = None,
+) -> None:
+    """Write verdicts, with the texts that they are on, as JSON Lines.
+
+    Example: grounding verdicts export answers.jsonl --output verdicts.jsonl
+    """
+    if (file is not None) == everything:
+        raise InputError("Name the file of answers whose verdicts you want, or else give --all.")
+    store, unread = Store(), list[str]()
+
+    def cases(name: str) -> Iterator[Case]:
+        for case in shared.reader.read(InputFile(name)):
+            if case.error:
+                unread.append(case.error)
+            else:
+                yield case
+
+    ledgers = list(store.ledgers(None if file is None else cases(file)))
+    with open_output(output, [str(store.path), *([file] if file else []), *(shared.source or ())]) as out:
+        out.writelines(labelled_lines(ledgers))
+    count, judged = sum(len(one.verdicts) for one in ledgers), sum(bool(one.verdicts) for one in ledgers)
+    notice(f"Exported {counted(count, 'verdict')} on {counted(judged, 'answer')}.")
+    for error in unread:
+        notice(f"Error: {error}")
+    if everything:
+        store.require_sound()
+    raise typer.Exit(2 if unread else 0)
+
+
+@verdicts.command()
+def merge(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Exported verdicts.")]) -> None:
+    """Add exported verdicts to those of this machine, all or none. To merge a file again changes nothing."""
+    notice(merge_files(Store(), map(InputFile, files)))
+
+
+class Given:
+    """The verdicts of exported files, for the answers of a run."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        self._ledgers = by_answer(ledger for name in files for ledger in read_ledgers(InputFile(name)))
+        self._unused = {key for key, ledger in self._ledgers.items() if ledger.verdicts}
+        if files and not self._unused:
+            notice(f"There are no verdicts in {', '.join(files)}.")
+
+    def attach(self, case: Case) -> Case:
+        if not self._ledgers or case.error or (key := text_key(case)) not in self._ledgers:
+            return case
+        self._unused.discard(key)
+        return replace(case, verdicts=self._ledgers[key].verdicts)
+
+    def note_unused(self) -> None:
+        if self._unused:
+            first = self._ledgers[min(self._unused)].case.id
+            notice(
+                f"The verdicts on {counted(len(self._unused), 'answer')} (such as {first}) were not used: "
+                "no answer here has the same text and chunks."
+            )

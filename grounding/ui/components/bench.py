@@ -1,0 +1,150 @@
+"""Review's queue, answer, sources and keys, as one component."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from grounding.errors import StoreError
+from grounding.exports import view
+from grounding.exports.explanations import counted, looks
+from grounding.exports.view.correction import correction_html
+from grounding.report import Claim, Status
+from grounding.review.queue import Queue
+from grounding.ui.components.assets import component
+from grounding.ui.state.filters import Show
+from grounding.ui.state.reviewing import Bench, Reviewing, answer_id
+from grounding.ui.state.stored_verdicts import store
+from grounding.verdicts import Standing, standings
+
+_component = component("panes", "words", "bench")
+_KEY = "bench"
+_LISTED = 30  # answers of the queue on screen
+_SETTLE = (
+    '<p class="g-why">Settle it as <button class="g-tool" data-action="settle:backed">backed</button> or '
+    '<button class="g-tool" data-action="settle:not-backed">not backed</button></p>'
+)
+
+
+def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable[[int], None]) -> None:
+    def hear() -> None:
+        mine.hear(st.session_state[_KEY].get("commands") or [], bench)
+
+    def inspect() -> None:
+        if (answer := st.session_state[_KEY].get("inspect")) is not None:
+            on_inspect(int(answer.partition("-")[0]))
+
+    run = bench.file.run
+    counts = looks(run.counts(bench.threshold) | {Status.SKIPPED: 0}, int(run.doubtful(bench.threshold).sum()))
+    data = {
+        "heard": mine.heard,
+        "counts": view.status_counts(counts),
+        "queue": _queue_pane(bench, queue, mine.row),
+        "done": _done(bench, queue),
+        "says": mine.says,
+        "problem": mine.problem,
+        "canUndo": mine.can_undo,
+        "settles": bench.filters.show is Show.DISPUTED,
+        "bar": None if bench.filters.show is Show.SAMPLE else bench.filters.bar,
+        "current": mine.number,
+    } | _answer(mine, bench)
+    _component(key=_KEY, data=data, height="stretch", on_commands_change=hear, on_inspect_change=inspect)
+
+
+def _answer(mine: Reviewing, bench: Bench) -> dict[str, Any]:
+    if mine.row is None:
+        return {"answer": None, "claims": [], "panes": []}
+    case, report = bench.file.at(mine.row, bench.threshold)
+    given = standings(report, case.verdicts)
+
+    def below(number: int, _: Claim) -> str:
+        return _SETTLE * given[number].is_disputed
+
+    answer = view.AnswerView(report, below, verdicts=case.verdicts, me=mine.me)
+    tools = "" if report.error else view.tool("inspect", "Open in Inspect")
+    return {
+        "answer": answer_id(bench.file.run, mine.row),
+        "claims": [_claim(claim, standing, mine.me) for claim, standing in zip(report.claims, given, strict=True)],
+        "panes": [
+            answer.pane(f"Answer {escape(case.id)}", tools, _correction(bench, mine.row)),
+            view.evidence_pane(report),
+        ],
+    }
+
+
+def _claim(claim: Claim, standing: Standing, me: str) -> dict[str, Any]:
+    own = [{"ruling": v.ruling, "note": v.note, "words": v.words} for v in standing.verdicts if v.person == me]
+    return {"range": [claim.start, claim.end], "text": claim.text, "own": own[0] if own else None}
+
+
+def _correction(bench: Bench, row: int) -> str:
+    if (key := bench.file.run.keys[row]) not in store().saved.corrected:
+        return ""
+    try:
+        kept = store().corrections([key]).values()
+        changes = "".join(correction_html(bench.file.run.results[row].case, corrected) for corrected in kept)
+    except StoreError as error:
+        changes = escape(str(error))
+    return f'<p class="g-correction" dir="auto"><b>Your correction:</b> {changes} {view.tool("discard", "Discard")}</p>'
+
+
+def _done(bench: Bench, queue: Queue) -> str:
+    """Nothing while a claim is open."""
+    show, total = bench.filters.show, len(queue.places)
+    if queue.first_open() is not None:
+        return ""
+    if show is Show.SAMPLE:
+        more = view.tool("more", "Draw more, for narrower intervals") * (total < bench.file.run.checked.sum())
+        return f"<b>The sample is done.</b> The Threshold page now has its figures. {more}"
+    if total:
+        return (
+            f"<b>The review is done:</b> you have judged {'all ' * (total > 1)}{counted(total, 'claim')} of this queue."
+        )
+    if bench.filters.narrowing or show not in (Show.DISPUTED, Show.UNREVIEWED):
+        return "No claim matches these filters."
+    return (
+        "<b>No disagreement is left.</b>" if show is Show.DISPUTED else "<b>The review is done:</b> no claim is left."
+    )
+
+
+def _queue_pane(bench: Bench, queue: Queue, current: int | None) -> str:
+    run, threshold = bench.file.run, bench.threshold
+    first = int((np.flatnonzero(queue.rows == current).tolist() or [0])[0]) // _LISTED * _LISTED
+    queued, done = (
+        np.bincount(run.rows[places], minlength=len(run.results))
+        for places in (queue.places, queue.places[queue.done[queue.places]])
+    )
+    doubtful, corrected = run.doubtful(threshold), store().saved.corrected
+
+    def button(row: int, text: str, note: str) -> str:
+        return view.queue_row(f"open:{answer_id(run, row)}", text, note, row == current)
+
+    items = [button(queue.rows[first - 1], "Earlier answers", f"{first:,} more")] if first else []
+    for row in queue.rows[first : first + _LISTED].tolist():
+        (case, report), own = run.results[row], slice(run.places(row).start, run.places(row).stop)
+        flagged, count, doubts = (
+            some.sum() for some in (run.limits[own] < threshold, run.reviewable[own], doubtful[own])
+        )
+        notes = [f"{flagged} of {count} flagged" if count else "error" if report.error else "nothing to check"]
+        notes += [f"{doubts} to check"] * bool(doubts)
+        notes += ["reviewed" if done[row] == queued[row] else f"{done[row]} reviewed"] * bool(done[row])
+        notes += ["corrected"] * (run.keys[row] in corrected)
+        items.append(button(row, case.question or case.answer or case.id, " · ".join(notes)))
+    if later := queue.rows[first + _LISTED :].size:
+        items.append(button(queue.rows[first + _LISTED], "Later answers", f"{later:,} more"))
+    title = f"Reviewed {done.sum():,} of {counted(len(queue.places), 'claim')}"
+    if bench.filters.show is Show.DISPUTED:
+        title = f"{counted(len(queue.places), 'claim')} to settle"
+    return view.pane(title, "".join(items), "queue", _agreement(bench))
+
+
+def _agreement(bench: Bench) -> str:
+    agreed, compared = bench.file.agreement
+    if not compared:
+        return ""
+    return (
+        f'<p class="g-readout">Reviewers agreed on {agreed:,} of {counted(compared, "claim")} '
+        f"({agreed / compared:.0%}). {counted(int(bench.file.disputed.sum()), 'disagreement')} to settle.</p>"
+    )

@@ -1,0 +1,40 @@
+"""The command and the settings that give the page's figures in CI."""
+
+import streamlit as st
+
+from grounding.exports.explanations import counted
+from grounding.files.config import as_command, as_toml
+from grounding.models.chat import URL_VARIABLE
+from grounding.report import Status
+from grounding.review.reviewed_file import ReviewedFile
+from grounding.scorers.registry import Option
+from grounding.settings import Settings
+from grounding.ui.components.widgets import show_text
+from grounding.ui.state.open_file import OpenFile
+
+
+def show_ci(opened: OpenFile, file: ReviewedFile, settings: Settings) -> None:
+    run = file.run
+    supported, checked = run.counts(settings.cut)[Status.SUPPORTED], int(run.checked.sum())
+    gate = 100 * supported // max(1, checked) / 100
+    if checked:
+        says = (
+            f"{supported / checked:.1%} of this file's claims are supported, so this gate fails a run below {gate:.0%}."
+        )
+        show_text(says)
+    else:
+        show_text("This file has no claim to check, so any gate fails on it.", "notice")
+    if run.errors:
+        rows = counted(len(run.errors), "row")
+        show_text(f"{rows} of it could not be checked. Until that is mended, the command exits with 2.", "notice")
+    notes = ["Run it in the folder that holds the file."] * (opened.path is None)
+    notes += [f"It needs {URL_VARIABLE} in the environment."] * (Option.SERVER in settings.entry.options)
+    notes += ["To follow your verdicts too, export them and add --verdicts FILE."] * bool(file.judged.any())
+    left, right = st.columns(2)
+    with left:
+        command = as_command(settings, gate, opened.path or opened.given.name, opened.columns)
+        st.code(command, language="bash", wrap_lines=True)
+        show_text(" ".join(notes), "quiet")
+    with right:
+        st.code(as_toml(settings, gate, opened.columns), language="toml", wrap_lines=True)
+        show_text("Or put this in pyproject.toml, in place of all of its present table.", "quiet")

@@ -1,0 +1,228 @@
+// The highlight is the one current claim, and each key sends that claim's identity. `state/reviewing.py` hears it.
+// Commands wait in `window` until Python has heard them, so a change of page loses none.
+const commands = (window.groundingCommands ??= []);
+const drafts = (window.groundingNotes ??= new Map()); // each claim's note and marked words
+const FIELDS = "textarea, input:not([type=range], [type=checkbox]), [contenteditable]";
+const MENUS = "[data-testid=stPopoverBody], [role=dialog], [role=listbox], [role=menu]";
+const ARROWS = { ArrowDown: 1, ArrowUp: -1 };
+
+// A list keeps the focus after a choice, and would take the next keys as a search.
+function leaveList() {
+  const list = document.activeElement;
+  if (list.matches("[role=combobox]") && !list.closest(MENUS)) setTimeout(() => list.ariaExpanded !== "true" && list.blur(), 50);
+}
+
+class Bench {
+  constructor(root) {
+    Object.assign(this, { root, current: null, isDrawn: false });
+    this.view = this.find(".g-main");
+    this.note = this.find(".g-keys input");
+    this.links = linkView(this.view);
+    this.view.onclick = this.view.onkeydown = null;
+    this.view.removeEventListener("focusin", this.view.onFocus);
+    this.words = new WordPicker(this.find(".g-words"), (words) => this.keep({ words }));
+    root.onclick = (event) => this.clicked(event);
+    this.view.addEventListener("focusin", ({ target }) => target.matches("[data-link]:focus-visible") && this.go(target));
+    this.note.onfocus = () => this.go(this.element); // so that no reply moves on under a note
+    this.note.oninput = () => this.keep({ note: this.note.value });
+    this.note.onchange = () => this.amend();
+    listen(root, "keydown", (event) => this.pressed(event));
+    listen(root, "pointerup", ({ target }) => target.closest("[role=option]") && leaveList());
+    listen(root, DIAL, () => this.data && (dial().picked ?? null) !== this.bar && this.pick(dial().picked));
+    linkBars(root);
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  get claim() {
+    return this.data?.claims[this.current];
+  }
+
+  get element() {
+    return this.view.querySelector(`[data-link="${this.current}"]`);
+  }
+
+  get subject() {
+    return { answer: this.data.answer, claim: this.claim?.range };
+  }
+
+  get draft() {
+    const { note = "", words = [] } = this.claim?.own ?? {};
+    return { note, words, ...drafts.get(JSON.stringify(this.subject)) };
+  }
+
+  keep(changes) {
+    drafts.set(JSON.stringify(this.subject), { ...this.draft, ...changes });
+  }
+
+  // A reply is drawn only once it answers every command, so it never pulls the highlight back.
+  receive(data) {
+    commands.splice(0, commands.findIndex(({ id }) => id === data.heard) + 1);
+    if (!commands.length) return this.draw(data);
+    if (!this.hasSent) this.post();
+  }
+
+  // After a command that `moves` the highlight, no verdict is taken until its new place has been drawn.
+  send(command, moves = true) {
+    const id = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    commands.push({ id, ...command });
+    if (moves) this.isDrawn = false;
+    this.root.ariaBusy = true;
+    this.post();
+  }
+
+  post() {
+    this.hasSent = true;
+    this.setStateValue("commands", [...commands]);
+  }
+
+  draw(data) {
+    const [isSameAnswer, before] = [data.answer === this.data?.answer, this.data && JSON.stringify(this.subject)];
+    const refocus = focusKeeper(this.root);
+    Object.assign(this, { data, current: data.current, bar: data.bar });
+    turnDial({ picked: data.bar });
+    this.root.ariaBusy = false;
+    for (const [selector, html] of [[".g-tally", data.counts], [".g-done", data.done]]) {
+      if (this.find(selector).drawn !== html) this.find(selector).innerHTML = this.find(selector).drawn = html;
+    }
+    this.find(".g-problem").textContent = data.problem;
+    this.say(data.says);
+    drawPane(this.find(".g-side"), 1, data.queue, true);
+    drawPanes(this.view, data.panes, isSameAnswer);
+    this.links.reveal(this.find("[aria-current]"));
+    const hasMoved = before !== JSON.stringify(this.subject);
+    this.show(hasMoved);
+    refocus();
+    if (hasMoved) this.movedAt = performance.now();
+    this.isDrawn = true;
+  }
+
+  show(hasMoved) {
+    const { claim, element, data } = this;
+    this.links.pin(element);
+    if (hasMoved) {
+      this.words.close();
+      this.links.reveal(element);
+      this.note.blur();
+      if (this.root.getRootNode().activeElement?.dataset.link) element?.focus({ preventScroll: true });
+    }
+    if (!this.note.matches(":focus")) this.note.value = this.draft.note;
+    const usable = { u: data.canUndo, j: Boolean(data.answer), k: Boolean(data.answer) };
+    for (const key of this.root.querySelectorAll("button[data-key]")) key.ariaDisabled = !(usable[key.dataset.key] ?? claim);
+    this.note.disabled = !claim;
+    for (const [key, label] of Object.entries({ y: "Backed", n: "Not backed" })) {
+      this.find(`[data-key=${key}] span`).textContent = data.settles ? `Settle: ${label.toLowerCase()}` : label;
+    }
+  }
+
+  say(text) {
+    const element = this.find(".g-says");
+    element.textContent = text;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => (element.textContent = ""), 3000);
+  }
+
+  go(element) {
+    if (!element) return;
+    const hasMoved = this.current !== Number(element.dataset.link);
+    if (hasMoved) this.note.blur();
+    this.current = Number(element.dataset.link);
+    if (hasMoved || commands.length) this.send({ do: "go", ...this.subject }, false);
+    this.isDrawn = true;
+    this.show(hasMoved);
+  }
+
+  pick(bar) {
+    this.bar = bar;
+    this.send({ do: "pick", bar });
+  }
+
+  judge(command) {
+    // A key that waited while the browser was busy was pressed before the move too.
+    if (!this.isDrawn || this.pressedAt < this.movedAt) return this.say("That key came before the next claim was drawn, and was not used.");
+    this.note.blur();
+    this.send({ do: "judge", ...this.subject, ...this.draft, settle: this.data.settles, stay: false, ...command });
+  }
+
+  // A note on a claim that has your verdict is saved at once. On another, it waits for the verdict.
+  amend() {
+    const { own } = this.claim ?? {};
+    if (own) this.send({ do: "judge", ...this.subject, ...this.draft, ruling: own.ruling, settle: false, stay: true }, false);
+    else this.say("The note will be saved with your verdict on this claim.");
+  }
+
+  use(key) {
+    const control = this.find(`[data-key="${key}"]`);
+    if (control.ariaDisabled === "true") return;
+    if (control.dataset.ruling) this.judge({ ruling: control.dataset.ruling });
+    else if (key === "a") this.judge({ do: "accept" });
+    else if (key === "u") this.send({ do: "undo" });
+    else if (key === "t") this.note.focus();
+    else if (key === "w") this.words.isOpen ? this.words.close() : this.markWords(this.draft.words);
+    else this.send({ do: "step", by: key === "j" ? 1 : -1 });
+  }
+
+  markWords(words) {
+    this.go(this.element);
+    this.words.open(this.claim, words);
+    this.keep({ words: this.words.ranges });
+  }
+
+  // The arrows reach skipped text too, and go on through the queue at either end of an answer.
+  arrow(by) {
+    const next = this.claim && this.view.querySelector(`[data-link="${this.current + by}"]`);
+    if (next && this.isDrawn) this.go(next);
+    else this.use(by > 0 ? "j" : "k");
+  }
+
+  pressed(event) {
+    const [target] = event.composedPath();
+    this.pressedAt = event.timeStamp;
+    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || !this.data) return;
+    if (target.matches(FIELDS)) {
+      const leaves = target === this.note ? ["Enter", "Escape"] : target.closest(".st-key-reviewer") ? ["Enter"] : [];
+      if (event.key === "Enter") leaveList();
+      if (target === this.note) event.stopPropagation(); // Streamlit has keys of its own
+      if (leaves.includes(event.key)) target.blur();
+      return;
+    }
+    const key = event.key.toLowerCase();
+    if (document.querySelector(MENUS)) return;
+    if (key === "escape") return this.words.close();
+    if (!ARROWS[event.key] && !/^[ynsxtwaukje]$/.test(key)) return event.repeat && target.dataset.key && event.preventDefault();
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.repeat && (commands.length || !(ARROWS[event.key] || "jk".includes(key)))) return;
+    if (ARROWS[event.key]) this.arrow(ARROWS[event.key]);
+    else if (key === "e") this.find("[data-action=inspect]")?.click();
+    else this.use(key);
+  }
+
+  clicked({ target, detail, timeStamp }) {
+    this.pressedAt = timeStamp;
+    if (detail > 1) return; // by then another claim may lie under it
+    const key = target.closest("button[data-key]")?.dataset.key;
+    const [action, about] = target.closest("[data-action]")?.dataset.action.split(":") ?? [];
+    const cited = target.closest("[data-for]")?.dataset.for.split(" ") ?? [];
+    const link = cited.includes(String(this.current)) ? this.current : cited[0];
+    const claim = target.closest("[data-link]") ?? this.view.querySelector(`[data-link="${link}"]`);
+    this.go(claim);
+    if (key) this.use(key);
+    else if (action === "settle") this.judge({ ruling: about, settle: true });
+    else if (action === "open") this.send({ do: "open", answer: about });
+    else if (action === "inspect") this.setTriggerValue("inspect", this.data.answer);
+    else if (action) this.send({ do: action, ...this.subject });
+    else if (target.closest("[data-link]")) {
+      const selected = rangeOf(String(this.root.getRootNode().getSelection?.() ?? getSelection()).trim(), this.claim);
+      if (selected) this.markWords([...this.draft.words, selected]);
+    }
+    if (key && detail && key !== "w") target.closest("button").blur(); // or Enter and Space would press it again
+  }
+}
+
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+  const root = parentElement.querySelector(".g-root");
+  Object.assign((root.bench ??= new Bench(root)), { setStateValue, setTriggerValue }).receive(data);
+}

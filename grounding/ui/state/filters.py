@@ -1,0 +1,101 @@
+"""Which claims of the open file are to be reviewed."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from grounding.review.queue import Queue, in_turn, worst_first
+from grounding.review.reviewed_file import ReviewedFile
+from grounding.review.sampling import USUAL_SIZE, Sample
+from grounding.review.scored_file import Mask, Numbers, ScoredFile
+from grounding.verdicts import Draw, Upshot
+
+
+class Show(StrEnum):
+    ALL = "All claims"
+    RAISED = "Flagged and doubtful"
+    UNREVIEWED = "Unreviewed"
+    DISPUTED = "Disagreements"
+    OVERRULED = "Scorer overruled"
+    SAMPLE = "Sample for a threshold"
+
+
+@dataclass
+class Filters:
+    """A sample ignores the others, since it must be of the whole file."""
+
+    show: Show = Show.ALL
+    search: str = ""
+    statuses: list[str] = field(default_factory=list)
+    column: str | None = None
+    values: list[str] = field(default_factory=list)
+    bar: int | None = None
+    sample_size: int = USUAL_SIZE
+    _matches: tuple[str, ScoredFile, Mask] | None = None
+    _sample: tuple[ScoredFile, Sample] | None = None
+
+    def clear(self) -> None:
+        self.search, self.statuses, self.column, self.values, self.bar = "", [], None, [], None
+
+    @property
+    def narrowing(self) -> list[str]:
+        """All but `show`, in words."""
+        return [] if self.show is Show.SAMPLE else [
+            *[f"the text “{self.search.strip()}”"] * bool(self.search.strip()),
+            *[" or ".join(self.statuses)] * bool(self.statuses),
+            *[f"{self.column}: {' or '.join(self.values)}"] * bool(self.column and self.values),
+            *["one bar of the chart"] * (self.bar is not None),
+        ]  # fmt: skip
+
+    @property
+    def says(self) -> str:
+        return "; ".join([self.show.lower()] * (self.show is not Show.ALL) + self.narrowing)
+
+    def sample(self, run: ScoredFile) -> Sample:
+        if self._sample is None or self._sample[0] is not run:
+            self._sample = run, Sample(run)
+        return self._sample[1]
+
+    def draw_of(self, run: ScoredFile, place: int) -> Draw | None:
+        is_drawn = self.show is Show.SAMPLE and place in self.sample(run).places[: self.sample_size]
+        return self.sample(run).draw_of(place) if is_drawn else None
+
+    def queue(self, file: ReviewedFile, threshold: float, bars: Numbers, me: str) -> Queue:
+        """`bars` has each claim's bar of the chart."""
+        run = file.run
+        if self.show is Show.SAMPLE:
+            return self._sampled(file)
+        wanted = [run.having(self.statuses, threshold)] if self.statuses else []
+        wanted += [] if self.bar is None else [(bars == self.bar) & run.checked]
+        if self.show is Show.RAISED:
+            wanted.append(run.raised(threshold))
+        elif self.show is Show.UNREVIEWED:
+            wanted.append(run.reviewable & ~file.judged)
+        elif self.show is Show.DISPUTED:
+            wanted.append(file.disputed)
+        elif self.show is Show.OVERRULED:
+            wanted.append(file.having(threshold, Upshot.DISMISSED, Upshot.MISSED))
+        done = ~file.disputed if self.show is Show.DISPUTED else file.by[me]
+        return worst_first(run, self._answers(run), np.all(wanted, axis=0) if wanted else None, done)
+
+    def _answers(self, run: ScoredFile) -> Mask:
+        answers = np.ones(len(run.results), dtype=bool)
+        if wanted := self.search.strip().casefold():
+            if self._matches is None or self._matches[:2] != (wanted, run):
+                self._matches = wanted, run, np.array([wanted in text for text in run.texts])
+            answers &= self._matches[2]
+        if self.column in run.columns and self.values:
+            rows = [row for value in self.values for row in run.columns[self.column].get(value, [])]
+            answers &= np.isin(np.arange(len(answers)), rows)
+        return answers
+
+    def _sampled(self, file: ReviewedFile) -> Queue:
+        """Only a verdict given on a claim as it was drawn counts, by whomever."""
+        run, sample = file.run, self.sample(file.run)
+        draws = {verdict.draw for given in file.verdicts.values() for verdict in given}
+        judged = sum(draw is not None and draw[:2] == (sample.file, sample.scheme) for draw in draws)
+        self.sample_size = max(self.sample_size, judged)
+        places, done = sample.places[: self.sample_size], np.zeros(len(run.rows), dtype=bool)
+        done[places] = [sample.draw_of(place) in draws for place in places.tolist()]
+        return in_turn(run, places, done)

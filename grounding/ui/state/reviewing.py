@@ -1,0 +1,229 @@
+"""One reviewer's way through a file: the current claim, verdicts and undo.
+
+The browser owns the highlight. Each of its commands names the answer and the claim that it is about, and has an id, so
+that it is carried out once however often it is sent. `web/bench.js` is the other side.
+"""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from grounding.errors import StoreError
+from grounding.exports.explanations import counted
+from grounding.exports.rulings import RULINGS
+from grounding.files.cases import Case
+from grounding.review.queue import Queue
+from grounding.review.reviewed_file import ReviewedFile
+from grounding.review.sampling import MORE
+from grounding.review.scored_file import Numbers, ScoredFile
+from grounding.ui.state.filters import Filters
+from grounding.ui.state.open_file import OpenFile
+from grounding.ui.state.stored_verdicts import store
+from grounding.verdicts import Ruling, Standing, Verdict, standings
+
+Command = Mapping[str, Any]
+_lock = threading.Lock()  # a rerun's thread starts before the last one has stopped
+
+
+class Bench(NamedTuple):
+    """What was on the screen when a command was given."""
+
+    file: ReviewedFile
+    filters: Filters
+    threshold: float
+    bars: Numbers
+
+
+class _Step(NamedTuple):
+    """One key's verdicts, and where it was pressed."""
+
+    case: Case
+    ids: list[str]
+    row: int
+    number: int | None
+
+
+@dataclass
+class Reviewing:
+    """`number` is the current claim of the answer at `row`. There is none once the queue is done."""
+
+    opened: OpenFile | None = None
+    reviewer: str | None = None  # until the store has been asked for the last one
+    row: int | None = None
+    number: int | None = None
+    heard: str = ""  # the id of the last command
+    says: str = ""
+    problem: str = ""
+    _carried_out: frozenset[str] = frozenset()
+    _steps: tuple[_Step, ...] = ()
+    _filtered: object = field(default=None, repr=False)
+
+    def of(self, opened: OpenFile) -> bool:
+        """Whether this is a new file, in which case it starts afresh."""
+        if opened is self.opened:
+            return False
+        self.opened, self.row, self.number, self._steps, self.says = opened, None, None, (), ""
+        return True
+
+    @property
+    def me(self) -> str:
+        return (self.reviewer or "").strip() or store().saved.identity
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def place(self, run: ScoredFile) -> int | None:
+        return None if self.row is None or self.number is None else run.places(self.row)[self.number]
+
+    def queue(self, bench: Bench) -> Queue:
+        """It also moves to the first open claim when the filters have changed, or the current one is gone."""
+        run, queue = bench.file.run, self._queue(bench)
+        filtered = bench.filters.says, bench.filters.bar, bench.filters.sample_size
+        is_gone = self.row is None or self.row >= len(run.results) or (self.number or 0) > len(run.places(self.row))
+        if filtered != self._filtered or is_gone:
+            self._filtered, self.row, self.number = filtered, None, None
+            if (first := queue.first_open()) is not None:
+                self.row, self.number = run.locate(first)
+            elif len(queue.rows):
+                self.row = int(queue.rows[0])
+        if self.row is not None and self.number is not None and self.number >= len(run.places(self.row)):
+            self.number = None
+        return queue
+
+    def sign(self) -> None:
+        try:
+            claimed = store().sign((self.reviewer or "").strip())
+        except StoreError as error:
+            self.problem = str(error)
+        else:
+            self.says = f"Your name is now on your {counted(claimed, 'earlier verdict')}." if claimed else ""
+
+    def hear(self, commands: Sequence[Command], bench: Bench) -> None:
+        with _lock:
+            for command in commands:
+                if command["id"] not in self._carried_out:
+                    self._carry_out(command, bench)
+                self.heard = command["id"]
+            self._carried_out = frozenset(command["id"] for command in commands) | self._carried_out
+
+    def _carry_out(self, command: Command, bench: Bench) -> None:
+        """If a verdict cannot be saved, the highlight stays on its claim."""
+        actions: dict[str, Callable[[Command, Bench], None]] = {
+            "go": lambda *_: None,
+            "judge": self._judge,
+            "accept": self._accept,
+            "undo": self._undo,
+            "step": self._step,
+            "open": self._open,
+            "discard": self._discard,
+            "pick": lambda *_: setattr(bench.filters, "bar", command["bar"]),
+            "more": lambda *_: setattr(bench.filters, "sample_size", bench.filters.sample_size + MORE),
+        }
+        self.says, self.problem = "", self.problem if command["do"] == "go" else ""
+        if "answer" in command and not self._go(command, bench.file.run):
+            self.problem = "That answer is no longer open, so nothing was done."
+            return
+        try:
+            actions[command["do"]](command, bench)
+        except StoreError as error:
+            self.problem = str(error)
+
+    def _go(self, command: Command, run: ScoredFile) -> bool:
+        row, _, key = command["answer"].partition("-")
+        if int(row) >= len(run.results) or not run.keys[int(row)].startswith(key):
+            return False
+        ranges = [[claim.start, claim.end] for claim in run.results[int(row)].report.claims]
+        if (claim := command.get("claim")) and claim not in ranges:
+            return False
+        self.row, self.number = int(row), ranges.index(claim) if claim else None
+        return True
+
+    def _queue(self, bench: Bench) -> Queue:
+        return bench.filters.queue(bench.file, bench.threshold, bench.bars, self.me)
+
+    def _judge(self, command: Command, bench: Bench) -> None:
+        assert self.row is not None
+        assert self.number is not None
+        run, (case, report) = bench.file.run, bench.file.at(self.row, bench.threshold)
+        claim, standing = report.claims[self.number], standings(report, case.verdicts)[self.number]
+        ruling, place = Ruling(command["ruling"]), run.places(self.row)[self.number]
+        verdict = Verdict(claim.start, claim.end, ruling, note=command["note"].strip(), id=command["id"])
+        words = tuple((start, end) for start, end in command["words"] if not verdict.backed)
+        settles = self._settled(standing, verdict, asked=command["settle"])
+        self._give(bench, [replace(verdict, words=words, settles=settles, draw=bench.filters.draw_of(run, place))])
+        self.says = f"Saved: {RULINGS[ruling]}."
+        if not command["stay"]:
+            self._move_on(bench, place)
+
+    def _settled(self, standing: Standing, verdict: Verdict, *, asked: bool) -> tuple[str, ...]:
+        """To repeat a ruling, as a new note does, leaves settled what it had settled."""
+        if asked and standing.is_disputed and verdict.backed is not None:
+            return tuple(other.id for other in standing.verdicts)
+        same = (one for one in standing.verdicts if one.person == self.me and one.ruling is verdict.ruling)
+        return next((one.settles for one in same), ())
+
+    def _accept(self, command: Command, bench: Bench) -> None:
+        """Every checked claim of the answer that this reviewer has not judged."""
+        assert self.row is not None
+        run, verdicts = bench.file.run, []
+        places, current = run.places(self.row), self.place(run)
+        for place, claim in zip(places, run.results[self.row].report.claims, strict=True):
+            if run.reviewable[place] and not bench.file.by[self.me][place]:
+                note = command["note"].strip() if place == current else ""
+                verdict = Verdict(claim.start, claim.end, Ruling.BACKED, note=note, id=f"{command['id']}-{claim.start}")
+                verdicts.append(replace(verdict, draw=bench.filters.draw_of(run, place)))
+        if not verdicts:
+            self.says = "No claim of this answer is left for you to accept."
+            return
+        self._give(bench, verdicts)
+        self.says = f"Saved: {counted(len(verdicts), 'claim')} backed."
+        self._move_on(bench, places[0] if current is None else current)
+
+    def _give(self, bench: Bench, verdicts: Sequence[Verdict]) -> None:
+        assert self.row is not None
+        case, report = bench.file.run.at(self.row, bench.threshold)
+        name = (self.reviewer or "").strip()
+        store().give(case, *(replace(verdict, reviewer=name, signature=report.signature) for verdict in verdicts))
+        self._steps += (_Step(case, [verdict.id for verdict in verdicts], self.row, self.number),)
+        bench.file.update(store().read().verdicts)
+
+    def _move_on(self, bench: Bench, place: int) -> None:
+        following = self._queue(bench).first_open(place)
+        self.row, self.number = (self.row, None) if following is None else bench.file.run.locate(following)
+
+    def _undo(self, _: Command, bench: Bench) -> None:
+        if self._steps:
+            case, ids, row, number = self._steps[-1]
+            store().undo(case, ids)
+            self._steps, self.row, self.number = self._steps[:-1], row, number
+            self.says = f"Took back {counted(len(ids), 'verdict')}."
+            bench.file.update(store().read().verdicts)
+
+    def _step(self, command: Command, bench: Bench) -> None:
+        run, queue = bench.file.run, self._queue(bench)
+        if (place := self.place(run)) is not None:
+            following = queue.beside(place, command["by"])
+        else:
+            here = queue.places[run.rows[queue.places] == self.row]
+            following = next(iter([*here[:: command["by"]].tolist(), *queue.places[:1].tolist()]), None)
+        if following is None:
+            self.says = f"This is the {'last' if command['by'] > 0 else 'first'} claim of the queue."
+        else:
+            self.row, self.number = run.locate(following)
+
+    def _open(self, _: Command, bench: Bench) -> None:
+        run, queue = bench.file.run, self._queue(bench)
+        places = queue.places[run.rows[queue.places] == self.row]
+        if len(places):
+            self.row, self.number = run.locate(int(places[queue.done[places].argmin()]))
+
+    def _discard(self, _: Command, bench: Bench) -> None:
+        assert self.row is not None
+        store().correct(bench.file.run.results[self.row].case, None)
+        self.says = "Discarded the correction."
+
+
+def answer_id(run: ScoredFile, row: int) -> str:
+    return f"{row}-{run.keys[row][:12]}"

@@ -1,0 +1,205 @@
+"""A verdict goes where the eye is, and on to the report."""
+
+import csv
+import json
+import random
+
+import pytest
+from driving import choose, click, download, press, serving, settle, slider
+from playwright.sync_api import expect
+
+from grounding.evaluation.exchange import labelled_lines
+from grounding.files.cases import Reader
+from grounding.files.opening import InputFile
+from grounding.review.store import Store
+from grounding.verdicts import Ruling, Verdict
+
+RULINGS = {"y": "backed", "n": "not-backed", "s": "unsure", "x": "not-a-claim"}
+# Before the page's own listener, this notes what was highlighted at each key press and click.
+WITNESS = """
+window.witnessed = [];
+for (const type of ["keydown", "click"]) addEventListener(type, (event) => {
+  const root = document.querySelector(".st-key-bench [data-testid^=stBidiComponent]")?.shadowRoot;
+  const key = event.key ?? event.composedPath().find((one) => one.dataset?.key)?.dataset.key;
+  if (!event.repeat && event.detail < 2) witnessed.push([key, root?.querySelector(".g-pinned .g-text")?.textContent]);
+}, true);
+"""
+
+
+def rooms(count):
+    return [
+        {
+            "id": f"r{n}",
+            "answer": f"## Guide to our room{n}!\n\nRoom{n} has oak shelves. Room{n} has 9 lamps. Owls guard room{n}.",
+            "chunks": [f"Room{n} has oak shelves. Room{n} has 4 lamps."],
+            "team": "ab"[n % 2],
+        }
+        for n in range(count)
+    ]
+
+
+def stored(store=None):
+    found = [(v.at, case.answer[v.start : v.end], v) for case, given, _ in (store or Store()).ledgers() for v in given]
+    return [(text, verdict) for _, text, verdict in sorted(found, key=lambda one: one[0])]
+
+
+def current(page):
+    return page.locator(".g-pinned .g-text")
+
+
+@pytest.fixture
+def review(own_app, visit, jsonl):
+    def open_rooms(count):
+        page = visit(f"{own_app}/review", viewport={"width": 1280, "height": 720}, script=WITNESS)
+        page.locator("input[type=file]").set_input_files(jsonl(rooms(count)))
+        current(page).wait_for()
+        settle(page)
+        return page
+
+    return open_rooms
+
+
+@pytest.fixture
+def own_app():
+    """With this test's own store of verdicts."""
+    with serving() as (address, _):
+        yield address
+
+
+def test_after_200_random_actions_every_verdict_is_on_what_was_highlighted(review):
+    page, dice = review(40), random.Random(7)
+    assert page.locator(".g-answer").bounding_box()["height"] >= 720 * 2 / 3
+    places = [".g-answer .g-claim", ".g-sources [data-for]", ".g-row", "[data-ruling]"]
+    boxes = [one.bounding_box() for place in places for one in page.locator(place).all()[:4]]
+    for _ in range(200):
+        if (roll := dice.random()) < 0.3:
+            box = dice.choice(boxes)
+            page.mouse.click(box["x"] + 12, box["y"] + 10, click_count=dice.choice([1, 1, 2]))
+        elif roll < 0.35:
+            for _ in range(4):  # all but the first are repeats
+                page.keyboard.down("y")
+                page.wait_for_timeout(40)
+            page.keyboard.up("y")
+        else:
+            page.keyboard.press(dice.choice([*"ynynsxjk", "ArrowDown", "ArrowDown", "ArrowUp"]))
+        page.wait_for_timeout(dice.choice([0, 0, 20, 150]))
+    expect(page.locator(".g-bench")).to_have_attribute("aria-busy", "false")
+    seen = iter([(RULINGS.get(key), text) for key, text in page.evaluate("witnessed")])
+    given = [(verdict.ruling, text) for text, verdict in stored()]
+    assert len(given) > 30
+    assert [one for one in given if one not in seen] == []  # each has a press of its own, in order
+
+
+def test_notes_marked_words_a_name_and_the_end(review, tmp_path):
+    page = review(2)
+    slider(page).click()
+    press(page, "ArrowUp", "n", "t")  # on the heading, which was skipped
+    page.keyboard.type("says nothing new")
+    press(page, "ArrowDown", "Enter", "ArrowDown")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("")
+    press(page, "w")
+    page.get_by_role("button", name="9", exact=True).click()
+    page.get_by_role("textbox", name="Note").fill("=four")
+    press(page, "Tab", "n", "k", "k")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("says nothing new")
+    page.get_by_role("textbox", name="Reviewer").fill("first")
+    press(page, "Enter", "a", "a")
+    expect(page.locator(".g-done")).to_contain_text("The review is done")
+    count = len(stored())
+    press(page, "n")
+    assert (len(stored()), {verdict.reviewer for _, verdict in stored()}) == (count, {"first"})
+    expect(page.locator(".g-upshots")).to_have_text("✕1 confirmed ✓3 dismissed ?0 still open !1 missed by the scorer")
+    press(page, "u")
+    assert len(stored()) == count - 3
+    choose(page, "Show", "Scorer overruled")
+    click(page, "Download")
+    page.get_by_text("The 1 filtered answer").click()
+    settle(page)
+    with download(page, "CSV", tmp_path).open(encoding="utf-8-sig") as file:
+        rows = [
+            (r["status"], r["review"], r["notes"], r["words_at_fault"], r["selection"][:6])
+            for r in csv.DictReader(file)
+        ]
+    assert rows == [
+        ("skipped", "missed", "", "", "1 of 2"),
+        ("supported", "clear", "first: says nothing new", "", "1 of 2"),
+        ("wrong-number", "confirmed", "first: =four", "9", "1 of 2"),
+        ("unsupported", "dismissed", "", "", "1 of 2"),
+    ]
+
+
+def test_to_the_editor_and_back_through_reloads(review, tmp_path):
+    page = review(6)
+    original = (tmp_path / "answers.jsonl").read_bytes()
+    click(page, "Filter")
+    choose(page, "Column", "team")
+    choose(page, "Values", "b")
+    press(page, "Escape", "Escape")
+    page.locator(".g-row").nth(1).click()
+    press(page, "ArrowDown")
+    page.reload()
+    expect(current(page)).to_have_text("Room3 has 9 lamps.")
+    expect(page.locator(".g-row")).to_have_count(3)
+    press(page, "e")
+    click(page, "Mend claim 3")
+    click(page, "Use the source's number")
+    page.reload()
+    click(page, "Edit the answer")
+    page.keyboard.type("Oh. ")
+    click(page, "Keep edits")
+    expect(current(page)).to_have_text("Room3 has 9 lamps.")
+    expect(page.locator(".g-correction ins").last).to_have_text("4")
+    rows = list(map(json.loads, download(page, "The batch with 1 correction", tmp_path).read_bytes().splitlines()))
+    before = rooms(6)
+    after = before[3] | {"answer": "Oh. " + before[3]["answer"].replace("9", "4")}
+    assert rows == [*before[:3], after | {"corrected_from": {"answer": before[3]["answer"]}}, *before[4:]]
+    assert (tmp_path / "answers.jsonl").read_bytes() == original
+    click(page, "Discard")
+    assert Store().read().corrected == set()
+
+
+def test_a_colleagues_verdicts_are_merged_settled_and_deleted_with_their_file(review, tmp_path, jsonl):
+    theirs = Store(tmp_path / "theirs")
+    for case in Reader().read(InputFile(str(jsonl(rooms(3)[::2])))):
+        theirs.give(case, Verdict(24, 46, Ruling.NOT_BACKED), Verdict(47, 65, Ruling.NOT_BACKED))
+    (tmp_path / "theirs.jsonl").write_text("".join(labelled_lines(theirs.ledgers())), "utf-8")
+    page = review(2)
+    press(page, "y", "n")
+    click(page, "Verdicts")
+    page.locator("input[type=file]").set_input_files(tmp_path / "theirs.jsonl")
+    expect(page.get_by_text("Merged 4 new verdicts")).to_be_visible()
+    press(page, "Escape")
+    choose(page, "Show", "Disagreements")
+    expect(page.locator(".g-readout")).to_have_text(
+        "Reviewers agreed on 1 of 2 claims (50%). 1 disagreement to settle."
+    )
+    press(page, "y")
+    expect(page.locator(".g-done")).to_have_text("No disagreement is left.")
+    expect(page.locator("del.g-verdict")).to_contain_text("not backed")
+    click(page, "Verdicts")
+    page.get_by_text("I want to delete 5 verdicts").click()
+    settle(page)
+    click(page, "Delete them")
+    assert {text for text, _ in stored()} == {"Room2 has oak shelves.", "Room2 has 9 lamps."}
+
+
+def test_a_sampled_review_gives_a_forecast(review):
+    page = review(70)
+    press(page, "n")
+    click(page, "Threshold", "link")
+    expect(page.locator(".g-headline")).to_contain_text("you flag 140 of 210 claims")
+    click(page, "Review a sample")
+
+    def judge(counts):
+        for count in counts:
+            expect(page.locator(".g-queue .g-title")).to_have_text(f"Reviewed {count} of 150 claims")
+            page.keyboard.press("y" if "oak" in current(page).inner_text() else "n")
+
+    judge(range(12))
+    click(page, "Threshold", "link")
+    expect(page.locator(".g-advice")).to_contain_text("Too few labels to tell")
+    click(page, "Go on with the sample")
+    judge(range(12, 70))
+    click(page, "Threshold", "link")
+    expect(page.locator(".g-headline")).to_contain_text("catch about 100% of bad claims and flag about 0% of good")
+    expect(page.locator(".g-advice")).to_contain_text("From a sample of 70.")

@@ -1,0 +1,94 @@
+"""Verdicts reach every report, and the gates follow them."""
+
+import csv
+import io
+import json
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from grounding.batch import check_case
+from grounding.exports.formats import Format, as_bytes
+from grounding.files.cases import Case
+from grounding.report import Chunk
+from grounding.review.corrections import corrected_lines
+from grounding.review.ledger import text_key
+from grounding.review.store import Store
+from grounding.settings import Settings
+from grounding.verdicts import Ruling, Verdict
+
+CASE = Case("a", "Lakes freeze. Ponds thaw. Owls guard it.", (Chunk("Lakes freeze."),))
+LAKES, PONDS, OWLS = (0, 13), (14, 25), (26, 40)
+YES, NO, UNSURE, NO_CLAIM = Ruling
+NOTE = '=1+1 <b>"x"</b> \x1b[31m'
+JUDGED = Verdict(*LAKES, NO, "first", NOTE, words=((6, 12),)), Verdict(*PONDS, YES, "first")
+
+
+def written(form, verdicts=JUDGED):
+    return as_bytes([check_case(replace(CASE, verdicts=verdicts), Settings())], form, Settings()).decode("utf-8-sig")
+
+
+def test_json_and_csv_gain_fields_and_change_none():
+    plain, record = json.loads(written(Format.JSONL, ())), json.loads(written(Format.JSONL))
+    assert all(old.items() < new.items() for old, new in zip(plain["claims"], record["claims"], strict=True))
+    assert [(c["status"], c["verdict"], c["review"], c["reviewed_status"]) for c in record["claims"]] == [
+        ("supported", "not-backed", "missed", "unsupported"),
+        ("unsupported", "backed", "dismissed", "supported"),
+        ("unsupported", None, "open", "unsupported"),
+    ]
+    assert record["claims"][0]["verdicts"][0].items() >= {"reviewer": "first", "note": NOTE}.items()
+    old, new = (list(csv.reader(io.StringIO(written(Format.CSV, verdicts)))) for verdicts in ((), JUDGED))
+    assert [row[: len(old[0])] for row in new] == old
+    assert new[1][-3:] == ["first: not backed", f"first: {NOTE}", "freeze"]
+
+
+def test_the_other_formats_lead_with_the_review_and_keep_notes_as_text():
+    page, text = written(Format.HTML), written(Format.TEXT)
+    assert page.index("</b> dismissed") < page.index("By the scorer alone")
+    assert "first: not backed (“freeze”). =1+1 &lt;b&gt;" in page
+    assert "Review: 0 confirmed, 1 dismissed, 1 still open, 1 missed by the scorer." in text
+    assert "\x1b" not in text
+    case = ElementTree.fromstring(written(Format.JUNIT)).find(".//testcase")
+    assert "Missed by the scorer. first: not backed" in case.find("failure").text
+    assert "Dismissed. first: backed" in case.find("system-out").text
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "status"),
+    [
+        ([(*PONDS, YES), (*OWLS, NO_CLAIM)], 0),
+        ([(*PONDS, YES), (*OWLS, UNSURE)], 1),
+        ([(*PONDS, YES), (*OWLS, YES), (*LAKES, NO)], 1),
+        ([(*PONDS, YES), (*OWLS, NO, "second"), (*OWLS, YES)], 1),
+    ],
+)
+def test_gates_follow_exported_verdicts(grounding, jsonl, verdicts, status):
+    Store().give(CASE, *(Verdict(*verdict) for verdict in verdicts))
+    file = jsonl([CASE.to_dict()])
+    grounding("verdicts", "export", file, "--output", "v.jsonl")
+    done = grounding("check", file, "--verdicts", "v.jsonl", "--fail-on", "unsupported", "--fail-under", 1)
+    assert done.returncode == status
+
+
+def test_an_export_is_of_one_file_unless_all_are_asked_for(grounding, jsonl, monkeypatch, tmp_path):
+    other = replace(CASE, id="b", answer="Another project's secret.")
+    Store().give(CASE, Verdict(*PONDS, YES))
+    Store().give(other, Verdict(0, 7, NO))
+    file = jsonl([CASE.to_dict()])
+    assert "secret" not in grounding("verdicts", "export", file).stdout
+    assert grounding("verdicts", "export").returncode == 2
+    (tmp_path / "all.jsonl").write_text(grounding("verdicts", "export", "--all").stdout, "utf-8")
+    assert "1 answer (such as b) were not used" in grounding("check", file, "--verdicts", "all.jsonl").stderr
+    monkeypatch.setenv("GROUNDING_HOME", str(tmp_path / "colleague"))
+    assert "no such file" in grounding("verdicts", "merge", "all.jsonl", "none.jsonl").stderr.lower()
+    assert "Merged 2 new verdicts of 2." in grounding("verdicts", "merge", "all.jsonl").stderr
+
+
+def test_a_corrected_batch_keeps_every_row_and_no_stale_label():
+    labelled = replace(CASE, question="Why?", extra={"team": "a", "spans": [{"start": 14, "end": 19}]})
+    cases = [labelled, Case("2", error="line 2: bad")]
+    first, second = map(json.loads, corrected_lines(cases, {text_key(CASE): replace(CASE, answer="Lakes freeze.")}))
+    was = {"question": "Why?", "answer": CASE.answer, "spans": labelled.extra["spans"]}
+    assert first == CASE.to_dict() | {"answer": "Lakes freeze.", "team": "a", "corrected_from": was}
+    assert second == {"id": "2", "error": "line 2: bad"}

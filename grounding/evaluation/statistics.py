@@ -71,6 +71,13 @@ class Goal:
         if self.miss_cost is not None and not 0 < self.miss_cost < math.inf:
             raise InputError(f"The cost of a miss must be above 0, not {self.miss_cost}.")
 
+    def __str__(self) -> str:
+        if self.catch is not None:
+            return f"to catch at least {self.catch:.0%} of the errors"
+        if self.miss_cost is not None:
+            return f"the lowest cost, where a missed error costs {self.miss_cost:g} false alarms"
+        return "the best balance of errors caught and false alarms"
+
     def loss(self, outcome: Outcome) -> tuple[float, float]:
         if self.catch is not None:
             return max(0.0, self.catch - outcome.recall - 1e-9), outcome.false_alarms

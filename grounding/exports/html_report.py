@@ -12,11 +12,12 @@ from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Lo
 from grounding.exports.rulings import say_status
 from grounding.exports.view.slider import slider_html
 from grounding.exports.view.sweep import Stage, Sweep, answer_stages, stepped, steps_of, turning_points
-from grounding.report import Status
+from grounding.report import AnswerStatus, Status
 from grounding.scorers.registry import BARS
 from grounding.settings import Settings
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_NARROW = '<label class="g-switch"><input type="checkbox"> Hide the answers that are grounded</label>'
 _CSS, _JS = ((files("grounding.exports") / name).read_text("utf-8") for name in ("page.css", "page.js"))
 
 
@@ -65,7 +66,9 @@ def head(sweep: Sweep, settings: Settings, holds: str, *, is_reviewed: bool) -> 
         + (f'<p class="g-holds">{escape(holds)}</p>' if holds else "")
         + (stepped(upshots, settings.cut) if is_reviewed else "")
         + _summary(sweep, settings, "By the scorer alone, " * is_reviewed)
-        + f"{controls(settings, counts)}{_chart(sweep, settings)}\n"
+        + f"{controls(settings, counts)}{_chart(sweep, settings)}"
+        + _NARROW * (sweep.answers.at(0).total() > 1)
+        + "\n"
     )
 
 
@@ -75,7 +78,11 @@ def piece(result: Result) -> str:
     if case.verdicts:
         points = turning_points(report.claims, steps_of(report))
         stages = (Stage(above, say_status(report.at(threshold), case.verdicts)) for above, threshold in points)
-    statuses = stepped((Stage(above, f"<small>{status}</small>") for above, status in stages), report.threshold)
+    labels = (
+        Stage(above, f'<small class="{"g-calm" * status.startswith(AnswerStatus.GROUNDED)}">{status}</small>')
+        for above, status in stages
+    )
+    statuses = stepped(labels, report.threshold)
     linked = view.linked_view(report, case.verdicts, live=True)
     return f"<article><h2>{escape(case.id)} {statuses}</h2>{linked}</article>\n"
 

@@ -48,6 +48,7 @@ def threshold_summary(file: ReviewedFile, study: Study, goal: Goal, settings: Se
     def live(draw: Callable[[float], str]) -> str:
         return stepped(map(Stage, [BELOW_ALL, *steps], map(draw, steps)), settings.cut)
 
+    advice = study.advise(goal)
     signature = next((r.at(settings.cut).signature for _, r in file.run.results if r.error is None), "")
     return "".join([
         html_report.opening("Grounding threshold", "What does the threshold cost?"),
@@ -56,7 +57,7 @@ def threshold_summary(file: ReviewedFile, study: Study, goal: Goal, settings: Se
         html_report.controls(
             settings, live(lambda at: f'<div><p class="g-lead">{study.headline(at)}</p>{study.in_answers(at)}</div>')
         ),
-        f"<p>{escape(study.advise(goal).says)}</p>",
+        f"<p>{f'The goal is {goal}. ' * (advice.threshold is not None)}{escape(advice.says)}</p>",
         _lines(*shares(study), settings),
         live(lambda at: f'<div class="g-view g-even">{"".join(either_side(file, at))}</div>'),
         html_report.closing(settings, signature),

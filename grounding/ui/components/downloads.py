@@ -37,7 +37,7 @@ class Batch(NamedTuple):
     @property
     def holds(self) -> str:
         errors = f", of which {len(self.run.errors):,} could not be checked" if self.run.errors else ""
-        return f"All of {self.opened.given.name}: {counted(len(self.opened.cases), 'answer')}{errors}."
+        return f"{self.opened.given.name}, with all of its {counted(len(self.opened.cases), 'answer')}{errors}."
 
     @property
     def corrected(self) -> list[str]:

@@ -22,7 +22,7 @@ _HEIGHT = "max(210px, 100vh - 515px)"
 def show_either_side(opened: OpenFile, file: ReviewedFile, threshold: float) -> None:
     show_panel(
         "either-side",
-        either_side(file, threshold, lambda row: view.tool(f"inspect:{row}", "Open in Inspect")),
+        either_side(file, threshold, lambda row: view.tool(f"inspect:{row}", "Inspect")),
         layout="g-even",
         subject=threshold,
         height=_HEIGHT,

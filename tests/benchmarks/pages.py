@@ -84,7 +84,7 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
         page.locator(".g-pinned").wait_for(timeout=300_000)
         delays["Review slider, 10,000 answers"] = slide(page, ".st-key-upshots")
         delays["Review verdict and next claim"] = press(page, ".g-main", "y", "n")
-        delays["the same, always in the next answer"] = press(page, ".g-main", "a")
+        delays["a whole answer accepted, and the next drawn"] = press(page, ".g-main", "a")
         click(page, "Threshold", "link")
         delays["Threshold slider, 10,000 answers"] = slide(page, "[data-testid=stElementContainer]:has(.g-headline)")
         memory = psutil.Process(server.pid).memory_info().rss

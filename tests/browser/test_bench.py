@@ -85,7 +85,7 @@ def test_after_200_random_actions_every_verdict_is_on_what_was_highlighted(revie
         page.wait_for_timeout(dice.choice([0, 0, 20, 150]))
     expect(page.locator(".g-bench")).to_have_attribute("aria-busy", "false")
     seen = iter([(RULINGS.get(key), text) for key, text in page.evaluate("witnessed")])
-    given = [(verdict.ruling, text) for text, verdict in stored()]
+    given = [(verdict.ruling, text.removeprefix("## ")) for text, verdict in stored()]
     assert len(given) > 30
     assert [one for one in given if one not in seen] == []  # each has a press of its own, in order
 
@@ -203,3 +203,16 @@ def test_a_sampled_review_gives_a_forecast(review):
     click(page, "Threshold", "link")
     expect(page.locator(".g-headline")).to_contain_text("catch about 100% of bad claims and flag about 0% of good")
     expect(page.locator(".g-advice")).to_contain_text("From a sample of 70.")
+
+
+def test_a_verdict_that_cannot_be_saved_says_so_and_stays(review):
+    page = review(2)
+    press(page, "y")
+    Store().path.chmod(0o400)
+    press(page, "n")
+    expect(page.get_by_role("alert")).to_contain_text("That was not saved")
+    expect(current(page)).to_have_text("Room0 has 9 lamps.")
+    Store().path.chmod(0o600)
+    press(page, "n")
+    assert [text for text, _ in stored()] == ["Room0 has oak shelves.", "Room0 has 9 lamps."]
+    expect(page.get_by_role("alert")).to_have_count(0)

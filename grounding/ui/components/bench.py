@@ -1,6 +1,7 @@
 """Review's queue, answer, sources and keys, as one component."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -49,26 +50,41 @@ def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable
         "settles": bench.filters.show is Show.DISPUTED,
         "bar": None if bench.filters.show is Show.SAMPLE else bench.filters.bar,
         "current": mine.number,
-    } | _answer(mine, bench)
+        "ahead": _ahead(mine, bench, queue),
+    } | _answer(bench, mine.row, mine.me)
     _component(key=_KEY, data=data, height="stretch", on_commands_change=hear, on_inspect_change=inspect)
 
 
-def _answer(mine: Reviewing, bench: Bench) -> dict[str, Any]:
-    if mine.row is None:
+def _ahead(mine: Reviewing, bench: Bench, queue: Queue) -> dict[str, Any]:
+    """Where each kind of verdict will lead, so that the browser can show that while the verdict is saved."""
+    run, ahead = bench.file.run, {}
+    if mine.row is None or (place := mine.place(run)) is None:
+        return {}
+    for command, judged in (("judge", [place]), ("accept", run.places(mine.row))):
+        done = queue.done.copy()
+        done[judged] = True
+        if (following := replace(queue, done=done).first_open(place)) is not None:
+            row, number = run.locate(following)
+            ahead[command] = {"current": number} | ({} if row == mine.row else _answer(bench, row, mine.me))
+    return ahead
+
+
+def _answer(bench: Bench, row: int | None, me: str) -> dict[str, Any]:
+    if row is None:
         return {"answer": None, "claims": [], "panes": []}
-    case, report = bench.file.at(mine.row, bench.threshold)
+    case, report = bench.file.at(row, bench.threshold)
     given = standings(report, case.verdicts)
 
     def below(number: int, _: Claim) -> str:
         return _SETTLE * given[number].is_disputed
 
-    answer = view.AnswerView(report, below, verdicts=case.verdicts, me=mine.me)
+    answer = view.AnswerView(report, below, verdicts=case.verdicts, me=me)
     tools = "" if report.error else view.tool("inspect", "Open in Inspect")
     return {
-        "answer": answer_id(bench.file.run, mine.row),
-        "claims": [_claim(claim, standing, mine.me) for claim, standing in zip(report.claims, given, strict=True)],
+        "answer": answer_id(bench.file.run, row),
+        "claims": [_claim(claim, standing, me) for claim, standing in zip(report.claims, given, strict=True)],
         "panes": [
-            answer.pane(f"Answer {escape(case.id)}", tools, _correction(bench, mine.row)),
+            answer.pane(f"Answer {escape(case.id)}", tools, _correction(bench, row)),
             view.evidence_pane(report),
         ],
     }

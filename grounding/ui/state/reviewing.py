@@ -109,7 +109,7 @@ class Reviewing:
             self._carried_out = frozenset(command["id"] for command in commands) | self._carried_out
 
     def _carry_out(self, command: Command, bench: Bench) -> None:
-        """If a verdict cannot be saved, the highlight stays on its claim."""
+        """If a verdict cannot be saved, the highlight returns to its claim, and the problem stays until it is seen."""
         actions: dict[str, Callable[[Command, Bench], None]] = {
             "go": lambda *_: None,
             "judge": self._judge,
@@ -121,14 +121,16 @@ class Reviewing:
             "pick": lambda *_: setattr(bench.filters, "bar", command["bar"]),
             "more": lambda *_: setattr(bench.filters, "sample_size", bench.filters.sample_size + MORE),
         }
-        self.says, self.problem = "", self.problem if command["do"] == "go" else ""
+        self.says = ""
+        if command["do"] != "go" and command["saw"] == self.problem:
+            self.problem = ""
         if "answer" in command and not self._go(command, bench.file.run):
             self.problem = "That answer is no longer open, so nothing was done."
             return
         try:
             actions[command["do"]](command, bench)
         except StoreError as error:
-            self.problem = str(error)
+            self.problem = f"That was not saved. {error}"
 
     def _go(self, command: Command, run: ScoredFile) -> bool:
         row, _, key = command["answer"].partition("-")

@@ -4,6 +4,7 @@ const commands = (window.groundingCommands ??= []);
 const drafts = (window.groundingNotes ??= new Map()); // each claim's note and marked words
 const FIELDS = "textarea, input:not([type=range], [type=checkbox]), [contenteditable]";
 const MENUS = "[data-testid=stPopoverBody], [role=dialog], [role=listbox], [role=menu]";
+const GLANCE = 100; // milliseconds that a claim shown ahead of the reply must be seen before it can be judged
 const ARROWS = { ArrowDown: 1, ArrowUp: -1 };
 
 // A list keeps the focus after a choice, and would take the next keys as a search.
@@ -14,7 +15,7 @@ function leaveList() {
 
 class Bench {
   constructor(root) {
-    Object.assign(this, { root, current: null, isDrawn: false });
+    Object.assign(this, { root, current: null, isDrawn: false, movedAt: 0 });
     this.view = this.find(".g-main");
     this.note = this.find(".g-keys input");
     this.links = linkView(this.view);
@@ -67,7 +68,7 @@ class Bench {
   // After a command that `moves` the highlight, no verdict is taken until its new place has been drawn.
   send(command, moves = true) {
     const id = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-    commands.push({ id, ...command });
+    commands.push({ id, saw: this.data.problem, ...command });
     if (moves) this.isDrawn = false;
     this.root.ariaBusy = true;
     this.post();
@@ -83,7 +84,7 @@ class Bench {
     const refocus = focusKeeper(this.root);
     Object.assign(this, { data, current: data.current, bar: data.bar });
     turnDial({ picked: data.bar });
-    this.root.ariaBusy = false;
+    this.root.ariaBusy = commands.length > 0;
     for (const [selector, html] of [[".g-tally", data.counts], [".g-done", data.done]]) {
       if (this.find(selector).drawn !== html) this.find(selector).innerHTML = this.find(selector).drawn = html;
     }
@@ -95,7 +96,7 @@ class Bench {
     const hasMoved = before !== JSON.stringify(this.subject);
     this.show(hasMoved);
     refocus();
-    if (hasMoved) this.movedAt = performance.now();
+    this.movedAt = Math.min(performance.now(), hasMoved ? Infinity : this.movedAt);
     this.isDrawn = true;
   }
 
@@ -141,9 +142,13 @@ class Bench {
 
   judge(command) {
     // A key that waited while the browser was busy was pressed before the move too.
-    if (!this.isDrawn || this.pressedAt < this.movedAt) return this.say("That key came before the next claim was drawn, and was not used.");
+    if (!this.isDrawn || this.pressedAt < this.movedAt) return this.say("That key came too soon after the last, and was not used.");
     this.note.blur();
+    const ahead = !commands.length && this.data.ahead[command.do ?? "judge"];
     this.send({ do: "judge", ...this.subject, ...this.draft, settle: this.data.settles, stay: false, ...command });
+    if (!ahead) return;
+    this.draw({ ...this.data, says: "", ...ahead });
+    this.movedAt += GLANCE;
   }
 
   // A note on a claim that has your verdict is saved at once. On another, it waits for the verdict.

@@ -91,7 +91,8 @@ class Study:
             return Advice(None, _too_few(self.curve, "Label"))
         if not self.curve.beats_chance:
             return Advice(None, "On these labels the scorer is no better than chance, so no threshold is suggested.")
-        held, (caught, alarms) = suggestion.held_out, suggestion.intervals
+        held = suggestion.outcome if self.basis is Basis.SAMPLE else suggestion.held_out
+        caught, alarms = suggestion.intervals
         unsure = f", leaving out {self.unsure:,} marked unsure" if self.unsure else ""
         sample = f" From a sample of {len(self.curve.examples):,}{unsure}." if self.basis is Basis.SAMPLE else ""
         says = (
@@ -111,8 +112,8 @@ class Study:
             return _too_few(self._sampled, "Sample")
         if self.labelled:
             return (
-                "These verdicts make no forecast: the claims were not drawn at random, and the worst ones would "
-                "flatter the scorer. A sampled review does."
+                "These verdicts make no forecast: the claims were not drawn at random, so they are not typical of "
+                "the file. For a forecast, review a sample."
             )
         return "To see what a threshold catches and misses, review a sample of claims, or open a labelled file."
 

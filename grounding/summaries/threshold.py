@@ -11,6 +11,7 @@ from grounding.exports import html_report, view
 from grounding.exports.explanations import COLOURS
 from grounding.exports.view.sweep import BELOW_ALL, Stage, stepped
 from grounding.review.reviewed_file import ReviewedFile
+from grounding.review.scored_file import Numbers, ScoredFile
 from grounding.settings import Settings
 
 _EACH_SIDE = 5
@@ -35,11 +36,20 @@ def either_side(file: ReviewedFile, threshold: float, below: Callable[[int], str
         return view.AnswerView(report, lambda *_: below(row), verdicts=case.verdicts).alone(number)
 
     sides = {"Just flagged": run.by_limit[:line][::-1], "Just passed": run.by_limit[line:]}
-    items = {title: "".join(map(alone, places[:_EACH_SIDE].tolist())) for title, places in sides.items()}
+    items = {title: "".join(map(alone, _distinct(run, places))) for title, places in sides.items()}
     return [
         view.pane(title, f"<ol>{some}</ol>" if some else '<p class="g-note">None.</p>', "plain")
         for title, some in items.items()
     ]
+
+
+def _distinct(run: ScoredFile, places: Numbers) -> list[int]:
+    """The first few, without a sentence that many answers share coming twice."""
+    found: dict[str, int] = {}
+    for place in places[: 20 * _EACH_SIDE].tolist():
+        row, number = run.locate(place)
+        found.setdefault(run.results[row].report.claims[number].text, place)
+    return list(found.values())[:_EACH_SIDE]
 
 
 def threshold_summary(file: ReviewedFile, study: Study, goal: Goal, settings: Settings, holds: str) -> str:

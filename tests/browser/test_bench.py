@@ -143,6 +143,7 @@ def test_to_the_editor_and_back_through_reloads(review, tmp_path):
     press(page, "e")
     click(page, "Mend claim 3")
     click(page, "Use the source's number")
+    expect(page.locator(".g-desk .g-answer .g-result")).to_contain_text("Room3 has 4 lamps.")
     page.reload()
     click(page, "Edit the answer")
     page.keyboard.type("Oh. ")
@@ -199,10 +200,12 @@ def test_a_sampled_review_gives_a_forecast(review):
     click(page, "Threshold", "link")
     expect(page.locator(".g-advice")).to_contain_text("Too few labels to tell")
     click(page, "Go on with the sample")
-    judge(range(12, 70))
+    judge(range(12, 150))
+    click(page, "Draw more")
+    expect(page.locator(".g-queue .g-title")).to_have_text("Reviewed 150 of 200 claims")
     click(page, "Threshold", "link")
     expect(page.locator(".g-headline")).to_contain_text("catch about 100% of bad claims and flag about 0% of good")
-    expect(page.locator(".g-advice")).to_contain_text("From a sample of 70.")
+    expect(page.locator(".g-advice")).to_contain_text("From a sample of 150.")
 
 
 def test_a_verdict_that_cannot_be_saved_says_so_and_stays(review):

@@ -34,12 +34,12 @@ function linkView(view, onLight = () => {}) {
   const all = (selector) => [...view.querySelectorAll(selector)];
   const pinned = () => view.querySelector(".g-pinned");
 
-  // The margin at the top is for a source's label, which stays there.
+  // The margin at the top is for a source's label or a correction, which stay there.
   function reveal(target, pane = target?.closest(".g-scroll")) {
     if (!pane) return;
     const box = target.getBoundingClientRect();
     const frame = pane.getBoundingClientRect();
-    const margin = pane.closest(".g-sources") ? 26 : 0;
+    const margin = pane.closest(".g-sources") ? 26 : (pane.querySelector(".g-correction")?.offsetHeight ?? 0);
     if (box.top < frame.top + margin || box.bottom > frame.bottom) {
       pane.scrollTop += box.top - frame.top - Math.max(8 + margin, (frame.height - box.height) / 3);
     }

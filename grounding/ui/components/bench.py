@@ -29,13 +29,13 @@ _SETTLE = (
 )
 
 
-def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable[[int], None]) -> None:
+def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable[[int, int | None], None]) -> None:
     def hear() -> None:
         mine.hear(st.session_state[_KEY].get("commands") or [], bench)
 
     def inspect() -> None:
-        if (answer := st.session_state[_KEY].get("inspect")) is not None:
-            on_inspect(int(answer.partition("-")[0]))
+        if wanted := st.session_state[_KEY].get("inspect"):
+            on_inspect(int(wanted["answer"].partition("-")[0]), wanted["number"])
 
     run = bench.file.run
     counts = looks(run.counts(bench.threshold) | {Status.SKIPPED: 0}, int(run.doubtful(bench.threshold).sum()))
@@ -52,6 +52,7 @@ def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable
         "current": mine.number,
         "ahead": _ahead(mine, bench, queue),
     } | _answer(bench, mine.row, mine.me)
+    mine.says = ""
     _component(key=_KEY, data=data, height="stretch", on_commands_change=hear, on_inspect_change=inspect)
 
 
@@ -112,8 +113,10 @@ def _done(bench: Bench, queue: Queue) -> str:
     if queue.first_open() is not None:
         return ""
     if show is Show.SAMPLE:
-        more = view.tool("more", "Draw more, for narrower intervals") * (total < bench.file.run.checked.sum())
+        more = view.tool("more", "Draw more, for narrower intervals") * (total < int(bench.file.run.checked.sum()))
         return f"<b>The sample is done.</b> The Threshold page now has its figures. {more}"
+    if total and bench.filters.narrowing:
+        return f"<b>These are done:</b> you have judged the {counted(total, 'claim')} that the filters leave."
     if total:
         return (
             f"<b>The review is done:</b> you have judged {'all ' * (total > 1)}{counted(total, 'claim')} of this queue."
@@ -153,7 +156,12 @@ def _queue_pane(bench: Bench, queue: Queue, current: int | None) -> str:
     title = f"Reviewed {done.sum():,} of {counted(len(queue.places), 'claim')}"
     if bench.filters.show is Show.DISPUTED:
         title = f"{counted(len(queue.places), 'claim')} to settle"
-    return view.pane(title, "".join(items), "queue", _agreement(bench))
+    return view.pane(title, "".join(items), "queue", _narrowing(bench) + _agreement(bench))
+
+
+def _narrowing(bench: Bench) -> str:
+    says = escape("; ".join(bench.filters.narrowing))
+    return says and f'<p class="g-readout g-narrowed">Only {says}. {view.tool("clear", "Show all")}</p>'
 
 
 def _agreement(bench: Bench) -> str:

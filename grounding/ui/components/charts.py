@@ -41,15 +41,15 @@ def bins_of(scores: ArrayLike, scorer: str) -> NDArray[np.int64]:
     return np.minimum(position(scores, scorer) * BARS + 1e-6, BARS - 1).astype(np.int64)
 
 
-def bin_range(number: int, scorer: str) -> str:
+def _bin_range(number: int, scorer: str) -> str:
     steps = find_scorer(scorer).scale.steps
     low, high = np.interp([number / BARS, (number + 1) / BARS], np.linspace(0, 1, len(steps)), steps)
     return f"{low:.3g} to {high:.3g}"
 
 
 @lru_cache
-def _bin_ranges(scorer: str) -> list[str]:
-    return [bin_range(number, scorer) for number in range(BARS)]
+def bin_ranges(scorer: str) -> list[str]:
+    return [_bin_range(number, scorer) for number in range(BARS)]
 
 
 class Plot(NamedTuple):
@@ -88,7 +88,7 @@ def _bar_rows(bars: Mapping[int, list[Stage[Counter[Look]]]], scorer: str, *, wi
                 symbol = look.symbol * (counts[look] > tallest / 5)
                 rows.append(_bar(number, look.label, top, top := top + counts[look]) | span | {"symbol": symbol})
             parts = ", ".join(f"{counts[look]:,} {look.label}" for look in shown)
-            says = f"{counted(top, 'claim')} from {_bin_ranges(scorer)[number]}: {parts}"
+            says = f"{counted(top, 'claim')} from {bin_ranges(scorer)[number]}: {parts}"
             rows += [_bar(number, "", 0, top) | span | {"kind": "column", "says": says}] * bool(top)
     return pa.Table.from_pylist(rows, _BAR_FIELDS)  # a DataFrame would add a third to the time of a rerun
 
@@ -101,7 +101,7 @@ def overlay_chart(
     for name, (scores, weights) in series.items():
         counts = np.bincount(bins_of(scores, scorer), weights, BARS)
         rows += [
-            _bar(n, name, 0, counts[n] / counts.sum()) | {"range": _bin_ranges(scorer)[n]}
+            _bar(n, name, 0, counts[n] / counts.sum()) | {"range": bin_ranges(scorer)[n]}
             for n in counts.nonzero()[0].tolist()
         ]
     spec = _overlay_spec(scorer, tuple(series), tuple(colours))

@@ -30,11 +30,6 @@ def show_ci(opened: OpenFile, file: ReviewedFile, settings: Settings) -> None:
     notes = ["Run it in the folder that holds the file."] * (opened.path is None)
     notes += [f"It needs {URL_VARIABLE} in the environment."] * (Option.SERVER in settings.entry.options)
     notes += ["To follow your verdicts too, export them and add --verdicts FILE."] * bool(file.judged.any())
-    left, right = st.columns(2)
-    with left:
-        command = as_command(settings, gate, opened.path or opened.given.name, opened.columns)
-        st.code(command, language="bash", wrap_lines=True)
-        show_text(" ".join(notes), "quiet")
-    with right:
-        st.code(as_toml(settings, gate, opened.columns), language="toml", wrap_lines=True)
-        show_text("Or put this in pyproject.toml, in place of all of its present table.", "quiet")
+    st.code(as_command(settings, gate, opened.path or opened.given.name, opened.columns), language="bash")
+    show_text(" ".join([*notes, "Or put this in pyproject.toml, in place of all of its present table:"]), "quiet")
+    st.code(as_toml(settings, gate, opened.columns), language="toml")

@@ -73,6 +73,7 @@ def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
     parts = zip(draft.text.keys, map(changes.parts_of, draft.text.chunks), strict=True)
     data = {
         "name": desk.name,
+        "first": desk.borrowed.number if desk.borrowed and desk.is_borrowed else None,
         "isOwn": desk.name == OWN_TEXT,
         "invitations": desk.invitations,
         "lost": desk.lost_in_link if desk.name == desk.linked else "",

@@ -36,7 +36,15 @@ class Started(NamedTuple):
     share: DeltaGenerator
 
 
+def _reopen() -> None:
+    now = session()
+    now.file, now.set_aside = now.set_aside, None
+    st.session_state.update(_CLOSED)
+
+
 def _open_samples(*slots: str) -> None:
+    if (file := session().file) and file.origin is not Origin.SAMPLE:
+        session().set_aside = file
     for slot in slots:
         setattr(session(), slot, open_sample(slot))
     st.session_state.update(_CLOSED)
@@ -90,6 +98,11 @@ def show_choices(*slots: str) -> None:
         if len(slots) > 1 and (opened := getattr(session(), slot)):
             show_text(f"{label} is now {opened.given.name}.", "quiet")
     st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=_open_samples, args=slots)
+    now = session()
+    if now.file and now.file.origin is not Origin.SAMPLE:
+        show_text(f"A sample takes the place of {now.file.given.name} on every page. Its verdicts stay.", "quiet")
+    elif now.set_aside:
+        st.button("Go back to your own file", on_click=_reopen)
 
 
 def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> ScoredFile | None:

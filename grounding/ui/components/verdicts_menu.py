@@ -13,6 +13,7 @@ from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
 
+_REFUSED = "Nothing was"
 _MESSAGE, _SURE, _ALL = "verdicts-message", "sure", "all-verdicts"
 
 
@@ -54,7 +55,7 @@ def show_verdicts_menu(opened: OpenFile) -> None:
         )
         st.file_uploader("Merge in exported verdicts", key="import-verdicts", on_change=_merge)
         if message := st.session_state.get(_MESSAGE):
-            show_text(message, "notice", "status")
+            show_text(message, "notice" if message.startswith(_REFUSED) else "info", "status")
         corrections = len(saved.corrected.intersection(keys))
         doomed = counted(count, "verdict") + f" and {counted(corrections, 'correction')}" * bool(corrections)
         sure = st.checkbox(f"I want to delete {doomed}, with the texts", key=_SURE, disabled=not keys)
@@ -66,7 +67,7 @@ def _merge() -> None:
         try:
             st.session_state[_MESSAGE] = merge_files(store(), [InputFile(upload.name, upload.getvalue())])
         except GroundingError as error:
-            st.session_state[_MESSAGE] = f"Nothing was merged. {error}"
+            st.session_state[_MESSAGE] = f"{_REFUSED} merged. {error}"
 
 
 def _delete(keys: Collection[str] | None) -> None:
@@ -74,4 +75,4 @@ def _delete(keys: Collection[str] | None) -> None:
         store().delete(keys)
         st.session_state.update({_MESSAGE: "They are deleted.", _SURE: False})
     except StoreError as error:
-        st.session_state[_MESSAGE] = str(error)
+        st.session_state[_MESSAGE] = f"{_REFUSED} deleted. {error}"

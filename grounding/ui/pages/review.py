@@ -47,6 +47,7 @@ def review_page() -> None:
         by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
         plot = charts.Plot(run.word_shares, DEFAULT_SCORER) if by_words else charts.Plot(run.scores, settings.scorer)
         bench = Bench(file, filters, settings.cut, charts.bins_of(*plot))
+        filters.bar_ranges = charts.bin_ranges(plot.scorer)
         batch = Batch(opened, run, settings)
         with st.container(horizontal=True, vertical_alignment="center", key="review-tools"):
             headline = st.container(key="upshots").empty()
@@ -56,7 +57,7 @@ def review_page() -> None:
             show_verdicts_menu(opened)
             show_batch_downloads(batch, filters.says, lambda: mine.queue(bench).rows.tolist())
         with st.container(key="bench-room"):
-            _show_bench(mine, bench, opened, headline)
+            _show_bench(mine, bench, opened, headline, filters.says)
             with st.container(key="overview"):
                 charts.status_chart(plot, run, settings)
     with started.share:
@@ -64,9 +65,9 @@ def review_page() -> None:
 
 
 @st.fragment
-def _show_bench(mine: Reviewing, bench: Bench, opened: OpenFile, headline: DeltaGenerator) -> None:
+def _show_bench(mine: Reviewing, bench: Bench, opened: OpenFile, headline: DeltaGenerator, filtered: str) -> None:
     """All that a key reruns."""
-    if session().next_page:
+    if session().next_page or bench.filters.says != filtered:
         st.rerun()
     file, run = bench.file.update(store().saved.verdicts), bench.file.run
     show_bench(mine, bench, mine.queue(bench), partial(open_in_inspect, opened, "Review"))

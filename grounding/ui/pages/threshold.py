@@ -122,6 +122,7 @@ def _show_advice(mine: _Studying, study: Study, settings: Settings) -> None:
             st.button(
                 f"Use {advice.threshold:g}",
                 type="primary" if advice.is_goal_met else "secondary",
+                disabled=advice.threshold == settings.cut,
                 on_click=setattr,
                 args=(session().choice, "threshold", advice.threshold),
             )
@@ -134,7 +135,7 @@ def _show_charts(study: Study, settings: Settings) -> None:
     curve, unit, place = study.curve, study.level, st.container()
     if study.speaks_for_all:
         left, place = place.columns(2, gap="large")
-        kinds = {f"Good {unit}s": ~curve.is_bad, f"Bad {unit}s, at 0 if a rule fails them": curve.is_bad}
+        kinds = {f"Good {unit}s": ~curve.is_bad, f"Bad {unit}s (at 0 if flagged at any threshold)": curve.is_bad}
         with left:
             scores = {name: (curve.limits[kind].clip(0), curve.weights[kind]) for name, kind in kinds.items()}
             charts.overlay_chart(scores, (charts.GREEN, charts.RED), settings.scorer, _HEIGHT)

@@ -45,6 +45,7 @@ class Borrowed(NamedTuple):
     start: Case
     file: str
     page: str  # to go back to
+    number: int | None  # of the claim that was in hand
 
     @property
     def name(self) -> str:
@@ -186,13 +187,13 @@ def desk() -> Desk:
     return kept("desk", _open)
 
 
-def open_in_inspect(opened: OpenFile, page: str, row: int) -> None:
+def open_in_inspect(opened: OpenFile, page: str, row: int, number: int | None = None) -> None:
     mine, case = desk(), opened.cases[row]
     try:
         start = store().corrections([text_key(case)]).get(text_key(case), case)
     except StoreError as error:
         start, mine.notices = case, [str(error)]
-    mine.borrowed = Borrowed(case, start, opened.given.name, page)
+    mine.borrowed = Borrowed(case, start, opened.given.name, page, number)
     mine.name, session().next_page = mine.borrowed.name, "Inspect"
 
 

@@ -1,5 +1,6 @@
 """Which claims of the open file are to be reviewed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -31,6 +32,7 @@ class Filters:
     column: str | None = None
     values: list[str] = field(default_factory=list)
     bar: int | None = None
+    bar_ranges: Sequence[str] = ()  # the scores of each bar of the chart
     sample_size: int = USUAL_SIZE
     _matches: tuple[str, ScoredFile, Mask] | None = None
     _sample: tuple[ScoredFile, Sample] | None = None
@@ -45,7 +47,7 @@ class Filters:
             *[f"the text “{self.search.strip()}”"] * bool(self.search.strip()),
             *[" or ".join(self.statuses)] * bool(self.statuses),
             *[f"{self.column}: {' or '.join(self.values)}"] * bool(self.column and self.values),
-            *["one bar of the chart"] * (self.bar is not None),
+            *(f"scores from {scores}" for bar, scores in enumerate(self.bar_ranges) if bar == self.bar),
         ]  # fmt: skip
 
     @property

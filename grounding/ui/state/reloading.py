@@ -19,6 +19,7 @@ def resume(token: str, models: Mapping[str, Sequence[str]]) -> None:
         for slot in SAMPLES:
             if (old := getattr(earlier["session"], slot)) and old.origin == now.linked.get(slot) and old.is_as_on_disk:
                 setattr(now, slot, old)
+        now.set_aside = earlier["session"].set_aside
         tab().held.update({name: copy(earlier[name]) for name in _CARRIED if name in earlier})
         if "desk" in earlier:
             desk().resume(earlier["desk"])

@@ -119,6 +119,7 @@ class Reviewing:
             "open": self._open,
             "discard": self._discard,
             "pick": lambda *_: setattr(bench.filters, "bar", command["bar"]),
+            "clear": lambda *_: bench.filters.clear(),
             "more": lambda *_: setattr(bench.filters, "sample_size", bench.filters.sample_size + MORE),
         }
         self.says = ""

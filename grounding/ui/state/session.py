@@ -41,6 +41,7 @@ class Session:
     may_load: set[str] = field(default_factory=set)  # the models that are here, or may be downloaded
     file: OpenFile | None = None
     later_file: OpenFile | None = None
+    set_aside: OpenFile | None = None  # for a sample
     last_move: str = ""  # the slider's stamp
     unusable: list[str] = field(default_factory=list)  # parts of the address that opened this tab
     linked: dict[str, str] = field(default_factory=dict)  # the origin that it gave each file

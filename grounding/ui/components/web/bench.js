@@ -172,6 +172,7 @@ class Bench {
   markWords(words) {
     this.go(this.element);
     this.words.open(this.claim, words);
+    this.links.reveal(this.element);
     this.keep({ words: this.words.ranges });
   }
 
@@ -217,7 +218,8 @@ class Bench {
     if (key) this.use(key);
     else if (action === "settle") this.judge({ ruling: about, settle: true });
     else if (action === "open") this.send({ do: "open", answer: about });
-    else if (action === "inspect") this.setTriggerValue("inspect", this.data.answer);
+    else if (action === "inspect") this.setTriggerValue("inspect", { answer: this.data.answer, number: this.current });
+    else if (action === "clear" || action === "more") this.send({ do: action });
     else if (action) this.send({ do: action, ...this.subject });
     else if (target.closest("[data-link]")) {
       const selected = rangeOf(String(this.root.getRootNode().getSelection?.() ?? getSelection()).trim(), this.claim);

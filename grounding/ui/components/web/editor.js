@@ -88,7 +88,7 @@ class Editor {
     if (notice.textContent !== wanted) notice.textContent = wanted;
   }
 
-  paint({ drawn, splits }) {
+  paint({ drawn, splits, first }) {
     const pinned = this.find(".g-pinned")?.dataset.link;
     const refocus = focusKeeper(this.view);
     const sameClaims = drawn?.ranges.length === this.drawn?.ranges.length;
@@ -107,7 +107,8 @@ class Editor {
     this.ranges = drawn?.ranges.map((ends) => range(...ends)) ?? [];
     this.follow(true);
     if (this.area.matches(":focus")) this.followCaret();
-    else this.links.pin(sameClaims ? this.find(`[data-link="${pinned}"]`) : null);
+    else this.links.pin(this.find(`[data-link="${isFirstResult ? first : sameClaims && pinned}"]`));
+    if (isFirstResult) this.links.reveal(this.find(".g-pinned"));
     if (isFirstResult && this.area.matches(":focus")) {
       const at = [...this.area.value.slice(0, this.area.selectionEnd)].length;
       this.links.reveal(range(Math.max(0, at - 1), at), this.find(".g-answer .g-form"));

@@ -28,10 +28,11 @@ class WordPicker {
 
   open({ text, range: [start] }, marked) {
     const buttons = [];
-    for (const { segment, isWordLike } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)) {
+    for (const { segment, index, isWordLike } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)) {
       const range = [start, (start += [...segment].length)];
       const ariaPressed = marked.some(([first, last]) => first < range[1] && range[0] < last);
-      if (isWordLike) buttons.push(Object.assign(document.createElement("button"), { textContent: segment, range, ariaPressed }));
+      const isMarker = text[index - 1] === "[" && /^\d+$/.test(segment);
+      if (isWordLike && !isMarker) buttons.push(Object.assign(document.createElement("button"), { textContent: segment, range, ariaPressed }));
     }
     const hint = Object.assign(document.createElement("b"), { textContent: "Pick the words at fault, then press N:" });
     this.element.replaceChildren(hint, ...buttons);

@@ -1,6 +1,6 @@
 """See which claims of a RAG answer its chunks do not back. What this module exports is the public API."""
 
-from grounding.api import check, check_many, grounded_bertscore
+from grounding.api import check, check_many, check_response, grounded_bertscore
 from grounding.errors import CitationError, GroundingError
 from grounding.pipeline import support
 from grounding.repair.decoding import EvidenceLogitsProcessor
@@ -18,6 +18,7 @@ __all__ = [
     "__version__",
     "check",
     "check_many",
+    "check_response",
     "grounded_bertscore",
     "is_grounded",
     "support",

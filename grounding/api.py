@@ -15,11 +15,13 @@ from grounding.batch import Requests, check_cases, in_batches
 from grounding.errors import ArgumentError, InputError, require_kind, require_list
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
-from grounding.files.columns import Columns, flatten
+from grounding.files.columns import Columns, ColumnsError
 from grounding.files.config import as_date, as_texts, settings_from
+from grounding.files.nested import as_data, listed, parsed
 from grounding.files.opening import InputFile
 from grounding.files.printed import cut_short
 from grounding.files.row import Row
+from grounding.files.shapes.chats import last_answer, messages_in
 from grounding.models.defaults import EMBEDDING_MODEL
 from grounding.pipeline import check_answer
 from grounding.report import Chunk, Report, Status
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    answer_with_cites: str,
+    answer_with_cites: str | Any,
     chunks: Iterable[Any],
     *,
     question: str | None = None,
@@ -52,15 +54,48 @@ def check(
 ) -> Report:
     """Cut an answer into claims and judge each against the chunks it cites, or against all if it cites none.
 
-    A chunk is a text, a `Chunk`, or a document of a RAG framework. With `strict`, a marker that names no chunk raises
-    `CitationError`; without, it is reported on its claim. `scorer` is a name, or an object with `score(claims)`.
+    The answer is a text, or a message or its blocks. A chunk is a text, a `Chunk`, or a document of a RAG framework.
+    With `strict`, a marker that names no chunk raises `CitationError`; without, it is reported on its claim. `scorer`
+    is a name, or an object with `score(claims)`.
 
     >>> check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors."]).claims[0].findings[0].expected
     '46'
     """
     given = threshold, model, similarity, _path(weights), min_sources, as_date(as_of), as_texts(disclaimers)
     settings = Settings(cast(str, scorer), *given, judge_url, judge_key)
-    return check_answer(answer_with_cites, _chunks(chunks), question, settings, strict=strict)
+    answer, sources = answer_with_cites, _chunks(chunks)
+    if not isinstance(cast(object, answer), str) and (reply := last_answer(as_data(answer), sources)):
+        answer, sources = reply.text, reply.given
+    return check_answer(answer, sources, question, settings, strict=strict)
+
+
+def check_response(response: Any, *, request: Any = None, chunks: Iterable[Any] = (), **options: Any) -> list[Report]:
+    """Check an SDK's response, a list of messages or a trace, and give a report for each answer in it.
+
+    `request` is what was sent, as its messages or all its arguments, and `chunks` are any sources that neither holds.
+    `options` are those of `check`.
+
+    >>> found = {"role": "tool", "content": "The lift carries 46 visitors."}
+    >>> [str(report.status) for report in check_response([found, {"role": "assistant", "content": "It carries 90."}])]
+    ['flagged']
+    """
+    question = options.pop("question", None)
+    settings, data, sent = _settings("check_response", options), parsed(as_data(response)), as_data(request)
+    record = {"messages": data} if isinstance(data, list) and messages_in(data) else data
+    if sent is not None:
+        record = {"request": {"messages": sent} if isinstance(sent, list) else sent, "response": data}
+    rows = [Row("the response", one) for one in listed(record) if isinstance(one, dict)]
+    try:
+        cases = list(Reader(documents=_chunks(chunks)).cases(rows))
+    except ColumnsError:
+        cases = []
+    if not cases:
+        raise InputError(
+            f"No answer was found in this {type(response).__name__}. Give its text and sources to check()."
+        )
+    if error := next((case.error for case in cases if case.error), None):
+        raise InputError(error)
+    return [check_answer(case.answer, case.chunks, question or case.question, settings) for case in cases]
 
 
 def grounded_bertscore(
@@ -90,14 +125,12 @@ def check_many(
     """
     import pandas as pd
 
-    if unknown := set(options) - set(OPTIONS):
-        raise InputError(f"check_many has no option {min(unknown)!r}. It takes: {', '.join(OPTIONS)}.")
+    settings = _settings("check_many", options)
     require_kind("cases", cases, Iterable | PathLike, "a DataFrame, a list of dicts or a path")
     if executor is not None and not hasattr(executor, "submit"):
         raise ArgumentError(f"The executor must be one of concurrent.futures, not a {type(executor).__name__}.")
     for column in (answer_column, chunks_column, question_column):
         require_kind("name of a column", column, str | None, "a text")
-    settings = settings_from({}, **options)
     reader = Reader(
         Columns(answer_column, (chunks_column,) if chunks_column else (), question_column), notify=warnings.warn
     )
@@ -135,9 +168,17 @@ def check_many(
 _COLUMNS = ("id", "question", "answer", "status", "supported_share", *(s.replace("-", "_") for s in Status), "error")
 
 
+def _settings(function: str, options: dict[str, Any]) -> Settings:
+    if unknown := set(options) - set(OPTIONS):
+        raise InputError(f"{function} has no option {min(unknown)!r}. It takes: {', '.join(OPTIONS)}.")
+    return settings_from({}, **options)
+
+
 def _row(number: int, record: Any) -> Row:
     if isinstance(record, Mapping):
-        return Row(f"row {number}", flatten(record))
+        return Row(f"row {number}", {str(name): value for name, value in record.items()})
+    if messages_in(data := as_data(record)):
+        return Row(f"row {number}", {"messages": data} if isinstance(data, list) else data)
     return Row(f"row {number}", {}, f"it is a {type(record).__name__}, not a dict with an answer and chunks.")
 
 

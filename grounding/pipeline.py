@@ -12,6 +12,7 @@ from grounding.checks.numbers.corrections import one_figure_each
 from grounding.checks.numbers.working import work_out
 from grounding.claims.assertion import Assertion
 from grounding.claims.cutting import read_claims
+from grounding.claims.exemptions import NO_SOURCE_TEXT
 from grounding.claims.statement import Statement
 from grounding.errors import CitationError
 from grounding.evidence.library import Library
@@ -59,8 +60,9 @@ def check_answer(
     # The words of exempt text say nothing, so its findings alone decide.
     lifted = (one for one in inquiries if one.assertion.reason and is_lifted(one))
     made = {one.assertion: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in lifted}
+    made = {assertion: _unless_unseen(claim, chunks, settings) for assertion, claim in made.items()}
     for item, scores in _score(judged, scorer, answer, settings):
-        made[item.whole.assertion] = claim = _claim(item, scores)
+        made[item.whole.assertion] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
         on_claim(claim)
     claims = [made.get(one) or _skipped(one, len(chunks)) for one in assertions]
     setup = scorer.setup + settings.setup
@@ -178,6 +180,20 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
         score_reason=score.reason,
         score_spans=tuple((assertion.start + start, assertion.start + end) for start, end in score.spans),
     )
+
+
+def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) -> Claim:
+    """What the sources at hand neither back nor gainsay may stand in one whose text is missing."""
+    cited = (chunk for number, chunk in enumerate(chunks, 1) if number in claim.cites or not claim.cites)
+    if not (lacks := next((chunk.lacks for chunk in cited if chunk.lacks), None)):
+        return claim
+    is_gainsaid = any(f.fails and f.cause is not Cause.ABSENT for f in claim.findings) or (
+        claim.nli and claim.nli.contradicts
+    )
+    if is_gainsaid or claim.status_at(settings.entry.threshold) is Status.SUPPORTED:
+        return claim
+    reason = f"{NO_SOURCE_TEXT} {lacks}"
+    return Claim(claim.start, claim.end, claim.text, cites=claim.cites, reason=reason, marker=claim.marker)
 
 
 def _skipped(assertion: Assertion, count: int) -> Claim:

@@ -76,6 +76,8 @@ class Chunk:
     page: int | None = None  # counted from 1
     date: dt.date | None = None  # orders the chunks in time
     id: str | None = field(default=None, compare=False)  # by which a marker may name it
+    cited_at: tuple[tuple[int, int], ...] = ()  # ranges of the answer that cite it without a marker
+    lacks: str | None = None  # if its text is not all here, what to do about that
 
     @property
     def label(self) -> str:

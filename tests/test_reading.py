@@ -111,7 +111,7 @@ def test_files_that_ragas_deepeval_and_langchain_wrote(path):
         "| Room | Cost |\n|---|---|\n| Single | £60 |\n| Double | £90 |",
         "Dogs are welcome.",
     ]
-    assert case.chunks[1].label == ("guide.pdf, page 2" if "langchain" in path.name else "")
+    assert case.chunks[1].label == ("guide.pdf, page 3" if "langchain" in path.name else "")
 
 
 def test_cells_stay_as_typed():

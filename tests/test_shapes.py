@@ -1,163 +1,297 @@
-"""The shapes that answers and chunks come in, and what is no claim in them."""
+"""Chats, responses, traces and test runs, as other tools write them."""
 
+import copy
+import io
 import json
+import random
+from pathlib import Path
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grounding import Chunk, check
-from grounding.claims.markup import without_markup
-from grounding.text.html_text import read_html
-from grounding.text.identifiers import read_identifiers
+from grounding import Chunk, GroundingError, check, check_many, check_response
+from grounding.batch import check_cases
+from grounding.cli.verdicts import Given
+from grounding.evaluation.exchange import labelled_lines
+from grounding.files.cases import Case, Reader
+from grounding.files.columns import Columns
+from grounding.files.opening import InputFile
+from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, locate
+from grounding.review.ledger import text_key
+from grounding.review.store import Store
+from grounding.settings import Settings
+from grounding.text.cited_ranges import after_edit
+from grounding.verdicts import Ruling, Verdict
 
-FERRY = "The ferry leaves every hour. Bicycles travel free."
+FOLDER = Path(__file__).parent / "shapes"
+FILES = sorted(path for path in FOLDER.iterdir() if path.suffix in (".json", ".jsonl", ".csv"))
+CAFE, LIFT, WRONG = "The café 🙂 seats 80 guests.", "The lift carries 46 visitors.", "The lift carries 90 visitors."
+OWLS = "Owls guard the gate."
 
 
-def statuses(answer, *chunks, **options):
-    return [claim.status for claim in check(answer, chunks, strict=False, **options).checked]
+def load(name):
+    return json.loads((FOLDER / name).read_text("utf-8"))
+
+
+def read(*records, notices=None, name="a.jsonl", **columns):
+    data = records[0] if isinstance(records[0], bytes) else "\n".join(map(json.dumps, records)).encode()
+    reader = Reader(Columns(**columns), notify=([] if notices is None else notices).append)
+    return list(reader.read(InputFile(name, data)))
+
+
+def judged(cases):
+    return [[(claim.status, *claim.cites) for claim in report.claims] for _, report in check_cases(cases, Settings())]
+
+
+def said(role, content, **more):
+    return {"role": role, "content": content, **more}
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_what_each_tools_own_package_wrote(path):
+    notices = []
+    (case,) = read(path.read_bytes(), name=path.name, notices=notices)
+    ((_, report),) = check_cases([case], Settings())
+    first, second = report.claims
+    has_one_text = path.stem in ("promptfoo", "azure-evaluation")
+    assert (first.cites, second.cites) == (((), ()) if has_one_text else ((1,), (2,)))
+    assert case.question in (None, "How big are they?")
+    assert path.stem == "azure-evaluation" or "Read as" in notices[0]
+    if path.name.startswith("lacking"):
+        assert (report.status, "Source text is missing" in first.reason) == ("unchecked", True)
+        assert any(first.reason.partition(". ")[2] in notice for notice in notices)
+    else:
+        assert (first.status, second.status, second.findings[0].expected) == ("supported", "wrong-number", "46")
+    assert read(case.to_dict())[0].chunks == case.chunks
+
+
+@pytest.mark.parametrize("path", [path for path in FILES if path.suffix == ".json" and "console" not in path.name])
+def test_a_record_with_anything_in_any_place_gives_a_result_or_a_message(path):
+    dice, whole, outcomes = random.Random(1), load(path.name), 0
+
+    def places(value):
+        keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+        return [place for key in keys for place in [(value, key), *places(value[key])]]
+
+    for _ in range(60):
+        holder, key = dice.choice(places(record := copy.deepcopy(whole)))
+        holder[key] = dice.choice(
+            [None, -3, 1e99, True, "", "x", "{", [], [None], ["x"], [[1]], {}, {"a": 1}, [{"a": []}]]
+        )
+        try:
+            outcomes += bool(judged(read(record)))
+        except GroundingError:
+            outcomes += 1
+    assert outcomes == 60
+
+
+def test_each_turn_is_checked_against_what_had_been_retrieved_by_then():
+    def result(text, **more):
+        return said("user", [{"type": "tool_result", "tool_use_id": "1", "content": text, **more}])
+
+    call = said("assistant", [{"type": "text", "text": "Let me look."}, {"type": "tool_use", "id": "1", "input": {}}])
+    messages = [
+        said("system", OWLS), said("user", "Hi"), said("assistant", LIFT),
+        said("user", "Café?"), call, result(OWLS, is_error=True), result([{"type": "text", "text": CAFE}]),
+        said("assistant", f"{CAFE} {OWLS}"),
+        said("user", "Lift?"), call, result(LIFT), said("assistant", f"{LIFT[:-1]} [1]. {CAFE}"),
+    ]  # fmt: skip
+    cases = read({"id": "c", "team": "a", "messages": messages})
+    assert [(case.id, case.question, case.extra) for case in cases] == [
+        (f"c/{turn}", question, {"team": "a"}) for turn, question in enumerate(("Hi", "Café?", "Lift?"), 1)
+    ]
+    wanted = [[("unsupported",)], [("supported",), ("unsupported",)], [("supported", 1), ("supported",)]]
+    assert judged(cases) == judged(read(messages)) == judged(read(*messages)) == wanted
 
 
 @pytest.mark.parametrize(
-    "around",
+    "record",
     [
-        "<think>\nMaybe 4 euros? [7] Wait.\n</think>\n\n{}", "Maybe 4 euros?</think>{}", "Sorry your bike broke! {}",
-        "That sounds frustrating. {}", "{} If you like, I can book a seat.", "{} Want me to book it?",
-        "{} I'll connect you with an agent.", "{} The timetable doesn't say when it docks.",
-        "- Practical matters\n  - {}", "**Luggage** [1]\n{}", "- **Main caveat:** {}", "<answer>{}</answer>",
-        "{}\n\nSource 1: rules.pdf, page 4",
-    ],
-)  # fmt: skip
-def test_what_stands_around_a_fact_is_no_claim(around):
-    assert statuses(around.format("Bicycles travel free."), FERRY) == ["supported"]
-
-
-@pytest.mark.parametrize(
-    ("answer", "chunk"),
-    [
-        ("We do not provide refunds.", "We provide refunds."),
-        ("I can't offer refunds.", "We offer refunds."),
-        ("Feel free to take ibuprofen with warfarin.", "Never take ibuprofen with warfarin."),
-        ("I have cancelled your subscription.", FERRY),
-        ("- **Late fee:** $25", "A new card costs $25."),
-        ("The warranty covers:\n- water damage", "The warranty does not cover water damage."),
-        ("Do not:\n- swallow the tablet whole", "Swallow the tablet whole."),
+        {"messages": [said("system", f"Use this: {OWLS}"), said("user", OWLS), said("assistant", OWLS)]},
+        {"messages": [said("user", OWLS)], "response": OWLS, "ideal": OWLS},
+        {"answer": OWLS, "context": [said("system", OWLS), said("user", "Who?")]},
+        {"answer": OWLS, "context": {"thoughts": [{"title": "Prompt", "description": [said("system", OWLS)]}]}},
+        {"answer": OWLS, "context": {"data_points": {"text": [f"a.pdf#page=1: {LIFT}"]}, "thoughts": [OWLS]}},
+        {"conversationTurns": [{"referenceResponses": [{"content": [{"text": OWLS}]}], "output": {"text": OWLS}}]},
     ],
 )
-def test_no_exemption_outranks_evidence(answer, chunk):
-    assert check(answer, [chunk]).status == "flagged"
+def test_a_prompt_or_a_gold_answer_is_never_a_source(record):
+    (case,) = read(record)
+    assert not any("Owls" in chunk.text for chunk in case.chunks)
 
 
-def test_an_item_is_read_with_the_denial_of_its_lead_in():
-    assert statuses("Do not:\n- crush the tablet", "Do not crush the tablet.") == ["supported"]
+def test_what_a_response_does_not_show_is_unchecked_unless_it_is_gainsaid():
+    response = load("anthropic.json")
+    response["content"].append({"type": "text", "text": f" {OWLS} The café seats 70 guests."})
+    assert judged(read(response))[0][2:] == [("skipped",), ("wrong-number",)]
+    request = json.loads((FOLDER / "anthropic-with-request.jsonl").read_text("utf-8"))["request"]
+    for more in ({"request": request}, {"request": request["messages"]}, {"chunks": [CAFE, LIFT]}):
+        (report,) = check_response(response, **more)
+        assert (report.claims[2].status, report.answer) == (
+            "unsupported",
+            "".join(b["text"] for b in response["content"]),
+        )
 
 
-def test_a_standard_disclaimer_is_skipped_and_signed():
-    answer, standard = "Bicycles travel free. *This is not legal advice.*", ["This is not legal advice. Ask a lawyer."]
-    assert statuses(answer, FERRY) == ["supported", "unsupported"]
-    assert statuses(answer, FERRY, disclaimers=standard) == ["supported"]
-    assert statuses("This is not legal advice for Ohio.", FERRY, disclaimers=standard) == ["unsupported"]
-    assert check(answer, [FERRY], disclaimers=standard).signature != check(answer, [FERRY]).signature
-
-
-@pytest.mark.parametrize("form", ["{}", "```json\n{}\n```", "Here is the JSON:\n{}", "<think>Hm.</think>{}"])
-def test_a_json_answer_is_read_by_its_values(form):
-    value = {"answer": "Café Müller opens daily.\nIt seats 40 guests [1].", "pets_allowed": True, "confidence": 0.9}
-    answer = form.format(json.dumps(value))
-    claims = check(answer, ["Café Müller opens daily. It seats 30 guests. Pets are not allowed."]).checked
-    assert [(claim.status, claim.cites) for claim in claims] == [
-        ("supported", ()), ("wrong-number", (1,)), ("contradicted", ()),
+def test_a_citation_beside_the_text_counts_as_a_marker_does(grounding, jsonl):
+    answer = "The café seats 80 guests, and the lift carries 46 visitors."
+    chunks = [Chunk(LIFT, cited_at=((15, 24),)), Chunk(CAFE, cited_at=((47, 58),))]
+    assert [(claim.citation, claim.suggested) for claim in check(answer, chunks).claims] == [
+        ("wrong-chunk", (2,)), ("wrong-chunk", (1,)),
     ]  # fmt: skip
-    assert [answer[f.start : f.end] for claim in claims for f in claim.findings] == ["40", "true"]
+    response = load("gemini.json")
+    response["candidates"][0]["grounding_metadata"]["grounding_chunks"][0]["retrieved_context"]["text"] = CAFE.replace(
+        "80", "800"
+    )
+    mended = json.loads(grounding("fix", jsonl([response]), "--format", "jsonl").stdout)
+    assert [mended["answer"][slice(*chunk["cited_at"][0])] for chunk in mended["chunks"]] == [
+        CAFE.replace("80", "800"),
+        LIFT,
+    ]
 
 
-def test_json_among_prose_is_code():
-    assert statuses('Bicycles travel free.\n```json\n{"name": "Ann Lee"}\n```', FERRY) == ["supported"]
+TEXTS = st.text("aé🙂 .", max_size=12)
 
 
-def test_an_answers_table_takes_its_scale_from_its_corner():
-    answer = "| $ millions | 2024 |\n|---|---|\n| Revenue | {} |"
-    chunk = "Revenue was $186,400,000 in 2024."
-    assert [statuses(answer.format(cell), chunk) for cell in ("186.4", "168.4")] == [["supported"], ["wrong-number"]]
+@given(TEXTS, TEXTS.filter(bool), TEXTS, st.sampled_from([CHARACTERS, BYTES, UTF16]))
+def test_offsets_in_any_unit_find_their_text(before, cited, after, unit):
+    text = before + cited + after
+    start, end = (len(part.encode(unit[0])) // unit[1] for part in (before, before + cited))
+    assert locate(text, start, end, unit=unit) == (len(before), len(before + cited))
+    assert text[slice(*locate(text, start, end, cited))] == cited
+
+
+@given(TEXTS, TEXTS)
+def test_a_cited_range_keeps_to_its_words_through_an_edit(ahead, behind):
+    edited = f"{ahead}\nOne two three.\n{behind}"
+    (chunk,) = after_edit([Chunk("", cited_at=((4, 18),))], "Hi.\nOne two three.\nBye.", edited)
+    assert edited[slice(*chunk.cited_at[0])].startswith("One two three")
 
 
 @pytest.mark.parametrize(
-    ("marker", "cites"),
+    ("context", "marker"),
     [
-        ("[ID:1]", (2,)), ("[citation:2]", (2,)), ("[S2]", (2,)), ("[plan.pdf#page=4]", (2,)), ("[c-77a]", (2,)),
-        ("[Ferry guide]", (2,)), ("(Source: Ferry guide, p. 4)", (2,)), ("<cite>2</cite>", (2,)),
-        ('<cite doc="plan.pdf" page="4"/>', (2,)), ("[ID:9]", ()), ("[other.pdf#page=12]", ()), ("[p. 12]", ()),
-        ("[3f2b8c10-5d4e-4a77-9b21-0c6e7f1a2d90]", ()), ("(Source: Timetable 2019)", ()),
+        (f"a.pdf#page=3: {CAFE}\n\nb.pdf#page=7: {LIFT}", "[b.pdf#page=7]"),
+        (f"[0] {CAFE}\n[1] {LIFT}", "[1]"),
+        (f"Source 1: {CAFE}\n\nSource 2: {LIFT}", "[2]"),
+        (f'<docs><doc id="7">{CAFE}</doc>\n<doc id="1">{LIFT}</doc></docs>', "[1]"),
+        (
+            f"Source: {{'source': 'a.pdf'}}\nContent: {CAFE}\n\nSource: {{'source': 'b.pdf'}}\nContent: {LIFT}",
+            "(b.pdf)",
+        ),
+        ({"9": {"id": 9, "text": CAFE}, "1": {"id": 1, "text": LIFT}}, "[1]"),
+        (json.dumps({"doc_a1": CAFE, "doc_b2": LIFT}), "[doc_b2]"),
+    ],
+)
+def test_a_context_of_named_passages_or_keyed_records_is_cut(context, marker):
+    (case,) = read({"answer": f"{LIFT[:-1]} {marker}.", "context": context})
+    assert ([chunk.text for chunk in case.chunks], judged([case])) == ([CAFE, LIFT], [[("supported", 2)]])
+
+
+@pytest.mark.parametrize(
+    "context", [{"2023": {"sales": 4}, "2024": {"sales": 5}}, {"city": "Ely", "results": [{"rain": 4}]}]
+)
+def test_a_record_whose_keys_are_facts_stays_whole(context):
+    assert [json.loads(chunk.text) for chunk in read({"answer": LIFT, "context": context})[0].chunks] == [context]
+
+
+def test_verdicts_given_on_an_uncut_context_still_apply(tmp_path):
+    context = f"a.pdf#page=3: {CAFE}\n\nb.pdf#page=7: {LIFT}"
+    (store := Store()).give(Case("1", WRONG, (Chunk(context),)), Verdict(0, len(WRONG), Ruling.BACKED))
+    (tmp_path / "v.jsonl").write_text("".join(labelled_lines(store.ledgers())), "utf-8")
+    (case,) = read({"answer": WRONG, "context": context})
+    assert len(Given(["v.jsonl"]).attach(case).verdicts) == len(store.ledgers([case])) == 1
+    store.adopt([case])
+    assert list(store.read().verdicts) == [text_key(case)]
+
+
+def test_pages_counted_from_0_are_shown_from_1():
+    def pages(*chunks):
+        return [chunk.page for chunk in check(LIFT, chunks).chunks]
+
+    assert pages({"page_content": LIFT, "metadata": {"page": 3}}) == [4]
+    assert pages({"page_content": LIFT, "metadata": {"page": 3, "page_label": "9"}}, {"text": LIFT, "page": 3}) == [
+        9,
+        3,
+    ]
+    assert pages({"text": LIFT, "page": 0}, {"text": CAFE, "page": 3}) == [1, 4]
+
+
+def test_a_path_leads_into_nested_data_and_the_error_suggests_it():
+    record = {
+        "gold": {"answer": f"{LIFT} Really."},
+        "run": json.dumps({"final": {"reply": WRONG}, "steps": [{"found": [{"body": CAFE}, {"body": LIFT}]}]}),
+    }
+    with pytest.raises(
+        GroundingError, match=r"run\.final\.reply and --chunks-column 'run\.steps\[\*\]\.found\[\*\]\.body'"
+    ):
+        read(record)
+    for path in ("run.steps[*].found[*].body", "run.steps[-1].found.body", "$.run.steps.0.found[].body"):
+        (case,) = read(record, answer="run.final.reply", chunks=(path,))
+        assert (case.answer, [chunk.text for chunk in case.chunks]) == (WRONG, [CAFE, LIFT])
+    chat = {"messages": [said("system", LIFT), said("user", "How many?"), said("assistant", WRONG)]}
+    assert judged(read(chat, chunks=("messages[0].content",))) == [[("wrong-number",)]]
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "json"])
+def test_a_table_of_spans_is_grouped_by_trace(form):
+    def spans(trace, text):
+        about = {"context.trace_id": trace, "attributes.input.value": "How many?"}
+        found = {"attributes.retrieval.documents": [{"document.content": text, "document.id": "d"}]}
+        return [
+            about | {"context.span_id": f"{trace}1", "parent_id": f"{trace}0", "span_kind": "RETRIEVER", **found},
+            about | {"context.span_id": f"{trace}0", "span_kind": "CHAIN", "attributes.output.value": WRONG},
+        ]
+
+    frame, out = pd.DataFrame([*spans("a", LIFT), *spans("b", WRONG)]).iloc[[0, 2, 3, 1]], io.BytesIO()
+    getattr(frame, f"to_{form}")(out, **({"orient": "records"} if form == "json" else {}))
+    cases = read(out.getvalue(), name=f"a.{form}")
+    assert ([case.id for case in cases], judged(cases)) == (["a", "b"], [[("wrong-number",)], [("supported",)]])
+
+
+RESULT = {"type": "tool_result", "tool_result": [{"file_name": "a.md", "content": [{"type": "text", "text": LIFT}]}]}
+OBSERVED = {"id": "o", "traceId": "t", "type": "SPAN", "name": "retrieval", "startTime": "1", "output": [LIFT]}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"query": "How many?", "response": [said("tool", [RESULT]), said("assistant", WRONG)]},
+        {"conversation": {"messages": [said("user", "How many?"), said("assistant", WRONG, context=LIFT)]}},
+        {"id": "t", "input": {"question": "How many?"}, "output": {"answer": WRONG}, "observations": [OBSERVED]},
+        {"question": [said("user", "How many?")], "response": said("assistant", WRONG), "contexts": [LIFT]},
+        {"question": "How many?", "answer": [{"type": "text", "text": WRONG}], "chunks": [LIFT]},
+        {"question": "How many?", "response": {"choices": [{"message": said("assistant", WRONG)}]}, "context": LIFT},
+        {"contents": [
+            {"role": "user", "parts": [{"text": "How many?"}]},
+            {"role": "model", "parts": [{"functionCall": {"name": "f"}}]},
+            {"role": "user", "parts": [{"functionResponse": {"name": "f", "response": {"result": LIFT}}}]},
+            {"role": "model", "parts": [{"text": WRONG}]},
+        ]},
+        {"input": [said("user", "How many?"), {"type": "function_call_output", "call_id": "1", "output": LIFT}],
+         "output": [{"type": "reasoning"},
+                    said("assistant", [{"type": "output_text", "text": WRONG}], type="message")]},
     ],
 )  # fmt: skip
-def test_a_marker_is_resolved_or_unresolved_and_never_a_number(marker, cites):
-    chunks = [Chunk("Dogs bark.", source="plan.pdf", page=3), Chunk(FERRY, "Ferry guide", "plan.pdf", 4, id="c-77a")]
-    (claim,) = check(f"Bicycles travel free {marker}.", chunks).claims
-    assert (claim.cites, claim.citation, claim.findings) == (cites, "ok" if cites else "unresolved", ())
+def test_other_ways_to_hold_one_exchange(record):
+    (case,) = read(record)
+    assert (case.question, judged([case])) == ("How many?", [[("wrong-number",)]])
+    assert "How many" not in case.chunks[0].text
 
 
-def test_numbers_are_ids_only_where_they_cannot_count_the_chunks():
-    chunks = [{"id": 2, "text": "Dogs bark."}, {"id": 41, "text": FERRY}]
-    assert [c.cites for c in check("Dogs bark [2]. Bicycles travel free [41].", chunks).claims] == [(1,), (2,)]
-    assert [c.cites for c in check("Bicycles travel free [2].", chunks).claims] == [(2,)]
+def test_python_takes_objects_wherever_an_answer_is_expected():
+    def like_an_sdks(value):
+        return SimpleNamespace(model_dump=lambda: value)
 
-
-def test_a_cite_tag_around_a_claim():
-    report = check(
-        '<cite doc="b.md">Bicycles travel free.</cite> Dogs bark.', ["Dogs bark.", Chunk(FERRY, source="b.md")]
-    )
-    assert [(claim.status, claim.cites) for claim in report.claims] == [("supported", (2,)), ("supported", ())]
-
-
-def test_html_is_read_as_its_text_with_ranges_into_the_original():
-    chunk = (
-        "<style>p {color: red}</style><p>The warranty does <b>not</b> cover water.</p><table><tr><th>Plan</th>\n"
-        "<th>Price</th></tr><tr><td>Solo</td><td><b>&pound;15</b></td></tr><tr><td>Team</td><td>£45</td></tr></table>"
-        "<table><tr><th>Deposit</th><td>£200</td></tr><tr><th>Term</th><td>6 months</td></tr></table>"
-    )
-    claims = check("The warranty covers water. The Solo price is £45. The deposit is £200.", [chunk]).claims
-    assert [claim.status for claim in claims] == ["contradicted", "wrong-number", "supported"]
-    (found,) = claims[1].findings
-    assert (found.expected, chunk[found.source.start :].startswith("&pound;15")) == ("£15", True)
-
-
-def test_another_language_is_not_unsupported_and_its_figures_are_checked():
-    chunk = "The ferry leaves the north pier every hour, and it carries 1,200 passengers."
-    answer = "Die Fähre verlässt den Nordpier jede Stunde. Sie befördert 1.200 Fahrgäste. Sie hat 90 Kabinen."
-    first, second, third = check(answer, [chunk]).claims
-    assert (first.status, second.status, third.status) == ("skipped", "skipped", "wrong-number")
-    assert "another language" in first.reason
-    assert "nli" in first.reason
-    assert statuses("Penguins guard the entrance at night.", chunk) == ["unsupported"]
-
-
-MARKUP = st.lists(
-    st.sampled_from(
-        [*"<>&;\\${}^|\n `/.:@_-=×()", "<p>", "</td>", "<td>", "<tr>", "<table>", "<br>", "&amp;", "&#44;", "<!--",
-         "-->", "<think>", "</cite>", "<cite ", r"\(", r"\)", r"\times", "10", "3.5", "a", "Q3", "http://", "x.com",
-         "[1]", '"k":']
-    ),
-    max_size=40,
-).map("".join)  # fmt: skip
-
-
-@given(MARKUP)
-def test_markup_keeps_every_position(text):
-    plain, positions = read_html(text)
-    assert (len(positions), list(positions)) == (len(plain) + 1, sorted(positions))
-    assert len(without_markup(text)) == len(text)
-    assert all(text[one.start : one.end] == one.text for one in read_identifiers(text))
-
-
-@given(MARKUP, MARKUP)
-def test_any_markup_gives_ranges_that_slice(answer, chunk):
-    for claim in check(answer, [chunk], strict=False).claims:
-        assert all(answer[part.start : part.end] == part.text for part in (claim, *claim.findings, *claim.workings))
-        assert all(0 <= place.start < place.end <= len(chunk) for place in claim.evidence)
-
-
-@pytest.mark.parametrize("answer", ["Die Garantie gilt 24 Monate.", "La garantía dura 24 meses.", "保修期为24个月。"])
-def test_a_short_answer_in_another_language(answer):
-    assert [
-        "another language" in claim.reason for claim in check(answer, ["The warranty lasts 24 months."]).claims
-    ] == [True]
+    message = like_an_sdks({"type": "ai", "content": WRONG})
+    assert check(message, [LIFT]).claims == check(WRONG, [LIFT]).claims
+    assert list(check_many([{"answer": message, "chunks": [LIFT]}]).wrong_number) == [1]
+    for given_value in (like_an_sdks(load("openai-files.json")), [said("tool", LIFT), message], load("mlflow.json")):
+        (report,) = check_response(given_value, threshold=0.3)
+        assert (report.claims[-1].status, report.threshold) == ("wrong-number", 0.3)
+    for unusable in ("Hello", None, {"a": 1}, []):
+        with pytest.raises(GroundingError, match="No answer was found"):
+            check_response(unusable)

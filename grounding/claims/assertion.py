@@ -33,6 +33,7 @@ class Assertion:
     answer: Statement | None = None  # the whole of it
     previous: "Assertion | None" = None  # the one before it in its paragraph or list item
     plain: str = ""  # its text with only markers and markup blanked out
+    cited: tuple[int, ...] = ()  # the chunks that citations beside the answer name for it
 
     @lazy
     def identifiers(self) -> list[Identifier]:
@@ -76,7 +77,9 @@ class Assertion:
 
     @property
     def cites(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(n for marker in self.markers for n in marker.cites)) if self.markers else ()
+        if not self.markers:
+            return self.cited
+        return tuple(dict.fromkeys([*(n for marker in self.markers for n in marker.cites), *self.cited]))
 
     @property
     def without_markers(self) -> str:

@@ -15,12 +15,15 @@ from grounding.claims.statement import Statement
 from grounding.quantities.captions import read_caption, read_cell
 from grounding.report import Chunk
 from grounding.text.blocks import Block, Shape, is_bold, read_blocks, read_cells
+from grounding.text.cited_ranges import cited_ranges
 from grounding.text.fields import Field, in_words
 from grounding.text.markers import Marker, read_markers
 from grounding.text.sentences import LONGEST_SENTENCE, Range, read_lines, read_sentences, trim
 from grounding.text.words import blank
 
 _MARKER_GAP = re.compile(r"[ \t,;]*(?:and )?")
+# A citation beside the answer may cover a few words only, so it cuts a sentence only where a clause ends.
+_JOINT = re.compile(r"([,;，；]|(?= (?:and|but|while|whereas) ))")
 _AFTER_MARKER = re.compile(r"[*_]*[ ]?[.,;:!?。，；！？)\"”]*[*_]*")
 _HEADING_MARKS = re.compile(r"#+ +(?:\d+[.)] )?")
 _LABEL = re.compile(r"(\*\*|__)[^*_\n]{1,60}?(?::\1|\1 ?[:–—]|\1 -(?= ))")
@@ -42,6 +45,8 @@ class _Cutter:
         self.values = json_values(self.shown)
         self.markers = read_markers(self.shown, chunks)
         self.marker_starts = [marker.start for marker in self.markers]
+        marked = {marker[:2] for marker in self.markers}
+        self.cited = {span: cites for span, cites in cited_ranges(chunks).items() if span not in marked}
         unmarked = blank(self.shown, (marker[:2] for marker in self.markers))
         self.plain = without_markup(unescaped(unmarked) if self.values else unmarked)
         self.whole = Statement(self.plain, self.language)
@@ -112,6 +117,13 @@ class _Cutter:
     def _markers_in(self, start: int, end: int) -> list[Marker]:
         return self.markers[bisect_left(self.marker_starts, start) : bisect_left(self.marker_starts, end)]
 
+    def _cited_in(self, start: int, end: int) -> dict[Range, tuple[int, ...]]:
+        return {
+            span: cites
+            for span, cites in self.cited.items()
+            if self.answer[max(start, span[0]) : min(end, span[1])].strip()
+        }
+
     def _block_claims(
         self, block: Block, lead_in: Assertion | None = None, introduces: bool = False
     ) -> Iterator[Assertion]:
@@ -166,6 +178,9 @@ class _Cutter:
             if following is None or not _MARKER_GAP.fullmatch(self.answer, marker.end, following.start):
                 tail = _AFTER_MARKER.match(self.answer, marker.end, end)
                 cuts.add(tail.end() if tail else marker.end)
+        for ((_, last), cites), ((first, _), others) in pairwise(self._cited_in(start, end).items()):
+            if cites != others and (joint := _JOINT.match(self.answer, last, max(last, first))):
+                cuts.add(last + len(joint[1]))
         edges = [start]
         bounds = [start, *sorted(cut for cut in cuts if start < cut < end), end]
         if len(bounds) > 2:
@@ -184,8 +199,10 @@ class _Cutter:
     def _assertion(self, start: int, end: int) -> Assertion:
         text = self.plain[start:end]
         statement = Statement(blank(text, framing.attributions(text, self.language)), self.language)
+        cited = tuple(dict.fromkeys(number for cites in self._cited_in(start, end).values() for number in cites))
+        markers = self._markers_in(start, end)
         return Assertion(
-            start, end, self.answer[start:end], statement, self._markers_in(start, end), answer=self.whole, plain=text
+            start, end, self.answer[start:end], statement, markers, answer=self.whole, plain=text, cited=cited
         )
 
 

@@ -24,6 +24,7 @@ REASONING = "The model's reasoning, which is not part of the answer."
 DISCLAIMER = "One of your standard disclaimers."
 SELF_REPORT = "A field about the answer itself."
 YES_OR_NO = "A bare yes or no, which the words of the sources do not settle."
+NO_SOURCE_TEXT = "Source text is missing."
 OTHER_LANGUAGE = (
     "Its sources are in another language, so only its figures and codes could be compared. "
     f"The nli scorer with the model {MULTILINGUAL_MODEL} can judge its meaning."

@@ -1,6 +1,6 @@
 """`grounding fix`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
@@ -84,7 +84,7 @@ def _fix_cases(cases: list[Case], settings: Settings, kinds: frozenset[EditKind]
         # Labels speak of the old text, so they do not go with a changed one.
         kept = {name: value for name, value in case.extra.items() if not (edits and name in LABEL_COLUMNS)}
         records.append(
-            case.to_dict()
+            replace(case, chunks=mended.chunks).to_dict()
             | kept
             | {"answer": mended.answer, "status": mended.status, "edits": list(map(asdict, edits))}
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ from grounding.exports.explanations import counted
 from grounding.files.cases import Case
 from grounding.files.opening import InputFile
 from grounding.files.output import open_output
-from grounding.review.ledger import by_answer, text_key
+from grounding.review.ledger import Ledger, by_answer, former_key, text_key
 from grounding.review.store import Store
 
 verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
@@ -73,10 +74,13 @@ class Given:
             notice(f"There are no verdicts in {', '.join(files)}.")
 
     def attach(self, case: Case) -> Case:
-        if not self._ledgers or case.error or (key := text_key(case)) not in self._ledgers:
+        if not self._ledgers or case.error:
             return case
-        self._unused.discard(key)
-        return replace(case, verdicts=self._ledgers[key].verdicts)
+        keys = self._ledgers.keys() & {text_key(case), former_key(case) or ""}
+        self._unused -= keys
+        return replace(
+            case, verdicts=reduce(Ledger.merged, map(self._ledgers.__getitem__, keys), Ledger(case)).verdicts
+        )
 
     def note_unused(self) -> None:
         if self._unused:

@@ -1,24 +1,35 @@
 """The one reader of answers and their chunks, for the app, the command line and Python alike."""
 
-import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
 from grounding.errors import InputError
-from grounding.files.chunk_values import cell_chunks, chunk_to_json, described, is_empty
-from grounding.files.columns import Columns, ColumnsError, chunk_number, find_columns, flatten, plain, recognise
-from grounding.files.grouping import ONE_CHUNK, group_rows
+from grounding.files.chunk_values import chunk_to_json, is_empty
+from grounding.files.columns import (
+    Columns,
+    ColumnsError,
+    find_columns,
+    flatten,
+    likely_paths,
+    plain,
+    recognise,
+)
+from grounding.files.grouping import group_rows
+from grounding.files.nested import as_data, follow
 from grounding.files.opening import InputFile, Notify, open_bytes
 from grounding.files.printed import cut_short
 from grounding.files.readers import read_rows
 from grounding.files.row import Row
+from grounding.files.row_chunks import row_chunks
+from grounding.files.shapes import Reshaper
+from grounding.files.shapes.chats import last_answer, messages_in, question_in
 from grounding.report import Chunk
 from grounding.verdicts import Verdict
 
 _PROBED = 50  # rows, of which one must have usable columns
-_PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +45,7 @@ class Case:
     has_id: bool = False
     error: str | None = None
     scorer_failed: bool = False  # through no fault of its own
+    uncut: tuple[Chunk, ...] = field(default=(), compare=False)  # the chunks as the first release read them, if other
     verdicts: tuple[Verdict, ...] = ()  # put here for an export
 
     def to_dict(self) -> dict[str, Any]:
@@ -73,18 +85,23 @@ class Reader:
                 stream, file, lambda names: (n := recognise(names, self.columns)) + (extra and n > 0), self.notify
             ):
                 self.on_bytes(counted.count)
-                yield row._replace(values=flatten(row.values))
+                yield row
 
     def cases(self, rows: Iterable[Row], label: str = "") -> Iterator[Case]:
-        rows = iter(rows)
+        said: set[str] = set()
+
+        def notify(text: str) -> None:
+            if text not in said:
+                said.add(text)
+                self.notify(f"{label}: {text}" if label else text)
+
+        rows = map(self._spread, rows if self.columns.answer else Reshaper(self._is_plain, notify).rows(rows))
         head = self._probe(rows)
-        groups = group_rows(
-            chain(head, rows), self._find, lambda text: self.notify(f"{label}: {text}" if label else text)
-        )
+        groups = group_rows(chain(head, rows), self._find, notify)
         for number, group in enumerate(groups, 1):
             place = f"{label}, {group[0].place}" if label else group[0].place
             try:
-                yield self._case(group, str(number), place)
+                case = self._case(group, str(number), place, notify)
             except InputError as error:
                 name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), None)
                 yield Case(
@@ -93,8 +110,36 @@ class Reader:
                     has_id=name is not None,
                     error=f"{place}: {error}",
                 )
+            else:
+                for lacks in (chunk.lacks for chunk in case.chunks if chunk.lacks):
+                    notify(f"Source text is missing, so claims that may rest on it are not checked. {lacks}")
+                yield case
+
+    def _spread(self, row: Row) -> Row:
+        """The row with a column for what some tools nest, and for each path that the user has named."""
+        values = row.values if row.is_native else flatten(row.values, lambda value: messages_in(as_data(value)))
+        chosen = self.columns
+        for path in filter(None, (chosen.answer, *chosen.chunks, chosen.question, chosen.id)):
+            if path not in values and (found := follow(as_data(row.whole or row.values), path)) is not None:
+                values = values | {path: found}
+        return row._replace(values=values)
+
+    def _is_plain(self, row: Row) -> bool:
+        try:
+            row = self._spread(row)
+            columns = self._find(row)
+        except ColumnsError:
+            return False
+        is_text = isinstance(row.values[columns.answer or ""], str)
+        has_chunks = any(not is_empty(row.values[name]) for name in columns.chunks)
+        return has_chunks or (is_text and "messages" not in row.values)
 
     def _find(self, row: Row) -> Columns:
+        if row.is_native:
+            chunks, question, name = self.columns.chunks or ("chunks",), self.columns.question, self.columns.id
+            return find_columns(
+                tuple(row.values), Columns("answer", chunks, question or "question", name or "id"), True
+            )
         names = tuple(row.values)
         columns = find_columns(names, self.columns, not self.documents)
         if len(columns.chunks) == 1 and not self.columns.chunks and is_empty(row.values[columns.chunks[0]]):
@@ -112,33 +157,29 @@ class Reader:
                 if row.error is None and self._find(row):
                     return head
             except ColumnsError as error:
-                unclear = unclear or error
+                unclear = unclear or _with_paths(error, row)
         if unclear:
             raise unclear
         return head
 
-    def _case(self, group: Sequence[Row], number: str, place: str) -> Case:
+    def _case(self, group: Sequence[Row], number: str, place: str, notify: Notify) -> Case:
         row = group[0]
         if row.error:
             raise InputError(row.error)
         columns, values = self._find(row), row.values
-        used = {columns.answer, columns.question, columns.id, *columns.chunks}
-        if len(group) > 1 or (len(columns.chunks) == 1 and plain(columns.chunks[0]) in ONE_CHUNK):
-            chunks = _chunks_by_row(group, columns.chunks[0])
-            used |= {name for name in values if plain(name) in _PER_CHUNK}
-        elif len(columns.chunks) == 1 and chunk_number(columns.chunks[0]) is None:
-            deepeval = plain(columns.answer or "") == "actual_output" or plain(columns.chunks[0]) == "retrieval_context"
-            chunks = cell_chunks(values[columns.chunks[0]], barred=deepeval)
-            if isinstance(values[columns.chunks[0]], str) and len(chunks) == 1:
-                chunks = _paragraphs_if_cited(chunks[0], str(values[columns.answer or ""]), place, self.notify)
-        else:
-            chunks = _chunks_by_column(values, columns.chunks)
+        chunks, uncut, described = row_chunks(group, columns, place, notify, is_chosen=bool(self.columns.chunks))
+        used = {columns.answer, columns.question, columns.id, *columns.chunks, *described}
+        answer = values[columns.answer or ""]
+        if not isinstance(answer, str) and (reply := last_answer(as_data(answer), chunks)):
+            answer, chunks = reply.text, reply.given
+        chunks = _without_gaps(chunks) if self.documents else chunks
         # Exported verdicts were given on the text as it is, so they must open.
         if "verdicts" not in values and (problem := cut_short(chunk.text for chunk in chunks)):
             raise InputError(problem)
         name = values.get(columns.id or "")
-        question = _text(values.get(columns.question or ""), "question", required=False)
-        answer = _text(values[columns.answer or ""], "answer", required=True)
+        question = values.get(columns.question or "")
+        question = _text(question, "question", required=False) or question_in(as_data(question))
+        answer = _text(answer, "answer", required=True)
         extra = {key: value for key, value in values.items() if key not in used}
         has_id = not is_empty(name)
         return Case(
@@ -149,7 +190,24 @@ class Reader:
             extra,
             place,
             has_id,
+            uncut=uncut and uncut + self.documents,
         )
+
+
+def _without_gaps(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
+    """Documents stand for the sources whose text a row lacks. What cited those is judged against all."""
+    known = (chunk for chunk in chunks if chunk.text or chunk.label or not chunk.lacks)
+    return tuple(replace(chunk, lacks=None, cited_at=chunk.cited_at if chunk.text else ()) for chunk in known)
+
+
+def _with_paths(error: ColumnsError, row: Row) -> ColumnsError:
+    likely = likely_paths(as_data(row.values))
+    named = [f"--answer-column {shlex.quote(likely.answer)}"] if likely.answer else []
+    named += [f"--chunks-column {' or '.join(map(shlex.quote, likely.chunks))}"] if likely.chunks else []
+    is_nested = any(path and path not in row.values for path in (likely.answer, *likely.chunks))
+    return (
+        ColumnsError(f"{error} It may be a path, such as {' and '.join(named)}.", error.names) if is_nested else error
+    )
 
 
 def _text(value: Any, role: str, *, required: bool) -> str:
@@ -166,39 +224,3 @@ def _text(value: Any, role: str, *, required: bool) -> str:
             f"the {role} is {'missing' if is_empty(value) else 'a ' + type(value).__name__ + ', not a text'}."
         )
     return ""
-
-
-def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) -> tuple[Chunk, ...]:
-    """One string may be several chunks joined by blank lines. That only matters where the answer cites them."""
-    paragraphs = re.split(r"\r?\n\r?\n", chunk.text.strip())
-    if len(paragraphs) < 2 or not re.search(r"\[(?:[2-9]|\d\d)\]", answer):
-        return (chunk,)
-    notify(f"{place}: the context is one text, so its paragraphs were numbered as sources. Markers may not match them.")
-    return tuple(replace(chunk, text=paragraph) for paragraph in paragraphs)
-
-
-def _chunks_by_column(values: dict[str, Any], names: Sequence[str]) -> tuple[Chunk, ...]:
-    """chunk_1, chunk_2, ... An empty cell keeps its number, and title_1 or chunk_1_date describe a chunk."""
-    chunks = []
-    spelled = {plain(name): value for name, value in values.items() if name not in names}
-    for name in names:
-        about = {
-            part: spelled.get(f"{plain(name)}_{part}", spelled.get(f"{part}_{chunk_number(name)}"))
-            for part in ("title", "source", "page", "date")
-        }
-        chunks.append(described("" if is_empty(values[name]) else str(values[name]), about))
-    while chunks and not chunks[-1].text:
-        chunks.pop()
-    return tuple(chunks)
-
-
-def _chunks_by_row(group: Sequence[Row], column: str) -> tuple[Chunk, ...]:
-    if len(group) == 1 and not isinstance(group[0].values[column], str):
-        return cell_chunks(group[0].values[column])
-    rows = [{plain(name): value for name, value in row.values.items()} for row in group]
-    chunks = [described(row.values[column], fields) for row, fields in zip(group, rows, strict=True)]
-    marks = [re.fullmatch(r"\[(\d{1,3})\]", str(fields.get("passage_id", fields.get("chunk_id")))) for fields in rows]
-    placed = {int(mark[1]): chunk for mark, chunk in zip(marks, chunks, strict=True) if mark and int(mark[1])}
-    if len(placed) == len(chunks):
-        return tuple(placed.get(number, Chunk("")) for number in range(1, max(placed) + 1))
-    return tuple(chunks)

@@ -5,19 +5,20 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.literals import read_literal
+from grounding.files.nested import parsed, text_paths
 from grounding.files.printed import cut_short, with_quoted_contents
 from grounding.quantities.dates import parse_date
 from grounding.report import Chunk
 
-_TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context")
-_INNER = ("node", "kwargs", "document", "text_resource", "init_parameters")
+_TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context", "chunk_text")
+_INNER = ("node", "kwargs", "document", "text_resource", "init_parameters", "content", "payload", "_source")
 _META = ("metadata", "meta", "extra_info")
-_SOURCE = ("source", "file_name", "filename", "file_path", "doc_uri", "url", "uri")
+_SOURCE = ("source", "file_name", "filename", "file_path", "filepath", "doc_uri", "url", "uri")
 _ID = ("id", "chunk_id", "doc_id", "id_", "node_id")
 _DATE = ("date", "published", "published_at", "updated", "updated_at", "last_modified", "last_modified_date")
 _ABOUT = {"id", "doc_id", "title", "page", "score", "type", "source_index", "embedding", *_META, *_SOURCE, *_DATE}
@@ -28,12 +29,20 @@ _PRINTED_DOCUMENT = re.compile(r"page_content='(.*?)'(?: metadata=(\{.*\}))?", r
 _DEEPEVAL_SOURCE = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
 _NUMBERED = re.compile(r"(?im)^ *(?:\[|(?:source|chunk|passage|document) (?=\d+:))(\d{1,3})(?:\]:?|:)")
 _RULED = re.compile(r"(?m)^ *(?:-{3,}|={3,})[ \r]*$")
+FILE_AT_PAGE = (
+    r"(?P<source>[^\s:#\[\]][^\n:#\[\]]{0,150}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json))"
+    r"(?:#page=(?P<page>\d{1,6}))?"
+)
+_NAMED = re.compile(rf"{FILE_AT_PAGE}: ")
 _HIGHEST_INDEX = 10_000
 
 
 def as_chunks(items: Iterable[Any]) -> tuple[Chunk, ...]:
     """One chunk an item. Haystack keeps only the cited documents, so its `source_index` decides their numbers."""
+    items = list(items)
     read = [_read(item, number) for number, item in enumerate(items, 1)]
+    if any(chunk.page == 0 and not isinstance(item, Chunk) for item, (chunk, _) in zip(items, read, strict=True)):
+        read = [(chunk if chunk.page is None else replace(chunk, page=chunk.page + 1), place) for chunk, place in read]
     places = [place for _, place in read]
     if read and all(place and 0 < place <= _HIGHEST_INDEX for place in places) and len(set(places)) == len(places):
         placed = {place or 0: chunk for chunk, place in read}
@@ -118,22 +127,35 @@ def _from_string(text: str) -> Chunk:
         return Chunk(match[2], source=match[1])
     if text.startswith("page_content='") and (match := _PRINTED_DOCUMENT.fullmatch(text)):
         with suppress(ValueError):
-            return _from_mapping({"text": match[1], "metadata": read_literal(match[2] or "{}")})[0]
+            return _from_mapping({"page_content": match[1], "metadata": read_literal(match[2] or "{}")})[0]
         return Chunk(match[1])
-    return Chunk(text)
+    return described(text, named.groupdict()) if (named := _NAMED.match(text)) else Chunk(text)
 
 
 def _from_mapping(item: Mapping[str, Any]) -> tuple[Chunk, int | None]:
     fields = dict(item)
     for name in (*_INNER, *_META):
-        if isinstance(inner := fields.get(name), Mapping):
+        if isinstance(inner := parsed(fields.get(name)) if name in _META else fields.get(name), Mapping):
             fields |= {key: value for key, value in inner.items() if is_empty(fields.get(key))}
-    text = next((fields[name] for name in _TEXT if isinstance(fields.get(name), str)), None)
+    if isinstance(location := fields.get("location"), Mapping):  # Bedrock's
+        fields = {
+            "uri": next((text for path, text in text_paths(location) if path.endswith(("uri", "url"))), None)
+        } | fields
+    text = next((text for name in _TEXT if (text := _as_text(fields.get(name))) is not None), None)
     if text is None:  # a tool's record: its fields are the source
-        blank = any(name in item for name in _TEXT) and set(item) <= {*_TEXT, *_ABOUT}
-        return Chunk("" if blank else json.dumps(item, ensure_ascii=False, default=str)), None
+        is_blank = any(name in item for name in _TEXT) and all(name in _ABOUT or is_empty(item[name]) for name in item)
+        return Chunk("" if is_blank else json.dumps(item, ensure_ascii=False, default=str)), None
     index = fields.get("source_index")
     return described(text, fields), index if isinstance(index, int) else None
+
+
+def _as_text(value: Any) -> str | None:
+    """A document's text may come in blocks."""
+    parts = (
+        [one.get("text") if isinstance(one, Mapping) else one for one in value] if isinstance(value, list) else [value]
+    )
+    texts = [part for part in parts if isinstance(part, str)]
+    return "\n\n".join(texts) if len(texts) == len(parts) else None
 
 
 def described(text: str, fields: Mapping[str, Any]) -> Chunk:
@@ -148,6 +170,8 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
         str(first("page_label", "page_number", "page")),
         first(*_DATE),
     )
+    if "page_content" in fields and page.isdecimal() and first("page_label", "page_number") is None:
+        page = str(int(page[:9]) + 1)  # LangChain's loaders count from 0
     day = (
         date.date()
         if isinstance(date, dt.datetime)
@@ -164,13 +188,26 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
         int(page) if page.isdecimal() and len(page) < 9 else None,
         day,
         str(name) if isinstance(name := first(*_ID), str | int) else None,
+        _ranges(fields.get("cited_at")),
+        lacks if isinstance(lacks := fields.get("lacks"), str) else None,
     )
+
+
+def _ranges(value: Any) -> tuple[tuple[int, int], ...]:
+    pairs = [] if is_empty(value) else value
+    if not isinstance(pairs, list | tuple) or not all(
+        isinstance(pair, list | tuple) and list(map(type, pair)) == [int, int] and 0 <= pair[0] < pair[1]
+        for pair in pairs
+    ):
+        raise InputError(f"cited_at must be a list of ranges of the answer, such as [[0, 12]], not {str(value)[:40]}.")
+    return tuple((start, end) for start, end in pairs)
 
 
 def chunk_to_json(chunk: Chunk) -> str | dict[str, Any]:
     """The native form, which reads back as the same chunk."""
     about = {"title": chunk.title, "source": chunk.source, "page": chunk.page, "date": chunk.date and str(chunk.date)}
-    known = {name: value for name, value in (about | {"id": chunk.id}).items() if value is not None}
+    more = {"id": chunk.id, "cited_at": list(map(list, chunk.cited_at)) or None, "lacks": chunk.lacks}
+    known = {name: value for name, value in (about | more).items() if value is not None}
     return {"text": chunk.text, **known} if known else chunk.text
 
 

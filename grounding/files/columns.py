@@ -1,12 +1,13 @@
 """Which columns hold the answer, the chunks, the question and the id."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from grounding.errors import InputError
+from grounding.files.nested import text_paths
 from grounding.languages import ANY_LANGUAGE
 from grounding.languages.patterns import listed
 
@@ -34,6 +35,8 @@ _QUESTION = ("question user_input query questions " + _in_other_languages("quest
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
 LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts", "undone", "verdicts_version")
 _NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")
+_NEVER_A_SOURCE = re.compile(r"prompt|system|thought|expect|gold|truth|ideal|target|reference|correct|label")
+_SHORTEST_SOURCE = 15  # characters
 _NUMBERED = re.compile(r"(?:retrieved_)?(?:chunk|context|passage|source|document|doc)s?_?(\d{1,4})")
 
 
@@ -62,11 +65,11 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "_", bare).strip("_")
 
 
-def flatten(values: Mapping[str, Any]) -> dict[str, Any]:
+def flatten(values: Mapping[str, Any], is_whole: Callable[[Any], object]) -> dict[str, Any]:
     """Lift what some tools nest, so that {"outputs": {"answer": ...}} has the column outputs.answer."""
     flat: dict[str, Any] = {}
     for name, value in values.items():
-        if isinstance(value, dict) and name in _NESTS:
+        if isinstance(value, dict) and name in _NESTS and not is_whole(value):
             flat |= {f"{name}.{key}": inner for key, inner in value.items()}
         else:
             flat[str(name)] = value
@@ -95,6 +98,28 @@ def find_columns(names: tuple[str, ...], chosen: Columns, needs_chunks: bool) ->
         raise _unclear(names, "No column holds the chunks", "chunks")
     question = _chosen(names, chosen.question) if chosen.question else _best(others, _QUESTION)
     return Columns(answer, chunks, question, _chosen(names, chosen.id) if chosen.id else _best(others, _ID))
+
+
+def id_in(names: Sequence[str]) -> str | None:
+    return _best(names, _ID)
+
+
+def likely_paths(values: Mapping[str, Any]) -> Columns:
+    """Where nested data may hold the answer and the chunks, by names and lengths. Never a prompt or a gold answer."""
+    lengths: dict[str, list[int]] = {}
+    for path, text in text_paths(values):
+        if not _NEVER_A_SOURCE.search(plain(path)):
+            lengths.setdefault(path, []).append(len(text))
+
+    def ranked(groups: Sequence[str], paths: Iterable[str]) -> list[str]:
+        names = {*" ".join(groups).split()}
+        return sorted(paths, key=lambda path: (not names & {*map(plain, path.split("."))}, -sum(lengths[path])))
+
+    is_asked = {*" ".join((*_QUESTION, *_ID)).split()}
+    texts = [path for path in lengths if plain(path.rpartition(".")[2]) not in is_asked]
+    answer = next(iter(ranked(_ANSWER[:2], (path for path in texts if len(lengths[path]) == 1))), None)
+    chunks = ranked(_CHUNKS, (path for path in texts if path != answer and max(lengths[path]) > _SHORTEST_SOURCE))
+    return Columns(answer, tuple(chunks[:3]))
 
 
 def chunk_number(name: str) -> int | None:

@@ -1,6 +1,6 @@
 """One row of a file, whatever its format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 HEADER_WITHIN = 30  # rows
@@ -15,3 +15,5 @@ class Row(NamedTuple):
     error: str | None = None
     sheet: str = ""
     merged: frozenset[str] = frozenset()
+    is_native: bool = False  # whether a shape's reader made it, so that its columns need no looking for
+    whole: Mapping[str, Any] | None = None  # the record that it was made from, into which a user's path leads

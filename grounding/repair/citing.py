@@ -67,7 +67,13 @@ class Style:
         own = (
             self.answer[m.start : m.end] for m in self.markers if m.cites == (number,) and self.answer[m.start] != "<"
         )
-        forms = (self._styled(number, like), *own, f"[ID:{number - 1}]" * ("[ID:" in self.answer), f"[{number}]")
+        forms = (
+            self._styled(number, like),
+            *own,
+            self.chunks[number - 1].id or "",
+            f"[ID:{number - 1}]" * ("[ID:" in self.answer),
+            f"[{number}]",
+        )
         return next((form for form in forms if self._names(form) == (number,)), forms[0])
 
     def _names(self, form: str) -> tuple[int, ...]:

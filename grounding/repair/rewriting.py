@@ -2,7 +2,6 @@
 
 import re
 import threading
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,9 @@ from grounding.models.cache import Cache
 from grounding.models.defaults import WRITER_MODEL
 from grounding.models.hub import TORCH_FILES, load_model
 from grounding.models.runtimes import BUILDING, explained, import_transformers
-from grounding.pipeline import check_answer
 from grounding.repair.decoding import EvidenceLogitsProcessor
 from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
+from grounding.repair.suggestions import recheck
 from grounding.report import Claim, Report, Status
 from grounding.settings import Settings
 from grounding.text.markers import read_markers
@@ -86,12 +85,7 @@ def rewrite_claim(report: Report, claim: Claim, settings: Settings, model: str =
             claim.end,
             f"{sentence[0].upper()}{sentence[1:]} {cited}".rstrip() + ending,
         )
-        mended = check_answer(
-            apply_edits(report.answer, [edit]),
-            report.chunks,
-            report.question,
-            replace(settings, threshold=report.threshold),
-        )
+        mended = recheck(report, apply_edits(report.answer, [edit]), settings)
         new = [one for one in mended.claims if edit.start <= one.start < edit.start + len(edit.after)]
         if new and all(one.status is Status.SUPPORTED and not one.flagged for one in new):
             return edit

@@ -12,6 +12,7 @@ from grounding.repair.edits import Edit, EditKind, apart, apply_edits, compose, 
 from grounding.repair.number_edits import number_edits
 from grounding.report import Cause, Citation, Claim, Kind, Report, Status
 from grounding.settings import Settings
+from grounding.text.cited_ranges import after_edit
 from grounding.text.detection import detect_language
 from grounding.text.markers import read_markers
 from grounding.text.sentences import LIST_MARKER
@@ -25,7 +26,7 @@ def suggest_edits(report: Report, settings: Settings) -> list[Edit]:
     edits = apart(_Options(report, settings).sure())
     if not edits:
         return []
-    mended = _recheck(report, apply_edits(report.answer, edits), settings)
+    mended = recheck(report, apply_edits(report.answer, edits), settings)
     return [edit for edit, start in zip(edits, new_starts(edits), strict=True) if _worked(edit, start, mended)]
 
 
@@ -34,7 +35,7 @@ def offer_edits(report: Report, claim: Claim, settings: Settings) -> list[Edit]:
     return [
         edit
         for edit in _Options(report, settings).shown(claim)
-        if _worked(edit, edit.start, _recheck(report, apply_edits(report.answer, [edit]), settings))
+        if _worked(edit, edit.start, recheck(report, apply_edits(report.answer, [edit]), settings))
     ]
 
 
@@ -49,12 +50,13 @@ def fix_answer(report: Report, settings: Settings, kinds: Collection[EditKind]) 
         if not found:
             break
         edits = compose(original, edits, found)
-        report = _recheck(report, apply_edits(report.answer, found), settings)
+        report = recheck(report, apply_edits(report.answer, found), settings)
     return report, edits
 
 
-def _recheck(report: Report, answer: str, settings: Settings) -> Report:
-    return check_answer(answer, report.chunks, report.question, replace(settings, threshold=report.threshold))
+def recheck(report: Report, answer: str, settings: Settings) -> Report:
+    chunks = after_edit(report.chunks, report.answer, answer)
+    return check_answer(answer, chunks, report.question, replace(settings, threshold=report.threshold))
 
 
 def _worked(edit: Edit, start: int, mended: Report) -> bool:
@@ -101,10 +103,11 @@ class _Options:
 
     def _markers(self, claim: Claim, numbers: Iterable[int]) -> Iterator[Edit]:
         markers = [marker for marker in self.markers if claim.start <= marker.start < claim.end]
-        return filter(None, (self.style.repoint(markers, number) for number in numbers))
+        return filter(None, (self.style.repoint(markers, number) for number in numbers if markers))
 
     def _citation(self, claim: Claim) -> Iterator[Edit]:
-        if may_be_cited(claim) and (number := chunk_to_cite(claim, claim.backed_by, self.library)):
+        cites_beside = any(chunk.cited_at for chunk in self.report.chunks)  # then no marker would mean anything
+        if may_be_cited(claim) and not cites_beside and (number := chunk_to_cite(claim, claim.backed_by, self.library)):
             yield self.style.cite(claim, number)
 
 

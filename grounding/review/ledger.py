@@ -15,6 +15,11 @@ def text_key(case: Case) -> str:
     return hashlib.sha256(json.dumps([case.answer, *(chunk.text for chunk in case.chunks)]).encode()).hexdigest()
 
 
+def former_key(case: Case) -> str | None:
+    """The key under which the first release stored its verdicts, if that read its chunks as one."""
+    return text_key(replace(case, chunks=case.uncut)) if case.uncut else None
+
+
 class Ledger(NamedTuple):
     """The ids of `undone` verdicts are kept, so that no merge brings one back."""
 

@@ -16,7 +16,7 @@ from grounding.errors import StoreError
 from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks
 from grounding.review.database import Database
-from grounding.review.ledger import Ledger, text_key
+from grounding.review.ledger import Ledger, former_key, text_key
 from grounding.verdicts import Draw, Ruling, Verdict, timestamp
 
 Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
@@ -88,15 +88,20 @@ class Store:
             changes = [_merge(db, ledger) for ledger in ledgers]
         return sum(new for new, _ in changes), sum(undone for _, undone in changes)
 
+    def adopt(self, cases: Iterable[Case]) -> None:
+        """Move to these answers any verdicts that lie under their former keys."""
+        saved = self.read()
+        if moved := [(key, case) for case in cases if (key := former_key(case)) and key in saved.verdicts]:
+            with self._database.writing() as db:
+                for key, case in moved:
+                    _merge(db, _ledger(db, key, case))
+                    _delete(db, [key])
+
     def delete(self, keys: Collection[str] | None = None) -> None:
         """The verdicts, corrections and texts of these answers, or of all. Only the ids of undone verdicts stay."""
         with self._database.writing() as db:
-            for table in ("verdicts", "corrections", "stamps", "answers"):
-                if keys is None:
-                    db.execute(f"DELETE FROM {table}")
-                else:
-                    column = "key" if table == "answers" else "answer"
-                    db.executemany(f"DELETE FROM {table} WHERE {column} = ?", ([key] for key in keys))
+            stored = "SELECT key FROM answers UNION SELECT answer FROM corrections"
+            _delete(db, [key for (key,) in db.execute(stored)] if keys is None else keys)
             if keys is None:
                 db.execute("DELETE FROM preferences WHERE name = 'reviewer'")
 
@@ -106,7 +111,7 @@ class Store:
             stored = _texts(db)
         given = {key: _case(text) for key, text in stored.items() if cases is None}
         for case in cases or ():
-            if (key := text_key(case)) in stored:
+            for key in stored.keys() & {text_key(case), former_key(case) or ""}:
                 given.setdefault(key, case)
         with self._database.reading() as db:
             return [_ledger(db, key, case) for key, case in given.items() if case]
@@ -136,6 +141,11 @@ class Store:
                         raise sqlite3.DatabaseError(f"the correction with the key {key[:12]} cannot be read")
                     found[key] = case
         return found
+
+
+def _delete(db: sqlite3.Connection, keys: Collection[str]) -> None:
+    for table, column in {"verdicts": "answer", "corrections": "answer", "stamps": "answer", "answers": "key"}.items():
+        db.executemany(f"DELETE FROM {table} WHERE {column} = ?", ([key] for key in keys))
 
 
 def _texts(db: sqlite3.Connection) -> dict[str, bytes]:

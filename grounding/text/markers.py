@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grounding.languages import ANY_LANGUAGE
 from grounding.lazy import lazy
 from grounding.report import Chunk
+from grounding.text.cited_ranges import cited_ranges
 from grounding.text.words import blank, fold
 
 _NAME = f"(?:{ANY_LANGUAGE.framing.source_names})"
@@ -38,6 +39,7 @@ _CREDIT = re.compile(rf"(?i)(?:{_NAME}|citation|cite|id)(?:_id)? ?[:=] ?")
 _AT_PAGE = re.compile(rf"(?i)(?:[,;:]? |#){_PAGE}[ =]?(\d{{1,6}})[\d–-]{{0,8}}$")
 _LIKE_AN_ID = re.compile(rf"(?i)[0-9a-f]{{8}}[0-9a-f-]{{0,56}}|{_NAME}[_#-][\w#.:-]+|\S+#\S+")
 _ATTRIBUTE = re.compile(r"""([\w-]+)=\\?["']?([^"'\\]*)""")
+_ONLY_A_MARK = re.compile(r" ?(?:\(?\[[^\[\]]*\](?:\(\S+\))?\)?|【[^【】]*】|\ue200[^\ue201]*\ue201)")
 _INTERVAL = re.compile(r"(?i)\b(?:interval|range|between|within|array|list|vector)(?: of)? $|[∈=] ?$")
 _MAY_CITE = re.compile(r"[<\[(（【［\ue200⁰¹²³⁴⁵⁶⁷⁸⁹]")
 _CODE = re.compile(r"`[^`\n]{1,2000}`")
@@ -61,6 +63,15 @@ class Marker(NamedTuple):
 
 
 def read_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
+    """Where a citation beside the answer covers only a link or a marker, it says what that names."""
+    markers = _written_markers(text, chunks)
+    for (start, end), cites in cited_ranges(chunks).items():
+        if _ONLY_A_MARK.fullmatch(text, start, end) and end <= len(text):
+            markers = [*(m for m in markers if m.end <= start or end <= m.start), Marker(start, end, cites)]
+    return sorted(markers)
+
+
+def _written_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
     if not _MAY_CITE.search(text):
         return []
     prose = blank(text, (match.span() for match in _CODE.finditer(text)))
@@ -102,9 +113,11 @@ def read_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
             cites = names.credited(name)
         if cites is not None:
             markers.append(Marker(start, end, cites))
-    # Numbers count the chunks, unless that leaves one without a chunk and all of them are chunks' ids.
+    # Numbers count the chunks, unless chunks came labelled, or that leaves one without a chunk and all are ids.
     cited = {number for place in numbered for number in markers[place].cites}
-    if any(not 1 <= number <= len(chunks) for number in cited) and all(names.find(str(number)) for number in cited):
+    are_labels = bool(cited) and any((chunk.id or "").startswith("[") for chunk in chunks)
+    are_beyond = any(not 1 <= number <= len(chunks) for number in cited)
+    if are_labels or (are_beyond and all(names.find(str(number)) for number in cited)):
         for place in numbered:
             found = (chunk for number in markers[place].cites for chunk in names.find(str(number)))
             markers[place] = markers[place]._replace(cites=tuple(found))
@@ -123,7 +136,7 @@ class _Names:
         for number, chunk in enumerate(self.chunks, 1):
             at_page = _AT_PAGE.search(chunk.source or "")
             source = chunk.source[: at_page.start()] if chunk.source and at_page else chunk.source
-            for name in {_file_name(name) for name in (source, chunk.title, chunk.id) if name}:
+            for name in {_file_name(name) for name in (source, chunk.title, (chunk.id or "").strip("[]")) if name}:
                 places.setdefault(name, []).append((number, chunk.page or (int(at_page[1]) if at_page else None)))
         return places
 

@@ -146,6 +146,7 @@ def test_to_the_editor_and_back_through_reloads(review, tmp_path):
     expect(page.locator(".g-desk .g-answer .g-result")).to_contain_text("Room3 has 4 lamps.")
     page.reload()
     click(page, "Edit the answer")
+    page.keyboard.press("Control+Home")
     page.keyboard.type("Oh. ")
     click(page, "Keep edits")
     expect(current(page)).to_have_text("Room3 has 9 lamps.")

@@ -1,5 +1,7 @@
 """The editor, as hands use it."""
 
+from pathlib import Path
+
 import pytest
 from driving import choose, click, fill, settle, statuses, write_own
 from playwright.sync_api import expect
@@ -160,3 +162,22 @@ def test_each_sample_keeps_its_own_edits(app, visit):
     expect(page.locator(".g-claim").first).to_have_text("–Third quarter at a glanceNot checked. A heading.")
     choose(page, "Sample", "Support")
     expect(page.locator(".g-claim .g-text").first).to_have_text("Penguins swim.")
+
+
+def test_a_pasted_response_is_unpacked_and_its_citations_follow_the_typing(app, visit):
+    page, pasted = visit(app), (Path(__file__).parents[1] / "shapes" / "gemini.json").read_text("utf-8")
+    click(page, "Paste your own")
+    page.keyboard.insert_text(pasted)
+    expect(page.locator(".g-says")).to_have_text("Read as a Gemini response.")
+    expect(field(page)).to_have_value("The café 🙂 seats 80 guests. The lift carries 90 visitors.")
+    page.keyboard.press("Control+Home")
+    page.keyboard.type("Owls hoot. ")
+    click(page, "Move source 2 up")
+    click(page, "Read the answer")
+    assert (statuses(page), page.locator(".g-cite").all_inner_texts()) == (
+        ["unsupported", "supported", "wrong-number"], ["2", "1"],
+    )  # fmt: skip
+    click(page, "Edit the answer")
+    field(page).fill(own := '{"answer": "It seats 80 guests.", "sources": ["The café seats 80."]}')
+    settle(page)
+    expect(field(page)).to_have_value(own)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
-from grounding.claims.exemptions import OTHER_LANGUAGE, YES_OR_NO
+from grounding.claims.exemptions import NO_SOURCE_TEXT, OTHER_LANGUAGE, YES_OR_NO
 from grounding.exports.explanations import Look, blames_words, detail, explain, look, score_text
 from grounding.exports.marks import segments
 from grounding.exports.view.layout import Layout, Place
@@ -21,7 +21,7 @@ Below = Callable[[int, Claim], str]
 
 _IN_A_TABLE = (Shape.TABLE_HEADER, Shape.TABLE_ROW)
 _IN_SIGHT = 12  # claims; the browser lays out later ones only as they come near
-_NEVER_QUIET = (OTHER_LANGUAGE, YES_OR_NO)  # these do state something
+_NEVER_QUIET = (OTHER_LANGUAGE, YES_OR_NO, NO_SOURCE_TEXT)  # these do state something
 
 
 class Unscored(NamedTuple):
@@ -115,7 +115,8 @@ class AnswerView:
         shown, marks = waiting or look(claim), _marks(claim, report)
         standing = self._standings[number]
         marks += [(*words, "g-4-fault") for verdict in standing.in_force for words in verdict.words]
-        is_quiet = claim.reason not in (None, *_NEVER_QUIET) and not (claim.flagged or waiting or standing.verdicts)
+        is_quiet = bool(claim.reason and not claim.reason.startswith(_NEVER_QUIET))
+        is_quiet &= not (claim.flagged or waiting or standing.verdicts)
         stands_out = claim.doubtful or claim.flagged
         classes = {"quiet": is_quiet, "flag": stands_out, "apart": place.apart, "quoted": place.quoted}
         classes["far"] = linked and number >= _IN_SIGHT
@@ -151,7 +152,7 @@ class AnswerView:
             )
         indent = f' style="--indent:{place.indent}"' if place.indent else ""
         bullet = "" if place.bullet is None else f' data-bullet="{escape(place.bullet)}"'
-        text = f'<p class="g-text" dir="auto">{self._text(claim.start, claim.end, marks)}</p>'
+        text = f'<p class="g-text" dir="auto">{self._text(claim.start, claim.end, marks)}{self._cites(claim)}</p>'
         return f'<li{opening}>{symbol}<div class="g-body"{indent}{bullet}>{text}{notes}</div>{score}</li>'
 
     def _text(self, start: int, end: int, marks: list[tuple[int, int, str]]) -> str:
@@ -159,6 +160,12 @@ class AnswerView:
         return "".join(
             f'<mark class="{max(names)}">{html}</mark>' if names and html else html for html, names in pieces
         )
+
+    def _cites(self, claim: Claim) -> str:
+        """The citations that came beside the answer, which its text does not show."""
+        chunks = self._report.chunks
+        beside = [n for n in claim.cites if 0 < n <= len(chunks) and chunks[n - 1].cited_at]
+        return "".join(f'<span class="g-cite" title="Cites source {number}">{number}</span>' for number in beside)
 
     def _score(self, claim: Claim) -> str:
         by_words = self._entry.counts_words and claim.words_total and claim.has_source

@@ -48,7 +48,7 @@ def _body(
     folded = sum(len(chunk.text) + 100 for chunk in chunks) > _FOLD_ABOVE
     items = [
         f'<div class="g-chunk"><span class="g-number" data-chunk="{prefix}{n}" data-for="{" ".join(named.get(n, ()))}">'
-        f"{n}</span><div>{_label(chunk)}{_text(chunk.text, by_chunk.get(n, []), folded, with_raw)}</div></div>"
+        f"{n}</span><div>{_label(chunk)}{_text(chunk, by_chunk.get(n, []), folded, with_raw)}</div></div>"
         for n, chunk in enumerate(chunks, 1)
         if not folded or n in by_chunk or n in named
     ]
@@ -67,9 +67,9 @@ def _label(chunk: Chunk) -> str:
     return f'<p class="g-label" dir="auto">{" ".join(parts)}</p>' if parts else ""
 
 
-def _text(text: str, marked: list[tuple[int, int, tuple[str, str]]], folded: bool, with_raw: bool) -> str:
-    if not text.strip():
-        return '<p class="g-text"><span class="g-note">Empty</span></p>'
+def _text(chunk: Chunk, marked: list[tuple[int, int, tuple[str, str]]], folded: bool, with_raw: bool) -> str:
+    if not (text := chunk.text).strip():
+        return f'<p class="g-text"><span class="g-note">{escape(chunk.lacks or "Empty")}</span></p>'
     marks = Marks(len(text), marked)
     parts = lay_out(text) if len(text) <= _FOLD_ABOVE else ()
     formatted = "".join(part if isinstance(part, str) else _marked(part, marks, folded) for part in parts)

@@ -8,10 +8,11 @@ from itertools import chain
 from typing import Any
 
 from grounding.errors import InputError
+from grounding.files.nested import DEEPEST, get
 from grounding.files.opening import LARGEST_WHOLE, too_large
 from grounding.files.row import Recognise, Row
+from grounding.files.shapes import is_one_record
 
-DEEPEST = 64
 _WRAPPERS = ("results", "data", "rows", "records", "items", "examples", "samples", "goldens", "test_cases", "outputs")
 _JSON = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s,\ufeff\x1a]*")
@@ -90,8 +91,14 @@ def _too_deep(value: Any) -> bool:
 
 def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
     """The records of a JSON value: a list, an object around a list, columns side by side, or one record."""
+    is_plain = isinstance(value, dict) and isinstance(value.get("answer"), str)
+    if not is_plain and not _too_deep(value) and is_one_record(value) and not get(value, "results.results"):
+        return [{"messages": value} if isinstance(value, list) else value]
     if isinstance(value, list):
-        return value
+        return [
+            {"messages": one} if isinstance(one, list) and not _too_deep(one) and is_one_record(one) else one
+            for one in value
+        ]
     if not isinstance(value, dict) or not value or depth > 3:
         return [value]
     columns = list(value.values())

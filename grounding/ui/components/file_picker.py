@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from grounding.exports.explanations import counted
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns, ColumnsError
+from grounding.files.nested import as_data, text_paths
 from grounding.files.opening import InputFile
 from grounding.review.scored_file import ScoredFile
 from grounding.settings import Settings
@@ -24,6 +25,7 @@ from grounding.ui.state.open_file import OpenFile, Origin
 from grounding.ui.state.session import open_sample, session
 
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
+_MOST_PATHS = 2000  # texts of one row that are offered by their paths
 _CLOSED = {"file-menu": False, "remap": None}
 
 
@@ -135,9 +137,11 @@ def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> Score
 
 def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
     rows = [row.values for row in islice(Reader(opened.columns).rows(opened.given), 50) if row.error is None][:5]
-    names = list(dict.fromkeys(name for row in rows for name in row))
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    paths = (path for row in rows for path, _ in islice(text_paths(as_data(row)), _MOST_PATHS))
+    names = list(dict.fromkeys([*columns, *paths]))
     show_text(f"{problem} Choose the columns below.".strip(), "notice")
-    st.dataframe(pd.DataFrame([{name: str(row.get(name, "")) for name in names} for row in rows]), hide_index=True)
+    st.dataframe(pd.DataFrame([{name: str(row.get(name, "")) for name in columns} for row in rows]), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         answer = st.selectbox("Answer", names, index=None, key=f"map-answer-{slot}")
         chunks = st.multiselect("Sources (one column, or one for each)", names, key=f"map-chunks-{slot}")

@@ -17,9 +17,11 @@ _REFUSED = "Nothing was"
 _MESSAGE, _SURE, _ALL = "verdicts-message", "sure", "all-verdicts"
 
 
-def read_saved() -> Saved:
+def read_saved(*files: OpenFile) -> Saved:
     """A database that cannot be read is reported, and gives nothing."""
     try:
+        if once_whole := [case for file in files for case in file.once_whole]:
+            store().adopt(once_whole)
         return store().read()
     except StoreError as error:
         show_error(str(error))

@@ -42,7 +42,7 @@ def compare_page() -> None:
         started = start_page("Open two runs of the same questions to see what changed.", "file", "later_file")
         if started is None:
             return
-        verdicts = read_saved().verdicts
+        verdicts = read_saved(*started.files).verdicts
     mine, runs, settings = kept("comparing", _Comparing), started.runs, started.settings
     is_new = mine.runs != runs
     if mine.pairing is None or is_new:

@@ -39,7 +39,7 @@ def review_page() -> None:
             (opened,), (run,), settings = started.files, started.runs, started.settings
             if mine.of(opened):
                 filters.clear()
-            saved = read_saved()
+            saved = read_saved(*started.files)
             mine.reviewer = saved.reviewer if mine.reviewer is None else mine.reviewer
             file = opened.reviewed(run).update(saved.verdicts)
             if filters.show is Show.SAMPLE:

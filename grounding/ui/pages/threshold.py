@@ -67,7 +67,7 @@ def threshold_page() -> None:
             if started is None:
                 return
             (opened,), (run,), settings = started.files, started.runs, started.settings
-            file = opened.reviewed(run).update(read_saved().verdicts)
+            file = opened.reviewed(run).update(read_saved(*started.files).verdicts)
             study, problems = mine.study(run, settings.scorer, file.verdicts)
             show_notices(problems, "label-problems")
         st.html(

@@ -1,5 +1,6 @@
 """The changes to a draft that take more than typing. Each names what it is about, so it holds on a newer text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from uuid import uuid4
@@ -7,15 +8,25 @@ from uuid import uuid4
 from grounding.errors import InputError
 from grounding.exports.explanations import counted
 from grounding.exports.faults import listed
+from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
+from grounding.files.opening import InputFile
+from grounding.files.shapes.chats import NOTHING_RETRIEVED
 from grounding.repair.edits import Edit, apply_edits
 from grounding.repair.renumbering import renumber
 from grounding.report import Chunk
+from grounding.text.cited_ranges import after_edit
 from grounding.ui.state.draft import Text
+
+_PASTED = "pasted.json"
+# An answer in JSON may list its own "sources" or "evidence", which are its claims and not what it was given.
+_NAMES_CHUNKS = re.compile(r'"(?:chunks|contexts?|retriev\w+|source_(?:documents|nodes)|documents)"\s*:')
 
 
 def rearrange(text: Text, key: str, action: str) -> tuple[Text, str]:
-    """Remove a source, move it `up` or `down`, or `split` it."""
+    """Remove a source, move it `up` or `down`, or `split` it. With no source's key, `unpack` the answer."""
+    if action == "unpack":
+        return unpack(text)
     if key not in text.keys:
         return text, ""
     number, order = text.keys.index(key) + 1, list(range(1, len(text.keys) + 1))
@@ -33,7 +44,8 @@ def rearrange(text: Text, key: str, action: str) -> tuple[Text, str]:
     if renumbered := len(edits) - taken_out:
         says += f". Renumbered {counted(renumbered, 'marker')}"
     chunks, keys = tuple(text.chunks[n - 1] for n in order), tuple(text.keys[n - 1] for n in order)
-    return Text(apply_edits(text.answer, edits), text.question, chunks, keys), f"{says}."
+    answer = apply_edits(text.answer, edits)
+    return Text(answer, text.question, after_edit(chunks, text.answer, answer), keys), f"{says}."
 
 
 def parts_of(chunk: Chunk) -> tuple[Chunk, ...]:
@@ -67,4 +79,24 @@ def add(text: Text, added: Sequence[Chunk]) -> tuple[Text, str]:
 def mend(text: Text, answer: str, edit: Edit, says: str) -> tuple[Text, str]:
     if text.answer != answer:
         return text, "The answer had changed, so nothing was mended."
-    return replace(text, answer=apply_edits(answer, [edit])), says
+    mended = apply_edits(answer, [edit])
+    return replace(text, answer=mended, chunks=after_edit(text.chunks, answer, mended)), says
+
+
+def unpack(text: Text) -> tuple[Text, str]:
+    """A response, a chat or a row of a file that was pasted as the answer. Any other JSON is an answer in itself."""
+    notices: list[str] = []
+    try:
+        cases = list(Reader(notify=notices.append).read(InputFile(_PASTED, text.answer.encode("utf-8", "replace"))))
+    except InputError:
+        return text, ""
+    says = " ".join(notice.removeprefix(f"{_PASTED}: ") for notice in notices)
+    if (case := cases[-1]).error or not (says.startswith("Read as") or _NAMES_CHUNKS.search(text.answer)):
+        return text, ""
+    if len(cases) > 1:
+        says += f" This is the last of its {len(cases):,} answers; open it as a file on Review to see them all."
+    if all(chunk.lacks == NOTHING_RETRIEVED for chunk in case.chunks) and any(chunk.text for chunk in text.chunks):
+        return replace(text, answer=case.answer, question=case.question or text.question), says.partition(
+            " Source text"
+        )[0]
+    return Text.of(case, uuid4().hex), says or "Read as an answer with its sources."

@@ -74,7 +74,7 @@ class Desk:
         if name not in self._drafts:
             text = Text()
             if case := self.borrowed.start if self.borrowed and name == self.borrowed.name else samples().get(name):
-                text = Text(case.answer, case.question or "", case.chunks, tuple(map(str, range(len(case.chunks)))))
+                text = Text.of(case)
             self._drafts[name] = Draft(text)
         return self._drafts[name]
 
@@ -103,7 +103,7 @@ class Desk:
     def keep_correction(self) -> None:
         assert self.borrowed is not None
         case, text = self.borrowed.case, self.text
-        is_same = text == Text(case.answer, case.question or "", case.chunks)
+        is_same = text == Text.of(case)
         store().correct(case, None if is_same else Case(case.id, text.answer, text.chunks, text.question or None))
 
     def resume(self, earlier: "Desk") -> None:

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
+from grounding.files.cases import Case
 from grounding.report import Chunk
+from grounding.text.cited_ranges import after_edit
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +26,23 @@ class Text:
 
     def to_browser(self) -> dict[str, Any]:
         chunks = [
-            {"key": key, "text": chunk.text, "id": chunk.id}
+            {"key": key, "text": chunk.text, "id": chunk.id, "cited": chunk.cited_at, "lacks": chunk.lacks}
             | {name: str(getattr(chunk, name) or "") for name in ("title", "source", "page", "date")}
             for key, chunk in zip(self.keys, self.chunks, strict=True)
         ]
-        return {"answer": self.answer, "question": self.question, "chunks": chunks}
+        cited_in = self.answer if any(chunk.cited_at for chunk in self.chunks) else ""
+        return {"answer": self.answer, "question": self.question, "chunks": chunks, "citedIn": cited_in}
 
     @classmethod
     def from_browser(cls, text: Mapping[str, Any]) -> "Text":
-        chunks = text["chunks"]
-        return cls(text["answer"], text["question"], tuple(map(_chunk, chunks)), tuple(one["key"] for one in chunks))
+        """The browser leaves the cited ranges as they were in the answer `citedIn`."""
+        chunks = after_edit(list(map(_chunk, text["chunks"])), text.get("citedIn", ""), text["answer"])
+        return cls(text["answer"], text["question"], chunks, tuple(one["key"] for one in text["chunks"]))
+
+    @classmethod
+    def of(cls, case: Case, keys: str = "") -> "Text":
+        named = tuple(f"{keys}{place}" for place in range(len(case.chunks)))
+        return cls(case.answer, case.question or "", case.chunks, named)
 
 
 def _chunk(fields: Mapping[str, Any]) -> Chunk:
@@ -46,6 +55,8 @@ def _chunk(fields: Mapping[str, Any]) -> Chunk:
         int(page) if page else None,
         dt.date.fromisoformat(date) if date else None,
         fields["id"],
+        tuple((start, end) for start, end in fields.get("cited", ())),
+        fields.get("lacks"),
     )
 
 

@@ -82,6 +82,10 @@ class OpenFile:
         return self._reviewed
 
     @lazy
+    def once_whole(self) -> list[Case]:
+        return [case for case in self.cases if case.uncut]
+
+    @lazy
     def keys(self) -> frozenset[str]:
         return frozenset(text_key(case) for case in self.cases if case.error is None)
 

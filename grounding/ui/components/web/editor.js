@@ -1,4 +1,5 @@
 const PAUSE = 120; // milliseconds after a keystroke
+const IS_DATA = /^\s*(```\w*\s*)?[[{]\s*["'{]/;
 
 class Editor {
   constructor(root) {
@@ -183,6 +184,9 @@ class Editor {
     this.draft.edit(withField(this.draft, field, name === "text" && this.isReplacing), { run });
     if (field.matches("textarea")) backdropOf(field);
     if (this.isReplacing) this.showText();
+    if (this.isReplacing && name === "answer" && IS_DATA.test(field.value) && !this.draft.asked.length) {
+      this.draft.asked.push({ id: newId(), action: "unpack", key: "" });
+    }
     this.sendSoon();
     if (isComposing) clearTimeout(this.timer), Object.assign(this, { timer: null, isComposing });
     this.showState();

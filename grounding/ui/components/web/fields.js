@@ -1,7 +1,7 @@
 // The editor's fields. Each text area lies over a backdrop with the same text, in which the highlights are drawn.
 const MARKS = ["g-claim", "g-0-soft", "g-1-doubt", "g-1-missing", "g-2-opposite", "g-3-number", "g-evidence", "g-value"];
 const ABOUT = ["title", "source", "page", "date"];
-const NO_SOURCE = { text: "", id: null, title: "", source: "", page: "", date: "" };
+const NO_SOURCE = { text: "", id: null, cited: [], lacks: null, title: "", source: "", page: "", date: "" };
 
 // The part in which two texts differ: its start, and its end in each.
 function difference(old, now) {
@@ -64,6 +64,7 @@ function fillSources(form, blank, chunks, changed) {
     for (const field of row.querySelectorAll("[data-field]")) {
       const part = field.dataset.field;
       field.ariaLabel = part === "text" ? `Source ${place + 1}` : `${part === "date" ? "Date" : field.placeholder} of ${name}`;
+      if (part === "text") field.placeholder = chunk.lacks ?? "Paste a source here.";
       if (fill(field, chunk[part])) changed.push(field);
     }
     for (const button of row.querySelectorAll("[data-ask][title]")) {
@@ -85,6 +86,7 @@ function withField(draft, field, isReplaced) {
   const key = field.closest("[data-key]")?.dataset.key;
   const edited = { [field.dataset.field]: (field.held = field.validity.valid ? field.value : "") };
   if (key === undefined) return { ...draft.text, ...edited };
+  if ("text" in edited) edited.lacks = null;
   const sample = isReplaced && draft.original.chunks.find((chunk) => chunk.key === key);
   const cleared = (chunk) => (sample && ABOUT.every((part) => chunk[part] === sample[part]) ? NO_SOURCE : {});
   const chunks = draft.text.chunks.map((chunk) => (chunk.key === key ? { ...chunk, ...cleared(chunk), ...edited } : chunk));

@@ -1,0 +1,97 @@
+"""A context that came as one value, and is several chunks: named passages in one text, or records keyed by id."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from grounding.files.chunk_values import FILE_AT_PAGE, as_chunks, described
+from grounding.files.nested import get, parsed
+from grounding.report import Chunk
+
+_LISTS = (
+    "data_points.text", "data_points", "documents", "source_documents", "source_nodes", "docs", "chunks", "passages",
+    "contexts", "retrieval_results", "search_results", "results", "matches", "hits.hits", "hits", "citations", "nodes",
+)  # fmt: skip
+_HEADINGS = (
+    re.compile(rf"(?m)^\[?{FILE_AT_PAGE}\]?:[ \n]"),
+    re.compile(r"(?im)^\[(?:(?:doc|source|chunk)[ _]?)?(?P<id>\d{1,9})\]:?"),
+    re.compile(r"(?im)^(?:source|chunk|passage|document) (?P<id>\d{1,9}):"),
+    re.compile(r"(?m)^Source: (?P<source>[^\n]{1,500})\nContent: "),
+)  # fmt: skip
+_TAGGED = re.compile(r"<(document|doc|source|chunk|passage)\b([^<>]{0,500})>(.*?)</\1>", re.DOTALL)
+_WRAPPER = re.compile(r"</?(?:documents|docs|sources|chunks|passages|context)>|\s+")
+_ATTRIBUTE = re.compile(r"""([\w-]+)=["']([^"']*)""")
+_LIKE_AN_ID = re.compile(rf"(?i){FILE_AT_PAGE}|(?:doc|chunk|source|passage)\w*[ _:-]?\d+|[0-9a-f-]{{16,}}")
+
+
+def cut_context(value: Any, answer: str = "") -> tuple[Chunk, ...] | None:
+    """None for what is one chunk."""
+    data = parsed(value)
+    if isinstance(data, Mapping):
+        return _documents_in(data) or _keyed(data, answer)
+    return _tagged(value) or _named(value.strip()) if isinstance(value, str) else None
+
+
+def _documents_in(data: Mapping[str, Any]) -> tuple[Chunk, ...] | None:
+    """A list of texts or documents. A list of other records stays with the fields around it, which may be facts."""
+    items = get(data, *_LISTS)
+    if not isinstance(items, list) or any(isinstance(item, list) for item in items):
+        return None
+    chunks = as_chunks(items)
+    return (
+        None
+        if any(isinstance(i, Mapping) and c.text[:1] == "{" for i, c in zip(items, chunks, strict=False))
+        else chunks
+    )
+
+
+def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
+    """Keys that are years or names are facts, so they must show themselves to be ids."""
+    if not data or not any(all(isinstance(one, kind) for one in data.values()) for kind in (str, Mapping)):
+        return None
+    are_ids = all(str(get(one, "id")) == key or _LIKE_AN_ID.fullmatch(key) for key, one in data.items())
+    if not are_ids and not any(f"[{key}]" in answer for key in data):
+        return None
+    return _labelled([(key, as_chunks([one])[0]) for key, one in data.items()])
+
+
+def _labelled(named: list[tuple[str, Chunk]]) -> tuple[Chunk, ...]:
+    """An id in brackets tells markers to go by it, and not by the chunk's place."""
+    in_place = all(name == str(number) for number, (name, _) in enumerate(named, 1))
+    return tuple(
+        chunk if in_place or not name else replace(chunk, id=f"[{name}]" if name.isdecimal() else name)
+        for name, chunk in named
+    )
+
+
+def _named(text: str) -> tuple[Chunk, ...] | None:
+    for heading in _HEADINGS:
+        found = list(heading.finditer(text)) if heading.match(text) else []
+        ids = [match.groupdict().get("id") or "" for match in found]
+        if found and (not ids[0] or len(set(ids)) == len(ids) > 1):
+            ends = [*(match.start() for match in found[1:]), len(text)]
+            chunks = [described(text[m.end() : end].strip(), _about(m)) for m, end in zip(found, ends, strict=True)]
+            return _labelled(list(zip(ids, chunks, strict=True)))
+    return None
+
+
+def _about(heading: re.Match[str]) -> dict[str, Any]:
+    """LangChain's tutorials print a document's metadata as its source."""
+    fields = heading.groupdict() | {"id": None}
+    metadata = parsed(fields.get("source"))
+    return {"page_content": "", **metadata} if isinstance(metadata, Mapping) else fields
+
+
+def _tagged(text: str) -> tuple[Chunk, ...] | None:
+    if (
+        not text.lstrip().startswith("<")
+        or text.count("</") < text.count("<doc")
+        or _WRAPPER.sub("", _TAGGED.sub("", text))
+    ):
+        return None
+    named = []
+    for _, attributes, inside in _TAGGED.findall(text):
+        fields = dict(_ATTRIBUTE.findall(attributes))
+        named.append((fields.get("id") or fields.get("index", ""), described(inside.strip(), fields)))
+    return _labelled(named) or None

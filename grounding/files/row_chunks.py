@@ -1,0 +1,103 @@
+"""The chunks of an answer, from one cell, from a column each, or from a row each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from grounding.errors import InputError
+from grounding.files.chunk_values import cell_chunks, described, is_empty
+from grounding.files.columns import Columns, chunk_number, plain
+from grounding.files.contexts import cut_context
+from grounding.files.grouping import ONE_CHUNK
+from grounding.files.nested import as_data, parsed
+from grounding.files.opening import Notify
+from grounding.files.row import Row
+from grounding.files.shapes.chats import messages_in
+from grounding.report import Chunk
+
+_PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
+
+
+class Found(NamedTuple):
+    chunks: tuple[Chunk, ...]
+    uncut: tuple[Chunk, ...] = ()  # if they were cut from one value
+    described_by: tuple[str, ...] = ()  # further columns
+
+
+def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notify, *, is_chosen: bool) -> Found:
+    """A column that `is_chosen` by the user is taken at their word."""
+    row, names = group[0], columns.chunks
+    if len(group) > 1 or (len(names) == 1 and plain(names[0]) in ONE_CHUNK):
+        return Found(_chunks_by_row(group, names[0]), (), tuple(n for n in row.values if plain(n) in _PER_CHUNK))
+    if len(names) != 1 or chunk_number(names[0]) is not None:
+        return Found(_chunks_by_column(row.values, names))
+    name, value, answer = names[0], row.values[names[0]], str(row.values[columns.answer or ""])
+    is_deepeval = plain(columns.answer or "") == "actual_output" or plain(name) == "retrieval_context"
+    chunks = cell_chunks(value, barred=is_deepeval)
+    is_text = len(chunks) == 1 and (isinstance(value, str) or (row.is_native and not chunks[0].cited_at))
+    cut = (
+        cut_context(chunks[0].text if is_text else as_data(value), answer)
+        if is_text or isinstance(value, dict)
+        else None
+    )
+    if not (is_chosen or row.is_native or cut) and _holds_a_prompt(value):
+        raise InputError(f"{name} holds a prompt or a chat, which is no source. Name the sources with --chunks-column.")
+    if plain(name) == "reference" and not is_chosen:
+        notify("The column reference was read as the sources, as Phoenix means it. It must not be a gold answer.")
+    if is_text:
+        chunks = _paragraphs_if_cited(chunks[0], answer, place, (lambda _: None) if cut else notify)
+    if cut:
+        notify(f"The context in {name} was cut into its passages or records.")
+    return Found(cut, chunks) if cut else Found(chunks)
+
+
+def _holds_a_prompt(value: Any) -> bool:
+    """As a list of messages, or anywhere in one record."""
+    if isinstance(value := parsed(value), list) and value and all(isinstance(item, dict) for item in value):
+        return all("role" in item and "content" in item for item in value) and bool(messages_in(value))
+    inner = (
+        (one for item in value.values() for one in (item if isinstance(item, list) else ()))
+        if isinstance(value, dict)
+        else ()
+    )
+    return isinstance(value, dict) and any(map(_holds_a_prompt, [*value.values(), *inner]))
+
+
+def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) -> tuple[Chunk, ...]:
+    """One string may be several chunks joined by blank lines. That only matters where the answer cites them."""
+    paragraphs = re.split(r"\r?\n\r?\n", chunk.text.strip())
+    if len(paragraphs) < 2 or not re.search(r"\[(?:[2-9]|\d\d)\]", answer):
+        return (chunk,)
+    notify(f"{place}: the context is one text, so its paragraphs were numbered as sources. Markers may not match them.")
+    return tuple(replace(chunk, text=paragraph) for paragraph in paragraphs)
+
+
+def _chunks_by_column(values: dict[str, Any], names: Sequence[str]) -> tuple[Chunk, ...]:
+    """chunk_1, chunk_2, ... An empty cell keeps its number, and title_1 or chunk_1_date describe a chunk."""
+    chunks: list[Chunk] = []
+    spelled = {plain(name): value for name, value in values.items() if name not in names}
+    for name in names:
+        if isinstance(values[name], list):  # as a path gives them
+            chunks += cell_chunks(values[name])
+            continue
+        about = {
+            part: spelled.get(f"{plain(name)}_{part}", spelled.get(f"{part}_{chunk_number(name)}"))
+            for part in ("title", "source", "page", "date")
+        }
+        chunks.append(described("" if is_empty(values[name]) else str(values[name]), about))
+    while chunks and not chunks[-1].text:
+        chunks.pop()
+    return tuple(chunks)
+
+
+def _chunks_by_row(group: Sequence[Row], column: str) -> tuple[Chunk, ...]:
+    if len(group) == 1 and not isinstance(group[0].values[column], str):
+        return cell_chunks(group[0].values[column])
+    rows = [{plain(name): value for name, value in row.values.items()} for row in group]
+    chunks = [described(row.values[column], fields) for row, fields in zip(group, rows, strict=True)]
+    marks = [re.fullmatch(r"\[(\d{1,3})\]", str(fields.get("passage_id", fields.get("chunk_id")))) for fields in rows]
+    placed = {int(mark[1]): chunk for mark, chunk in zip(marks, chunks, strict=True) if mark and int(mark[1])}
+    if len(placed) == len(chunks):
+        return tuple(placed.get(number, Chunk("")) for number in range(1, max(placed) + 1))
+    return tuple(chunks)

@@ -1,0 +1,114 @@
+"""Records that other tools wrote, each recognised by its shape and turned into rows of the native form."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+from grounding.errors import InputError
+from grounding.files.columns import LABEL_COLUMNS, id_in, plain
+from grounding.files.nested import Record, as_data, get
+from grounding.files.opening import Notify
+from grounding.files.row import Row
+from grounding.files.shapes.chats import Answer, messages_in, role_of
+from grounding.files.shapes.exchanges import find_exchange
+from grounding.files.shapes.responses import VENDORS
+from grounding.files.shapes.runs import RUNNERS
+from grounding.files.shapes.spans import TRACERS, Span
+from grounding.files.shapes.traces import read_trace
+
+_THREADS = ("conversation_id", "session_id", "thread_id", "chat_id")
+_NO_ANSWER = "Not checked, as traces without an answer"
+
+
+def is_one_record(value: Any) -> bool:
+    """Whether a JSON value is to be read whole, and not as a list or a table of records."""
+    if isinstance(value, list):
+        return bool(value) and all(role_of(item) for item in value) and not all(map(_is_response, value))
+    readers = (read for _, read in (*TRACERS, *RUNNERS))
+    return isinstance(value, dict) and (any(read(value) for read in readers) or find_exchange(value) is not None)
+
+
+def _is_response(record: Record) -> bool:
+    return any(vendor.messages(record) for vendor in VENDORS)
+
+
+class Reshaper:
+    """`is_plain` tells the records whose columns already hold an answer and its chunks."""
+
+    def __init__(self, is_plain: Callable[[Row], bool], notify: Notify) -> None:
+        self._is_plain, self._notify = is_plain, notify
+        self._left_out: Counter[str] = Counter()
+        self._traces: dict[str, list[Span]] = {}
+
+    def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Only spans are held back to the end, since those of one trace may lie anywhere."""
+        for thread, some in groupby(rows, _thread):
+            for row in some if thread is None else [_as_chat(list(some), thread)]:
+                try:
+                    yield from [row] if row.error else self._read(row)
+                except InputError as error:
+                    yield row._replace(values={}, error=str(error))
+        for name, spans in self._traces.items():
+            try:
+                answer = read_trace(spans)
+            except InputError as error:
+                yield Row(f"trace {name}", {"id": name}, str(error))
+                continue
+            self._left_out[_NO_ANSWER] += answer is None
+            yield from [self._row(f"trace {name}", answer, name, {})] if answer else []
+        for reason, count in (+self._left_out).items():
+            self._notify(f"{reason}: {count:,}.")
+
+    def _read(self, row: Row) -> list[Row]:
+        is_plain = self._is_plain(row)
+        if is_plain and not {"run_type", "vars", "observations"} & row.values.keys():
+            return [row]
+        record = as_data(row.values)
+        for name, read_spans in TRACERS:
+            if spans := read_spans(record):
+                self._notify(f"Read as {name}.")
+                for span in spans:
+                    self._traces.setdefault(span.trace, []).append(span)
+                return []
+        for name, read in RUNNERS:
+            if found := read(record):
+                self._notify(f"Read as {name}.")
+                places = [row.place if len(found) == 1 else f"{row.place}, case {n + 1}" for n in range(len(found))]
+                inner = (
+                    Row(place, dict(one), one.get("error"), is_native="answer" in one)
+                    for place, one in zip(places, found, strict=True)
+                )
+                return [made for one in inner for made in ([one] if one.error or one.is_native else self._read(one))]
+        if is_plain or not (exchange := find_exchange(record)):
+            return [row]
+        self._notify(f"Read as {exchange.name}.")
+        answers, columns = exchange.answers, exchange.columns
+        name = columns.pop(id_in(tuple(columns)) or "", None) or get(columns, "custom_id", "name", *_THREADS)
+        if len(answers) == 1:
+            return [self._row(row.place, answers[0], name, columns)._replace(whole=record)]
+        columns = {key: value for key, value in columns.items() if plain(key) not in LABEL_COLUMNS}  # of no one turn
+        return [
+            self._row(f"{row.place}, turn {turn}", answer, name and f"{name}/{turn}", columns)._replace(whole=record)
+            for turn, answer in enumerate(answers, 1)
+        ] or [Row(row.place, {"id": name}, "no assistant's message in it has any text.")]
+
+    def _row(self, place: str, answer: Answer, name: Any, columns: dict[str, Any]) -> Row:
+        self._left_out.update(answer.left_out)
+        native = {"id": name, "question": answer.question, "answer": answer.text, "chunks": answer.chunks}
+        return Row(place, columns | native, is_native=True)
+
+
+def _thread(row: Row) -> str | None:
+    """For a row that is one message of a chat, the chat's id or nothing."""
+    if row.error or not ({"role", "type", "lc"} & row.values.keys()):
+        return None
+    record = as_data(row.values)
+    is_message = (
+        role_of(record) and messages_in(record) and not _is_response(record) and not get(record, "answer", "chunks")
+    )
+    return str(get(record, *_THREADS) or "") if is_message else None
+
+
+def _as_chat(messages: list[Row], thread: str) -> Row:
+    return Row(messages[0].place, {"id": thread or None, "messages": [row.values for row in messages]})

@@ -1,0 +1,160 @@
+"""The content of a message: its text, the sources that it carries, and the citations within its blocks."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from grounding.files.nested import Record, get, listed, parsed, records, text_at
+from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Range, Sources, about, chunks_in, locate, source
+from grounding.report import Chunk
+
+_NO_PASSAGES = "Ask the API for them with include=['file_search_call.results']."
+NO_PAGES = "The response names web pages without their text. Ask for it with include=['web_search_call.results']."
+_NO_REQUEST = "The response holds only the passages that it cites. Save the request beside it, under 'request'."
+_NO_FILE = "A document was sent as a file. Turn on its citations, or add its text as a source."
+_ENCRYPTED = "The API gives only the passages that it cites from a web page. Add the pages as sources."
+_RESULTS = ("tool_result", "tool_call_result", "function_response")  # keys of blocks that have no type
+_CALLS = ("tool_use", "tool_call", "function_call")
+_TEXTS = (None, "text", "output_text", "input_text", "refusal")
+_LINK = re.compile(r"\(?\[[^\[\]]*\]\(\S+\)\)?")
+
+
+class Content:
+    """What the blocks of one message come to. Those that cite need the sources so far, and add to them."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources, self.text = sources, ""
+        self.starts: list[int] = []  # of each block in the text
+        self.calls = self.returns = False
+        self._is_interrupted = False
+
+    def read(self, content: Any) -> "Content":
+        for block in listed(content):
+            self._read({"text": block} if isinstance(block, str) else block)
+        return self
+
+    def _read(self, block: Any) -> None:
+        self.starts.append(len(self.text))
+        if not isinstance(block, Mapping):
+            return
+        kind = text_at(block, "type") or None
+        if get(block, *_RESULTS) is not None or (kind or "").endswith(("tool_result", "tool_call_response")):
+            self.returns = self._is_interrupted = True
+            self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
+        elif get(block, *_CALLS) is not None or (kind or "").endswith(_CALLS):
+            self.calls = self._is_interrupted = True
+        elif kind in ("document", "search_result") or get(block, "document", "search_result"):
+            self.sources.chunks.append(self._document(block))
+        elif cited := get(block, "citations_content"):
+            self._read(
+                {"text": Content(Sources()).read(get(cited, "content")).text, "citations": get(cited, "citations")}
+            )
+        elif kind in _TEXTS and not block.get("thought"):
+            self._add_text(block, text_at(block, "text", "text.value", "content", "refusal"))
+
+    def _add_text(self, block: Record, text: str) -> None:
+        if self._is_interrupted and text[:1].strip() and self.text[-1:].strip():
+            self.text += "\n\n"  # or a remark before a search would run into the answer
+        start, self._is_interrupted = len(self.text), False
+        self.starts[-1], self.text = start, self.text + text
+        for citation in records(block, "citations"):
+            self.sources.cite(self._cited(citation), (start, len(self.text)) if text.strip() else None)
+        for annotation in records(block, "annotations", "text.annotations"):
+            self.annotate(annotation, text, start)
+
+    def add_result(self, result: Record) -> None:
+        """A tool's error is no source."""
+        if get(result, "is_error", "error") or get(result, "status") == "error":
+            return
+        value = get(result, "tool_result", "content", "output", "response", "result")
+        if not (blocks := records(value)) or not all(map(_is_block, blocks)):
+            self.sources.chunks += chunks_in(value)
+            return
+        for block in blocks:
+            if block.get("type") in ("document", "search_result") or get(block, "search_result", "document"):
+                self.sources.chunks.append(self._document(block))
+            elif block.get("type") == "web_search_result":
+                self.sources.rest = _ENCRYPTED
+            elif block.get("type") == "web_fetch_result":
+                self.sources.chunks.append(
+                    replace(self._document(get(block, "content") or {}), source=block.get("url"))
+                )
+            else:
+                self.sources.chunks += chunks_in(get(block, "json", "text"))
+
+    def _document(self, block: Record) -> Chunk:
+        """Documents and search results are counted apart, and citations name them by that count."""
+        kind = "search_result" if get(block, "type") == "search_result" or get(block, "search_result") else "document"
+        block = inner if isinstance(inner := get(block, kind), Mapping) else block
+        count = len(self.sources.where(lambda chunk: (chunk.id or "").startswith(f"{kind}:")))
+        text = text_at(block, "source.data") if get(block, "source.type") == "text" else text_at(block, "source.text")
+        parts = listed(get(block, "source.content", "content"))
+        text = text or "\n\n".join(part if isinstance(part, str) else text_at(part, "text") for part in parts)
+        fields = {"title": text_at(block, "title", "name"), "source": text_at(block, "source", "source.url")}
+        if isinstance(data := parsed(get(block, "data")), Mapping | str):  # Cohere's
+            return replace(chunks_in(data)[0], id=text_at(block, "id") or None)
+        return source(text, _NO_FILE, id=f"{kind}:{count}", **fields)
+
+    def _cited(self, citation: Record) -> list[int]:
+        """The whole source where the request gave its text, and else the passage that is quoted from it."""
+        location = next(iter(records(list(dict(get(citation, "location") or {}).values()))), citation)
+        indexes = {kind: get(location, f"{kind}_index") for kind in ("document", "search_result")}
+        names = [f"{kind}:{index}" for kind, index in indexes.items() if index is not None]
+        quoted = text_at(citation, "cited_text") or Content(Sources()).read(get(citation, "source_content")).text
+        if whole := self.sources.where(lambda chunk: chunk.id in names and chunk.text):
+            return whole
+        is_web = get(citation, "type") == "web_search_result_location"
+        self.sources.rest = self.sources.rest or (_ENCRYPTED if is_web else _NO_REQUEST)
+        title, origin = text_at(citation, "document_title", "title"), text_at(citation, "url", "source")
+        chunk = source(quoted.strip(), _NO_REQUEST, title=title, source=origin, page=citation.get("start_page_number"))
+        return [self.sources.add(replace(chunk, lacks=_ENCRYPTED) if is_web and quoted.endswith("...") else chunk)]
+
+    def annotate(self, annotation: Record, text: str, start: int) -> None:
+        """OpenAI's annotations, and those that copy them."""
+        kind = text_at(annotation, "type")
+        if not kind.endswith("citation"):
+            return
+        fields = {**annotation, **(inner if isinstance(inner := annotation.get(kind), Mapping) else {})}
+        url, file = text_at(fields, "url"), text_at(fields, "file_id")
+        page = url.partition("?utm_")[0]
+        places = self.sources.where(
+            lambda chunk: chunk.id == file if file else page and (chunk.source or "").partition("?utm_")[0] == page
+        )
+        if not places:
+            lacks = f"The response names files without their passages. {_NO_PASSAGES}" if file else NO_PAGES
+            quoted = text_at(fields, "cited_text", "content")
+            places = [self.sources.add(source(quoted, lacks, **about(fields) | {"id": file or None}))]
+        self.sources.cite(places, _annotated(fields, text, start))
+
+    def add_search(self, item: Record) -> None:
+        """An item of OpenAI's or Perplexity's Responses API."""
+        is_of_files, results = get(item, "type") == "file_search_call", records(item, "results")
+        lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else NO_PAGES
+        for result in results:
+            name = get(result, "file_id") or (f"[{result['id']}]" if isinstance(result.get("id"), int) else None)
+            self.sources.chunks.append(
+                source(text_at(result, "text", "snippet"), lacks, **about(result) | {"id": name})
+            )
+        if item.get("results") is None:
+            self.sources.rest = lacks
+
+
+def _keys(block: Record) -> list[str]:
+    return [key for key in block if re.sub("(?=[A-Z])", "_", key).lower() in _RESULTS and "type" not in block]
+
+
+def _is_block(block: Record) -> bool:
+    kinds = ("text", "input_text", "document", "search_result", "web_search_result", "web_fetch_result", "image")
+    return block.get("type") in kinds or list(block) in (["json"], ["text"], ["searchResult"])
+
+
+def _annotated(fields: Record, text: str, shift: int) -> Range | None:
+    """No vendor says what a character is. The range of a link shows it, and a point past the end rules it out."""
+    start, end = (fields.get(name, fields.get("index")) for name in ("start_index", "end_index"))
+    spans = [locate(text, start, end, text_at(fields, "text"), unit, shift) for unit in (CHARACTERS, UTF16, BYTES)]
+    pieces = [text[span[0] - shift : span[1] - shift] if span else "" for span in spans]
+    for fits in (_LINK.fullmatch, lambda piece: piece.endswith((".", "!", "?", "。")) and not piece[0].isspace()):
+        if fitting := [span for span, piece in zip(spans, pieces, strict=True) if fits(piece)]:
+            return fitting[0]
+    return spans[0]

@@ -1,0 +1,190 @@
+"""Messages in any dialect. Each assistant turn is an answer, with what had been retrieved by then."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from grounding.files.nested import Record, get, listed, parsed, records, text_at
+from grounding.files.shapes.blocks import Content
+from grounding.files.shapes.responses import VENDORS, read_citations
+from grounding.files.shapes.sources import Sources, chunks_in, unseen
+from grounding.report import Chunk
+
+_USER, _ASSISTANT, _TOOL, _OTHER = "user", "assistant", "tool", "other"
+_ROLES = {
+    name: role
+    for role, names in {
+        _USER: "user human",
+        _ASSISTANT: "assistant ai model chatbot bot",
+        _TOOL: "tool function function_call_output custom_tool_call_output mcp_call",
+        _OTHER: "system developer reasoning function_call custom_tool_call mcp_list_tools",
+    }.items()
+    for name in names.split()
+}
+_SEARCHES = ("file_search_call", "web_search_call", "search_results")
+_BLOCKS = ("text", "output_text")
+NOTHING_RETRIEVED = (
+    "No tool result or document came with the answer, and a prompt is never taken for one. Save what was retrieved "
+    "as 'chunks' beside it, or name its place with --chunks-column."
+)
+REMARKS = "Not checked, as remarks on the way to a tool call"
+LOST_CITATIONS = "Left out, as citations whose place or source is not in the response"
+
+
+class Answer(NamedTuple):
+    text: str
+    chunks: list[Chunk]
+    question: str = ""
+    left_out: tuple[str, ...] = ()  # a reason for each thing that was
+
+    @property
+    def given(self) -> tuple[Chunk, ...]:
+        """Its chunks where a caller was asked for them, and so none means none."""
+        return tuple(chunk for chunk in self.chunks if chunk.lacks != NOTHING_RETRIEVED)
+
+
+def unwrapped(message: Record) -> Record:
+    """LangChain nests a message's fields, and OpenInference puts them under `message`."""
+    inner = message.get("kwargs") or message.get("data") or (len(message) == 1 and message.get("message"))
+    if isinstance(inner, Mapping):
+        named = str(listed(message.get("id"))[-1:]).lower().strip("[']").removesuffix("chunk").removesuffix("message")
+        return {"type": named if "lc" in message else message.get("type"), **inner}
+    return {name.lstrip("_"): value for name, value in message.items()} if "_role" in message else message
+
+
+def role_of(message: Any) -> str | None:
+    if not isinstance(message, Mapping):
+        return None
+    message = unwrapped(message)
+    name = text_at(message, "role", "type").lower().removesuffix("messagechunk")
+    has_content = "role" in message or "content" in message or "_" in name or name == "reasoning"
+    return (
+        _TOOL
+        if name in _SEARCHES
+        else _ROLES.get(name, _OTHER if name.endswith("_call") else None)
+        if has_content
+        else None
+    )
+
+
+def messages_in(value: Any) -> list[Record]:
+    """Of a message, a response, content blocks or a list of messages. Anything else has none."""
+    items = listed(value)
+    if items and all(isinstance(item, Mapping) for item in items):
+        if any(item.get("type") in _BLOCKS and "role" not in item for item in items) and not any(map(_has_role, items)):
+            return [{"role": _ASSISTANT, "content": items}]
+        found = [_as_messages(item) for item in items]
+        if all(found) or (any(found) and all(some or "type" in item for some, item in zip(found, items, strict=True))):
+            return [message for some in found for message in some]
+    return []
+
+
+def _has_role(item: Record) -> bool:
+    return role_of(item) in (_USER, _ASSISTANT)
+
+
+def _as_messages(item: Record) -> list[Record]:
+    if role_of(item):
+        return [item] if "content" in (fields := unwrapped(item)) or "parts" in fields or _is_bare(fields) else []
+    return next((messages for vendor in VENDORS if (messages := vendor.messages(item))), [])
+
+
+def _is_bare(message: Record) -> bool:
+    """A person's record may have the role "user" too."""
+    return role_of(message) != _USER or bool(get(message, "contents", "blocks", "text", "message"))
+
+
+def has_reply(messages: Iterable[Record]) -> bool:
+    return any(role_of(message) == _ASSISTANT for message in messages)
+
+
+def read_chat(messages: Sequence[Record], given: Iterable[Chunk] = (), question: str = "") -> list[Answer]:
+    chat = _Chat(list(given), question)
+    for message in messages:
+        chat.read(unwrapped(message), role_of(message))
+    if chat.sources.chunks or chat.sources.rest or chat.has_searched:
+        return chat.answers
+    return [answer._replace(chunks=answer.chunks or [unseen(NOTHING_RETRIEVED)]) for answer in chat.answers]
+
+
+def question_in(value: Any) -> str:
+    """The last thing that a user said in these messages, or the text of these blocks."""
+    messages = messages_in(value)
+    asked = [message for message in messages if role_of(message) == _USER] or messages[:1] * (len(messages) == 1)
+    texts = (Content(Sources()).read(_content(unwrapped(message))).text for message in reversed(asked))
+    return next(filter(None, texts), "")
+
+
+def _content(message: Record) -> Any:
+    found = get(message, "content", "parts", "contents", "blocks", "text", "message", "refusal")
+    return [get(block, "message_content") or block for block in found] if isinstance(found, list) else found
+
+
+class _Chat:
+    def __init__(self, given: list[Chunk], question: str) -> None:
+        self.sources, self.question, self.answers = Sources(given), question, list[Answer]()
+        self.has_searched = False
+        self._turn = self._latest = 0  # where the sources of this turn begin, and those of the last that had any
+        self._is_remark = self._has_spoken = False
+
+    def read(self, message: Record, role: str | None) -> None:
+        content = Content(self.sources)
+        if role == _TOOL:
+            self._read_result(message, content)
+        elif role == _USER:
+            first = len(self.sources.chunks)
+            if content.read(_content(message)).text.strip() and not content.returns:
+                self.question, self._is_remark, self._has_spoken = content.text, False, False
+                self._turn = first if self.answers else 0
+        elif role == _ASSISTANT:
+            self._read_reply(message)
+        if role == _TOOL or content.returns:
+            self.has_searched, self._is_remark = True, self._has_spoken
+
+    def _read_result(self, message: Record, content: Content) -> None:
+        blocks = records(_content(message)) if isinstance(_content(message), list) else []
+        if message.get("type") in _SEARCHES:
+            content.add_search(message)
+        elif (documents := records(message, "artifact")) and get(documents[0], "page_content", "kwargs.page_content"):
+            self.sources.chunks += chunks_in(documents)
+        elif not Content(Sources()).read(blocks).returns:
+            content.add_result({**message, "content": _content(message)})
+        else:
+            content.read(blocks)
+
+    def _read_reply(self, message: Record) -> None:
+        if retrieved := get(message, "retrieval_context") or (
+            not get(message, "context.citations") and message.get("context")
+        ):
+            self.sources.chunks += chunks_in(retrieved)
+        for call in records(message, "tools_called"):
+            self.sources.chunks += chunks_in(call.get("output"))
+        own = Sources(self.sources.chunks)  # what it cites is of this answer alone
+        content = Content(own).read(_content(message))
+        if content.returns:
+            self.sources.chunks, self.has_searched = [replace(chunk, cited_at=()) for chunk in own.chunks], True
+        if not content.text.strip():
+            self.sources.rest = self.sources.rest or own.rest
+            return
+        count = len(own.chunks)
+        read_citations(message, content)
+        chunks = own.chunks if len(own.chunks) > count else self._in_order(own.chunks, content.text)
+        rest = own.rest or self.sources.rest
+        left_out = (LOST_CITATIONS,) * own.lost + ((*self.answers.pop().left_out, REMARKS) if self._is_remark else ())
+        self.answers.append(Answer(content.text, [*chunks, unseen(rest)] if rest else chunks, self.question, left_out))
+        self._is_remark, self._has_spoken = False, True
+
+    def _in_order(self, chunks: list[Chunk], text: str) -> list[Chunk]:
+        """A marker counts the latest results, unless it goes past them, as where a chat numbers on."""
+        self._latest = self._turn if self._turn < len(chunks) else self._latest
+        earlier, latest = chunks[: self._latest], chunks[self._latest :]
+        highest = max(map(int, re.findall(r"\[(\d{1,4})\]", text)), default=0)
+        numbers_on = highest > len(latest) and not any((chunk.id or "").startswith("[") for chunk in latest)
+        return chunks if numbers_on else latest + earlier
+
+
+def last_answer(value: Any, given: Iterable[Chunk] = ()) -> Answer | None:
+    """Of whatever stands where an answer is expected, if that is not a plain text."""
+    answers = read_chat(messages_in(parsed(value)), given)
+    return answers[-1] if answers else None

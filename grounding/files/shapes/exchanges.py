@@ -1,0 +1,79 @@
+"""A record that holds a chat, a response, or a request with its response."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from grounding.files.nested import Record, get, listed, parsed, text_at
+from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
+from grounding.files.shapes.responses import VENDORS
+from grounding.files.shapes.sources import chunks_in
+from grounding.report import Chunk
+
+_CHAT = (
+    "messages", "conversation.messages", "conversation", "conversations", "turns", "chat_history", "history",
+    "contents", "user_input", "input", "query", "question", "prompt",
+)  # fmt: skip
+_REPLY = (
+    "response.body", "result.message", "response", "output", "outputs", "answer", "completion", "result", "reply",
+    "message", "choices",
+)  # fmt: skip
+_REQUEST = ("request.body", "request", "params", "body", "inputs")
+_GIVEN = ("chunks", "documents", "retrieved_contexts", "retrieval_context", "retrieval_results", "conversation.context")
+_HOLDERS = {path.partition(".")[0] for path in (*_CHAT, *_REPLY, *_REQUEST, *_GIVEN)}
+
+
+class Exchange(NamedTuple):
+    name: str
+    messages: list[Record]
+    record: Record
+    request: Record
+    is_raw: bool  # whether the record is the response itself
+
+    @property
+    def answers(self) -> list[Answer]:
+        asked = get(self.record, "question", "query", "input", "user_input", "prompt") or get(self.request, "input")
+        question = asked if isinstance(asked, str) else text_at(asked, "text") or question_in(asked)
+        return read_chat(self.messages, self._given, question or text_at(self.request, "contents", "message"))
+
+    @property
+    def _given(self) -> list[Chunk]:
+        found = get(self.request, *_GIVEN) or get(self.record, *_GIVEN)
+        if self.is_raw and text_at(self.record, "text"):  # Cohere's first version returns the documents that it cites
+            found = get(self.request, *_GIVEN) if self.request is not self.record else None
+        documents = listed(found)
+        if documents and all(isinstance(one, Mapping) and "data" in one for one in documents):  # as Cohere takes them
+            named = ((get(one, "id") or f"doc:{n}", chunks_in(one["data"])) for n, one in enumerate(documents))
+            return [replace(chunk, id=str(name)) for name, chunks in named for chunk in chunks]
+        return chunks_in(found)
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The record's other fields, which are kept for filtering and export."""
+        if self.is_raw:
+            return {name: self.record[name] for name in ("id", "model") if name in self.record}
+        return {name: value for name, value in self.record.items() if name.rpartition(".")[2] not in _HOLDERS}
+
+
+def find_exchange(record: Record) -> Exchange | None:
+    fields = {name.removeprefix("inputs.").removeprefix("outputs."): value for name, value in record.items()}
+    request = next((one for path in _REQUEST if isinstance(one := parsed(get(fields, path)), Mapping)), fields)
+    asked = _chat_in(request) or _chat_in(fields)
+    candidates = [fields, *(parsed(get(fields, path)) for path in _REPLY)]
+    for response in (one for one in candidates if isinstance(one, Mapping)):
+        for name, read in VENDORS:
+            if has_reply(messages := read(response)):
+                return Exchange(name, [*asked, *messages], fields, request, response is fields)
+    for response in candidates[1:]:
+        whole = _chat_in(response) if isinstance(response, Mapping) else []  # an agent returns all of its messages
+        if has_reply(whole):
+            return Exchange("a chat", whole, fields, request, False)
+        said: list[Record] = [{"role": "assistant", "content": response}] if isinstance(response, str) and asked else []
+        if has_reply(messages := said or messages_in(response)):
+            is_logged = asked and isinstance(response, str) and asked[-1].get("content") == response
+            return Exchange("a chat", asked if is_logged else [*asked, *messages], fields, request, False)
+    return Exchange("a chat", asked, fields, request, False) if has_reply(asked) else None
+
+
+def _chat_in(record: Record) -> list[Record]:
+    return next((found for path in _CHAT if (found := messages_in(parsed(get(record, path))))), [])

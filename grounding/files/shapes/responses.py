@@ -1,0 +1,157 @@
+"""Each vendor's response as messages, and the citations that it lists beside its text."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from grounding.files.nested import Record, get, listed, records, text_at
+from grounding.files.shapes.blocks import Content
+from grounding.files.shapes.sources import BYTES, about, chunks_in, locate, source
+
+_GEMINI_WEB = "Gemini names web pages without their text, and cannot be asked for it. Add the pages as sources."
+_COHERE = "The response holds only the documents that it cites. Save the request's beside it, under 'documents'."
+_BEDROCK = "RetrieveAndGenerate returns only the passages that it cites. Save those of Retrieve as 'chunks' beside it."
+_PERPLEXITY = "The response names web pages without their text. Save its search_results, with their snippets."
+
+
+class Vendor(NamedTuple):
+    """`messages` gives none for another vendor's response."""
+
+    name: str
+    messages: Callable[[Record], list[Record]]
+
+
+def _openai(response: Record) -> list[Record]:
+    items = records(response, "output")
+    fits = get(response, "object") == "response" or any(item.get("type") == "message" for item in items)
+    return items if fits else []
+
+
+def _anthropic(response: Record) -> list[Record]:
+    return [response] * (response.get("type") == "message" and "stop_reason" in response)
+
+
+def _gemini(response: Record) -> list[Record]:
+    candidates = [one for one in records(response, "candidates") if get(one, "content.parts")]
+    return [{**one, "role": "assistant", "content": get(one, "content.parts")} for one in candidates]
+
+
+def _cohere(response: Record) -> list[Record]:
+    if get(response, "message.role") and "finish_reason" in response:
+        return records(response, "message")
+    is_first_version = isinstance(response.get("text"), str) and (
+        "generation_id" in response or "citations" in response
+    )
+    asked = [one for one in records(response, "chat_history") if one.get("role") == "USER"][-1:]
+    reply = {**response, "role": "assistant", "content": response.get("text")}
+    return [*({"role": "user", "content": one.get("message")} for one in asked), reply] * is_first_version
+
+
+def _bedrock(response: Record) -> list[Record]:
+    if text_at(response, "output.text") and ("citations" in response or get(response, "session_id")):
+        return [
+            {"role": "assistant", "content": get(response, "output.text"), "references": get(response, "citations")}
+        ]
+    return records(response, "output.message")
+
+
+def _azure(response: Record) -> list[Record]:
+    return [message for message in _choices(response) if isinstance(message.get("context"), Mapping)]
+
+
+def _perplexity(response: Record) -> list[Record]:
+    urls = [{"url": url} for url in listed(response.get("citations")) if isinstance(url, str)]
+    results = records(response, "search_results")
+    by_url = {text_at(result, "url"): result for result in results}
+    pages = [by_url.get(one["url"], one) for one in urls] or results
+    return [{**message, "pages": pages} for message in _choices(response) if pages]
+
+
+def _choices(response: Record) -> list[Record]:
+    return [
+        {"role": "assistant", **one} for choice in records(response, "choices") for one in records(choice, "message")
+    ]
+
+
+VENDORS = (
+    Vendor("a response of OpenAI's Responses API", _openai),
+    Vendor("an Anthropic message", _anthropic),
+    Vendor("a Gemini response", _gemini),
+    Vendor("a Cohere response", _cohere),
+    Vendor("a Bedrock response", _bedrock),
+    Vendor("a response of Azure OpenAI On Your Data", _azure),
+    Vendor("a Perplexity response", _perplexity),
+    Vendor("a chat completion", _choices),
+)
+
+
+def read_citations(message: Record, content: Content) -> None:
+    """They are told by their fields, since a chat may hold any vendor's message."""
+    sources = content.sources
+    for annotation in records(message, "annotations"):
+        content.annotate(annotation, content.text, 0)
+    # The markers of these two count the list in the response, so it comes first.
+    sources.chunks[:0] = [
+        *(source(text_at(page, "snippet"), _PERPLEXITY, **about(page)) for page in records(message, "pages")),
+        *(
+            source(text_at(one, "content"), "", title=one.get("title"), source=text_at(one, "filepath", "url"))
+            for one in records(message, "context.citations")
+        ),
+    ]
+    if grounding := get(message, "grounding_metadata", "response_metadata.grounding_metadata"):
+        _cite_gemini(grounding, content)
+    if "references" in message:
+        _cite_bedrock(records(message, "references"), content)
+    elif cited := [one for one in records(message, "citations") if get(one, "sources", "document_ids")]:
+        _cite_cohere(message, cited, content)
+
+
+def _cite_gemini(grounding: Record, content: Content) -> None:
+    first = len(content.sources.chunks)
+    for one in records(grounding, "grounding_chunks"):
+        found = next(iter(records(list(one.values()))), {})
+        page = get(found, "page_number", "rag_chunk.page_span.first_page")
+        text = text_at(found, "text", "rag_chunk.text")
+        content.sources.chunks.append(
+            source(text, _GEMINI_WEB, title=found.get("title"), uri=found.get("uri"), page=page)
+        )
+    for support in records(grounding, "grounding_supports"):
+        segment, part = get(support, "segment"), get(support, "segment.part_index") or 0
+        shift = content.starts[part] if part in range(len(content.starts)) else 0
+        ends = get(segment, "start_index"), get(segment, "end_index")
+        span = locate(content.text[shift:], *ends, text_at(segment, "text"), BYTES, shift)
+        indexes = listed(get(support, "grounding_chunk_indices"))
+        content.sources.cite([first + index for index in indexes if isinstance(index, int) and index >= 0], span)
+
+
+def _cite_bedrock(citations: list[Record], content: Content) -> None:
+    sources = content.sources
+    sources.rest = None if sources.chunks else _BEDROCK
+    for citation in citations:
+        part, places = get(citation, "generated_response_part.text_response_part"), []
+        for chunk in chunks_in(records(citation, "retrieved_references")):
+            places += sources.with_text(chunk.text)[:1] or [sources.add(chunk)]
+        end = end + 1 if isinstance(end := get(part, "span.end"), int) else None  # its last character, not the next
+        if places:
+            sources.cite(places, locate(content.text, get(part, "span.start"), end, text_at(part, "text")))
+
+
+def _cite_cohere(message: Record, citations: list[Record], content: Content) -> None:
+    sources = content.sources
+    sources.rest = None if sources.chunks else _COHERE
+    given = {text_at(one, "id"): one for one in records(message, "documents")}
+    for citation in citations:
+        if citation.get("type") not in (None, "TEXT_CONTENT"):
+            continue  # of its plan or its thinking
+        cited = {text_at(one, "id"): get(one, "document", "tool_output") for one in records(citation, "sources")}
+        cited |= {name: given.get(name) for name in listed(citation.get("document_ids")) if isinstance(name, str)}
+        places: list[int] = []
+        for name, document in cited.items():
+            chunks = [replace(chunk, id=name) for chunk in chunks_in(document)]
+            texts = [chunk.text for chunk in chunks]
+            known = [i for i, chunk in enumerate(sources.chunks) if chunk.id == name or chunk.text in texts]
+            places += known or map(sources.add, chunks)
+        index = citation.get("content_index")
+        shift = content.starts[index] if isinstance(index, int) and index in range(len(content.starts)) else 0
+        ends = citation.get("start"), citation.get("end")
+        sources.cite(places, locate(content.text[shift:], *ends, text_at(citation, "text"), shift=shift))

@@ -1,0 +1,101 @@
+"""The files that test and evaluation tools write. Each gives records, which are read as any others."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from grounding.files.nested import Record, follow, get, parsed, records, text_at
+from grounding.files.shapes.chats import NOTHING_RETRIEVED, last_answer
+from grounding.files.shapes.sources import chunks_in, unseen
+from grounding.files.shapes.traces import answer_in
+
+_NO_CONTEXT = (
+    "The test has no context variable, and no contextTransform that is a plain path. Name both places with "
+    "--answer-column and --chunks-column."
+)
+
+
+class Runner(NamedTuple):
+    """`records` gives none for another tool's record."""
+
+    name: str
+    records: Callable[[Record], list[Record]]
+
+
+def _deepeval(record: Record) -> list[Record]:
+    run = get(record, "test_run_data") or record
+    found: list[Record] = []
+    for case in records(run, "test_cases") if get(record, "test_run_data") or "conversationalTestCases" in run else ():
+        results = [chunk for call in records(case, "tools_called") for chunk in chunks_in(call.get("output"))]
+        chunks = chunks_in(get(case, "retrieval_context")) + results or [unseen(NOTHING_RETRIEVED)]
+        found.append(_answer(case.get("name"), case.get("input"), get(case, "actual_output"), chunks))
+    chats = records(run, "conversational_test_cases")
+    return found + [{"id": chat.get("name"), "turns": chat.get("turns")} for chat in chats]
+
+
+def _promptfoo(record: Record) -> list[Record]:
+    results = records(record, "results.results", "results.outputs") or [record]
+    return [_promptfoo_result(one) for one in results if "vars" in one and ("testCase" in one or "provider" in one)]
+
+
+def _promptfoo_result(result: Record) -> Record:
+    output, variables = get(result, "response.output"), get(result, "vars")
+    if output is None and (error := text_at(result, "response.error", "error")):
+        return {"error": f"promptfoo got no answer: {error}"}
+    scope = {"output": output, "context": {"vars": variables, "metadata": get(result, "response.metadata")}}
+    transforms = [text_at(check, "context_transform") for check in records(result, "test_case.assert")]
+    found = [get(one, "metadata.context") for one in records(result, "grading_result.component_results")]
+    found += [follow(scope, path) for path in transforms if re.fullmatch(r"[\w.\[\]]+", path)]
+    found += [
+        get(variables, "context", "contexts", "documents"),
+        get(parsed(output), "context", "documents", "sources"),
+    ]
+    context = next((one for one in found if one and not str(one).startswith("file://")), None)
+    answer = _answer(None, get(variables, "query", "question", "input"), answer_in(output) or output, context)
+    labels = {
+        "provider": text_at(result, "provider.label", "provider.id"),
+        "test": text_at(result, "test_case.description"),
+    }
+    return {**answer, "chunks": context or [unseen(_NO_CONTEXT)], **{k: v for k, v in labels.items() if v}}
+
+
+def _bedrock(record: Record) -> list[Record]:
+    found = []
+    for turn in records(record, "conversation_turns"):
+        output = get(turn, "output", "input_record.output")
+        asked = "".join(
+            text_at(part, "text") for part in records(turn, "prompt.content", "input_record.prompt.content")
+        )
+        passages = records(output, "retrieved_passages.retrieval_results", "retrieved_results.retrieval_results")
+        reply = {"role": "assistant", "content": get(output, "text"), "references": get(output, "citations")}
+        if answer := last_answer(reply, chunks_in(passages)):
+            found.append(_answer(None, asked, answer.text, answer.chunks))
+        else:
+            found.append({"error": "the turn has no output text to check."})
+    return found
+
+
+def _haystack(record: Record) -> list[Record]:
+    """A pipeline's result has the outputs of each component under its name."""
+    outputs = [value for value in record.values() if isinstance(value, Mapping)]
+    if len(outputs) < len(record):
+        return []
+    answers = [get(one, "init_parameters") or one for output in outputs for one in records(output, "answers")]
+    documents = [found for output in outputs if (found := get(output, "documents"))]
+    replies = [reply for output in outputs if isinstance(output.get("replies"), list) for reply in output["replies"]]
+    last = documents[-1] if documents else [unseen("Run the pipeline with include_outputs_from its retriever.")]
+    return [
+        _answer(None, one.get("query"), one["data"], one.get("documents") or last) for one in answers if "data" in one
+    ] or [_answer(None, None, reply, last) for reply in replies]
+
+
+def _answer(name: Any, question: Any, answer: Any, chunks: Any) -> Record:
+    return {"id": name, "question": question, "answer": answer, "chunks": chunks}
+
+
+RUNNERS = (
+    Runner("a DeepEval test run", _deepeval),
+    Runner("promptfoo's results", _promptfoo),
+    Runner("a Bedrock evaluation", _bedrock),
+    Runner("the result of a Haystack pipeline", _haystack),
+)

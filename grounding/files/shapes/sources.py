@@ -1,0 +1,97 @@
+"""The sources that an answer had, and the ranges of it that cite them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from grounding.files.chunk_values import as_chunks, described
+from grounding.files.contexts import cut_context
+from grounding.files.nested import parsed
+from grounding.report import Chunk
+
+CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
+Unit = tuple[str, int]
+Range = tuple[int, int]
+
+
+def chunks_in(value: Any) -> list[Chunk]:
+    """Of what a tool or a retriever returned."""
+    if value is None or value == "":
+        return []
+    if cut := cut_context(value):
+        return list(cut)
+    data = parsed(value)
+    if isinstance(data, list) and not any(map(_is_nested, data)):
+        return list(as_chunks(data))
+    if isinstance(data, list):
+        return [chunk for item in data for chunk in (chunks_in(item) if _is_nested(item) else as_chunks([item]))]
+    return list(as_chunks([value if isinstance(value, str) else data]))
+
+
+def _is_nested(item: Any) -> bool:
+    return isinstance(item, list) and not (len(item) == 2 and isinstance(item[1], float))  # not (document, score)
+
+
+def source(text: str, lacks: str, **about: Any) -> Chunk:
+    """Without a text, it says what it `lacks`."""
+    return replace(described(text, about), lacks=None if text.strip() else lacks)
+
+
+def unseen(lacks: str) -> Chunk:
+    """It stands for the sources of which nothing is known."""
+    return Chunk("", lacks=lacks)
+
+
+class Sources:
+    def __init__(self, chunks: Iterable[Chunk] = ()) -> None:
+        self.chunks = list(chunks)
+        self.lost = 0  # citations whose place or source could not be found
+        self.rest: str | None = None  # what the response lacks, if it holds only the sources that it cites
+
+    def where(self, is_meant: Callable[[Chunk], object]) -> list[int]:
+        return [place for place, chunk in enumerate(self.chunks) if is_meant(chunk)]
+
+    def with_text(self, text: str) -> list[int]:
+        return self.where(lambda chunk: chunk.text == text)
+
+    def add(self, chunk: Chunk) -> int:
+        """Its place, which is that of a like one if there is one."""
+        same = self.where(lambda other: replace(other, cited_at=()) == chunk and other.id == chunk.id)
+        self.chunks += [] if same else [chunk]
+        return same[0] if same else len(self.chunks) - 1
+
+    def cite(self, places: Iterable[int], span: Range | None) -> None:
+        known = [place for place in places if isinstance(place, int) and 0 <= place < len(self.chunks)]
+        self.lost += span is None or not known
+        for place in known:
+            if span and span not in (chunk := self.chunks[place]).cited_at:
+                self.chunks[place] = replace(chunk, cited_at=(*chunk.cited_at, span))
+
+
+def locate(text: str, start: Any, end: Any, quoted: str = "", unit: Unit = CHARACTERS, shift: int = 0) -> Range | None:
+    """A citation's range in characters. Vendors count differently, so what it quotes outranks its offsets."""
+    start, end = (int(n) if isinstance(n, int | float) and n == n and abs(n) < 1e9 else None for n in (start or 0, end))
+    if quoted:
+        firsts = [in_characters(text, start or 0, one) for one in (unit, *_UNITS)]
+        first = next((at for at in firsts if text.startswith(quoted, at)), None)
+        if first is None:  # the closest place that has it
+            found = text.rfind(quoted, 0, firsts[0] + len(quoted)), text.find(quoted, firsts[0])
+            first = min((at for at in found if at >= 0), key=lambda at: abs(at - firsts[0]), default=None)
+        return None if first is None else (shift + first, shift + first + len(quoted))
+    if start is None or end is None or not 0 <= start <= end:
+        return None
+    first, last = (in_characters(text, offset, unit) for offset in (start, end))
+    if first == last:  # a point cites what it follows
+        last = len(text[:last].rstrip())
+        first = last - 1
+    return (shift + first, shift + last) if first >= 0 else None
+
+
+def in_characters(text: str, offset: int, unit: Unit) -> int:
+    encoding, size = unit
+    return len(text.encode(encoding, "replace")[: max(0, offset) * size].decode(encoding, "ignore"))
+
+
+def about(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A vendor's fields of a source, for `source`."""
+    return {name: value for name, value in record.items() if name not in ("text", "lacks", "cited_at")}

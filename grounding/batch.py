@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple, ParamSpec, TypeVar
 
+from grounding.claims.exemptions import NO_SOURCE_TEXT
 from grounding.errors import InputError, ScorerError
 from grounding.files.cases import Case
 from grounding.pipeline import check_answer
@@ -34,6 +35,7 @@ class Tally:
     claims: Counter[Status] = field(default_factory=Counter)
     missing_citations: int = 0
     doubtful: int = 0  # of the supported claims
+    unseen: int = 0  # claims that were skipped for want of their sources' text
     signature: str = ""
     upshots: Counter[Upshot] = field(default_factory=Counter)
     judged: int = 0  # answers with a verdict
@@ -49,6 +51,8 @@ class Tally:
         self.claims.update(claim.status for claim in report.claims)
         self.missing_citations += sum(claim.citation is Citation.MISSING for claim in report.claims)
         self.doubtful += sum(claim.doubtful for claim in report.claims)
+        skipped = (claim.reason or "" for claim in report.claims if claim.status is Status.SKIPPED)
+        self.unseen += sum(reason.startswith(NO_SOURCE_TEXT) for reason in skipped)
         if report.error is None:
             self.signature = report.signature
 
@@ -57,6 +61,7 @@ class Tally:
         self.claims += other.claims
         self.missing_citations += other.missing_citations
         self.doubtful += other.doubtful
+        self.unseen += other.unseen
         self.upshots += other.upshots
         self.judged += other.judged
         self.signature = other.signature or self.signature

@@ -115,6 +115,8 @@ def test_each_turn_is_checked_against_what_had_been_retrieved_by_then():
         {"answer": OWLS, "context": [said("system", OWLS), said("user", "Who?")]},
         {"answer": OWLS, "context": {"thoughts": [{"title": "Prompt", "description": [said("system", OWLS)]}]}},
         {"answer": OWLS, "context": {"data_points": {"text": [f"a.pdf#page=1: {LIFT}"]}, "thoughts": [OWLS]}},
+        {"message": said("assistant", OWLS), "context": {"data_points": [f"a.pdf: {LIFT}"], "thoughts": OWLS}},
+        {"messages": [said("tool", json.dumps({"query": OWLS, "results": [LIFT]})), said("assistant", OWLS)]},
         {"conversationTurns": [{"referenceResponses": [{"content": [{"text": OWLS}]}], "output": {"text": OWLS}}]},
     ],
 )
@@ -192,7 +194,12 @@ def test_a_context_of_named_passages_or_keyed_records_is_cut(context, marker):
 
 
 @pytest.mark.parametrize(
-    "context", [{"2023": {"sales": 4}, "2024": {"sales": 5}}, {"city": "Ely", "results": [{"rain": 4}]}]
+    "context",
+    [
+        {"2023": {"sales": 4}, "2024": {"sales": 5}},
+        {"city": "Ely", "results": [{"rain": 4}]},
+        {"summary": LIFT, "sources": ["a.pdf"]},
+    ],
 )
 def test_a_record_whose_keys_are_facts_stays_whole(context):
     assert [json.loads(chunk.text) for chunk in read({"answer": LIFT, "context": context})[0].chunks] == [context]
@@ -265,6 +272,17 @@ OBSERVED = {"id": "o", "traceId": "t", "type": "SPAN", "name": "retrieval", "sta
         {"question": [said("user", "How many?")], "response": said("assistant", WRONG), "contexts": [LIFT]},
         {"question": "How many?", "answer": [{"type": "text", "text": WRONG}], "chunks": [LIFT]},
         {"question": "How many?", "response": {"choices": [{"message": said("assistant", WRONG)}]}, "context": LIFT},
+        {"messages": [["user", "How many?"], ["tool", LIFT], ["assistant", WRONG]]},
+        {"messages": f"[HumanMessage(content='How many?'), ToolMessage(content='{LIFT}'), "
+                     f"AIMessage(content='{WRONG}')]"},
+        {"messages": [said("user", "How many?"), said("assistant", WRONG)], "context": LIFT},
+        {"messages": [said("user", "How many?"), said("assistant", WRONG, sources=[{"content": LIFT}])]},
+        {"conversations": [{"from": "human", "value": "How many?"}, {"from": "observation", "value": LIFT},
+                           {"from": "gpt", "value": WRONG}]},
+        {"messages": [said("user", "How many?"),
+                      said("assistant", [{"type": "tool-search", "output": [LIFT]}, {"type": "text", "text": WRONG}])]},
+        {"traceId": "t", "type": "CHAIN", "startTime": "1", "input": '"How many?"',
+         "output": json.dumps({"answer": WRONG, "documents": [LIFT]})},
         {"contents": [
             {"role": "user", "parts": [{"text": "How many?"}]},
             {"role": "model", "parts": [{"functionCall": {"name": "f"}}]},
@@ -295,3 +313,51 @@ def test_python_takes_objects_wherever_an_answer_is_expected():
     for unusable in ("Hello", None, {"a": 1}, []):
         with pytest.raises(GroundingError, match="No answer was found"):
             check_response(unusable)
+
+
+def test_a_tools_records_keep_their_other_fields():
+    found = {"shop": "Ely", "results": [{"text": "A stove.", "score": 0.5}, {"text": "A tent.", "price": 180}]}
+    (case,) = read([said("tool", json.dumps(found)), said("assistant", "The price of the tent is 180 [2].")])
+    assert [chunk.text for chunk in case.chunks] == ["A stove.", "A tent.\n\nprice: 180\n\nshop: Ely"]
+    assert judged([case]) == [[("supported", 2)]]
+
+
+def test_what_is_said_between_two_tool_calls_is_checked_if_it_states_a_fact():
+    def between_calls(text):
+        return judged(read([said("tool", LIFT), said("assistant", text), said("tool", CAFE), said("assistant", CAFE)]))
+
+    assert between_calls("Great, I found it. Now I'll search the menu of the café.") == [[("supported",)]]
+    assert between_calls(f"{WRONG} Now let me look up the café.") == [
+        [("wrong-number",), ("skipped",)],
+        [("supported",)],
+    ]
+
+
+def test_a_trec_run_is_one_answer_whose_passages_are_missing():
+    sentences = [{"text": CAFE, "citations": ["d2"]}, {"text": WRONG, "citations": [0]}]
+    (case,) = read({"topic_id": "7", "references": ["d1", "d2"], "answer": sentences})
+    assert (case.id, case.answer, judged([case])) == ("7", f"{CAFE} {WRONG}", [[("skipped", 2), ("skipped", 1)]])
+
+
+def test_a_gate_names_the_claims_without_source_text_and_can_fail_on_them(grounding, jsonl):
+    response = load("anthropic.json")
+    response["content"][-1] = {"type": "text", "text": f" {OWLS}"}
+    passed, failed = (
+        grounding("check", jsonl([response]), *gate) for gate in (["--fail-under", "1"], ["--fail-on", "unchecked"])
+    )
+    assert (passed.returncode, failed.returncode) == (0, 1)
+    assert "Source text is missing for 1 claim." in passed.stdout
+    assert "1 claim without source text" in passed.stderr
+
+
+@pytest.mark.parametrize(
+    ("found", "status"),
+    [
+        ({"query": "How many?", "count": 2}, "skipped"),
+        (["d1"], "skipped"),
+        ([], "unsupported"),
+        ({"a": [WRONG]}, "supported"),
+    ],
+)
+def test_a_retriever_that_records_no_text_is_told_from_one_that_found_none(found, status):
+    assert judged(read({"id": "t", "output": WRONG, "observations": [OBSERVED | {"output": found}]})) == [[(status,)]]

@@ -27,6 +27,8 @@ class Gate:
 
     def failures(self, tally: Tally) -> list[str]:
         found = [counted(count, FAULTS[name]) for name, count in _counts(tally).items() if name in self.faults]
+        if tally.unseen and "unchecked" in self.faults:
+            found.append(f"{counted(tally.unseen, 'claim')} without source text")
         if tally.supported_share is None:
             found.append("no claim was checked")
         elif self.share is not None and tally.supported_share < self.share:
@@ -39,6 +41,10 @@ class Gate:
         if allowed:
             names = ", ".join(counted(count, FAULTS[name]) for name, count in allowed.items())
             sentences.append(f"It does not cover {names}; --fail-on {','.join(allowed)} would.")
+        if tally.unseen:
+            sentences.append(
+                f"--fail-on unchecked would fail the {counted(tally.unseen, 'claim')} without source text."
+            )
         if skipped := tally.claims[Status.SKIPPED]:
             sentences.append(f"Skipped, so not checked: {counted(skipped, 'piece')} of text.")
         return " ".join(sentences)

@@ -77,8 +77,9 @@ def summary(tally: Tally) -> str:
         else "No claim was checked"
     )
     doubts = f", {tally.doubtful:,} of them doubtful" if tally.doubtful else ""
+    unseen = f" Source text is missing for {counted(tally.unseen, 'claim')}." if tally.unseen else ""
     review = f"Review: {say_upshots(tally.upshots)}. After it, " if tally.judged else ""
-    return f"{review}{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
+    return f"{review}{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}.{unseen}"
 
 
 def blames_words(claim: Claim) -> bool:

@@ -10,15 +10,16 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.literals import read_literal
-from grounding.files.nested import parsed, text_paths
+from grounding.files.nested import get, parsed, text_at, text_paths
 from grounding.files.printed import cut_short, with_quoted_contents
 from grounding.quantities.dates import parse_date
 from grounding.report import Chunk
 
 _TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context", "chunk_text")
 _INNER = ("node", "kwargs", "document", "text_resource", "init_parameters", "content", "payload", "_source")
+_KB = "x-amz-bedrock-kb-"
 _META = ("metadata", "meta", "extra_info")
-_SOURCE = ("source", "file_name", "filename", "file_path", "filepath", "doc_uri", "url", "uri")
+_SOURCE = ("source", "file_name", "filename", "file_path", "filepath", "doc_uri", "url", "uri", f"{_KB}source-uri")
 _ID = ("id", "chunk_id", "doc_id", "id_", "node_id")
 _DATE = ("date", "published", "published_at", "updated", "updated_at", "last_modified", "last_modified_date")
 _ABOUT = {"id", "doc_id", "title", "page", "score", "type", "source_index", "embedding", *_META, *_SOURCE, *_DATE}
@@ -34,6 +35,7 @@ FILE_AT_PAGE = (
     r"(?:#page=(?P<page>\d{1,6}))?"
 )
 _NAMED = re.compile(rf"{FILE_AT_PAGE}: ")
+READ_FIELDS = frozenset((*_TEXT, *_INNER, *_ABOUT))
 _HIGHEST_INDEX = 10_000
 
 
@@ -151,11 +153,9 @@ def _from_mapping(item: Mapping[str, Any]) -> tuple[Chunk, int | None]:
 
 def _as_text(value: Any) -> str | None:
     """A document's text may come in blocks."""
-    parts = (
-        [one.get("text") if isinstance(one, Mapping) else one for one in value] if isinstance(value, list) else [value]
-    )
-    texts = [part for part in parts if isinstance(part, str)]
-    return "\n\n".join(texts) if len(texts) == len(parts) else None
+    if isinstance(value, list) and value and all(get(one, "type") == "text" for one in value):
+        return "\n\n".join(text_at(one, "text") for one in value)
+    return value if isinstance(value, str) else None
 
 
 def described(text: str, fields: Mapping[str, Any]) -> Chunk:
@@ -167,7 +167,7 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
     title, source, page, date = (
         first("title"),
         first(*_SOURCE),
-        str(first("page_label", "page_number", "page")),
+        str(first("page_label", "page_number", "page", f"{_KB}document-page-number")).removesuffix(".0"),
         first(*_DATE),
     )
     if "page_content" in fields and page.isdecimal() and first("page_label", "page_number") is None:

@@ -1,7 +1,7 @@
 """Which columns hold the answer, the chunks, the question and the id."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -33,10 +33,13 @@ _CHUNKS = (
 )
 _QUESTION = ("question user_input query questions " + _in_other_languages("question"), "input prompt inputs")
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
+CHUNK_NAMES = frozenset(" ".join(_CHUNKS[:-1]).split())
 LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts", "undone", "verdicts_version")
 _NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")
 _NEVER_A_SOURCE = re.compile(r"prompt|system|thought|expect|gold|truth|ideal|target|reference|correct|label")
-_SHORTEST_SOURCE = 15  # characters
+_SAID = re.compile(r"(?:.*\.)?(?:messages|\w*history|conversations?|turns)\[\*\](?:\.\w+|\[\*\])?")  # by anyone
+_ASKED = frozenset(" ".join((*_QUESTION, *_ID)).split())
+_SHORTEST_TEXT = 15  # characters
 _NUMBERED = re.compile(r"(?:retrieved_)?(?:chunk|context|passage|source|document|doc)s?_?(\d{1,4})")
 
 
@@ -58,6 +61,7 @@ class ColumnsError(InputError):
         self.names = list(names)
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """A header without its case, spacing or LangSmith prefix: "outputs.Retrieved Contexts" is retrieved_contexts."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", name).casefold()
@@ -108,18 +112,20 @@ def likely_paths(values: Mapping[str, Any]) -> Columns:
     """Where nested data may hold the answer and the chunks, by names and lengths. Never a prompt or a gold answer."""
     lengths: dict[str, list[int]] = {}
     for path, text in text_paths(values):
-        if not _NEVER_A_SOURCE.search(plain(path)):
+        if not _NEVER_A_SOURCE.search(plain(path)) and plain(path.rpartition(".")[2]) not in _ASKED:
             lengths.setdefault(path, []).append(len(text))
 
-    def ranked(groups: Sequence[str], paths: Iterable[str]) -> list[str]:
-        names = {*" ".join(groups).split()}
-        return sorted(paths, key=lambda path: (not names & {*map(plain, path.split("."))}, -sum(lengths[path])))
+    def has(path: str, names: Collection[str]) -> bool:
+        return any(part in names or part[:-1] in names for part in map(plain, path.split(".")))
 
-    is_asked = {*" ".join((*_QUESTION, *_ID)).split()}
-    texts = [path for path in lengths if plain(path.rpartition(".")[2]) not in is_asked]
-    answer = next(iter(ranked(_ANSWER[:2], (path for path in texts if len(lengths[path]) == 1))), None)
-    chunks = ranked(_CHUNKS, (path for path in texts if path != answer and max(lengths[path]) > _SHORTEST_SOURCE))
-    return Columns(answer, tuple(chunks[:3]))
+    def ranked(names: Collection[str], paths: Iterable[str]) -> list[str]:
+        likely = (path for path in paths if has(path, names) or max(lengths[path]) > _SHORTEST_TEXT)
+        return sorted(likely, key=lambda path: (not has(path, names), -sum(lengths[path])))
+
+    single = (path for path in lengths if len(lengths[path]) == 1 and not has(path, CHUNK_NAMES))
+    answer = next(iter(ranked(" ".join(_ANSWER[:2]).split(), single)), None)
+    others = (path for path in lengths if path != answer and max(lengths[path]) > _SHORTEST_TEXT)
+    return Columns(answer, tuple(ranked(CHUNK_NAMES, (p for p in others if not _SAID.fullmatch(p)))[:3]))
 
 
 def chunk_number(name: str) -> int | None:

@@ -1,18 +1,26 @@
 """A context that came as one value, and is several chunks: named passages in one text, or records keyed by id."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from grounding.files.chunk_values import FILE_AT_PAGE, as_chunks, described
-from grounding.files.nested import get, parsed
+from grounding.files.chunk_values import FILE_AT_PAGE, READ_FIELDS, as_chunks, described
+from grounding.files.nested import get, parsed, records
 from grounding.report import Chunk
+from grounding.text.fields import in_words
 
 _LISTS = (
     "data_points.text", "data_points", "documents", "source_documents", "source_nodes", "docs", "chunks", "passages",
     "contexts", "retrieval_results", "search_results", "results", "matches", "hits.hits", "hits", "citations", "nodes",
+    "data", "content", "sources",
 )  # fmt: skip
+_ROLES = ("system", "developer", "user", "human", "assistant", "ai", "tool")
+_NO_FACT = re.compile(  # what a search was asked, or says of itself
+    r"\b(?:quer(?:y|ies)|questions?|answer|prompt|thoughts|scores?|rank|position|distance|similarity|relevance|index"
+    r"|ids?|tokens?|usage|vector|page|object|success|took|elapsed|response time|has more|cursor|is error|count)\b"
+)
 _HEADINGS = (
     re.compile(rf"(?m)^\[?{FILE_AT_PAGE}\]?:[ \n]"),
     re.compile(r"(?im)^\[(?:(?:doc|source|chunk)[ _]?)?(?P<id>\d{1,9})\]:?"),
@@ -25,25 +33,53 @@ _ATTRIBUTE = re.compile(r"""([\w-]+)=["']([^"']*)""")
 _LIKE_AN_ID = re.compile(rf"(?i){FILE_AT_PAGE}|(?:doc|chunk|source|passage)\w*[ _:-]?\d+|[0-9a-f-]{{16,}}")
 
 
-def cut_context(value: Any, answer: str = "") -> tuple[Chunk, ...] | None:
-    """None for what is one chunk."""
+def cut_context(value: Any, answer: str = "", *, whole: bool = False) -> tuple[Chunk, ...] | None:
+    """None for what is one chunk. A tool's result is shown to the model `whole`, with every field of its records."""
     data = parsed(value)
     if isinstance(data, Mapping):
-        return _documents_in(data) or _keyed(data, answer)
+        return _documents_in(data, whole) or _keyed(data, answer)
     return _tagged(value) or _named(value.strip()) if isinstance(value, str) else None
 
 
-def _documents_in(data: Mapping[str, Any]) -> tuple[Chunk, ...] | None:
-    """A list of texts or documents. A list of other records stays with the fields around it, which may be facts."""
-    items = get(data, *_LISTS)
-    if not isinstance(items, list) or any(isinstance(item, list) for item in items):
-        return None
-    chunks = as_chunks(items)
-    return (
-        None
-        if any(isinstance(i, Mapping) and c.text[:1] == "{" for i, c in zip(items, chunks, strict=False))
-        else chunks
+def holds_a_prompt(value: Any) -> bool:
+    """As a list of messages, or anywhere in one record."""
+    if isinstance(value := parsed(value), list):
+        return bool(value) and all(get(one, "role") in _ROLES and "content" in one for one in value)
+    return isinstance(value, Mapping) and any(
+        holds_a_prompt(inner) or any(map(holds_a_prompt, records(inner))) for inner in value.values()
     )
+
+
+def shown_whole(items: list[Any]) -> tuple[Chunk, ...]:
+    """Each text with its record's other fields, such as a price."""
+    chunks = as_chunks(items)
+    if len(chunks) != len(items):
+        return chunks
+    return tuple(c if c.text[:1] == "{" else _with(c, _facts(item)) for c, item in zip(chunks, items, strict=True))
+
+
+def _facts(record: Any, besides: str = "") -> list[str]:
+    return [
+        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)}"
+        for name, value in (record.items() if isinstance(record, Mapping) else ())
+        if name not in READ_FIELDS and value not in (None, "", [], {}) and not holds_a_prompt(value)
+        if not _NO_FACT.search(words := in_words(name).lower()) and words != in_words(besides.partition(".")[0])
+    ]
+
+
+def _with(chunk: Chunk, facts: list[str]) -> Chunk:
+    return replace(chunk, text="\n".join([chunk.text, "", *facts])) if facts else chunk
+
+
+def _documents_in(data: Mapping[str, Any], whole: bool) -> tuple[Chunk, ...] | None:
+    """A list of texts or documents. A list of other records stays with the fields around it, which may be facts."""
+    path = next((path for path in _LISTS if isinstance(get(data, path), list)), "")
+    items = get(data, path)
+    if not items or not all(isinstance(item, str | Mapping) for item in items):
+        return None
+    chunks, around = (shown_whole if whole else as_chunks)(items), _facts(data, besides=path)
+    are_records = any(isinstance(i, Mapping) and c.text[:1] == "{" for i, c in zip(items, chunks, strict=False))
+    return None if are_records or (around and not whole) else (*chunks[:-1], _with(chunks[-1], around))
 
 
 def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
@@ -53,7 +89,7 @@ def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
     are_ids = all(str(get(one, "id")) == key or _LIKE_AN_ID.fullmatch(key) for key, one in data.items())
     if not are_ids and not any(f"[{key}]" in answer for key in data):
         return None
-    return _labelled([(key, as_chunks([one])[0]) for key, one in data.items()])
+    return _labelled([(key, shown_whole([one])[-1]) for key, one in data.items()])
 
 
 def _labelled(named: list[tuple[str, Chunk]]) -> tuple[Chunk, ...]:

@@ -61,6 +61,8 @@ def _value(text: str, position: int, depth: int) -> tuple[Any, int]:
         return items[0], following.end()  # np.str_('...') and array([...], dtype=object)
     if token["call"] in ("datetime.date", "datetime.datetime"):
         return "-".join(map(str, items[:3])), following.end()
+    if named and (token["call"] or "").endswith("Message"):  # LangChain's, whose class says who spoke
+        named.setdefault("type", token["call"].removesuffix("Message").lower())
     return (named if named or token["open"] == "{" else items), following.end()
 
 

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks, described, is_empty
 from grounding.files.columns import Columns, chunk_number, plain
-from grounding.files.contexts import cut_context
+from grounding.files.contexts import cut_context, holds_a_prompt
 from grounding.files.grouping import ONE_CHUNK
-from grounding.files.nested import as_data, parsed
+from grounding.files.nested import as_data
 from grounding.files.opening import Notify
 from grounding.files.row import Row
-from grounding.files.shapes.chats import messages_in
 from grounding.report import Chunk
 
 _PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
@@ -41,27 +40,15 @@ def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notif
         if is_text or isinstance(value, dict)
         else None
     )
-    if not (is_chosen or row.is_native or cut) and _holds_a_prompt(value):
+    if not (is_chosen or row.is_native or cut) and holds_a_prompt(value):
         raise InputError(f"{name} holds a prompt or a chat, which is no source. Name the sources with --chunks-column.")
     if plain(name) == "reference" and not is_chosen:
         notify("The column reference was read as the sources, as Phoenix means it. It must not be a gold answer.")
     if is_text:
         chunks = _paragraphs_if_cited(chunks[0], answer, place, (lambda _: None) if cut else notify)
-    if cut:
-        notify(f"The context in {name} was cut into its passages or records.")
+    if cut and not row.is_native:
+        notify(f"The column {name} was cut into its passages or records.")
     return Found(cut, chunks) if cut else Found(chunks)
-
-
-def _holds_a_prompt(value: Any) -> bool:
-    """As a list of messages, or anywhere in one record."""
-    if isinstance(value := parsed(value), list) and value and all(isinstance(item, dict) for item in value):
-        return all("role" in item and "content" in item for item in value) and bool(messages_in(value))
-    inner = (
-        (one for item in value.values() for one in (item if isinstance(item, list) else ()))
-        if isinstance(value, dict)
-        else ()
-    )
-    return isinstance(value, dict) and any(map(_holds_a_prompt, [*value.values(), *inner]))
 
 
 def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) -> tuple[Chunk, ...]:

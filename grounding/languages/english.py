@@ -161,6 +161,9 @@ _COURTESIES = (
          r"(?:(?:i|we)(?: can| could|'ll| will) (?:also |then )?"
          r"(?:help|look|check|walk|explain|go|draft|continue|switch|talk|chat|work out|put together|point|show|try)"
          r"|i (?:can|could)(?! ?not|'t| confirm| see| tell))\b"),
+    Rule("looking it up", "Now let me search the knowledge base.",
+         r"(?:(?:now|next|first),? |(?:one|just a) moment,? (?:while )?)?(?:let me|i(?:'ll| will|'m going to| need to))"
+         r" (?:\w+ )?(?:search|look|check|retrieve|fetch|query|pull up)\b|(?:one|just a) moment(?: while i\b|\W*$)"),
     Rule("a hand-over", "I'll connect you with an agent.",
          r"(?:i(?:'ll| will|'m| am)|let me) (?:\w+ ){0,2}(?:connect|transfer|hand|pass|escalat|put|forward)\w* "
          r"(?:you|this|it|your \w+)\b"),

@@ -1,4 +1,4 @@
-"""Time and peak memory of `grounding check` on 10,000 and 100,000 answers, and with two jobs."""
+"""Time and peak memory of `grounding check` on 10,000 and 100,000 answers, with two jobs, and as chats."""
 
 import hashlib
 import json
@@ -14,13 +14,24 @@ import psutil
 from grounding.files.samples import sample
 
 
-def write_answers(path, count):
+def as_chat(row):
+    call = {"id": "1", "type": "function", "function": {"name": "search", "arguments": "{}"}}
+    messages = [
+        {"role": "user", "content": row["question"]},
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": json.dumps(row["chunks"])},
+        {"role": "assistant", "content": row["answer"]},
+    ]
+    return {"id": row["id"], "messages": messages}
+
+
+def write_answers(path, count, shaped=dict):
     """The sample batch over and over. No two rows have the same text."""
     rows = [json.loads(line) for line in sample("batch.jsonl").data.splitlines()]
     with path.open("w", encoding="utf-8") as out:
         for n in range(count):
             row = rows[n % len(rows)]
-            out.write(json.dumps(row | {"id": str(n), "chunks": [*row["chunks"], f"Ticket T{n}."]}) + "\n")
+            out.write(json.dumps(shaped(row | {"id": str(n), "chunks": [*row["chunks"], f"Ticket T{n}."]})) + "\n")
     return path
 
 
@@ -38,14 +49,15 @@ def run(path, jobs):
         out.seek(0)
         digest = hashlib.file_digest(out, "sha256").hexdigest()[:8]
     print(
-        f"{path.stem} answers, {jobs} job(s): {seconds:.1f} s, {peak / 2**20:.0f} MB, output {digest}",
+        f"{path.stem}, {jobs} job(s): {seconds:.1f} s, {peak / 2**20:.0f} MB, output {digest}",
         flush=True,
     )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        small, large = (write_answers(Path(folder) / f"{count}.jsonl", count) for count in (10_000, 100_000))
-        run(small, 1)
-        run(small, 2)
-        run(large, 1)
+        for kind, shaped in (("answers", dict), ("chats", as_chat)):
+            for count in (10_000, 100_000):
+                run(path := write_answers(Path(folder) / f"{count} {kind}.jsonl", count, shaped), 1)
+                if (kind, count) == ("answers", 10_000):
+                    run(path, 2)

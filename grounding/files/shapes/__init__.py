@@ -84,7 +84,8 @@ class Reshaper:
             return [row]
         self._notify(f"Read as {exchange.name}.")
         answers, columns = exchange.answers, exchange.columns
-        name = columns.pop(id_in(tuple(columns)) or "", None) or get(columns, "custom_id", "name", *_THREADS)
+        own = columns.pop(id_in(tuple(columns)) or "", None)
+        name = get(columns, "custom_id") or own or get(columns, "name", *_THREADS)
         if len(answers) == 1:
             return [self._row(row.place, answers[0], name, columns)._replace(whole=record)]
         columns = {key: value for key, value in columns.items() if plain(key) not in LABEL_COLUMNS}  # of no one turn

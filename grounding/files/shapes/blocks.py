@@ -16,7 +16,8 @@ _NO_FILE = "A document was sent as a file. Turn on its citations, or add its tex
 _ENCRYPTED = "The API gives only the passages that it cites from a web page. Add the pages as sources."
 _RESULTS = ("tool_result", "tool_call_result", "function_response")  # keys of blocks that have no type
 _CALLS = ("tool_use", "tool_call", "function_call")
-_TEXTS = (None, "text", "output_text", "input_text", "refusal")
+_RESULT_KIND = re.compile(r"\w*tool_(?:result|call_response)")
+_TEXTS = ("", "text", "output_text", "input_text", "refusal")
 _LINK = re.compile(r"\(?\[[^\[\]]*\]\(\S+\)\)?")
 
 
@@ -38,11 +39,11 @@ class Content:
         self.starts.append(len(self.text))
         if not isinstance(block, Mapping):
             return
-        kind = text_at(block, "type") or None
-        if get(block, *_RESULTS) is not None or (kind or "").endswith(("tool_result", "tool_call_response")):
+        kind = text_at(block, "type").replace("-", "_")
+        if get(block, *_RESULTS) is not None or _RESULT_KIND.fullmatch(kind) or ("tool" in kind and "output" in block):
             self.returns = self._is_interrupted = True
             self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
-        elif get(block, *_CALLS) is not None or (kind or "").endswith(_CALLS):
+        elif get(block, *_CALLS) is not None or kind.endswith(_CALLS):
             self.calls = self._is_interrupted = True
         elif kind in ("document", "search_result") or get(block, "document", "search_result"):
             self.sources.chunks.append(self._document(block))
@@ -67,9 +68,9 @@ class Content:
         """A tool's error is no source."""
         if get(result, "is_error", "error") or get(result, "status") == "error":
             return
-        value = get(result, "tool_result", "content", "output", "response", "result")
+        value = get(result, "tool_result", "content", "output.value", "output", "response", "result")
         if not (blocks := records(value)) or not all(map(_is_block, blocks)):
-            self.sources.chunks += chunks_in(value)
+            self.sources.chunks += chunks_in(value, whole=True)
             return
         for block in blocks:
             if block.get("type") in ("document", "search_result") or get(block, "search_result", "document"):
@@ -81,7 +82,7 @@ class Content:
                     replace(self._document(get(block, "content") or {}), source=block.get("url"))
                 )
             else:
-                self.sources.chunks += chunks_in(get(block, "json", "text"))
+                self.sources.chunks += chunks_in(get(block, "json", "text"), whole=True)
 
     def _document(self, block: Record) -> Chunk:
         """Documents and search results are counted apart, and citations name them by that count."""
@@ -93,7 +94,7 @@ class Content:
         text = text or "\n\n".join(part if isinstance(part, str) else text_at(part, "text") for part in parts)
         fields = {"title": text_at(block, "title", "name"), "source": text_at(block, "source", "source.url")}
         if isinstance(data := parsed(get(block, "data")), Mapping | str):  # Cohere's
-            return replace(chunks_in(data)[0], id=text_at(block, "id") or None)
+            return replace(chunks_in(data, whole=True)[0], id=text_at(block, "id") or None)
         return source(text, _NO_FILE, id=f"{kind}:{count}", **fields)
 
     def _cited(self, citation: Record) -> list[int]:

@@ -5,10 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from grounding.claims.cutting import read_claims
+from grounding.claims.framing import speaks_for_itself
+from grounding.claims.statement import Statement
 from grounding.files.nested import Record, get, listed, parsed, records, text_at
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.responses import VENDORS, read_citations
-from grounding.files.shapes.sources import Sources, chunks_in, unseen
+from grounding.files.shapes.sources import Sources, beside, chunks_in, unseen
+from grounding.languages import ANY_LANGUAGE
 from grounding.report import Chunk
 
 _USER, _ASSISTANT, _TOOL, _OTHER = "user", "assistant", "tool", "other"
@@ -16,13 +20,14 @@ _ROLES = {
     name: role
     for role, names in {
         _USER: "user human",
-        _ASSISTANT: "assistant ai model chatbot bot",
-        _TOOL: "tool function function_call_output custom_tool_call_output mcp_call",
+        _ASSISTANT: "assistant ai model chatbot bot gpt agent",
+        _TOOL: "tool function observation function_call_output custom_tool_call_output mcp_call",
         _OTHER: "system developer reasoning function_call custom_tool_call mcp_list_tools",
     }.items()
     for name in names.split()
 }
 _SEARCHES = ("file_search_call", "web_search_call", "search_results")
+_SHORTEST_FACT = 3  # content words and figures
 _BLOCKS = ("text", "output_text")
 NOTHING_RETRIEVED = (
     "No tool result or document came with the answer, and a prompt is never taken for one. Save what was retrieved "
@@ -50,6 +55,8 @@ def unwrapped(message: Record) -> Record:
     if isinstance(inner, Mapping):
         named = str(listed(message.get("id"))[-1:]).lower().strip("[']").removesuffix("chunk").removesuffix("message")
         return {"type": named if "lc" in message else message.get("type"), **inner}
+    if "from" in message and "value" in message:  # as ShareGPT files have them
+        return {"role": message["from"], "content": message["value"]}
     return {name.lstrip("_"): value for name, value in message.items()} if "_role" in message else message
 
 
@@ -70,7 +77,7 @@ def role_of(message: Any) -> str | None:
 
 def messages_in(value: Any) -> list[Record]:
     """Of a message, a response, content blocks or a list of messages. Anything else has none."""
-    items = listed(value)
+    items = [{"role": one[0], "content": one[1]} if _is_pair(one) else one for one in listed(value)]
     if items and all(isinstance(item, Mapping) for item in items):
         if any(item.get("type") in _BLOCKS and "role" not in item for item in items) and not any(map(_has_role, items)):
             return [{"role": _ASSISTANT, "content": items}]
@@ -78,6 +85,10 @@ def messages_in(value: Any) -> list[Record]:
         if all(found) or (any(found) and all(some or "type" in item for some, item in zip(found, items, strict=True))):
             return [message for some in found for message in some]
     return []
+
+
+def _is_pair(item: Any) -> bool:
+    return isinstance(item, list) and len(item) == 2 and isinstance(item[0], str) and item[0] in _ROLES
 
 
 def _has_role(item: Record) -> bool:
@@ -140,7 +151,9 @@ class _Chat:
         elif role == _ASSISTANT:
             self._read_reply(message)
         if role == _TOOL or content.returns:
-            self.has_searched, self._is_remark = True, self._has_spoken
+            last = self.answers[-1] if self._has_spoken else None
+            self._is_remark = last is not None and not (last.chunks and _states_a_fact(last.text))
+            self.has_searched = True
 
     def _read_result(self, message: Record, content: Content) -> None:
         blocks = records(_content(message)) if isinstance(_content(message), list) else []
@@ -154,12 +167,10 @@ class _Chat:
             content.read(blocks)
 
     def _read_reply(self, message: Record) -> None:
-        if retrieved := get(message, "retrieval_context") or (
-            not get(message, "context.citations") and message.get("context")
-        ):
-            self.sources.chunks += chunks_in(retrieved)
+        if not get(message, "context.citations", "context.intent", "citations"):  # those are read with the citations
+            self.sources.chunks += chunks_in(beside(message))
         for call in records(message, "tools_called"):
-            self.sources.chunks += chunks_in(call.get("output"))
+            self.sources.chunks += chunks_in(call.get("output"), whole=True)
         own = Sources(self.sources.chunks)  # what it cites is of this answer alone
         content = Content(own).read(_content(message))
         if content.returns:
@@ -182,6 +193,15 @@ class _Chat:
         highest = max(map(int, re.findall(r"\[(\d{1,4})\]", text)), default=0)
         numbers_on = highest > len(latest) and not any((chunk.id or "").startswith("[") for chunk in latest)
         return chunks if numbers_on else latest + earlier
+
+
+def _states_a_fact(text: str) -> bool:
+    """Unlike what an agent says of its own work between two calls of its tools."""
+    return any(
+        len(claim.statement.content) + len(claim.statement.quantities) >= _SHORTEST_FACT
+        for claim in read_claims(text, (), Statement("", ANY_LANGUAGE))
+        if claim.reason is None and not speaks_for_itself(claim.plain, ANY_LANGUAGE)
+    )
 
 
 def last_answer(value: Any, given: Iterable[Chunk] = ()) -> Answer | None:

@@ -4,23 +4,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from grounding.files.columns import CHUNK_NAMES
 from grounding.files.nested import Record, get, listed, parsed, text_at
 from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
 from grounding.files.shapes.responses import VENDORS
-from grounding.files.shapes.sources import chunks_in
+from grounding.files.shapes.sources import beside, chunks_in
 from grounding.report import Chunk
 
 _CHAT = (
     "messages", "conversation.messages", "conversation", "conversations", "turns", "chat_history", "history",
-    "contents", "user_input", "input", "query", "question", "prompt",
+    "chat.messages", "values.messages", "contents", "user_input", "input", "query", "question", "prompt",
 )  # fmt: skip
 _REPLY = (
     "response.body", "result.message", "response", "output", "outputs", "answer", "completion", "result", "reply",
     "message", "choices",
 )  # fmt: skip
 _REQUEST = ("request.body", "request", "params", "body", "inputs")
-_GIVEN = ("chunks", "documents", "retrieved_contexts", "retrieval_context", "retrieval_results", "conversation.context")
-_HOLDERS = {path.partition(".")[0] for path in (*_CHAT, *_REPLY, *_REQUEST, *_GIVEN)}
+_GIVEN = ("retrieval_results", "conversation.context")
+_HOLDERS = {path.partition(".")[0] for path in (*_CHAT, *_REPLY, *_REQUEST, *_GIVEN)} | CHUNK_NAMES
 
 
 class Exchange(NamedTuple):
@@ -38,12 +39,14 @@ class Exchange(NamedTuple):
 
     @property
     def _given(self) -> list[Chunk]:
-        found = get(self.request, *_GIVEN) or get(self.record, *_GIVEN)
+        found = beside(self.request) or beside(self.record) or get(self.record, *_GIVEN)
         if self.is_raw and text_at(self.record, "text"):  # Cohere's first version returns the documents that it cites
-            found = get(self.request, *_GIVEN) if self.request is not self.record else None
+            found = beside(self.request) if self.request is not self.record else None
         documents = listed(found)
         if documents and all(isinstance(one, Mapping) and "data" in one for one in documents):  # as Cohere takes them
-            named = ((get(one, "id") or f"doc:{n}", chunks_in(one["data"])) for n, one in enumerate(documents))
+            named = (
+                (get(one, "id") or f"doc:{n}", chunks_in(one["data"], whole=True)) for n, one in enumerate(documents)
+            )
             return [replace(chunk, id=str(name)) for name, chunks in named for chunk in chunks]
         return chunks_in(found)
 

@@ -1,6 +1,6 @@
 """Each vendor's response as messages, and the citations that it lists beside its text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,9 +39,8 @@ def _gemini(response: Record) -> list[Record]:
 def _cohere(response: Record) -> list[Record]:
     if get(response, "message.role") and "finish_reason" in response:
         return records(response, "message")
-    is_first_version = isinstance(response.get("text"), str) and (
-        "generation_id" in response or "citations" in response
-    )
+    names_documents = any("document_ids" in citation for citation in records(response, "citations"))
+    is_first_version = isinstance(response.get("text"), str) and ("generation_id" in response or names_documents)
     asked = [one for one in records(response, "chat_history") if one.get("role") == "USER"][-1:]
     reply = {**response, "role": "assistant", "content": response.get("text")}
     return [*({"role": "user", "content": one.get("message")} for one in asked), reply] * is_first_version
@@ -56,7 +55,7 @@ def _bedrock(response: Record) -> list[Record]:
 
 
 def _azure(response: Record) -> list[Record]:
-    return [message for message in _choices(response) if isinstance(message.get("context"), Mapping)]
+    return [message for message in _choices(response) if get(message, "context.citations", "context.intent")]
 
 
 def _perplexity(response: Record) -> list[Record]:
@@ -68,9 +67,8 @@ def _perplexity(response: Record) -> list[Record]:
 
 
 def _choices(response: Record) -> list[Record]:
-    return [
-        {"role": "assistant", **one} for choice in records(response, "choices") for one in records(choice, "message")
-    ]
+    choices = [(choice, one) for choice in records(response, "choices") for one in records(choice, "message")]
+    return [{"role": "assistant", "context": choice.get("context"), **one} for choice, one in choices]
 
 
 VENDORS = (
@@ -147,7 +145,7 @@ def _cite_cohere(message: Record, citations: list[Record], content: Content) -> 
         cited |= {name: given.get(name) for name in listed(citation.get("document_ids")) if isinstance(name, str)}
         places: list[int] = []
         for name, document in cited.items():
-            chunks = [replace(chunk, id=name) for chunk in chunks_in(document)]
+            chunks = [replace(chunk, id=name) for chunk in chunks_in(document, whole=True)]
             texts = [chunk.text for chunk in chunks]
             known = [i for i, chunk in enumerate(sources.chunks) if chunk.id == name or chunk.text in texts]
             places += known or map(sources.add, chunks)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from grounding.files.nested import Record, follow, get, parsed, records, text_at
+from grounding.files.nested import Record, follow, get, listed, parsed, records, text_at
 from grounding.files.shapes.chats import NOTHING_RETRIEVED, last_answer
-from grounding.files.shapes.sources import chunks_in, unseen
+from grounding.files.shapes.sources import Sources, chunks_in, unseen
 from grounding.files.shapes.traces import answer_in
+from grounding.report import Chunk
 
+_ONLY_IDS = "The run names its passages by id only. Give their text with --source."
 _NO_CONTEXT = (
     "The test has no context variable, and no contextTransform that is a plain path. Name both places with "
     "--answer-column and --chunks-column."
@@ -26,9 +28,12 @@ def _deepeval(record: Record) -> list[Record]:
     run = get(record, "test_run_data") or record
     found: list[Record] = []
     for case in records(run, "test_cases") if get(record, "test_run_data") or "conversationalTestCases" in run else ():
-        results = [chunk for call in records(case, "tools_called") for chunk in chunks_in(call.get("output"))]
-        chunks = chunks_in(get(case, "retrieval_context")) + results or [unseen(NOTHING_RETRIEVED)]
-        found.append(_answer(case.get("name"), case.get("input"), get(case, "actual_output"), chunks))
+        results = [
+            chunk for call in records(case, "tools_called") for chunk in chunks_in(call.get("output"), whole=True)
+        ]
+        chunks = chunks_in(get(case, "retrieval_context")) + results or chunks_in(case.get("context"))
+        answer = get(case, "actual_output")
+        found.append(_answer(case.get("name"), case.get("input"), answer, chunks or [unseen(NOTHING_RETRIEVED)]))
     chats = records(run, "conversational_test_cases")
     return found + [{"id": chat.get("name"), "turns": chat.get("turns")} for chat in chats]
 
@@ -89,6 +94,20 @@ def _haystack(record: Record) -> list[Record]:
     ] or [_answer(None, None, reply, last) for reply in replies]
 
 
+def _trec(record: Record) -> list[Record]:
+    """Its answer is a list of sentences, each citing references by their place or their id."""
+    sentences, names = records(record, "answer"), listed(record.get("references"))
+    if "references" not in record or not sentences or not all("citations" in one for one in sentences):
+        return []
+    sources, text = Sources(Chunk("", id=str(name), lacks=_ONLY_IDS) for name in names), ""
+    for sentence in sentences:
+        text += " " * bool(text) + (said := text_at(sentence, "text"))
+        places = [names.index(one) if one in names else one for one in listed(sentence["citations"])]
+        sources.cite(places, (len(text) - len(said), len(text)) if said else None)
+    name, asked = (get(record, f"metadata.narrative{end}", f"topic{end}") for end in ("_id", ""))
+    return [_answer(name, asked, text, sources.chunks or [unseen(_ONLY_IDS)])]
+
+
 def _answer(name: Any, question: Any, answer: Any, chunks: Any) -> Record:
     return {"id": name, "question": question, "answer": answer, "chunks": chunks}
 
@@ -98,4 +117,5 @@ RUNNERS = (
     Runner("promptfoo's results", _promptfoo),
     Runner("a Bedrock evaluation", _bedrock),
     Runner("the result of a Haystack pipeline", _haystack),
+    Runner("a TREC RAG run", _trec),
 )

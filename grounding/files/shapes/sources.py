@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from grounding.files.chunk_values import as_chunks, described
-from grounding.files.contexts import cut_context
+from grounding.files.chunk_values import as_chunks, described, is_empty
+from grounding.files.columns import CHUNK_NAMES, plain
+from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
 from grounding.files.nested import parsed
 from grounding.report import Chunk
 
@@ -14,18 +15,26 @@ Unit = tuple[str, int]
 Range = tuple[int, int]
 
 
-def chunks_in(value: Any) -> list[Chunk]:
-    """Of what a tool or a retriever returned."""
+def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
+    """Of what a retriever returned, or a tool, whose result the model sees `whole`."""
     if value is None or value == "":
         return []
-    if cut := cut_context(value):
+    if cut := cut_context(value, whole=whole):
         return list(cut)
-    data = parsed(value)
-    if isinstance(data, list) and not any(map(_is_nested, data)):
-        return list(as_chunks(data))
-    if isinstance(data, list):
-        return [chunk for item in data for chunk in (chunks_in(item) if _is_nested(item) else as_chunks([item]))]
-    return list(as_chunks([value if isinstance(value, str) else data]))
+    data, read = parsed(value), shown_whole if whole else as_chunks
+    if isinstance(data, list) and any(map(_is_nested, data)):
+        return [chunk for item in data for chunk in chunks_in(item if _is_nested(item) else [item], whole=whole)]
+    return list(read(data if isinstance(data, list) else [value]))
+
+
+def beside(record: Mapping[str, Any]) -> Any:
+    """What a record holds under a usual name for chunks, unless that is a prompt or only names them."""
+    for name, value in record.items():
+        if plain(name) in CHUNK_NAMES and not is_empty(value) and (cut_context(value) or not holds_a_prompt(value)):
+            is_vague = plain(name) in ("sources", "evidence")
+            if any(not is_vague or (" " in chunk.text and chunk.text[0] != "{") for chunk in chunks_in(value)):
+                return value
+    return None
 
 
 def _is_nested(item: Any) -> bool:

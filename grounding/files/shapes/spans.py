@@ -42,8 +42,7 @@ def _span(fields: Record, kind: Any, given: Any, returned: Any, trace: Any = Non
         str(get(fields, "parent_span_id", "parent_id", "parent_observation_id", "parent_run_id") or ""),
         RETRIEVER if is_named and isinstance(parsed(returned), list | Mapping) else _KINDS.get(kind, kind),
         str(start).zfill(30) if str(start).isdecimal() else str(start),
-        given,
-        returned,
+        *(_decoded(one) if isinstance(one, str) and one[:1] == '"' else one for one in (given, returned)),
     )
 
 
@@ -119,7 +118,7 @@ def _mlflow(record: Record) -> list[Span]:
 
 
 def _decoded(value: Any) -> Any:
-    """MLflow writes every attribute as JSON in a string."""
+    """MLflow writes every attribute as JSON in a string, and others some."""
     with suppress(ValueError, TypeError, RecursionError):
         return json.loads(value)
     return value

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from grounding.files.nested import get, listed, parsed, records
+from grounding.files.nested import get, listed, parsed, records, text_paths
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.chats import Answer, last_answer, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
@@ -18,13 +18,13 @@ _BESIDE = ("documents", "context", "contexts", "source_documents", "source_nodes
 _NO_SPAN = (
     "The trace has no retriever or tool span with a result, and a prompt is never taken for one. Record that step."
 )
-_NO_TEXT = "The trace names documents without their text. Turn on the capture of content in its instrumentation."
+_NO_TEXT = "The trace lacks the text of what was retrieved. Have the retriever's span record it."
 
 
 def read_trace(spans: Sequence[Span]) -> Answer | None:
     """None where no span holds an answer."""
     spans = sorted(spans, key=lambda span: span.start)
-    ids = {span.id for span in spans}
+    ids = {span.id for span in spans} - {""}
     roots = [
         span for span in spans if span.parent not in ids and span.kind not in (RETRIEVER, RERANKER, TOOL, "embedding")
     ]
@@ -85,18 +85,29 @@ def _retrieved(spans: Sequence[Span]) -> list[Chunk]:
     reranked = [span for span in spans if span.kind == RERANKER and span.output]
     chunks = [chunk for span in reranked or outer for chunk in _documents(span.output)]
     for tool in (span for span in spans if span.kind == TOOL and span.id not in wrapping):
-        chunks += _results_in(tool.output) or _documents(tool.output)
+        chunks += _returned(tool.output)
     return list(dict.fromkeys(chunks)) if len(outer) > 1 else chunks
 
 
 def _documents(value: Any) -> list[Chunk]:
+    """A retriever's span often records only how many it found, or their ids."""
     data = parsed(value)
-    if isinstance(data, Mapping) and list(data) in (["output"], ["documents"]):
-        value = next(iter(data.values()))
-    named = [get(one, "document") or one for one in records(value)]
+    if isinstance(data, Mapping) and len(data) == 1 and not get(data, "page_content", "text", "content"):
+        data = parsed(value := next(iter(data.values())))
+    named = [get(one, "document") or one for one in records(data)]
     if named and all(isinstance(one, Mapping) and set(one) <= {"id", "score", "metadata"} for one in named):
-        return [Chunk("", id=str(one.get("id")), lacks=_NO_TEXT) for one in named]
-    return chunks_in(value)
+        return [Chunk("", id=str(one.get("id") or "") or None, lacks=_NO_TEXT) for one in named]
+    found = (text for path, text in text_paths(data) if path not in _QUESTION)
+    return (
+        chunks_in(value) if not data or any(" " in text or not text.isascii() for text in found) else [unseen(_NO_TEXT)]
+    )
+
+
+def _returned(value: Any) -> list[Chunk]:
+    """By a tool."""
+    data = parsed(value)
+    is_wrapped = isinstance(data, Mapping) and list(data) == ["output"]
+    return _results_in(value) or chunks_in(data["output"] if is_wrapped else value, whole=True)
 
 
 def _results_in(value: Any) -> list[Chunk]:

@@ -272,7 +272,7 @@ OBSERVED = {"id": "o", "traceId": "t", "type": "SPAN", "name": "retrieval", "sta
         {"question": [said("user", "How many?")], "response": said("assistant", WRONG), "contexts": [LIFT]},
         {"question": "How many?", "answer": [{"type": "text", "text": WRONG}], "chunks": [LIFT]},
         {"question": "How many?", "response": {"choices": [{"message": said("assistant", WRONG)}]}, "context": LIFT},
-        {"messages": [["user", "How many?"], ["tool", LIFT], ["assistant", WRONG]]},
+        {"User Input": [["user", "How many?"], ["tool", LIFT], ["assistant", WRONG]]},
         {"messages": f"[HumanMessage(content='How many?'), ToolMessage(content='{LIFT}'), "
                      f"AIMessage(content='{WRONG}')]"},
         {"messages": [said("user", "How many?"), said("assistant", WRONG)], "context": LIFT},
@@ -361,3 +361,15 @@ def test_a_gate_names_the_claims_without_source_text_and_can_fail_on_them(ground
 )
 def test_a_retriever_that_records_no_text_is_told_from_one_that_found_none(found, status):
     assert judged(read({"id": "t", "output": WRONG, "observations": [OBSERVED | {"output": found}]})) == [[(status,)]]
+
+
+@pytest.mark.parametrize("name", ["gemini.json", "anthropic-with-request.jsonl", "bedrock.json", "openai-files.json"])
+@pytest.mark.parametrize("written", [float, str])
+def test_indexes_and_offsets_may_be_floats_or_texts(name, written):
+    record = json.loads((FOLDER / name).read_text("utf-8"), parse_int=written)
+    assert judged(read(record)) == [[("supported", 1), ("wrong-number", 2)]]
+
+
+def test_a_trace_without_its_root_is_read_by_its_model():
+    runs = map(json.loads, (FOLDER / "langsmith.jsonl").read_text("utf-8").splitlines())
+    assert judged(read(*(run for run in runs if run.get("parent_run_id")))) == [[("supported", 1), ("wrong-number", 2)]]

@@ -43,7 +43,7 @@ def check(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
-    """Check every answer in the files.
+    """Check every answer in the files: tables, chats, API responses, traces or test runs.
 
     Example: grounding check answers.jsonl --fail-under 0.9 --fail-on wrong-number,contradicted
     """

@@ -74,9 +74,9 @@ class Shared:
     source: Annotated[
         list[str] | None, _flag("PATH", f"A {KINDS} file to add to each answer's chunks. Repeatable.")
     ] = None
-    answer_column: Annotated[str | None, _flag("NAME", "The column of answers.")] = None
+    answer_column: Annotated[str | None, _flag("NAME", "The column of answers, or a path such as run.reply.")] = None
     chunks_column: Annotated[
-        list[str] | None, _flag("NAME", "The column of chunks. Repeat it for one column a chunk.")
+        list[str] | None, _flag("NAME", "The column or path of the chunks. Repeat it for one column a chunk.")
     ] = None
     question_column: Annotated[str | None, _flag("NAME", "The column of questions.")] = None
     id_column: Annotated[str | None, _flag("NAME", "The column of ids.")] = None

@@ -50,6 +50,11 @@ def text_at(value: Any, *paths: str) -> str:
     return next((found for path in paths if isinstance(found := get(value, path), str)), "")
 
 
+def whole_number(value: Any) -> int | None:
+    """An index or an offset, which pandas may have written as 2.0, and protobuf as "2"."""
+    return int(float(value)) if re.fullmatch(r"\d{1,9}(?:\.0)?", str(value)) else None
+
+
 def parsed(value: Any) -> Any:
     """The object or list that a text holds as JSON or as Python prints it, or else the value itself."""
     if isinstance(value, str) and _LOOKS_LIKE_DATA.match(value):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from grounding.files.nested import Record, get, listed, parsed, records, text_at
+from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
 from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Range, Sources, about, chunks_in, locate, source
 from grounding.report import Chunk
 
@@ -17,7 +17,8 @@ _ENCRYPTED = "The API gives only the passages that it cites from a web page. Add
 _RESULTS = ("tool_result", "tool_call_result", "function_response")  # keys of blocks that have no type
 _CALLS = ("tool_use", "tool_call", "function_call")
 _RESULT_KIND = re.compile(r"\w*tool_(?:result|call_response)")
-_TEXTS = ("", "text", "output_text", "input_text", "refusal")
+_TEXTS = ("", "text", "refusal")
+_THINKING = re.compile("reason|think|thought|summary")
 _LINK = re.compile(r"\(?\[[^\[\]]*\]\(\S+\)\)?")
 
 
@@ -26,7 +27,7 @@ class Content:
 
     def __init__(self, sources: Sources) -> None:
         self.sources, self.text = sources, ""
-        self.starts: list[int] = []  # of each block in the text
+        self._starts: list[int] = []  # of each block in the text
         self.calls = self.returns = False
         self._is_interrupted = False
 
@@ -35,11 +36,15 @@ class Content:
             self._read({"text": block} if isinstance(block, str) else block)
         return self
 
+    def start_of(self, block: Any) -> int:
+        """In the text, for the block of that index."""
+        return next(iter(self._starts[whole_number(block) or 0 :]), 0)
+
     def _read(self, block: Any) -> None:
-        self.starts.append(len(self.text))
+        self._starts.append(len(self.text))
         if not isinstance(block, Mapping):
             return
-        kind = text_at(block, "type").replace("-", "_")
+        kind = text_at(block, "type").strip().lower().replace("-", "_")
         if get(block, *_RESULTS) is not None or _RESULT_KIND.fullmatch(kind) or ("tool" in kind and "output" in block):
             self.returns = self._is_interrupted = True
             self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
@@ -51,14 +56,14 @@ class Content:
             self._read(
                 {"text": Content(Sources()).read(get(cited, "content")).text, "citations": get(cited, "citations")}
             )
-        elif kind in _TEXTS and not block.get("thought"):
+        elif (kind in _TEXTS or "text" in block) and not block.get("thought") and not _THINKING.search(kind):
             self._add_text(block, text_at(block, "text", "text.value", "content", "refusal"))
 
     def _add_text(self, block: Record, text: str) -> None:
         if self._is_interrupted and text[:1].strip() and self.text[-1:].strip():
             self.text += "\n\n"  # or a remark before a search would run into the answer
         start, self._is_interrupted = len(self.text), False
-        self.starts[-1], self.text = start, self.text + text
+        self._starts[-1], self.text = start, self.text + text
         for citation in records(block, "citations"):
             self.sources.cite(self._cited(citation), (start, len(self.text)) if text.strip() else None)
         for annotation in records(block, "annotations", "text.annotations"):
@@ -100,7 +105,7 @@ class Content:
     def _cited(self, citation: Record) -> list[int]:
         """The whole source where the request gave its text, and else the passage that is quoted from it."""
         location = next(iter(records(list(dict(get(citation, "location") or {}).values()))), citation)
-        indexes = {kind: get(location, f"{kind}_index") for kind in ("document", "search_result")}
+        indexes = {kind: whole_number(get(location, f"{kind}_index")) for kind in ("document", "search_result")}
         names = [f"{kind}:{index}" for kind, index in indexes.items() if index is not None]
         quoted = text_at(citation, "cited_text") or Content(Sources()).read(get(citation, "source_content")).text
         if whole := self.sources.where(lambda chunk: chunk.id in names and chunk.text):

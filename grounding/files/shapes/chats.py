@@ -64,7 +64,7 @@ def role_of(message: Any) -> str | None:
     if not isinstance(message, Mapping):
         return None
     message = unwrapped(message)
-    name = text_at(message, "role", "type").lower().removesuffix("messagechunk")
+    name = text_at(message, "role", "type").strip().lower().removesuffix("messagechunk")
     has_content = "role" in message or "content" in message or "_" in name or name == "reasoning"
     return (
         _TOOL

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grounding.files.columns import CHUNK_NAMES
+from grounding.files.columns import CHUNK_NAMES, plain
 from grounding.files.nested import Record, get, listed, parsed, text_at
 from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
 from grounding.files.shapes.responses import VENDORS
@@ -55,11 +55,11 @@ class Exchange(NamedTuple):
         """The record's other fields, which are kept for filtering and export."""
         if self.is_raw:
             return {name: self.record[name] for name in ("id", "model") if name in self.record}
-        return {name: value for name, value in self.record.items() if name.rpartition(".")[2] not in _HOLDERS}
+        return {name: value for name, value in self.record.items() if name not in _HOLDERS}
 
 
 def find_exchange(record: Record) -> Exchange | None:
-    fields = {name.removeprefix("inputs.").removeprefix("outputs."): value for name, value in record.items()}
+    fields = {plain(name) if plain(name) in _HOLDERS else name: value for name, value in record.items()}
     request = next((one for path in _REQUEST if isinstance(one := parsed(get(fields, path)), Mapping)), fields)
     asked = _chat_in(request) or _chat_in(fields)
     candidates = [fields, *(parsed(get(fields, path)) for path in _REPLY)]

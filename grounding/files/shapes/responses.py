@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from grounding.files.nested import Record, get, listed, records, text_at
+from grounding.files.nested import Record, get, listed, records, text_at, whole_number
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.sources import BYTES, about, chunks_in, locate, source
 
@@ -114,12 +114,11 @@ def _cite_gemini(grounding: Record, content: Content) -> None:
             source(text, _GEMINI_WEB, title=found.get("title"), uri=found.get("uri"), page=page)
         )
     for support in records(grounding, "grounding_supports"):
-        segment, part = get(support, "segment"), get(support, "segment.part_index") or 0
-        shift = content.starts[part] if part in range(len(content.starts)) else 0
+        segment, shift = get(support, "segment"), content.start_of(get(support, "segment.part_index"))
         ends = get(segment, "start_index"), get(segment, "end_index")
         span = locate(content.text[shift:], *ends, text_at(segment, "text"), BYTES, shift)
-        indexes = listed(get(support, "grounding_chunk_indices"))
-        content.sources.cite([first + index for index in indexes if isinstance(index, int) and index >= 0], span)
+        indexes = map(whole_number, listed(get(support, "grounding_chunk_indices")))
+        content.sources.cite([first + index for index in indexes if index is not None], span)
 
 
 def _cite_bedrock(citations: list[Record], content: Content) -> None:
@@ -129,7 +128,7 @@ def _cite_bedrock(citations: list[Record], content: Content) -> None:
         part, places = get(citation, "generated_response_part.text_response_part"), []
         for chunk in chunks_in(records(citation, "retrieved_references")):
             places += sources.with_text(chunk.text)[:1] or [sources.add(chunk)]
-        end = end + 1 if isinstance(end := get(part, "span.end"), int) else None  # its last character, not the next
+        end = (whole_number(get(part, "span.end")) or -2) + 1  # it names its last character, not the next
         if places:
             sources.cite(places, locate(content.text, get(part, "span.start"), end, text_at(part, "text")))
 
@@ -149,7 +148,6 @@ def _cite_cohere(message: Record, citations: list[Record], content: Content) -> 
             texts = [chunk.text for chunk in chunks]
             known = [i for i, chunk in enumerate(sources.chunks) if chunk.id == name or chunk.text in texts]
             places += known or map(sources.add, chunks)
-        index = citation.get("content_index")
-        shift = content.starts[index] if isinstance(index, int) and index in range(len(content.starts)) else 0
+        shift = content.start_of(citation.get("content_index"))
         ends = citation.get("start"), citation.get("end")
         sources.cite(places, locate(content.text[shift:], *ends, text_at(citation, "text"), shift=shift))

@@ -7,7 +7,7 @@ from typing import Any
 from grounding.files.chunk_values import as_chunks, described, is_empty
 from grounding.files.columns import CHUNK_NAMES, plain
 from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
-from grounding.files.nested import parsed
+from grounding.files.nested import parsed, whole_number
 from grounding.report import Chunk
 
 CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
@@ -79,7 +79,7 @@ class Sources:
 
 def locate(text: str, start: Any, end: Any, quoted: str = "", unit: Unit = CHARACTERS, shift: int = 0) -> Range | None:
     """A citation's range in characters. Vendors count differently, so what it quotes outranks its offsets."""
-    start, end = (int(n) if isinstance(n, int | float) and n == n and abs(n) < 1e9 else None for n in (start or 0, end))
+    start, end = whole_number(start or 0), whole_number(end)
     if quoted:
         firsts = [in_characters(text, start or 0, one) for one in (unit, *_UNITS)]
         first = next((at for at in firsts if text.startswith(quoted, at)), None)

@@ -29,12 +29,14 @@ def read_trace(spans: Sequence[Span]) -> Answer | None:
         span for span in spans if span.parent not in ids and span.kind not in (RETRIEVER, RERANKER, TOOL, "embedding")
     ]
     models = [span for span in reversed(spans) if span.kind == MODEL]
-    speakers = [span for span in roots if span.kind != MODEL] + models
+    outer = [span for span in roots if span.kind != MODEL]
+    # Several spans without their parent are the steps of a root that is missing.
+    speakers = [*models, *reversed(outer)] if len(roots) > 1 and all(s.parent for s in roots) else [*outer, *models]
     speaker, text = next(((span, text) for span in speakers if (text := answer_in(span.output))), (None, ""))
     if speaker is None:
         return None
     retrievers = [span for span in spans if span.kind == RETRIEVER]
-    askers = [*(span for span in roots if span.kind != MODEL), *retrievers, *models]
+    askers = [*outer, *retrievers, *models]
     question = next(filter(None, (_question(span.input) for span in askers)), "")
     chunks = _retrieved(spans) or _documents(get(parsed(speaker.output), *_BESIDE))
     for span in [speaker, *models[:1]]:  # an agent's messages hold its tools' results

@@ -1,15 +1,18 @@
 """The changes to a draft that take more than typing. Each names what it is about, so it holds on a newer text."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from uuid import uuid4
 
+from grounding.claims.exemptions import NO_SOURCE_TEXT
 from grounding.errors import InputError
 from grounding.exports.explanations import counted
 from grounding.exports.faults import listed
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
+from grounding.files.nested import parsed
 from grounding.files.opening import InputFile
 from grounding.files.shapes.chats import NOTHING_RETRIEVED
 from grounding.repair.edits import Edit, apply_edits
@@ -86,17 +89,22 @@ def mend(text: Text, answer: str, edit: Edit, says: str) -> tuple[Text, str]:
 def unpack(text: Text) -> tuple[Text, str]:
     """A response, a chat or a row of a file that was pasted as the answer. Any other JSON is an answer in itself."""
     notices: list[str] = []
+    data = parsed(text.answer)  # it may be as Python prints it
+    pasted = InputFile(_PASTED, (data if isinstance(data, str) else json.dumps(data)).encode("utf-8", "replace"))
     try:
-        cases = list(Reader(notify=notices.append).read(InputFile(_PASTED, text.answer.encode("utf-8", "replace"))))
+        cases = list(Reader(notify=notices.append).read(pasted))
     except InputError:
         return text, ""
-    says = " ".join(notice.removeprefix(f"{_PASTED}: ") for notice in notices)
-    if (case := cases[-1]).error or not (says.startswith("Read as") or _NAMES_CHUNKS.search(text.answer)):
+    said, case = [notice.removeprefix(f"{_PASTED}: ") for notice in notices], cases[-1]
+    if not (any(notice.startswith("Read as") for notice in said) or _NAMES_CHUNKS.search(text.answer)):
         return text, ""
+    if case.error:
+        return text, f"This stays as it was pasted: {case.error.partition(': ')[2]}"
+    said = [notice for notice in said if not notice.startswith(NO_SOURCE_TEXT[:-1])]  # each claim says that itself
     if len(cases) > 1:
-        says += f" This is the last of its {len(cases):,} answers; open it as a file on Review to see them all."
-    if all(chunk.lacks == NOTHING_RETRIEVED for chunk in case.chunks) and any(chunk.text for chunk in text.chunks):
-        return replace(text, answer=case.answer, question=case.question or text.question), says.partition(
-            " Source text"
-        )[0]
-    return Text.of(case, uuid4().hex), says or "Read as an answer with its sources."
+        said.append(f"This is the last of its {len(cases):,} answers; open it as a file on Review to see them all.")
+    says = " ".join(said) or "Read as an answer with its sources."
+    if all(chunk.lacks == NOTHING_RETRIEVED for chunk in case.chunks):
+        kept = tuple(replace(chunk, cited_at=()) for chunk in text.chunks)
+        return Text(case.answer, case.question or text.question, kept, text.keys), f"{says} It came with no sources."
+    return Text.of(case, uuid4().hex), says

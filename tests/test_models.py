@@ -127,7 +127,7 @@ def test_tokens_precision_and_recall(monkeypatch):
 
 def test_a_long_sentence_goes_through_in_windows():
     text = "word " * 600 + "copper"
-    embedded = load_encoder(EMBEDDING_MODEL).embed(text)
+    (embedded,) = load_encoder(EMBEDDING_MODEL).embed_many([text])
     assert (len(embedded.vectors), text[slice(*embedded.spans[-1])]) == (601, "copper")
 
 

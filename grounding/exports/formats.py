@@ -9,7 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from grounding.batch import Result, Tally, check_case
+from grounding.batch import Result, Tally, check_cases
 from grounding.exports import csv_report, html_report, json_report, junit_report, terminal
 from grounding.exports.explanations import summary
 from grounding.exports.view.sweep import Sweep
@@ -67,7 +67,7 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
 
 
 def check_and_render(cases: list[Case], settings: Settings, form: Format, colour: bool) -> Rendered:
-    return render([check_case(case, settings) for case in cases], form, colour)
+    return render(check_cases(cases, settings), form, colour)
 
 
 def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Tally:

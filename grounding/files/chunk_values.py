@@ -172,13 +172,8 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
     )
     if "page_content" in fields and page.isdecimal() and first("page_label", "page_number") is None:
         page = str(int(page[:9]) + 1)  # LangChain's loaders count from 0
-    day = (
-        date.date()
-        if isinstance(date, dt.datetime)
-        else date
-        if isinstance(date, dt.date)
-        else parse_date(str(date or "")[:60])
-    )
+    date = date.date() if isinstance(date, dt.datetime) else date
+    day = date if isinstance(date, dt.date) else parse_date(str(date or "")[:60])
     if date and day is None:  # it stays in sight, though it cannot order the chunks
         title = f"{title or source or 'Dated'} ({date})"
     return Chunk(

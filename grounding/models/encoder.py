@@ -51,9 +51,6 @@ class Encoder:
         self.setup = load_model(name, files if files is _INT8_FILE else files + TORCH_FILES, load)
         self.cache: Cache[str, Embedded] = Cache(_CACHE_BYTES, lambda text, item: item.vectors.nbytes + len(text) + 200)
 
-    def embed(self, text: str) -> Embedded:
-        return next(self.embed_many([text]))
-
     def embed_many(self, texts: Sequence[str]) -> Iterator[Embedded]:
         for first in range(0, len(texts), _AT_ONCE):
             yield from self.cache.get_many(texts[first : first + _AT_ONCE], self._embed_all)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
-from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Range, Sources, about, chunks_in, locate, source
+from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Sources, about, chunks_in, locate, source
 from grounding.report import Chunk
+from grounding.text.sentences import Range
 
 _NO_PASSAGES = "Ask the API for them with include=['file_search_call.results']."
-NO_PAGES = "The response names web pages without their text. Ask for it with include=['web_search_call.results']."
+_NO_PAGES = "The response names web pages without their text. Ask for it with include=['web_search_call.results']."
 _NO_REQUEST = "The response holds only the passages that it cites. Save the request beside it, under 'request'."
 _NO_FILE = "A document was sent as a file. Turn on its citations, or add its text as a source."
 _ENCRYPTED = "The API gives only the passages that it cites from a web page. Add the pages as sources."
@@ -28,7 +29,7 @@ class Content:
     def __init__(self, sources: Sources) -> None:
         self.sources, self.text = sources, ""
         self._starts: list[int] = []  # of each block in the text
-        self.calls = self.returns = False
+        self.returns = False  # whether a tool's result is among them
         self._is_interrupted = False
 
     def read(self, content: Any) -> "Content":
@@ -49,7 +50,7 @@ class Content:
             self.returns = self._is_interrupted = True
             self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
         elif get(block, *_CALLS) is not None or kind.endswith(_CALLS):
-            self.calls = self._is_interrupted = True
+            self._is_interrupted = True
         elif kind in ("document", "search_result") or get(block, "document", "search_result"):
             self.sources.chunks.append(self._document(block))
         elif cited := get(block, "citations_content"):
@@ -128,7 +129,7 @@ class Content:
             lambda chunk: chunk.id == file if file else page and (chunk.source or "").partition("?utm_")[0] == page
         )
         if not places:
-            lacks = f"The response names files without their passages. {_NO_PASSAGES}" if file else NO_PAGES
+            lacks = f"The response names files without their passages. {_NO_PASSAGES}" if file else _NO_PAGES
             quoted = text_at(fields, "cited_text", "content")
             places = [self.sources.add(source(quoted, lacks, **about(fields) | {"id": file or None}))]
         self.sources.cite(places, _annotated(fields, text, start))
@@ -136,7 +137,7 @@ class Content:
     def add_search(self, item: Record) -> None:
         """An item of OpenAI's or Perplexity's Responses API."""
         is_of_files, results = get(item, "type") == "file_search_call", records(item, "results")
-        lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else NO_PAGES
+        lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else _NO_PAGES
         for result in results:
             name = get(result, "file_id") or (f"[{result['id']}]" if isinstance(result.get("id"), int) else None)
             self.sources.chunks.append(

@@ -66,13 +66,9 @@ def role_of(message: Any) -> str | None:
     message = unwrapped(message)
     name = text_at(message, "role", "type").strip().lower().removesuffix("messagechunk")
     has_content = "role" in message or "content" in message or "_" in name or name == "reasoning"
-    return (
-        _TOOL
-        if name in _SEARCHES
-        else _ROLES.get(name, _OTHER if name.endswith("_call") else None)
-        if has_content
-        else None
-    )
+    if name in _SEARCHES:
+        return _TOOL
+    return _ROLES.get(name, _OTHER if name.endswith("_call") else None) if has_content else None
 
 
 def messages_in(value: Any) -> list[Record]:

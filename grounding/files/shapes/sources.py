@@ -9,10 +9,10 @@ from grounding.files.columns import CHUNK_NAMES, plain
 from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
 from grounding.files.nested import parsed, whole_number
 from grounding.report import Chunk
+from grounding.text.sentences import Range
 
 CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
 Unit = tuple[str, int]
-Range = tuple[int, int]
 
 
 def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:

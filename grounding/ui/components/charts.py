@@ -19,7 +19,7 @@ from grounding.review.scored_file import STATUSES, ScoredFile
 from grounding.scorers.registry import BARS, find_scorer
 from grounding.settings import Settings
 
-GREEN, _, ORANGE, RED, PURPLE = COLOURS.values()
+GREEN, _, _, RED, PURPLE = COLOURS.values()
 BLUE, GREY = "#4c7fea", "#7d8696"
 _FONT = 12.5
 _FRAME = ({"kind": "plot"}, {"kind": "rule"})

@@ -17,7 +17,7 @@ from grounding.ui.components.assets import component
 from grounding.ui.components.current import Current
 from grounding.ui.state import changes
 from grounding.ui.state.desk import OWN_TEXT, Desk
-from grounding.ui.state.draft import Text
+from grounding.ui.state.draft import Change, Text
 
 _component = component("panes", "draft", "fields", "editor")
 _KEY = "editor"
@@ -55,14 +55,16 @@ def draw(shown: Current, sweep: Sweep, bar_of: Callable[[Claim], int]) -> dict[s
     }
 
 
+def _change(action: str, key: str) -> Change:
+    return changes.unpack if action == "unpack" else partial(changes.rearrange, key=key, action=action)
+
+
 def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
     """Without a report, the text can still be edited."""
 
     def hear() -> None:
         if said := st.session_state[_KEY].get("draft"):
-            asked = {
-                one["id"]: partial(changes.rearrange, key=one["key"], action=one["action"]) for one in said["asked"]
-            }
+            asked = {one["id"]: _change(one["action"], one["key"]) for one in said["asked"]}
             desk.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
             desk.notices = []
 

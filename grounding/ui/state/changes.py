@@ -27,9 +27,7 @@ _NAMES_CHUNKS = re.compile(r'"(?:chunks|contexts?|retriev\w+|source_(?:documents
 
 
 def rearrange(text: Text, key: str, action: str) -> tuple[Text, str]:
-    """Remove a source, move it `up` or `down`, or `split` it. With no source's key, `unpack` the answer."""
-    if action == "unpack":
-        return unpack(text)
+    """Remove a source, move it `up` or `down`, or `split` it."""
     if key not in text.keys:
         return text, ""
     number, order = text.keys.index(key) + 1, list(range(1, len(text.keys) + 1))

@@ -72,7 +72,7 @@ class Verdict:
 
     @property
     def name(self) -> str:
-        return self.reviewer or f"Unnamed {self.store[-4:]}".strip()
+        return self.reviewer or f"Unnamed reviewer {self.store[-4:]}".strip()
 
     @property
     def backed(self) -> bool | None:

@@ -373,3 +373,33 @@ def test_indexes_and_offsets_may_be_floats_or_texts(name, written):
 def test_a_trace_without_its_root_is_read_by_its_model():
     runs = map(json.loads, (FOLDER / "langsmith.jsonl").read_text("utf-8").splitlines())
     assert judged(read(*(run for run in runs if run.get("parent_run_id")))) == [[("supported", 1), ("wrong-number", 2)]]
+
+
+@pytest.mark.parametrize(
+    ("result", "status"),
+    [({"error": f"Not saved: {CAFE}", "code": 500}, "unsupported"), ({"error": None, "message": CAFE}, "supported")],
+)
+def test_a_result_that_is_only_an_error_is_no_source(result, status):
+    chat = [said("user", "How large?"), said("tool", json.dumps(result)), said("assistant", CAFE)]
+    assert judged(read({"messages": chat})) == [[(status,)]]
+
+
+@pytest.mark.parametrize(("order", "status"), [(48213, "supported"), (48231, "wrong-number")])
+def test_a_figure_that_the_user_gave_earlier_is_part_of_the_question(order, status):
+    chat = [said("user", "My order is 48213."), said("assistant", "How can I help?"), said("user", "Where is it?")]
+    chat += [said("tool", '{"status": "shipped", "carrier": "UPS"}'), said("assistant", f"Order {order} has shipped.")]
+    last = read({"messages": chat})[-1]
+    assert last.question == "My order is 48213.\n\n" * (status == "supported") + "Where is it?"
+    assert judged([last]) == [[(status,)]]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_like_records_under_any_name_are_rows_unless_a_path_starts_there(indent):
+    runs = [{"ask": "How many guests fit in?", "steps": [{"hits": [CAFE]}, {"final": one}]} for one in (CAFE, OWLS)]
+    data = json.dumps({"export": {"version": 3, "runs": runs}}, indent=indent).encode()
+    with pytest.raises(GroundingError, match=r"--answer-column 'steps\[\*\].final' and --chunks-column 'steps"):
+        read(data, name="a.json")
+    cases = read(data, name="a.json", answer="steps[*].final", chunks=("steps[*].hits",))
+    assert judged(cases) == [[("supported",)], [("unsupported",)]]
+    (case,) = read(data, name="a.json", answer="export.runs[1].steps[1].final", chunks=("export.runs[1].steps.hits",))
+    assert case.answer == OWLS

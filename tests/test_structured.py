@@ -224,3 +224,15 @@ def test_a_field_is_denied_in_any_listed_language(answer, expected):
 def test_rows_that_differ_only_by_a_number_are_told_apart(price, status):
     table = "| Room | Price |\n|---|---|\n" + "".join(f"| Room {n} | ${100 + n} |\n" for n in range(40))
     assert check(f"The price of Room 35 is {price}.", [table]).claims[0].status == status
+
+
+@pytest.mark.parametrize(("price", "status"), [("$218", "supported"), ("$127", "wrong-number")])
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        ['{"product": "Oak tent", "price": 218}', '{"product": "Birch tent", "price": 127}'],
+        ["| Product | Price |\n|---|---|\n| Oak tent | 218 |\n| Birch tent | 127 |"],
+    ],
+)
+def test_a_bare_value_of_another_row_backs_no_amount(chunks, price, status):
+    assert check(f"The Oak tent costs {price}.", chunks).claims[0].status == status

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from grounding.checks.numbers.operands import amount_of
+from grounding.claims.statement import Statement
+from grounding.languages import ANY_LANGUAGE
 from grounding.report import Cause, Claim, Finding, Kind, Report
 
 _NAMED = 5
@@ -88,7 +91,8 @@ def _what_it_lacks(finding: Finding) -> tuple[str, str]:
 
 
 def _not_derived(findings: Sequence[Finding], lacking: dict[str, list[str]]) -> str:
-    figures = {f.text: None for f in findings if f.kind is Kind.NUMBER and f.cause is Cause.ABSENT and not f.working}
+    absent = (f.text for f in findings if f.kind is Kind.NUMBER and f.cause is Cause.ABSENT and not f.working)
+    figures = dict.fromkeys(text for text in absent if any(map(amount_of, Statement(text, ANY_LANGUAGE).quantities)))
     are_all = figures.keys() == {thing for things in lacking.values() for thing in things}
     subject = "" if not figures else listed(figures) if not are_all else "it" if len(figures) == 1 else "they"
     return subject and f", and {subject} could not be worked out"

@@ -211,8 +211,8 @@ def _with_paths(error: ColumnsError, row: Row) -> ColumnsError:
 
 
 def _text(value: Any, role: str, *, required: bool) -> str:
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
+    if isinstance(value, list) and len(found := [one for one in value if one is not None]) == 1:
+        value = found[0]  # a path may lead through a list of which one item has it
     if isinstance(value, dict):
         value = next((value[name] for name in ("content", "text", "answer", "output", "data") if name in value), value)
     if isinstance(value, str):

@@ -83,7 +83,8 @@ def flatten(values: Mapping[str, Any], is_whole: Callable[[Any], object]) -> dic
 def recognise(names: Sequence[str], chosen: Columns) -> int:
     """How many of the answer, the chunks and the question have a column among these names."""
     spelled = {plain(name) for name in names if len(name) < 80}
-    answer = bool(spelled & {*" ".join(_ANSWER[:2]).split(), plain(chosen.answer or "answer")})
+    named = chosen.answer or "answer"
+    answer = bool(spelled & {*" ".join(_ANSWER[:2]).split(), plain(named), plain(re.split(r"[.\[]", named)[0])})
     chunks = bool(spelled & {*" ".join(_CHUNKS).split(), *map(plain, chosen.chunks)}) or any(
         map(_NUMBERED.fullmatch, spelled)
     )
@@ -112,7 +113,8 @@ def likely_paths(values: Mapping[str, Any]) -> Columns:
     """Where nested data may hold the answer and the chunks, by names and lengths. Never a prompt or a gold answer."""
     lengths: dict[str, list[int]] = {}
     for path, text in text_paths(values):
-        if not _NEVER_A_SOURCE.search(plain(path)) and plain(path.rpartition(".")[2]) not in _ASKED:
+        is_asked = plain(path.rpartition(".")[2]) in _ASKED or (text.endswith("?") and ". " not in text)
+        if not _NEVER_A_SOURCE.search(plain(path)) and not is_asked:
             lengths.setdefault(path, []).append(len(text))
 
     def has(path: str, names: Collection[str]) -> bool:
@@ -123,7 +125,8 @@ def likely_paths(values: Mapping[str, Any]) -> Columns:
         return sorted(likely, key=lambda path: (not has(path, names), -sum(lengths[path])))
 
     single = (path for path in lengths if len(lengths[path]) == 1 and not has(path, CHUNK_NAMES))
-    answer = next(iter(ranked(" ".join(_ANSWER[:2]).split(), single)), None)
+    names = " ".join(_ANSWER[:2]).split()
+    answer = min(ranked(names, single), key=lambda path: (not has(path, names), path.count("[*]")), default=None)
     others = (path for path in lengths if path != answer and max(lengths[path]) > _SHORTEST_TEXT)
     return Columns(answer, tuple(ranked(CHUNK_NAMES, (p for p in others if not _SAID.fullmatch(p)))[:3]))
 

@@ -144,7 +144,7 @@ _COURTESIES = (
          r"i(?:'d|'m|'ll| would| am| will)?(?: be)? (?:happy|glad|here) to|i can (?:certainly )?help|happy to help"),
     Rule("anything else", "Would you like more detail?",
          r"is there anything else|(?:would|do) you (?:like|want|need) (?:me|more|any|to know)"),
-    Rule("goodbye", "Have a great day!", r"have a (?:great|nice|good)"),
+    Rule("goodbye", "Have a great day!", r"have a (?:great|nice|good)|enjoy your \w+\W*$"),
     Rule("if you have questions", "If you have any questions, just ask.",
          r"if you (?:have|need) (?:any )?(?:other |more |further |additional )?"
          r"(?:questions?|help|assistance|information)\W+(?:please |just )?(?:let|feel|ask|don't|do not|i)\b"),

@@ -1,5 +1,6 @@
 """The editor, as hands use it."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -169,6 +170,9 @@ def test_a_pasted_response_is_unpacked_and_its_citations_follow_the_typing(app, 
     click(page, "Paste your own")
     page.keyboard.insert_text(pasted)
     expect(page.locator(".g-says")).to_have_text("Read as a Gemini response.")
+    expect(page.locator(".g-cite")).to_have_text(["1", "2"])
+    click(page, "Edit the sources")
+    click(page, "Edit the answer")
     expect(field(page)).to_have_value("The café 🙂 seats 80 guests. The lift carries 90 visitors.")
     page.keyboard.press("Control+Home")
     page.keyboard.type("Owls hoot. ")
@@ -181,3 +185,20 @@ def test_a_pasted_response_is_unpacked_and_its_citations_follow_the_typing(app, 
     field(page).fill(own := '{"answer": "It seats 80 guests.", "sources": ["The café seats 80."]}')
     settle(page)
     expect(field(page)).to_have_value(own)
+    expect(page.locator(".g-says")).to_contain_text("checked as an answer in JSON")
+    field(page).fill(pasted[:200])
+    expect(page.locator(".g-says")).to_contain_text("not valid JSON")
+
+
+def test_a_pasted_chat_opens_on_its_last_turn_that_states_something(app, visit):
+    turns = [("user", "Size?"), ("tool", "The café seats 80 guests."), ("assistant", "The café seats 90 guests.")]
+    turns += [("user", "Thanks!"), ("assistant", "You're welcome!")]
+    page = visit(app)
+    click(page, "Paste your own")
+    page.keyboard.insert_text(pasted := json.dumps([{"role": role, "content": text} for role, text in turns]))
+    expect(page.locator(".g-says")).to_contain_text("This is answer 1 of 2")
+    settle(page)
+    assert statuses(page) == ["wrong-number"]
+    page.keyboard.press("Control+z")
+    click(page, "Edit the answer")
+    expect(field(page)).to_have_value(pasted)

@@ -120,10 +120,15 @@ class Figure:
 
     def _mentions_in(self, passages: list[Passage]) -> Iterator[Mention]:
         quantity, family = self.quantity, self.quantity.family
+        # A bare 127 under "price" may be the claim's $127, and then so may any other price.
+        columns = {
+            p.fact.property for p in passages if p.fact and any(q.values == quantity.values for q in p.quantities[:1])
+        }
         for passage in dict.fromkeys(passages):
             for other in self._comparable(passage):
                 if (
                     other.family == family
+                    or (other.unit is COUNT and passage.fact and passage.fact.property in columns)
                     or other.scale_implied
                     or other.values == quantity.values
                     or backs(other, quantity)

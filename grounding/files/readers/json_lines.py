@@ -29,7 +29,7 @@ def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recog
             except ValueError as error:
                 yield Row(f"line {number}", {}, _json_message(error))
             else:
-                yield from _records(values, f"line {number}", recognise)
+                yield from _records(values, f"line {number}", recognise, is_all=len(filled) == 1)
         return
     text = io.StringIO(newline="")
     for line in chain(head, rest):
@@ -39,7 +39,7 @@ def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recog
         values = list(_json_values(text.getvalue()))
     except ValueError as error:
         raise InputError(f"{label}, line {getattr(error, 'lineno', 1)}: {_json_message(error)}") from None
-    yield from _records(values, "", recognise)
+    yield from _records(values, "", recognise, is_all=True)
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -58,8 +58,10 @@ def _json_message(error: ValueError) -> str:
     return f"it cannot be read ({error})."
 
 
-def _records(values: list[Any], place: str, recognise: Recognise) -> Iterator[Row]:
+def _records(values: list[Any], place: str, recognise: Recognise, *, is_all: bool) -> Iterator[Row]:
     records = [record for value in values for record in _unwrap(value, recognise)]
+    if is_all and len(records) == 1 and not _too_deep(records[0]) and not is_one_record(records[0]):
+        records = _like_records(records[0], recognise) or records
     for number, record in enumerate(records, 1):
         where = place if place and len(records) == 1 else f"record {number}"
         if not isinstance(record, dict):
@@ -133,3 +135,14 @@ def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
                 ):
                     return inner
     return [value]
+
+
+def _like_records(value: Any, recognise: Recognise) -> list[Any]:
+    """Of a file that is nothing but a list of like records, under any name. Else there are none."""
+    for _ in range(DEEPEST):
+        if not isinstance(value, dict) or recognise(list(value)):
+            break
+        rest = [inner for inner in value.values() if isinstance(inner, dict | list) or " " in str(inner)]
+        value = rest[0] if len(rest) == 1 else None
+    is_list = isinstance(value, list) and len(value) > 1
+    return value if is_list and all(isinstance(one, dict) and one.keys() == value[0].keys() for one in value) else []

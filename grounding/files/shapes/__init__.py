@@ -1,5 +1,6 @@
 """Records that other tools wrote, each recognised by its shape and turned into rows of the native form."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -18,7 +19,13 @@ from grounding.files.shapes.spans import TRACERS, Span
 from grounding.files.shapes.traces import read_trace
 
 _THREADS = ("conversation_id", "session_id", "thread_id", "chat_id")
-_NO_ANSWER = "Not checked, as traces without an answer"
+_NO_ANSWER = "Traces that hold no answer to check"
+
+
+def shape_named(notice: str) -> str:
+    """By a reader's notice that only says what a file is."""
+    found = re.fullmatch(r"(?:.*: )?Read as (.*)\.", notice)
+    return found[1] if found else ""
 
 
 def is_one_record(value: Any) -> bool:

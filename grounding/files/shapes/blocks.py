@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
-from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Sources, about, chunks_in, locate, source
+from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Sources, about, chunks_in, locate, returned, source
 from grounding.report import Chunk
 from grounding.text.sentences import Range
 
@@ -76,7 +76,7 @@ class Content:
             return
         value = get(result, "tool_result", "content", "output.value", "output", "response", "result")
         if not (blocks := records(value)) or not all(map(_is_block, blocks)):
-            self.sources.chunks += chunks_in(value, whole=True)
+            self.sources.chunks += returned(value)
             return
         for block in blocks:
             if block.get("type") in ("document", "search_result") or get(block, "search_result", "document"):
@@ -88,7 +88,7 @@ class Content:
                     replace(self._document(get(block, "content") or {}), source=block.get("url"))
                 )
             else:
-                self.sources.chunks += chunks_in(get(block, "json", "text"), whole=True)
+                self.sources.chunks += returned(get(block, "json", "text"))
 
     def _document(self, block: Record) -> Chunk:
         """Documents and search results are counted apart, and citations name them by that count."""

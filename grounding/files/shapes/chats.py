@@ -11,7 +11,7 @@ from grounding.claims.statement import Statement
 from grounding.files.nested import Record, get, listed, parsed, records, text_at
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.responses import VENDORS, read_citations
-from grounding.files.shapes.sources import Sources, beside, chunks_in, unseen
+from grounding.files.shapes.sources import Sources, beside, chunks_in, returned, unseen
 from grounding.languages import ANY_LANGUAGE
 from grounding.report import Chunk
 
@@ -29,12 +29,13 @@ _ROLES = {
 _SEARCHES = ("file_search_call", "web_search_call", "search_results")
 _SHORTEST_FACT = 3  # content words and figures
 _BLOCKS = ("text", "output_text")
+_FIGURE = re.compile(r"(?<![\[\d])\d+(?:[.,]\d+)*")
 NOTHING_RETRIEVED = (
     "No tool result or document came with the answer, and a prompt is never taken for one. Save what was retrieved "
-    "as 'chunks' beside it, or name its place with --chunks-column."
+    "as 'chunks' beside it, or in a file name its place with --chunks-column."
 )
-REMARKS = "Not checked, as remarks on the way to a tool call"
-LOST_CITATIONS = "Left out, as citations whose place or source is not in the response"
+REMARKS = "Remarks before a tool call, such as “Let me look”, that were not checked"
+LOST_CITATIONS = "Citations left out because the response lacks their place or their source"
 
 
 class Answer(NamedTuple):
@@ -132,6 +133,7 @@ class _Chat:
     def __init__(self, given: list[Chunk], question: str) -> None:
         self.sources, self.question, self.answers = Sources(given), question, list[Answer]()
         self.has_searched = False
+        self._told: dict[str, str] = {}  # the user's latest message with each figure
         self._turn = self._latest = 0  # where the sources of this turn begin, and those of the last that had any
         self._is_remark = self._has_spoken = False
 
@@ -144,11 +146,12 @@ class _Chat:
             if content.read(_content(message)).text.strip() and not content.returns:
                 self.question, self._is_remark, self._has_spoken = content.text, False, False
                 self._turn = first if self.answers else 0
+                self._told |= dict.fromkeys(_FIGURE.findall(content.text), content.text)
         elif role == _ASSISTANT:
             self._read_reply(message)
         if role == _TOOL or content.returns:
             last = self.answers[-1] if self._has_spoken else None
-            self._is_remark = last is not None and not (last.chunks and _states_a_fact(last.text))
+            self._is_remark = last is not None and not (last.chunks and states_a_fact(last.text))
             self.has_searched = True
 
     def _read_result(self, message: Record, content: Content) -> None:
@@ -166,7 +169,7 @@ class _Chat:
         if not get(message, "context.citations", "context.intent", "citations"):  # those are read with the citations
             self.sources.chunks += chunks_in(beside(message))
         for call in records(message, "tools_called"):
-            self.sources.chunks += chunks_in(call.get("output"), whole=True)
+            self.sources.chunks += returned(call.get("output"))
         own = Sources(self.sources.chunks)  # what it cites is of this answer alone
         content = Content(own).read(_content(message))
         if content.returns:
@@ -177,10 +180,18 @@ class _Chat:
         count = len(own.chunks)
         read_citations(message, content)
         chunks = own.chunks if len(own.chunks) > count else self._in_order(own.chunks, content.text)
-        rest = own.rest or self.sources.rest
+        rest, question = own.rest or self.sources.rest, self._asked(content.text, chunks)
         left_out = (LOST_CITATIONS,) * own.lost + ((*self.answers.pop().left_out, REMARKS) if self._is_remark else ())
-        self.answers.append(Answer(content.text, [*chunks, unseen(rest)] if rest else chunks, self.question, left_out))
+        self.answers.append(Answer(content.text, [*chunks, unseen(rest)] if rest else chunks, question, left_out))
         self._is_remark, self._has_spoken = False, True
+
+    def _asked(self, answer: str, chunks: list[Chunk]) -> str:
+        """The question, after any earlier message from which alone the answer has a figure, such as an order number."""
+        told = [figure for figure in _FIGURE.findall(answer) if self._told.get(figure, self.question) != self.question]
+        given = {figure for chunk in chunks for figure in _FIGURE.findall(chunk.text)} if told else set()
+        return "\n\n".join(
+            [*dict.fromkeys(self._told[figure] for figure in told if figure not in given), self.question]
+        )
 
     def _in_order(self, chunks: list[Chunk], text: str) -> list[Chunk]:
         """A marker counts the latest results, unless it goes past them, as where a chat numbers on."""
@@ -191,8 +202,8 @@ class _Chat:
         return chunks if numbers_on else latest + earlier
 
 
-def _states_a_fact(text: str) -> bool:
-    """Unlike what an agent says of its own work between two calls of its tools."""
+def states_a_fact(text: str) -> bool:
+    """Unlike what an agent says of its own work between two calls of its tools, or a courtesy."""
     return any(
         len(claim.statement.content) + len(claim.statement.quantities) >= _SHORTEST_FACT
         for claim in read_claims(text, (), Statement("", ANY_LANGUAGE))

@@ -7,12 +7,13 @@ from typing import Any
 from grounding.files.chunk_values import as_chunks, described, is_empty
 from grounding.files.columns import CHUNK_NAMES, plain
 from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
-from grounding.files.nested import parsed, whole_number
+from grounding.files.nested import get, parsed, whole_number
 from grounding.report import Chunk
 from grounding.text.sentences import Range
 
 CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
 Unit = tuple[str, int]
+_OF_AN_ERROR = {"error", "message", "detail", "details", "code", "status", "success", "ok"}
 
 
 def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
@@ -25,6 +26,13 @@ def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
     if isinstance(data, list) and any(map(_is_nested, data)):
         return [chunk for item in data for chunk in chunks_in(item if _is_nested(item) else [item], whole=whole)]
     return list(read(data if isinstance(data, list) else [value]))
+
+
+def returned(value: Any) -> list[Chunk]:
+    """Of a tool's result. One that holds nothing but an error has none."""
+    data = parsed(value)
+    is_error = isinstance(data, Mapping) and get(data, "error") and data.keys() <= _OF_AN_ERROR
+    return [] if is_error else chunks_in(value, whole=True)
 
 
 def beside(record: Mapping[str, Any]) -> Any:

@@ -8,7 +8,7 @@ from grounding.files.nested import get, listed, parsed, records, text_paths
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.chats import Answer, last_answer, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
-from grounding.files.shapes.sources import Sources, chunks_in, unseen
+from grounding.files.shapes.sources import Sources, chunks_in, returned, unseen
 from grounding.files.shapes.spans import MODEL, RERANKER, RETRIEVER, TOOL, Span
 from grounding.report import Chunk
 
@@ -87,7 +87,7 @@ def _retrieved(spans: Sequence[Span]) -> list[Chunk]:
     reranked = [span for span in spans if span.kind == RERANKER and span.output]
     chunks = [chunk for span in reranked or outer for chunk in _documents(span.output)]
     for tool in (span for span in spans if span.kind == TOOL and span.id not in wrapping):
-        chunks += _returned(tool.output)
+        chunks += _of_a_tool(tool.output)
     return list(dict.fromkeys(chunks)) if len(outer) > 1 else chunks
 
 
@@ -105,11 +105,10 @@ def _documents(value: Any) -> list[Chunk]:
     )
 
 
-def _returned(value: Any) -> list[Chunk]:
-    """By a tool."""
+def _of_a_tool(value: Any) -> list[Chunk]:
     data = parsed(value)
     is_wrapped = isinstance(data, Mapping) and list(data) == ["output"]
-    return _results_in(value) or chunks_in(data["output"] if is_wrapped else value, whole=True)
+    return _results_in(value) or returned(data["output"] if is_wrapped else value)
 
 
 def _results_in(value: Any) -> list[Chunk]:

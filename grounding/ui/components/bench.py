@@ -1,5 +1,6 @@
 """Review's queue, answer, sources and keys, as one component."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
@@ -121,6 +122,8 @@ def _done(bench: Bench, queue: Queue) -> str:
         return (
             f"<b>The review is done:</b> you have judged {'all ' * (total > 1)}{counted(total, 'claim')} of this queue."
         )
+    if show is Show.ALL and not bench.filters.narrowing:
+        return "No claim of this file could be checked. Each answer says why."
     if bench.filters.narrowing or show not in (Show.DISPUTED, Show.UNREVIEWED):
         return "No claim matches these filters."
     return (
@@ -140,8 +143,10 @@ def _queue_pane(bench: Bench, queue: Queue, current: int | None) -> str:
     def button(row: int, text: str, note: str) -> str:
         return view.queue_row(f"open:{answer_id(run, row)}", text, note, row == current)
 
+    listed = queue.rows[first : first + _LISTED].tolist()
+    asked = Counter(question for row in listed if (question := run.results[row].case.question))
     items = [button(queue.rows[first - 1], "Earlier answers", f"{first:,} more")] if first else []
-    for row in queue.rows[first : first + _LISTED].tolist():
+    for row in listed:
         (case, report), own = run.results[row], slice(run.places(row).start, run.places(row).stop)
         flagged, count, doubts = (
             some.sum() for some in (run.limits[own] < threshold, run.reviewable[own], doubtful[own])
@@ -150,6 +155,7 @@ def _queue_pane(bench: Bench, queue: Queue, current: int | None) -> str:
         notes += [f"{doubts} to check"] * bool(doubts)
         notes += ["reviewed" if done[row] == queued[row] else f"{done[row]} reviewed"] * bool(done[row])
         notes += ["corrected"] * (run.keys[row] in corrected)
+        notes += [case.id] * (asked[case.question or ""] > 1)
         items.append(button(row, case.question or case.answer or case.id, " · ".join(notes)))
     if later := queue.rows[first + _LISTED :].size:
         items.append(button(queue.rows[first + _LISTED], "Later answers", f"{later:,} more"))

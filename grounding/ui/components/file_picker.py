@@ -1,8 +1,9 @@
 """Opening a file of answers in the app: upload it, and map its columns."""
 
+from collections.abc import Sequence
 from html import escape
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -13,6 +14,7 @@ from grounding.files.cases import Reader
 from grounding.files.columns import Columns, ColumnsError
 from grounding.files.nested import as_data, text_paths
 from grounding.files.opening import InputFile
+from grounding.files.shapes import shape_named
 from grounding.review.scored_file import ScoredFile
 from grounding.settings import Settings
 from grounding.summaries.comparison import SIDES
@@ -26,6 +28,7 @@ from grounding.ui.state.session import open_sample, session
 
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
 _MOST_PATHS = 2000  # texts of one row that are offered by their paths
+_CHOOSE = "Choose a column, or type a path"
 _CLOSED = {"file-menu": False, "remap": None}
 
 
@@ -74,15 +77,22 @@ def show_uploader(slot: str, label: str) -> None:
     st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
 
 
-def show_file_menu(*slots: str) -> None:
-    """The name of what is open, and a way to open something else."""
-    opened: list[OpenFile] = [getattr(session(), slot) for slot in slots]
+def _names(slots: Sequence[str]) -> str:
+    """Of the open files, with the shapes that they were read as."""
+    names = []
+    for slot, side in zip(slots, SIDES, strict=False):
+        file: OpenFile = getattr(session(), slot)
+        notes = ["a model-labelled sample"] * (file.origin is Origin.SAMPLE)
+        notes += [f"read as {shape}" for shape in map(shape_named, file.notices) if shape]
+        names.append(f"{side}: " * (len(slots) > 1) + file.given.name + f" ({'; '.join(notes)})" * bool(notes))
+    return "".join(f'<p class="g-message g-quiet g-file" title="{n}">{n}</p>' for n in map(escape, names))
+
+
+def show_file_menu(*slots: str) -> DeltaGenerator:
+    """A way to open something else. Gives the place of the names of what is open."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         menu = st.popover("Open", key="file-menu", on_change="rerun")
-        names = [file.given.name + " (a model-labelled sample)" * (file.origin is Origin.SAMPLE) for file in opened]
-        if len(slots) > 1:
-            names = [f"{side}: {name}" for side, name in zip(SIDES, names, strict=True)]
-        st.html("".join(f'<p class="g-message g-quiet g-file" title="{n}">{n}</p>' for n in map(escape, names)))
+        names = st.html(_names(slots))
     if menu.open:
         with menu:
             show_choices(*slots)
@@ -92,6 +102,7 @@ def show_file_menu(*slots: str) -> None:
                     st.button(label, on_click=st.session_state.update, args=(_CLOSED | {"remap": slot},))
                 if len(slots) > 1:
                     st.button("Swap them", on_click=_swap)
+    return names
 
 
 def show_choices(*slots: str) -> None:
@@ -117,7 +128,7 @@ def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> Score
     except ColumnsError as error:
         _map_columns(slot, opened, prefix + str(error).partition(" The columns are")[0])
         return None
-    show_notices(opened.notices, f"notices-{slot}")
+    show_notices([notice for notice in opened.notices if not shape_named(notice)], f"notices-{slot}")
     if run and run.errors:
         with st.expander(
             f"{prefix}{counted(len(run.errors), 'row')} could not be checked",
@@ -137,16 +148,23 @@ def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> Score
 
 def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
     rows = [row.values for row in islice(Reader(opened.columns).rows(opened.given), 50) if row.error is None][:5]
-    columns = list(dict.fromkeys(name for row in rows for name in row))
-    paths = (path for row in rows for path, _ in islice(text_paths(as_data(row)), _MOST_PATHS))
-    names = list(dict.fromkeys([*columns, *paths]))
+    first: dict[str, str] = {}  # text under each column or path
+    for row in rows:
+        for name, value in row.items():
+            inner = [] if isinstance(value, str) else list(islice(text_paths(as_data(value), name), _MOST_PATHS))
+            held = f"A {'list' if isinstance(value, list) else 'record'}" if inner else str(value)
+            for path, text in [(name, held), *(inner or islice(text_paths(value, name), _MOST_PATHS))]:
+                first.setdefault(path, text)
     show_text(f"{problem} Choose the columns below.".strip(), "notice")
-    st.dataframe(pd.DataFrame([{name: str(row.get(name, "")) for name in columns} for row in rows]), hide_index=True)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        answer = st.selectbox("Answer", names, index=None, key=f"map-answer-{slot}")
-        chunks = st.multiselect("Sources (one column, or one for each)", names, key=f"map-chunks-{slot}")
-        question = st.selectbox("Question (optional)", names, index=None, key=f"map-question-{slot}")
-        name = st.selectbox("Id (optional)", names, index=None, key=f"map-id-{slot}")
+    with st.container(width=900):
+        st.dataframe(pd.DataFrame(first.items(), columns=["Column or path", "Its first value"]), hide_index=True)
+        left, right = st.columns(2)
+        choose: dict[str, Any] = {"options": list(first), "accept_new_options": True, "placeholder": _CHOOSE}
+        answer = left.selectbox("Answer", index=None, key=f"map-answer-{slot}", **choose)
+        chunks = right.multiselect("Sources (one column, or one for each)", key=f"map-chunks-{slot}", **choose)
+        question = left.selectbox("Question (optional)", index=None, key=f"map-question-{slot}", **choose)
+        name = right.selectbox("Id (optional)", index=None, key=f"map-id-{slot}", **choose)
+    with st.container(horizontal=True):
         if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):
             setattr(session(), slot, opened.with_columns(Columns(answer, tuple(chunks), question, name)))
             st.session_state["remap"] = None
@@ -178,10 +196,11 @@ def start_page(invitation: str, *slots: str, in_part: bool = False) -> Started |
         return None
     subject, share, settings = show_controls()
     with subject:
-        show_file_menu(*slots)
+        names = show_file_menu(*slots)
     prefixes = ("Before: ", "After: ") if len(slots) > 1 else ("",)
     asked = zip(slots, prefixes, strict=True) if is_ready(settings) else ()
     runs = [run for slot, prefix in asked if (run := load_run(slot, settings, in_part, prefix))]
+    names.html(_names(slots))
     if len(runs) == len(slots):
         return Started([getattr(session(), slot) for slot in slots], runs, settings, share)
     with share:

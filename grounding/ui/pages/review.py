@@ -59,7 +59,10 @@ def review_page() -> None:
         with st.container(key="bench-room"):
             _show_bench(mine, bench, opened, headline, filters.says)
             with st.container(key="overview"):
-                charts.status_chart(plot, run, settings)
+                if run.checked.any():
+                    charts.status_chart(plot, run, settings)
+                else:
+                    show_text("There are no scores to chart.", "quiet")
     with started.share:
         show_share(batch.report, of_file=True)
 

@@ -14,7 +14,8 @@ from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
 from grounding.files.nested import parsed
 from grounding.files.opening import InputFile
-from grounding.files.shapes.chats import NOTHING_RETRIEVED
+from grounding.files.shapes import shape_named
+from grounding.files.shapes.chats import NOTHING_RETRIEVED, states_a_fact
 from grounding.repair.edits import Edit, apply_edits
 from grounding.repair.renumbering import renumber
 from grounding.report import Chunk
@@ -92,17 +93,24 @@ def unpack(text: Text) -> tuple[Text, str]:
     try:
         cases = list(Reader(notify=notices.append).read(pasted))
     except InputError:
-        return text, ""
-    said, case = [notice.removeprefix(f"{_PASTED}: ") for notice in notices], cases[-1]
-    if not (any(notice.startswith("Read as") for notice in said) or _NAMES_CHUNKS.search(text.answer)):
-        return text, ""
+        cases = []
+    said = [notice.removeprefix(f"{_PASTED}: ") for notice in notices]
+    if not cases or not (any(map(shape_named, said)) or _NAMES_CHUNKS.search(text.answer)):
+        return text, _as_it_stands(text.answer, data)
+    case = next((case for case in reversed(cases) if case.error or states_a_fact(case.answer)), cases[-1])
     if case.error:
         return text, f"This stays as it was pasted: {case.error.partition(': ')[2]}"
     said = [notice for notice in said if not notice.startswith(NO_SOURCE_TEXT[:-1])]  # each claim says that itself
     if len(cases) > 1:
-        said.append(f"This is the last of its {len(cases):,} answers; open it as a file on Review to see them all.")
+        said.append(f"This is answer {cases.index(case) + 1:,} of {len(cases):,}; open it as a file on Review for all.")
     says = " ".join(said) or "Read as an answer with its sources."
     if all(chunk.lacks == NOTHING_RETRIEVED for chunk in case.chunks):
         kept = tuple(replace(chunk, cited_at=()) for chunk in text.chunks)
         return Text(case.answer, case.question or text.question, kept, text.keys), f"{says} It came with no sources."
-    return Text.of(case, uuid4().hex), says
+    return Text.of(case, uuid4().hex), says + " Some source text is missing." * any(c.lacks for c in case.chunks)
+
+
+def _as_it_stands(answer: str, data: object) -> str:
+    if not isinstance(data, str):
+        return "No chat or response was found in this, so it is checked as an answer in JSON."
+    return "This is not valid JSON, and may be cut off. It is checked as text." * answer.lstrip().startswith("{")

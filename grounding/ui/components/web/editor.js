@@ -30,7 +30,9 @@ class Editor {
     this.data = data;
     if (this.draft?.name !== data.name) this.open(Draft.named(data.name, data.original));
     const { draft } = this;
+    const [source, isUnpacking] = [draft.text.chunks[0]?.key, draft.asked.some(({ action }) => action === "unpack")];
     if (!this.isComposing && draft.accept(data.offer, data.stamp)) this.showText();
+    if (isUnpacking && source !== draft.text.chunks[0]?.key) this.showUnpacked();
     if (data.stamp === draft.stamp) this.paint(data);
     if ((data.stamp !== draft.stamp || draft.asked.length) && !this.timer && !this.isComposing) this.send();
     if (isInvited) this.setMode({ answer: true, sources: true });
@@ -70,6 +72,13 @@ class Editor {
     if (focused?.isConnected && !focused.matches(":focus")) focused.focus(); // its source was moved
     this.showState();
     return changed;
+  }
+
+  // A response that came with its sources is there to be read, and a field cannot show its citations.
+  showUnpacked() {
+    const hadFocus = this.area.matches(":focus");
+    this.setMode({ answer: false, sources: false });
+    if (hadFocus) this.find(".g-answer .g-modes button").focus();
   }
 
   showState() {

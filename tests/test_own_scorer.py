@@ -122,7 +122,10 @@ def test_gates_reports_and_calibration_work_over_it(grounding, jsonl, module):
     done = grounding("check", path, *flags, "--fail-on", "unsupported", "--format", "html")
     assert (done.returncode, "detectors:strict" in done.stdout) == (1, True)
     assert json.loads(grounding("calibrate", path, *flags, "--format", "json").stdout)["auroc"] == 1
-    assert "Pass --scorer detectors:strict" in grounding("calibrate", path, *flags).stdout
+    enough = [
+        row | {"id": f"{row['id']}{n}", "chunks": [f"The lift runs. Car {n}."]} for row in ROWS for n in range(12)
+    ]
+    assert "--scorer detectors:strict" in grounding("calibrate", jsonl(enough, "more.jsonl"), *flags).stdout
 
 
 @pytest.mark.parametrize(

@@ -130,3 +130,10 @@ def test_another_plans_figure_is_not_added_or_borrowed_unasked(answer, wrong):
         "The Basic plan costs $10 per month and includes 50 GB of storage."
     )
     assert [f.text for claim in check(answer, [plans]).claims for f in claim.findings if f.fails] == wrong
+
+
+@pytest.mark.parametrize(("figure", "is_said"), [("at 9am", False), ("on 3 May 2021", False), ("for $45", True)])
+def test_only_an_amount_is_said_not_to_be_worked_out(grounding, jsonl, figure, is_said):
+    file = jsonl([{"answer": f"The lift opens {figure}.", "chunks": ["The lift opens early."]}])
+    printed = grounding("check", file).stdout
+    assert ("do not give" in printed, "worked out" in printed) == (True, is_said)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from grounding.checks.numbers.operands import amount_of
 from grounding.claims.statement import Statement
 from grounding.languages import ANY_LANGUAGE
 from grounding.report import Cause, Claim, Finding, Kind, Report
@@ -92,10 +91,16 @@ def _what_it_lacks(finding: Finding) -> tuple[str, str]:
 
 def _not_derived(findings: Sequence[Finding], lacking: dict[str, list[str]]) -> str:
     absent = (f.text for f in findings if f.kind is Kind.NUMBER and f.cause is Cause.ABSENT and not f.working)
-    figures = dict.fromkeys(text for text in absent if any(map(amount_of, Statement(text, ANY_LANGUAGE).quantities)))
+    figures = dict.fromkeys(filter(_is_an_amount, absent))
     are_all = figures.keys() == {thing for things in lacking.values() for thing in things}
     subject = "" if not figures else listed(figures) if not are_all else "it" if len(figures) == 1 else "they"
     return subject and f", and {subject} could not be worked out"
+
+
+def _is_an_amount(text: str) -> bool:
+    """Nobody expects an opening time or a phone number to be worked out."""
+    quantities = Statement(text, ANY_LANGUAGE).quantities
+    return not any(one.label or one.family in ("date", "time") for one in quantities)
 
 
 def _joined(predicates: Iterable[str]) -> Iterator[str]:

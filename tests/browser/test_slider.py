@@ -132,7 +132,7 @@ def test_a_link_gives_the_same_view_and_says_what_it_cannot_carry(app, visit):
     click(page, "Share")
     expect(page.get_by_text("A link cannot carry your edits. Send the report instead.")).to_be_visible()
     expect(visit(page.url).get_by_text("A link cannot carry its sender's edits")).to_be_visible()
-    expect(visit(f"{app}/review?file=own").get_by_text("A link cannot carry a file.")).to_be_visible()
+    expect(visit(f"{app}/review?file=own").get_by_text("A link cannot carry a file,")).to_be_visible()
     expect(visit(f"{app}/?as_of=soon&threshold=2").get_by_text("here: threshold=2, as_of=soon.")).to_be_visible()
 
 

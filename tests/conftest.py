@@ -1,9 +1,8 @@
 import json
 import os
-import subprocess
-import sys
 
 import pytest
+from commands import run_command
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=120, deadline=None, database=None)
@@ -32,8 +31,7 @@ def grounding():
     """Run the command in a process of its own."""
 
     def run(*arguments, stdin=None):
-        command = [sys.executable, "-m", "grounding", *map(str, arguments)]
-        done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=300)
+        done = run_command(list(map(str, arguments)), stdin or "")
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

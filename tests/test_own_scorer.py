@@ -125,7 +125,7 @@ def test_gates_reports_and_calibration_work_over_it(grounding, jsonl, module):
     enough = [
         row | {"id": f"{row['id']}{n}", "chunks": [f"The lift runs. Car {n}."]} for row in ROWS for n in range(12)
     ]
-    assert "--scorer detectors:strict" in grounding("calibrate", jsonl(enough, "more.jsonl"), *flags).stdout
+    assert "Pass --scorer detectors:strict" in grounding("calibrate", jsonl(enough, "more.jsonl"), *flags).stdout
 
 
 @pytest.mark.parametrize(

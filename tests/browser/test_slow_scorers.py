@@ -85,8 +85,7 @@ def test_typing_goes_on_while_verdicts_arrive_and_a_late_one_is_not_shown(judge,
         expect(field).to_be_focused()
         expect(page.locator(".g-claim[data-status=supported]")).to_have_count(2)
         assert KEY not in page.content() + page.url
-        half_typed = [request for request in judge.requests if not request.material["answer"].endswith("].")]
-        assert len(half_typed) <= 1  # to the app, a stall of a busy machine is a pause in the typing
+        assert all(request.material["answer"].endswith("].") for request in judge.requests)  # never half typed
 
 
 def test_a_judges_failure_is_shown_and_can_be_tried_again(judge, visit):

@@ -43,7 +43,7 @@ if __name__ == "__main__":
     run(TOOLS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
     install_chromium()
     install_llama_cpp()
-    run(TOOLS / "python", "-m", "compileall", "-q", "grounding")  # the tests start it some hundred times
+    run(TOOLS / "python", "-m", "compileall", "-q", "grounding")  # the tests start the app many times
     run(TOOLS / "ruff", "check", ".")
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")

@@ -15,7 +15,7 @@ from grounding.exports.explanations import counted
 from grounding.files.cases import Case
 from grounding.files.opening import InputFile
 from grounding.files.output import open_output
-from grounding.review.ledger import Ledger, by_answer, former_key, text_key
+from grounding.review.ledger import Ledger, by_answer, keys_of
 from grounding.review.store import Store
 
 verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
@@ -76,7 +76,7 @@ class Given:
     def attach(self, case: Case) -> Case:
         if not self._ledgers or case.error:
             return case
-        keys = self._ledgers.keys() & {text_key(case), former_key(case) or ""}
+        keys = self._ledgers.keys() & keys_of(case)
         self._unused -= keys
         return replace(
             case, verdicts=reduce(Ledger.merged, map(self._ledgers.__getitem__, keys), Ledger(case)).verdicts

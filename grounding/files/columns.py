@@ -33,6 +33,7 @@ _CHUNKS = (
 )
 _QUESTION = ("question user_input query questions " + _in_other_languages("question"), "input prompt inputs")
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
+_ANSWER_NAMES = frozenset(" ".join(_ANSWER[:2]).split())
 CHUNK_NAMES = frozenset(" ".join(_CHUNKS[:-1]).split())
 LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts", "undone", "verdicts_version")
 _NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")
@@ -84,7 +85,7 @@ def recognise(names: Sequence[str], chosen: Columns) -> int:
     """How many of the answer, the chunks and the question have a column among these names."""
     spelled = {plain(name) for name in names if len(name) < 80}
     named = chosen.answer or "answer"
-    answer = bool(spelled & {*" ".join(_ANSWER[:2]).split(), plain(named), plain(re.split(r"[.\[]", named)[0])})
+    answer = bool(spelled & {*_ANSWER_NAMES, plain(named), plain(re.split(r"[.\[]", named)[0])})
     chunks = bool(spelled & {*" ".join(_CHUNKS).split(), *map(plain, chosen.chunks)}) or any(
         map(_NUMBERED.fullmatch, spelled)
     )
@@ -125,8 +126,8 @@ def likely_paths(values: Mapping[str, Any]) -> Columns:
         return sorted(likely, key=lambda path: (not has(path, names), -sum(lengths[path])))
 
     single = (path for path in lengths if len(lengths[path]) == 1 and not has(path, CHUNK_NAMES))
-    names = " ".join(_ANSWER[:2]).split()
-    answer = min(ranked(names, single), key=lambda path: (not has(path, names), path.count("[*]")), default=None)
+    answers = ranked(_ANSWER_NAMES, single)
+    answer = min(answers, key=lambda path: (not has(path, _ANSWER_NAMES), path.count("[*]")), default=None)
     others = (path for path in lengths if path != answer and max(lengths[path]) > _SHORTEST_TEXT)
     return Columns(answer, tuple(ranked(CHUNK_NAMES, (p for p in others if not _SAID.fullmatch(p)))[:3]))
 

@@ -20,6 +20,11 @@ def former_key(case: Case) -> str | None:
     return text_key(replace(case, chunks=case.uncut)) if case.uncut else None
 
 
+def keys_of(case: Case) -> set[str]:
+    """All under which its verdicts may lie."""
+    return set(filter(None, (text_key(case), former_key(case))))
+
+
 class Ledger(NamedTuple):
     """The ids of `undone` verdicts are kept, so that no merge brings one back."""
 

@@ -16,7 +16,7 @@ from grounding.errors import StoreError
 from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks
 from grounding.review.database import Database
-from grounding.review.ledger import Ledger, former_key, text_key
+from grounding.review.ledger import Ledger, former_key, keys_of, text_key
 from grounding.verdicts import Draw, Ruling, Verdict, timestamp
 
 Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
@@ -111,7 +111,7 @@ class Store:
             stored = _texts(db)
         given = {key: _case(text) for key, text in stored.items() if cases is None}
         for case in cases or ():
-            for key in stored.keys() & {text_key(case), former_key(case) or ""}:
+            for key in stored.keys() & keys_of(case):
                 given.setdefault(key, case)
         with self._database.reading() as db:
             return [_ledger(db, key, case) for key, case in given.items() if case]

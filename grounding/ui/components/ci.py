@@ -29,9 +29,8 @@ def show_ci(opened: OpenFile, file: ReviewedFile, settings: Settings) -> None:
         show_text(f"{rows} of it could not be checked. Until that is mended, the command exits with 2.", "notice")
     notes = ["Run it in the folder that holds the file."] * (opened.path is None)
     notes += [f"It needs {URL_VARIABLE} in the environment."] * (Option.SERVER in settings.entry.options)
-    notes += ["To follow your verdicts too, export them and add --verdicts FILE, which changes that share."] * bool(
-        file.judged.any()
-    )
+    if file.judged.any():
+        notes.append("To follow your verdicts too, export them and add --verdicts FILE, which changes that share.")
     st.code(as_command(settings, gate, opened.path or opened.given.name, opened.columns), language="bash")
     show_text(" ".join([*notes, "Or put this in pyproject.toml, in place of all of its present table:"]), "quiet")
     st.code(as_toml(settings, gate, opened.columns), language="toml")

@@ -151,9 +151,10 @@ def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
     first: dict[str, str] = {}  # text under each column or path
     for row in rows:
         for name, value in row.items():
-            inner = [] if isinstance(value, str) else list(islice(text_paths(as_data(value), name), _MOST_PATHS))
-            held = f"A {'list' if isinstance(value, list) else 'record'}" if inner else str(value)
-            for path, text in [(name, held), *(inner or islice(text_paths(value, name), _MOST_PATHS))]:
+            inner = list(islice(text_paths(as_data(value), name), _MOST_PATHS))
+            is_nested = inner and not isinstance(value, str)
+            held = f"A {'list' if isinstance(value, list) else 'record'}" if is_nested else str(value)
+            for path, text in [(name, held), *inner]:
                 first.setdefault(path, text)
     show_text(f"{problem} Choose the columns below.".strip(), "notice")
     with st.container(width=900):

@@ -2,13 +2,13 @@
 
 import threading
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from grounding.claims.exemptions import NO_SOURCE_TEXT
 from grounding.errors import InputError, ScorerError
 from grounding.files.cases import Case
 from grounding.pipeline import check_answer
@@ -27,15 +27,45 @@ class Result(NamedTuple):
     report: Report
 
 
+class Fault(StrEnum):
+    """What a gate can fail on. `unchecked` counts answers, and the others claims."""
+
+    FLAGGED = "flagged"
+    UNSUPPORTED = "unsupported"
+    WRONG_NUMBER = "wrong-number"
+    CONTRADICTED = "contradicted"
+    DOUBTFUL = "doubtful"
+    OUTDATED = "outdated"
+    MISSING_CITATION = "missing-citation"
+    UNCHECKED = "unchecked"
+
+
+def faults_of(report: Report) -> Iterator[Fault]:
+    """Each fault of an answer. One claim may have several."""
+    for claim in report.claims:
+        has = {
+            Fault.FLAGGED: claim.flagged,
+            Fault.UNSUPPORTED: claim.status is Status.UNSUPPORTED,
+            Fault.WRONG_NUMBER: claim.status is Status.WRONG_NUMBER or claim.has_wrong_number,
+            Fault.CONTRADICTED: claim.status is Status.CONTRADICTED or claim.has_contradiction,
+            Fault.DOUBTFUL: claim.doubtful,
+            Fault.OUTDATED: claim.outdated,
+            Fault.MISSING_CITATION: claim.citation is Citation.MISSING,
+        }
+        yield from filter(has.__getitem__, has)
+    if report.error is None and report.unflagged_status is AnswerStatus.UNCHECKED:
+        yield Fault.UNCHECKED
+
+
 @dataclass(slots=True)
 class Tally:
     """What a run adds up to, with the last word given to any verdicts."""
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
     claims: Counter[Status] = field(default_factory=Counter)
-    missing_citations: int = 0
-    doubtful: int = 0  # of the supported claims
-    unseen: int = 0  # claims that were skipped for want of their sources' text
+    faults: Counter[Fault] = field(default_factory=Counter)
+    unverified: int = 0  # claims
+    blank: int = 0  # answers
     signature: str = ""
     upshots: Counter[Upshot] = field(default_factory=Counter)
     judged: int = 0  # answers with a verdict
@@ -49,19 +79,18 @@ class Tally:
             self.upshots[Upshot.OPEN] += sum(map(is_raised, report.claims))
         self.answers[report.status] += 1
         self.claims.update(claim.status for claim in report.claims)
-        self.missing_citations += sum(claim.citation is Citation.MISSING for claim in report.claims)
-        self.doubtful += sum(claim.doubtful for claim in report.claims)
-        skipped = (claim.reason or "" for claim in report.claims if claim.status is Status.SKIPPED)
-        self.unseen += sum(reason.startswith(NO_SOURCE_TEXT) for reason in skipped)
+        self.faults.update(faults_of(report))
+        self.unverified += report.unverified
+        self.blank += report.blank and not report.checked
         if report.error is None:
             self.signature = report.signature
 
     def merge(self, other: "Tally") -> None:
         self.answers += other.answers
         self.claims += other.claims
-        self.missing_citations += other.missing_citations
-        self.doubtful += other.doubtful
-        self.unseen += other.unseen
+        self.faults += other.faults
+        self.unverified += other.unverified
+        self.blank += other.blank
         self.upshots += other.upshots
         self.judged += other.judged
         self.signature = other.signature or self.signature
@@ -72,7 +101,8 @@ class Tally:
 
     @property
     def supported_share(self) -> float | None:
-        return self.claims[Status.SUPPORTED] / self.checked if self.checked else None
+        """An unverified claim, and a blank answer, each count as one claim that is not supported."""
+        return self.claims[Status.SUPPORTED] / (self.checked + self.unverified + self.blank) if self.checked else None
 
 
 class Requests(Executor):

@@ -12,7 +12,7 @@ from grounding.checks.numbers.corrections import one_figure_each
 from grounding.checks.numbers.working import work_out
 from grounding.claims.assertion import Assertion
 from grounding.claims.cutting import read_claims
-from grounding.claims.exemptions import NO_SOURCE_TEXT
+from grounding.claims.exemptions import NO_SOURCE_TEXT, OTHER_LANGUAGE, SCAFFOLDING, YES_OR_NO
 from grounding.claims.statement import Statement
 from grounding.errors import CitationError
 from grounding.evidence.library import Library
@@ -64,12 +64,12 @@ def check_answer(
     for item, scores in _score(judged, scorer, answer, settings):
         made[item.whole.assertion] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
         on_claim(claim)
-    claims = [made.get(one) or _skipped(one, len(chunks)) for one in assertions]
+    claims = [made.get(one) or _skipped(one, len(chunks), is_alone=not made) for one in assertions]
     setup = scorer.setup + settings.setup
     claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
-    return Report(
-        answer, tuple(chunks), tuple(claims), settings.scorer, settings.cut, setup, question, settings.min_sources
-    )
+    blank = all(claim.reason in SCAFFOLDING for claim in claims)
+    given = answer, tuple(chunks), tuple(claims)
+    return Report(*given, settings.scorer, settings.cut, setup, question, settings.min_sources, blank=blank)
 
 
 def support(claim: str, chunk: str) -> float:
@@ -183,7 +183,7 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
 
 
 def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) -> Claim:
-    """What the sources at hand neither back nor gainsay may stand in one whose text is missing."""
+    """The claim, skipped as unverified if it could rest on a source whose text is missing."""
     cited = (chunk for number, chunk in enumerate(chunks, 1) if number in claim.cites or not claim.cites)
     if not (lacks := next((chunk.lacks for chunk in cited if chunk.lacks), None)):
         return claim
@@ -193,10 +193,14 @@ def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) ->
     if is_gainsaid or claim.status_at(settings.entry.threshold) is Status.SUPPORTED:
         return claim
     reason = f"{NO_SOURCE_TEXT} {lacks}"
-    return Claim(claim.start, claim.end, claim.text, cites=claim.cites, reason=reason, marker=claim.marker)
+    return Claim(
+        claim.start, claim.end, claim.text, cites=claim.cites, reason=reason, marker=claim.marker, unverified=True
+    )
 
 
-def _skipped(assertion: Assertion, count: int) -> Claim:
+def _skipped(assertion: Assertion, count: int, *, is_alone: bool) -> Claim:
+    """A bare yes or no is checked through the claims that explain it. Without any, or under a key, it is unverified."""
+    is_own_fact = assertion.reason == YES_OR_NO and (is_alone or assertion.lead_in is not None)
     return Claim(
         assertion.start,
         assertion.end,
@@ -204,10 +208,11 @@ def _skipped(assertion: Assertion, count: int) -> Claim:
         cites=assertion.cites,
         reason=assertion.reason,
         marker=_marker(assertion, count),
+        unverified=is_own_fact or assertion.reason == OTHER_LANGUAGE,
     )
 
 
 def _marker(assertion: Assertion, count: int) -> Citation:
-    if any(not 1 <= number <= count for number in assertion.cites):
+    if any(not 1 <= n <= count for n in assertion.cites) or any(marker.invented for marker in assertion.markers):
         return Citation.MISSING
     return Citation.OK if assertion.cites else Citation.UNRESOLVED if assertion.markers else Citation.NONE

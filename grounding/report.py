@@ -58,6 +58,7 @@ class Cause(StrEnum):
     ELSEWHERE = "elsewhere"  # the source has it, for something else
     OPPOSITE = "opposite"
     UNKNOWN = "unknown"  # the source's field is null
+    UNREAD = "unread"  # the check cannot read this language
 
 
 FLAGGED = frozenset({Status.UNSUPPORTED, Status.WRONG_NUMBER, Status.CONTRADICTED})
@@ -193,6 +194,7 @@ class Claim:
     score_reason: str | None = None
     score_spans: tuple[tuple[int, int], ...] = ()
     workings: tuple[Working, ...] = ()
+    unverified: bool = False  # skipped though it states something, because it could not be checked
 
     @property
     def doubtful(self) -> bool:
@@ -202,6 +204,17 @@ class Claim:
     @property
     def flagged(self) -> bool:
         return self.status in FLAGGED or self.citation is Citation.MISSING
+
+    @property
+    def has_wrong_number(self) -> bool:
+        """Whether a number is wrong, at any score. With no word in the sources, its numbers are only invented."""
+        is_on_topic = self.words_found > 0 or not self.words_total
+        return any(f.fails is Status.WRONG_NUMBER and (is_on_topic or f.expected) for f in self.findings)
+
+    @property
+    def has_contradiction(self) -> bool:
+        """Whether the evidence says the opposite, at any score."""
+        return any(finding.fails is Status.CONTRADICTED for finding in self.findings)
 
     def independent_sources(self, threshold: float) -> int:
         return len({item.origin for item in self.backing if item.score >= threshold})
@@ -271,6 +284,8 @@ class Claim:
             ],
             "evidence": [{"chunk": e.chunk, "start": e.start, "end": e.end} for e in self.evidence],
         }
+        if self.unverified:
+            fields["unverified"] = True
         if self.workings:
             fields["workings"] = [asdict(item) for item in self.workings]
         if self.conflicts:
@@ -299,6 +314,7 @@ class Report:
     question: str | None = None
     min_sources: int = 1  # independent sources that a claim needs
     error: str | None = None  # why the answer could not be read or scored
+    blank: bool = False  # it neither states anything nor says why: it is empty, or only a heading or reasoning
 
     @property
     def signature(self) -> str:
@@ -311,14 +327,19 @@ class Report:
         return tuple(claim for claim in self.claims if claim.status is not Status.SKIPPED)
 
     @property
+    def unverified(self) -> int:
+        """How many claims could not be checked."""
+        return sum(claim.unverified for claim in self.claims)
+
+    @property
     def counts(self) -> Counter[Status]:
         return Counter(claim.status for claim in self.claims)
 
     @property
     def supported_share(self) -> float | None:
-        """The share of checked claims that are supported; None when nothing was checked."""
-        checked = self.checked
-        return self.counts[Status.SUPPORTED] / len(checked) if checked else None
+        """The share of claims that are supported, among the checked and the unverified; None when there are none."""
+        total = len(self.checked) + self.unverified
+        return self.counts[Status.SUPPORTED] / total if total else None
 
     @property
     def status(self) -> AnswerStatus:
@@ -326,7 +347,12 @@ class Report:
             return AnswerStatus.ERROR
         if any(claim.flagged for claim in self.claims):
             return AnswerStatus.FLAGGED
-        return AnswerStatus.GROUNDED if self.checked else AnswerStatus.UNCHECKED
+        return self.unflagged_status
+
+    @property
+    def unflagged_status(self) -> AnswerStatus:
+        """Its status at a threshold that flags none of its claims."""
+        return AnswerStatus.GROUNDED if self.checked and not self.unverified else AnswerStatus.UNCHECKED
 
     def at(self, threshold: float) -> Report:
         """The same scores under another threshold. Nothing is scored again."""

@@ -120,10 +120,10 @@ class Standing:
         if self.backed is None or (claim.status in FLAGGED and not self.backed):
             return claim
         if not self.backed:
-            return replace(claim, status=Status.UNSUPPORTED)
+            return replace(claim, status=Status.UNSUPPORTED, unverified=False)
         status = Status.SKIPPED if self.ruling is Ruling.NOT_A_CLAIM else Status.SUPPORTED
         citation = Citation.NONE if claim.citation is Citation.MISSING else claim.citation
-        return replace(claim, status=status, findings=(), citation=citation)
+        return replace(claim, status=status, findings=(), citation=citation, outdated=False, unverified=False)
 
 
 def is_raised(claim: Claim) -> bool:

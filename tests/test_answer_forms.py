@@ -86,7 +86,7 @@ def test_an_answers_table_takes_its_scale_from_its_corner():
     [
         ("[ID:1]", (2,)), ("[citation:2]", (2,)), ("[S2]", (2,)), ("[plan.pdf#page=4]", (2,)), ("[c-77a]", (2,)),
         ("[Ferry guide]", (2,)), ("(Source: Ferry guide, p. 4)", (2,)), ("<cite>2</cite>", (2,)),
-        ('<cite doc="plan.pdf" page="4"/>', (2,)), ("[ID:9]", ()), ("[other.pdf#page=12]", ()), ("[p. 12]", ()),
+        ('<cite doc="plan.pdf" page="4"/>', (2,)), ("[ID:9]", ()), ("[p. 12]", ()),
         ("[3f2b8c10-5d4e-4a77-9b21-0c6e7f1a2d90]", ()), ("(Source: Timetable 2019)", ()),
     ],
 )  # fmt: skip

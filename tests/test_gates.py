@@ -92,3 +92,61 @@ def test_disclaimers_as_a_flag_and_as_a_setting(grounding, jsonl, tmp_path):
     assert [grounding(*gate, *flags).returncode for flags in ([], ["--disclaimer", "Not legal advice"])] == [1, 0]
     (tmp_path / "pyproject.toml").write_text('[tool.grounding]\ndisclaimers = ["Not legal advice."]\n', "utf-8")
     assert grounding(*gate).returncode == 0
+
+
+UNSEEN = [*LIFT, {"text": "", "source": "hours.pdf", "lacks": "Add the file."}]
+UNVERIFIABLE = {
+    "empty": {"answer": ""},
+    "only a lead-in": {"answer": "Here is the answer:"},
+    "only reasoning": {"answer": "<think>The lift carries"},
+    "a bare yes": {"answer": "Yes.", "question": "Is the tower open at night?"},
+    "missing text": {"answer": f"{LIFT[0]} Penguins guard the gate.", "chunks": UNSEEN},
+    "another language": {"answer": "Der Turm ist im Winter für die Besucher nicht geöffnet."},
+}
+
+
+@pytest.mark.parametrize("kind", UNVERIFIABLE)
+def test_what_could_not_be_verified_counts_against_a_run(grounding, jsonl, kind):
+    path = jsonl([GOOD, GOOD | UNVERIFIABLE[kind]])
+    done = grounding("check", path, "--fail-under", 0.7, "--format", "junit")
+    assert (done.returncode, "1 grounded, 1 unchecked" in done.stderr) == (1, True)
+    assert len(ElementTree.fromstring(done.stdout).findall(".//skipped")) == 1
+
+
+@pytest.mark.parametrize("answer", ["I could not find that.", "Hope this helps!", f"Yes. {LIFT[0]}"])
+def test_what_needs_no_check_counts_neither_way(grounding, jsonl, answer):
+    assert grounding("check", jsonl([GOOD, GOOD | {"answer": answer}]), "--fail-under", 1).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind", "status"),
+    [
+        ("The gleaming panoramic glass lift whisks 90 delighted visitors skyward.", "wrong-number", 1),
+        ("The lift does not carry visitors, and penguins guard its frozen golden gates.", "contradicted", 1),
+        ("Penguins guard the 120 gates.", "wrong-number", 0),
+    ],
+)
+def test_a_low_score_hides_no_fault_from_a_gate(grounding, jsonl, answer, kind, status):
+    done = grounding("check", jsonl([GOOD, GOOD | {"answer": answer}]), "--fail-on", kind)
+    assert (done.returncode, "✕ unsupported" in done.stdout) == (status, True)
+
+
+@pytest.mark.parametrize("kind", FAULTY)
+def test_flagged_is_all_that_flags_an_answer(grounding, jsonl, kind):
+    done = grounding("check", jsonl([GOOD, GOOD | {"answer": FAULTY[kind]}]), "--fail-on", "flagged")
+    assert done.returncode == (kind not in ("doubtful", "unchecked"))
+
+
+def test_a_figure_that_a_newer_source_replaces_can_fail(grounding, jsonl):
+    chunks = [{"text": "The fare is $5.", "date": "2020-01-01"}, {"text": "The fare is $9.", "date": "2026-01-01"}]
+    old, new = (jsonl([{"answer": f"The fare is ${fare}.", "chunks": chunks}], f"{fare}.jsonl") for fare in (5, 9))
+    assert [grounding("check", path, "--fail-on", "outdated").returncode for path in (old, new)] == [1, 0]
+    assert "--fail-on outdated would" in grounding("check", old, "--fail-on", "flagged").stderr
+
+
+def test_a_nearer_project_without_settings_keeps_the_gate(grounding, jsonl, tmp_path, monkeypatch):
+    (tmp_path / "pyproject.toml").write_text("[tool.grounding]\nfail-under = 0.9\n", "utf-8")
+    (tmp_path / "service").mkdir()
+    (tmp_path / "service" / "pyproject.toml").write_text("[project]\nname = 'service'\n", "utf-8")
+    monkeypatch.chdir(tmp_path / "service")
+    assert grounding("check", jsonl([GOOD | {"answer": FAULTY["unsupported"]}])).returncode == 1

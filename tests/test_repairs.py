@@ -227,3 +227,31 @@ def test_the_command_writes_a_file_that_checks_again(grounding, jsonl):
     assert "0 edits" in grounding("fix", "-", stdin=out).stdout
     assert "1 edit, grounded" in grounding("fix", "-", "--remove-unsupported", stdin=out).stdout
     assert path.read_bytes() == before
+
+
+def fixed_numbers(answer, chunk, question=None):
+    return fix_answer(check(answer, [chunk], question=question), Settings(), {EditKind.NUMBER})[0].answer
+
+
+@pytest.mark.parametrize("dash", "-−–—‑")
+def test_any_dash_before_a_figure_is_its_minus(dash):
+    assert fixed_numbers("Store it at -18°C.", f"Store it at {dash}20°C.") == "Store it at -20°C."
+    assert check("Store it at 20°C.", [f"Store it at {dash}20°C."]).status == "flagged"
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "question"),
+    [
+        ("Store it at -18°C.", "Store it at – 20°C.", None),
+        ("Store it at 18°C.", "Store it at – 20°C.", None),
+        ("Store it at -18°C.", "Store it at 20°C below zero.", None),
+        ("Store it at 18°C.", "Store it at 20°C below zero.", None),
+        ("The link runs at 10 MB/s.", "The link runs at 96 Mb/s.", None),
+        ("The link runs at 10 MB/s.", "The link runs at 96 MB.", None),
+        ("The laser emits 5 MW.", "The laser emits 8 mW.", None),
+        ("Add 500 g of red lentils.", "Add 200 g of red lentils.", "How much do I need for 10 people?"),
+        ("Marketing is under by $18,600.", "| Team | Budget |\n|---|---|\n| Marketing | $270,000 |", None),
+    ],
+)
+def test_no_edit_unless_sign_unit_and_thing_are_certain(answer, chunk, question):
+    assert fixed_numbers(answer, chunk, question) == answer

@@ -10,14 +10,14 @@ from grounding.checks.inquiry import Check, Inquiry, Observation
 from grounding.checks.list_items import check_list_item
 from grounding.checks.near_copies import check_near_copies
 from grounding.checks.negation import check_negation
-from grounding.checks.numbers.check import check_numbers
+from grounding.checks.numbers.check import check_declined_numbers, check_numbers
 from grounding.checks.numbers.working import work_out
 from grounding.checks.opening_hours import check_opening_hours
 from grounding.checks.quotations import check_quotations
 from grounding.checks.triples import check_triples
 from grounding.checks.wording import check_other_forms, check_wording
 from grounding.checks.yes_or_no import check_yes_or_no
-from grounding.claims.exemptions import LIFTED_BY
+from grounding.claims.exemptions import DECLINING, LIFTED_BY
 from grounding.report import Kind
 
 # In order. A check that knows more comes first, and can settle a range before a more general one sees it.
@@ -50,6 +50,8 @@ def run_checks(inquiry: Inquiry) -> Inquiry:
     wanted: Sequence[Check] = (
         [check for kind in LIFTED_BY[reason] for check in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
     )
+    if reason in DECLINING:
+        wanted = [check_declined_numbers if check is check_numbers else check for check in wanted]
     if inquiry.aside and inquiry.words and inquiry.share < _FAR_FROM_A_COPY:
         wanted = (check_fields, check_opening_hours, check_triples, check_identifiers, check_numbers)
     elif not reason and (original := original_of(inquiry)):  # there is no fault to find in a copy

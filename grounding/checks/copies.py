@@ -7,10 +7,13 @@ from itertools import islice
 from grounding.checks.findings import against, doubt
 from grounding.checks.inquiry import Inquiry, Observation
 from grounding.evidence.passage import Passage
+from grounding.languages.patterns import any_of
 from grounding.quantities.quantity import backs
+from grounding.quantities.units import CASED
 from grounding.report import Kind
 
 _DIGITS = re.compile(r"\d+")
+_CASED = re.compile(rf"\d ?({any_of(CASED)})\b")  # "Mb" is no copy of "MB"
 _LENGTHS_APART = 40  # characters, for markers and emphasis
 _WORDLESS_TRIED = 4
 
@@ -19,7 +22,8 @@ def original_of(inquiry: Inquiry) -> Passage | None:
     """The sentence that the claim repeats to the letter, unless a lead-in or a link could change its sense."""
     claim = inquiry.assertion
     twins = _twins(inquiry) if claim.lead_in is None and claim.text.count("/") == claim.plain.count("/") else ()
-    return next((passage for passage in twins if _wording(passage.text) == _wording(claim.plain)), None)
+    copies = (passage for passage in twins if _wording(passage.text) == _wording(claim.plain))
+    return next((p for p in copies if _CASED.findall(p.text) == _CASED.findall(claim.plain)), None)
 
 
 def same_but_for_digits(inquiry: Inquiry) -> Passage | None:

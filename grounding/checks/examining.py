@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from grounding.checks import conclude, run_checks
 from grounding.checks.inquiry import Inquiry
+from grounding.checks.unread_negations import check_unread_negations
 from grounding.checks.wording import check_wording
 from grounding.claims.assertion import Assertion
 from grounding.claims.exemptions import LIFTED_BY, OTHER_LANGUAGE, YES_OR_NO
@@ -20,6 +21,17 @@ _CHUNKS_DETECTED = 200
 
 def examine(
     assertions: Sequence[Assertion], library: Library, question: Statement, *, across_languages: bool
+) -> list[Inquiry]:
+    """Each claim with what the checks saw. A scorer that reads `across_languages` needs no doubt on its negations."""
+    inquiries = _in_any_language(assertions, library, question, across_languages)
+    for one in inquiries:
+        if not across_languages and one.assertion.reason is None:
+            one.observations += check_unread_negations(one)
+    return inquiries
+
+
+def _in_any_language(
+    assertions: Sequence[Assertion], library: Library, question: Statement, across_languages: bool
 ) -> list[Inquiry]:
     """Unless the scorer reads `across_languages`, a claim whose sources are all in another language becomes exempt."""
     inquiries = _against_cited(assertions, library, question)

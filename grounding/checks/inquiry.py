@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grounding.claims.assertion import Assertion
+from grounding.claims.questions import given_keys
 from grounding.claims.statement import Statement
 from grounding.evidence.index import Scope
 from grounding.evidence.library import Library
@@ -47,7 +48,7 @@ class Inquiry:
 
     def __post_init__(self) -> None:
         """A word taken from the question, or in a bold label before a statement, counts only where a source has it."""
-        self.words, asked = self.assertion.statement.content, self.question.topic
+        self.words, asked = self.assertion.statement.content, given_keys(self.question, self.assertion.statement)
         self.missing = self.absent = self.scope.lacking(self.words)
         if asked and (excused := {w for w in self.missing if w.keys[0] in asked}) and not self._repeats_the_question():
             self._leave_out(excused)

@@ -171,7 +171,7 @@ class _Cutter:
     def _cut(self, start: int, end: int) -> Iterator[Assertion]:
         """Cut a sentence after each group of markers, unless that leaves a piece with nothing to check."""
         cuts = {
-            start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.language)
+            start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.question)
         }
         markers = self._markers_in(start, end)
         for marker, following in zip(markers, [*markers[1:], None], strict=False):

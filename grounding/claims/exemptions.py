@@ -37,10 +37,14 @@ LIFTED_BY = {
     QUESTION: (Kind.IDENTIFIER,),
     CODE: (Kind.IDENTIFIER,),
     PLEASANTRY: (Kind.IDENTIFIER, Kind.NEGATION),
-    REFUSAL: (Kind.NEGATION,),
+    REFUSAL: (Kind.NUMBER, Kind.NEGATION),
+    GAP: (Kind.NUMBER,),
     YES_OR_NO: (Kind.NEGATION,),
     OTHER_LANGUAGE: (Kind.IDENTIFIER, Kind.NUMBER),
 }
+DECLINING = (REFUSAL, GAP)
+# An answer with no other text than these is blank.
+SCAFFOLDING = (HEADING, LEAD_IN, SOURCE_LIST, TABLE_HEADER, NO_CONTENT, REASONING)
 LARGEST_TALLY = 12  # a writer counts no more things than this unaided
 _LABEL_WORDS = 3
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from grounding.batch import Tally
-from grounding.cli.gate import FAULTS, Gate, read_gate
+from grounding.batch import Fault, Tally
+from grounding.cli.gate import Gate, read_gate
 from grounding.cli.notices import notice
 from grounding.cli.options import Output, Shared, with_options
 from grounding.cli.verdicts import Given
@@ -32,10 +32,10 @@ def check(
     ] = None,
     output: Output = None,
     fail_under: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Exit 1 if a smaller share of checked claims is supported.")
+        float | None, typer.Option(metavar="SHARE", help="Exit 1 if a smaller share of claims is supported.")
     ] = None,
     fail_on: Annotated[
-        list[str] | None, typer.Option(metavar="KIND,...", help=f"Exit 1 on any of these: {', '.join(FAULTS)}.")
+        list[str] | None, typer.Option(metavar="KIND,...", help=f"Exit 1 on any of these: {', '.join(Fault)}.")
     ] = None,
     verdicts: Annotated[
         list[str] | None,

@@ -8,6 +8,7 @@ from typing import Any
 
 from grounding.batch import Result
 from grounding.exports.explanations import explain
+from grounding.exports.inert import inert
 from grounding.exports.json_report import as_json
 from grounding.exports.rulings import RULINGS, verdict_name
 from grounding.report import Kind, Status
@@ -21,18 +22,19 @@ REVIEW_COLUMNS = (
     "verdict", "review", "reviewed_status", "reviewed_answer_status", "reviewers", "notes", "words_at_fault",
 )  # fmt: skip
 _WORDS = (Kind.WORD, Kind.NAME, Kind.IDENTIFIER)
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+# A spreadsheet that splits on semicolons or tabs also starts a cell after those, and after a line break.
+_FORMULA = re.compile(r'\A(?=[\t\r\n])|(?:\A|(?<=[;\t\n]))(?=[ "]*+[=+\-@＝＋－＠])|\A(?=\s*+[=+\-@＝＋－＠])')
 
 
 def csv_lines(rows: Iterable[Sequence[Any]]) -> str:
     """A text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
-    def inert(cell: Any) -> Any:
+    def as_text(cell: Any) -> Any:
         text = as_json(cell) if isinstance(cell, list | dict) else cell
-        return f"'{text}" if isinstance(text, str) and _FORMULA.match(text) else text
+        return _FORMULA.sub("'", inert(text)) if isinstance(text, str) else text
 
     out = io.StringIO()
-    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(inert, row) for row in rows)
+    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(map(as_text, row) for row in rows)
     return out.getvalue()
 
 

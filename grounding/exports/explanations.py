@@ -1,11 +1,10 @@
 """Why a claim has its status, in plain sentences. The page, the terminal and the exports all say the same."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
-from grounding.batch import Tally
+from grounding.batch import Fault, Tally
 from grounding.exports.faults import listed, name_sources, say_faults, sentence
 from grounding.exports.rulings import say_upshots
 from grounding.report import AnswerStatus, Cause, Citation, Claim, Kind, Report, Status
@@ -47,11 +46,9 @@ def look(claim: Claim, status: Status | None = None) -> Look:
     return LOOKS[DOUBTFUL if status is Status.SUPPORTED and any(f.doubts for f in claim.findings) else status]
 
 
-def looks(statuses: Mapping[Status, int], doubtful: int) -> Counter[Look]:
-    """The doubtful claims are counted apart from the other supported ones."""
-    counts = Counter({LOOKS[status]: count for status, count in statuses.items()})
-    counts.update({LOOKS[Status.SUPPORTED]: -doubtful, LOOKS[DOUBTFUL]: doubtful})
-    return counts
+def counted_as(claim: Claim, status: Status) -> set[Look]:
+    """The counts that a claim of this status is in. A wrong number counts also where a low score hides its status."""
+    return {look(claim, status), *[LOOKS[Status.WRONG_NUMBER]] * claim.has_wrong_number}
 
 
 def counted(count: int, noun: str) -> str:
@@ -71,15 +68,16 @@ def score_text(score: float) -> str:
 def summary(tally: Tally) -> str:
     answers = ", ".join(f"{tally.answers[status]:,} {status}" for status in AnswerStatus if tally.answers[status])
     share = tally.supported_share
-    claims = (
-        f"{tally.claims[Status.SUPPORTED]:,} of {counted(tally.checked, 'checked claim')} supported ({share:.1%})"
-        if share is not None
-        else "No claim was checked"
-    )
-    doubts = f", {tally.doubtful:,} of them doubtful" if tally.doubtful else ""
-    unseen = f" Source text is missing for {counted(tally.unseen, 'claim')}." if tally.unseen else ""
+    against = {"unverified claim": tally.unverified, "blank answer": tally.blank}
+    unchecked = " and ".join(counted(count, noun) for noun, count in against.items() if count)
+    if share is None:
+        claims = "No claim was checked" + (f" ({unchecked})" if unchecked else "")
+    else:
+        claims = f"{tally.claims[Status.SUPPORTED]:,} of {counted(tally.checked, 'checked claim')} supported"
+        claims += f" ({share:.1%}, counting {unchecked} against it)" if unchecked else f" ({share:.1%})"
+    doubts = f", {count:,} of them doubtful" if (count := tally.faults[Fault.DOUBTFUL]) else ""
     review = f"Review: {say_upshots(tally.upshots)}. After it, " if tally.judged else ""
-    return f"{review}{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}.{unseen}"
+    return f"{review}{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
 
 
 def blames_words(claim: Claim) -> bool:
@@ -121,7 +119,8 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
 
 def _citation(claim: Claim, report: Report) -> Iterator[str]:
     if claim.citation is Citation.MISSING:
-        yield f"There is no source {listed((n for n in claim.cites if not 1 <= n <= len(report.chunks)), 'or')}."
+        beyond = [number for number in claim.cites if not 1 <= number <= len(report.chunks)]
+        yield f"There is no source {listed(beyond, 'or')}." if beyond else "What it cites is not among the sources."
     elif claim.citation is Citation.UNRESOLVED and not claim.reason:
         yield "Its marker names no source, so it was checked against all of them."
     if claim.suggested:

@@ -43,7 +43,9 @@ def say_faults(findings: Sequence[Finding], claim: Claim, report: Report) -> str
     findings.sort(key=lambda finding: finding.start)
     for finding in findings:
         source = name_sources([finding.source.chunk], report) if finding.source else "the source"
-        if finding.doubts and finding.expected and finding.kind not in (Kind.QUOTE, Kind.CONDITION):
+        if finding.cause is Cause.UNREAD:
+            doubts.append("negations are not read in this language, and the source is worded otherwise")
+        elif finding.doubts and finding.expected and finding.kind not in (Kind.QUOTE, Kind.CONDITION):
             doubts.append(f"answer: “{finding.text}” / {source}: “{finding.expected}”")
         elif predicate := _what_it_says(finding):
             said.setdefault(source, []).append(predicate)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TextIO
 from grounding.batch import Result, Tally, check_cases
 from grounding.exports import csv_report, html_report, json_report, junit_report, terminal
 from grounding.exports.explanations import summary
+from grounding.exports.inert import as_reference, inert
 from grounding.exports.view.sweep import Sweep
 from grounding.files.cases import Case
 from grounding.settings import Settings
@@ -47,7 +48,7 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
         Format.TEXT: lambda result: terminal.piece(result, colour),
         Format.JSON: json_report.json_record,
         Format.JSONL: lambda result: json_report.json_record(result) + "\n",
-        Format.HTML: html_report.piece,
+        Format.HTML: lambda result: inert(html_report.piece(result), as_reference),
         # The file's other columns are known only at the end, so the rows wait as JSON.
         Format.CSV: lambda result: (
             json_report.as_json([csv_report.claim_rows(result), result.case.extra, csv_report.review_rows(result)])
@@ -83,7 +84,9 @@ def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: Te
         if form is Format.CSV:
             _write_csv(held, out, bool(tally.judged))
         elif form is Format.JUNIT:
-            out.writelines(junit_report.junit(tally, map(json.loads, held), holds))
+            out.writelines(
+                inert(part, as_reference) for part in junit_report.junit(tally, map(json.loads, held), holds)
+            )
         else:
             out.write(html_report.head(sweep, settings, holds, is_reviewed=bool(tally.judged)))
             shutil.copyfileobj(held, out)

@@ -6,13 +6,13 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from grounding.batch import Result, Tally
+from grounding.batch import Fault, Result, Tally
 from grounding.exports import view
 from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Look, summary
 from grounding.exports.rulings import say_status
 from grounding.exports.view.slider import slider_html
 from grounding.exports.view.sweep import Stage, Sweep, answer_stages, stepped, steps_of, turning_points
-from grounding.report import AnswerStatus, Status
+from grounding.report import AnswerStatus
 from grounding.scorers.registry import BARS
 from grounding.settings import Settings
 
@@ -89,10 +89,9 @@ def piece(result: Result) -> str:
 
 def _summary(sweep: Sweep, settings: Settings, lead: str) -> str:
     stages = []
-    for above, looks in sweep.claims.stages():
-        tally = Tally(sweep.answers.at(above + 1e-9), doubtful=looks[LOOKS[DOUBTFUL]])
-        tally.claims.update({status: looks[LOOKS[status]] for status in Status})
-        tally.claims[Status.SUPPORTED] += tally.doubtful
+    for above, statuses in sweep.statuses.stages():
+        faults = Counter({Fault.DOUBTFUL: sweep.claims.at(above + 1e-9)[LOOKS[DOUBTFUL]]})
+        tally = Tally(sweep.answers.at(above + 1e-9), statuses, faults, sweep.unverified, sweep.blank)
         stages.append(Stage(above, f'<p class="g-summary">{lead}{escape(summary(tally))}</p>'))
     return stepped(stages, settings.cut)
 

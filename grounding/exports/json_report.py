@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from grounding.batch import Result
+from grounding.exports.inert import inert
 from grounding.exports.rulings import verdict_name
 from grounding.report import Claim
 from grounding.verdicts import Standing, Verdict, after_review, is_raised, standings
 
-_NOT_ONE_LINE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_NOT_ONE_LINE = re.compile("[\u2028\u2029\ud800-\udfff]")
 
 
 def as_json(value: Any) -> str:
@@ -20,7 +21,11 @@ def as_json(value: Any) -> str:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
     except (ValueError, TypeError):
         text = json.dumps(_strict(value), ensure_ascii=False, default=str)
-    return _NOT_ONE_LINE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return inert(_NOT_ONE_LINE.sub(lambda match: _escaped(match[0]), text), _escaped)
+
+
+def _escaped(char: str) -> str:
+    return f"\\u{ord(char):04x}"
 
 
 def _strict(value: Any) -> Any:

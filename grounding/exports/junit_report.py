@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
 from grounding.batch import Result, Tally
-from grounding.exports.explanations import explain, look
+from grounding.exports.explanations import counted, explain, look
 from grounding.exports.rulings import say_standing, say_upshots
 from grounding.report import AnswerStatus
 from grounding.verdicts import after_review, is_raised, standings
@@ -58,7 +58,10 @@ def junit_outcome(result: Result) -> str:
             lines = [" ".join(explain(claim, report)), *say_standing(standing, is_raised(claim), report.answer)]
             said = "\n  ".join([f"{look(claim).label}: {claim.text}", *filter(None, lines)])
             (failed if standing.applied(claim).flagged else noted).append(escape(_xml(said)))
-    outcome = "" if after_review(report, case.verdicts).checked else '<skipped message="no claim to check"/>'
+    reviewed, outcome = after_review(report, case.verdicts), ""
+    if reviewed.status is AnswerStatus.UNCHECKED:
+        why = counted(reviewed.unverified, "unverified claim") if reviewed.unverified else "no claim to check"
+        outcome = f'<skipped message="{why}"/>'
     if failed:
         message = f"{len(failed)} of {len(report.claims)} claims flagged"
         outcome = f'<failure message="{message}">' + "\n".join(failed) + "</failure>"

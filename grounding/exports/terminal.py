@@ -7,19 +7,20 @@ from rich.style import Style
 
 from grounding.batch import Result
 from grounding.exports.explanations import DOUBTFUL, LABELS, explain, look, score_text
-from grounding.exports.marks import segments
+from grounding.exports.inert import inert
 from grounding.exports.rulings import say_standing, say_status
 from grounding.report import Claim, Kind, Status
+from grounding.text.marks import segments
 from grounding.verdicts import is_raised, standings
 
 _COLOURS = dict(zip((*LABELS, DOUBTFUL), ("green", "yellow", "red", "magenta", "dim", "cyan"), strict=True))
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSHOWN = re.compile("[\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile(r"\s*[\r\n\t\u2028\u2029]\s*")
 
 
 def printable(text: str) -> str:
     """One line in which control characters are spelled out, so that a user's text cannot steer the terminal."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), _BREAKS.sub(" ", text))
+    return inert(_UNSHOWN.sub(lambda match: match[0].encode("unicode_escape").decode(), _BREAKS.sub(" ", text)))
 
 
 def piece(result: Result, colour: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""Settings from `[tool.grounding]` in the nearest pyproject.toml."""
+"""Settings from the nearest pyproject.toml that has `[tool.grounding]`."""
 
 import datetime as dt
 import json
@@ -37,14 +37,18 @@ _TYPES: dict[str, tuple[type, ...]] = {
 def read_config(folder: Path | None = None) -> dict[str, Any]:
     """The table's values under Python names; empty where there is none."""
     start = (folder or Path.cwd()).resolve()
-    path = next((p / "pyproject.toml" for p in (start, *start.parents) if (p / "pyproject.toml").is_file()), None)
-    if path is None:
-        return {}
-    try:
-        table = tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("grounding", {})
-        values = {name.replace("_", "-"): value for name, value in table.items()}
-    except (OSError, ValueError, AttributeError) as error:
-        raise InputError(f"{path} cannot be read: {error}") from None
+    for path in filter(Path.is_file, (one / "pyproject.toml" for one in (start, *start.parents))):
+        try:
+            if (table := tomllib.loads(path.read_text("utf-8-sig")).get("tool", {}).get("grounding")) is None:
+                continue
+            values = {name.replace("_", "-"): value for name, value in table.items()}
+        except (OSError, ValueError, AttributeError) as error:
+            raise InputError(f"{path} cannot be read: {error}") from None
+        return _checked(values, path)
+    return {}
+
+
+def _checked(values: dict[str, Any], path: Path) -> dict[str, Any]:
     for name, value in values.items():
         if name.startswith("judge") or (name == "scorer" and is_import_path(str(value))):
             raise InputError(

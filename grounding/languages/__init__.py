@@ -41,5 +41,11 @@ def language_for(code: str) -> Language:
     return _reading(own, [language for language in LANGUAGES.values() if language is own or language.everywhere])
 
 
+def reads_negations(language: Language) -> bool:
+    """Whether its own file names any."""
+    own = LANGUAGES.get(language.code)
+    return bool(own and (own.negations or own.syntax.negating_characters))
+
+
 ENGLISH = language_for("en")
 ANY_LANGUAGE = _reading(LANGUAGES["en"], list(LANGUAGES.values()))  # for a marker, a header, or too short a text

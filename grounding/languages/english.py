@@ -76,6 +76,7 @@ _CANNOT = (
     r" ?(?:to )?(?:\w+ly )?"
 )
 _FIND_OUT = "find|answer|determine|say|tell|know|locate|confirm|verify|about|whether|if"
+_REPORT = r"(?:confirm|report|say|announce|(?:tell|inform) you|let you know)\b"
 _GET_IN_TOUCH = r"(?:(?:ask|contact|consult)(?:ing)?|reach(?:ing)? out|get(?:ting)? in touch|check(?:ing)? with)"
 
 _ATTRIBUTIONS = (
@@ -87,6 +88,7 @@ _ATTRIBUTIONS = (
     Rule("worth noting", "It is important to note",
          r"it(?:'s| is) (?:also )?(?:important|worth|essential) (?:to (?:note|remember|mention)|noting|mentioning)"),
     Rule("it follows", "It can be concluded", r"it (?:should be noted|can be (?:concluded|inferred|seen))"),
+    Rule("glad to say", "I'm happy to confirm", rf"i(?:'m| am) (?:happy|glad|pleased) to {_REPORT}"),
     Rule("note that", "Keep in mind that", r"(?:please )?(?:note|(?:keep|bear) in mind) that"),
     Rule("summing up", "In conclusion",
          r"(?:in|to) (?:summary|conclusion|short|brief|addition|general|other words|contrast|summari[sz]e|sum up)\b"),
@@ -141,7 +143,8 @@ _COURTESIES = (
          rf"(?:{_GET_IN_TOUCH}|let|reply|follow up|come back|share|send (?:me|it|over)|tell|message)"),
     Rule("thanks", "Thank you for asking.", r"thanks?(?: you)?(?: so much| very much)?(?: for\b|\W*$)"),
     Rule("glad to help", "I'd be happy to help.",
-         r"i(?:'d|'m|'ll| would| am| will)?(?: be)? (?:happy|glad|here) to|i can (?:certainly )?help|happy to help"),
+         rf"i(?:'d|'ll| would| will)?(?: be)? (?:happy|glad) to|i(?:'m| am) (?:happy|glad|here) to(?! {_REPORT})"
+         r"|i can (?:certainly )?help|happy to help"),
     Rule("anything else", "Would you like more detail?",
          r"is there anything else|(?:would|do) you (?:like|want|need) (?:me|more|any|to know)"),
     Rule("goodbye", "Have a great day!", r"have a (?:great|nice|good)|enjoy your \w+\W*$"),
@@ -364,10 +367,15 @@ LANGUAGE = Language(
         turns="but|however|although|though|yet|so|and (?:it|they|the)",
         but="but",
         concessions="(?:(?:however|but),? )?(?:while|although|though|since|because|as)",
+        reasons="but|because|since|as|although|though|while|given that|even if|so",
         after_courtesy="and|but|the|your|our|it|we|as",
         finite_verbs="is|are|was|were|has|have|had|will|can|must|does|did|rose|fell|grew|won|lost|costs|causes|cures"
         r"|kills|(?<=\w )[a-z]{3,}ed (?:by|in|on|to|the|a|an)",
         question_words="what|how|why|when|where|who|which",
+        question_starts="is|are|was|were|do|does|did|can|could|will|would|should|has|have",
+        doubted="why|whether|heard|told|i (?:read|think|thought|believe|wonder)"
+        "|(?:confirm|know|check|tell me) (?:if|that)",
+        owned="my|our",
         reader="you|your|i|me",
         pointers=r"(?:as )?(?:\w+ (?:in|by|to)|sources?|see|per)",
         source_titles="(?:sources?|references?|citations?|bibliography|works cited)(?: used| cited)?",
@@ -394,7 +402,8 @@ LANGUAGE = Language(
             "km²": "square kilometers|square kilometres", "ft²": "square foot|square feet",
             "sq mi": "square mile|square miles", "mcg": "microgram|micrograms", "mg": "milligram|milligrams",
             "g": "gram|grams", "kg": "kgs|kilo|kilos|kilogram|kilograms", "tonne": "tonnes|ton|tons|metric tons",
-            "oz": "ounce|ounces", "lb": "lbs|pound|pounds", "ml": "milliliter|milliliters|millilitre|millilitres",
+            "oz": "ounce|ounces", "lb": "lbs", "pound": "pounds",
+            "ml": "milliliter|milliliters|millilitre|millilitres",
             "l": "liter|liters|litre|litres", "gal": "gallon|gallons", "cup": "cups", "tbsp": "tablespoon|tablespoons",
             "tsp": "teaspoon|teaspoons", "ms": "millisecond|milliseconds", "second": "secs|seconds",
             "minute": "mins|minutes", "hour": "hrs|hours", "day": "days", "week": "weeks", "month": "months",
@@ -403,14 +412,15 @@ LANGUAGE = Language(
             "tb": "terabyte|terabytes", "w": "watt|watts", "kw": "kilowatts", "mw": "megawatt|megawatts",
             "gw": "gigawatt|gigawatts", "°": "degree|degrees", "°f": "fahrenheit|degrees f|degrees fahrenheit",
             "°c": "celsius|degrees c|degrees celsius|degree celsius|degrees centigrade",
-            "$": "dollar|dollars|us dollars", "¢": "cent|cents", "€": "euro|euros", "£": "pounds sterling",
-            "¥": "yen", "cny": "yuan", "₹": "rupee|rupees", "cad": "canadian dollars", "aud": "australian dollars",
+            "$": "dollar|dollars", "usd": "us dollars", "¢": "cent|cents", "€": "euro|euros", "£": "pounds sterling",
+            "jpy": "yen", "cny": "yuan", "₹": "rupee|rupees", "cad": "canadian dollars", "aud": "australian dollars",
         },
         scales={
             12: "dozen", 1e2: "hundred", 1e3: "thousand", 1e5: "lakh", 1e6: "million|millions|mn|mln", 1e7: "crore",
             1e9: "billion|billions|bn", 1e12: "trillion|trillions|tn",
         },
         minus="minus|negative",
+        below_zero="below",
         ordinal_endings="st|nd|rd|th",
         stated_in="in",
         unscaled="per|eps|margin|ratio|rate|percent|percentage|growth|year|date|price|employees|headcount|number of",

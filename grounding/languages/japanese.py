@@ -14,7 +14,7 @@ LANGUAGE = Language(
         source_titles="出典",
     ),
     measures=Measures(
-        units={"m": "メートル", "hour": "時間", "week": "週間", "month": "ヶ月", "year": "歳", "¥": "円"},
+        units={"m": "メートル", "hour": "時間", "week": "週間", "month": "ヶ月", "year": "歳", "jpy": "円"},
         o_clock="時(?!間)",
     ),
 )

@@ -99,9 +99,13 @@ class Framing(_Shareable):
     turns: Phrases = ""  # after a comma, lead from a refusal to a fact: "however"
     but: Phrases = ""  # does so without a comma
     concessions: Phrases = ""  # "although"
+    reasons: Phrases = ""  # lead from a statement to a refusal that explains it: "because"
     after_courtesy: Phrases = ""  # after a comma, lead from a courtesy to a fact
     finite_verbs: Phrases = ""  # tell a statement from a title
     question_words: Phrases = ""
+    question_starts: Phrases = ""  # begin a question that wants a yes or a no: "does"
+    doubted: Phrases = ""  # show that the asker does not vouch for a sentence: "I heard"
+    owned: Phrases = ""  # before something of the asker's: "my"
     reader: Phrases = ""  # "you": a question with one is put to the reader
     pointers: Phrases = ""  # all that stands before a marker, as in "as described in [1]"
     source_titles: Phrases = ""  # head a list of sources
@@ -122,6 +126,7 @@ class Measures(_Shareable):
     units: Mapping[str, Names] = field(default_factory=dict)
     scales: Mapping[float, Names] = field(default_factory=dict)
     minus: Phrases = ""
+    below_zero: Phrases = ""  # after a figure, in the place of a minus
     ordinal_endings: Phrases = ""
     stated_in: Phrases = ""  # before a caption's unit: "in millions"
     unscaled: Phrases = ""  # name a row to which a caption's scale does not apply: "per share"

@@ -4,6 +4,9 @@ import Stemmer
 
 from grounding.languages.language import Language
 
+# Negations of such languages. A short text with one is not English, though "is" or "in" may make it look so.
+NEGATIONS = {"niet": "nl", "geen": "nl", "nooit": "nl", "inte": "sv", "ikke": "da", "tidak": "id", "bukan": "id"}
+
 
 def neutral(code: str) -> Language:
     try:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from grounding.quantities.units import HOUR, POUND, SYMBOLS, Unit
+from grounding.quantities.units import HOUR, SYMBOLS, Unit
 from grounding.text.sentences import Range
 
 COUNT, YEAR, ORDINAL, DATE, TIME, CODE = map(Unit, ("count", "year", "ordinal", "date", "time", "code"))
@@ -152,16 +152,14 @@ def _is_fraction(quantity: Quantity) -> bool:
 def _same_as_written(source: Quantity, claim: Quantity) -> bool:
     """One of the two leaves its unit unsaid, or says it in a way that can mean the other's."""
     dimensions = {source.dimension, claim.dimension}
-    if dimensions in ({"degrees", "temperature"}, {"money:JPY", "money:CNY"}, {"count", "year"}, {"count", "ordinal"}):
+    if dimensions in ({"degrees", "temperature"}, {"count", "year"}, {"count", "ordinal"}):
         return True
     if not dimensions.isdisjoint(("quarter", "half")):
         return False
-    if dimensions in ({"money:USD", "money:CAD"}, {"money:USD", "money:AUD"}):
+    if source.dimension in claim.unit.may_be or claim.dimension in source.unit.may_be:
         return True
     if source.unit is ORDINAL and claim.dimension == "duration":
         return source.counts is not None and SYMBOLS.get(source.counts) == claim.unit  # "for the fifth year"
-    if dimensions == {"mass", "money:GBP"}:
-        return POUND in (source.unit, claim.unit)  # "40 pounds" may be either
     bare = source if source.unit in (COUNT, YEAR) else claim
     return bare.unit in (COUNT, YEAR) and (bare.counts is None or dimensions == {"count", "duration"})
 
@@ -179,7 +177,7 @@ def _is_near(stated: float, given: float, step: float, source: Quantity, claim: 
     round_step = step * 10 ** (len(digits := str(round(abs(written)))) - len(digits.rstrip("0") or "0"))
     if claim.bound is Bound.ABOUT:
         return gap <= _ABOUT * size or (gap <= round_step / 2 and gap <= _ABOUT_AND_ROUNDED * size)
-    if source.unit != claim.unit and source.dimension == claim.dimension and gap <= _CONVERTED * size:
+    if not source.unit.is_as_large(claim.unit) and source.dimension == claim.dimension and gap <= _CONVERTED * size:
         return claim.dimension != "duration" or gap <= round_step / 2  # conversions between systems are rounded
     if gap <= step * 0.5000001 and gap <= _ROUNDED * size:
         return True

@@ -14,7 +14,7 @@ from grounding.quantities.fiscal import read_fiscal_periods
 from grounding.quantities.han_numerals import may_have_han_number
 from grounding.quantities.number_words import first_words, read_number_words
 from grounding.quantities.quantity import CODE, COUNT, ORDINAL, YEAR, Bound, Quantity
-from grounding.quantities.units import CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, scale_names, unit_names
+from grounding.quantities.units import CASED, CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, scale_names, unit_names
 from grounding.text.words import HAN, KANA, blank, content_key, split_words
 
 _END = rf"(?:(?<=[{HAN}{KANA}%％$€£°])|(?![^\W{HAN}{KANA}_]|['’]\w))"
@@ -35,7 +35,11 @@ _FIGURE = re.compile(
     r"|\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)"
 )
 _HAS_FIGURE = re.compile(r"[\d½¼¾⅓⅔]")
-_PREFIX = Phrasing(rf"(?:(?<![\w%°)])([-−]|«measures.minus» ))?(?:({CURRENCY_PREFIX}) ?)?((?<=[$€£])[-−])?\Z")
+_DASH = "[-−‐‑‒–—﹣－]"
+_PREFIX = Phrasing(
+    rf"(?:(?<![\w%°)])([-−]|(?<![^\s(\[|:=*~≈]){_DASH}|«measures.minus» ))?"
+    rf"(?:({CURRENCY_PREFIX}) ?)?((?<=[$€£]){_DASH})?\Z"
+)
 _MINUS = Phrasing(r"\b«measures.minus» $")
 _SCALE = Phrasing(rf"{_GAP}(«measures.scales»){_END}|(mm|[kmbt]){_END}", re.IGNORECASE)
 _KIND_OF_DAY = Phrasing(
@@ -225,12 +229,13 @@ def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
             )
             quantity.end = scale.end()
     if (found := _vocabulary(language).unit.match(text, quantity.end)) and (
-        unit := unit_names(language).get(_name(found[1]))
+        unit := CASED.get(found[1]) or unit_names(language).get(_name(found[1]))
     ):
         if len(found[1]) == 1 and found[1].isascii() and found[1].isalpha() and found[1] not in _UNIT_LETTERS:
             return
         if quantity.unit is COUNT or (quantity.family == "money" and unit.dimension.startswith("money")):
-            quantity.unit, quantity.end = unit, found.end()
+            is_vaguer = quantity.unit.dimension in unit.may_be  # "AUD 40 dollars"
+            quantity.unit, quantity.end = quantity.unit if is_vaguer else unit, found.end()
             _read_half(text, quantity, language)
     elif quantity.unit is COUNT and (kind := _KIND_OF_DAY[language].match(text, quantity.end)):
         found = _vocabulary(language).unit.match(text, kind.end())

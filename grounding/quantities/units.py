@@ -13,6 +13,10 @@ class Unit(NamedTuple):
     dimension: str
     factor: float = 1.0
     shift: float = 0.0
+    may_be: frozenset[str] = frozenset()  # other dimensions that its sign or name is used for, as $ is for AUD
+
+    def is_as_large(self, other: "Unit") -> bool:
+        return self[:3] == other[:3]
 
 
 _TABLE: dict[str, dict[float, str]] = {
@@ -48,13 +52,28 @@ _TABLE: dict[str, dict[float, str]] = {
     "money:SGD": {1: "sgd|s$"},
     "money:MXN": {1: "mxn|mx$"},
     "money:BRL": {1: "brl|r$"},
+    **{f"money:{code.upper()}": {1: code} for code in
+       "aed ars clp czk dkk egp huf idr ils kes krw myr ngn nok pkr pln sar sek thb twd uah vnd zar".split()},
 }  # fmt: skip
 SYMBOLS = {
     symbol: Unit(dimension, factor)
     for dimension, factors in _TABLE.items()
     for symbol, factor in by_name(factors).items()
 } | dict.fromkeys(listed("°f|ºf|° f|℉|f"), Unit("temperature", 5 / 9, -160 / 9))
-POUND, HOUR = SYMBOLS["lb"], SYMBOLS["h"]
+SYMBOLS |= {
+    symbol: SYMBOLS[usual]._replace(may_be=frozenset(f"money:{code}" for code in codes.split()))
+    for symbol, usual, codes in (
+        ("$", "usd", "CAD AUD NZD HKD SGD"), ("¥", "jpy", "CNY"), ("￥", "jpy", "CNY"), ("pound", "lb", "GBP"),
+    )
+}  # fmt: skip
+# Symbols that differ from another by their case alone: bits from bytes, and milli from mega.
+CASED = {
+    **{f"{prefix}b": Unit("data", SYMBOLS[f"{prefix.lower()}b"].factor / 8) for prefix in "KMGT"},
+    **{f"{prefix}Bps": Unit("bandwidth", SYMBOLS[f"{prefix.lower()}bps"].factor * 8) for prefix in "kKMG"},
+    "mW": Unit("power", 1e-3),
+    "mWh": Unit("energy", 1e-3),
+}
+HOUR = SYMBOLS["h"]
 _MONEY = [symbol for symbol, unit in SYMBOLS.items() if unit.dimension.startswith("money") and unit.factor == 1]
 _CODES = [symbol.capitalize() if symbol.startswith("rs") else symbol.upper() for symbol in _MONEY]  # "RS 6" is a car
 CURRENCY_PREFIX = rf"\b(?:{any_of(code for code in _CODES if code[0].isalpha())})|[$€£¥￥₹]"

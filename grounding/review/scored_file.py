@@ -1,5 +1,6 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding.batch import Result
-from grounding.exports.explanations import DOUBTFUL
+from grounding.claims.exemptions import DECLINING
+from grounding.exports.explanations import DOUBTFUL, LOOKS, Look
 from grounding.files.columns import LABEL_COLUMNS, plain
 from grounding.lazy import lazy
 from grounding.report import HIGHEST_THRESHOLD, Claim, Status
@@ -28,10 +30,11 @@ def word_share(claim: Claim) -> float:
 
 
 class Count(NamedTuple):
-    """The claims of one answer. A citation of a missing chunk is a fault, whatever the status of its claim."""
+    """The claims of one answer. One that is unverified, or cites a missing chunk, counts as checked and a fault."""
 
     supported: int
     checked: int
+    declines: bool = False
 
     @property
     def faults(self) -> int:
@@ -54,6 +57,8 @@ class ScoredFile:
         self.limits: NDArray[np.float64] = np.array([c.flagged_above(r.min_sources) for *_, c, r in places])
         self.reviewable: Mask = self.checked | (self.limits < 0)  # skipped text can still cite a missing source
         self._doubts = np.array([any(f.doubts for f in claim.findings) for *_, claim, _ in places], dtype=np.bool_)
+        self._wrong_numbers = np.array([claim.has_wrong_number for *_, claim, _ in places], dtype=np.bool_)
+        self._unverified = np.array([claim.unverified for *_, claim, _ in places], dtype=np.bool_)
         rules = [[above for _, above in claim.rule(report.min_sources)] for *_, claim, report in places]
         self._rules = np.array(rules).reshape(-1, len(_RULE_STATUSES))
         self.answer_limits: NDArray[np.float64] = np.array(
@@ -81,21 +86,30 @@ class ScoredFile:
         return (self.limits < threshold) | self.doubtful(threshold)
 
     def having(self, names: Collection[str], threshold: float) -> Mask:
-        """The claims of any of these statuses. The doubtful ones go by a name of their own, and not as supported."""
+        """The claims of any of these statuses. The doubtful ones go by a name of their own, and not as supported.
+
+        An unsupported claim with a wrong number goes by both names.
+        """
         doubtful = self.doubtful(threshold)
         wanted = np.isin(self.statuses(threshold), [i for i, status in enumerate(STATUSES) if status in names])
-        return (wanted & ~doubtful) | (doubtful & (DOUBTFUL in names))
+        return (
+            (wanted & ~doubtful)
+            | (doubtful & (DOUBTFUL in names))
+            | (self._wrong_numbers & (Status.WRONG_NUMBER in names))
+        )
 
-    def counts(self, threshold: float) -> dict[Status, int]:
-        counts = np.bincount(self.statuses(threshold), minlength=len(STATUSES))
-        return dict(zip(STATUSES, counts.tolist(), strict=True))
+    def counts(self, threshold: float) -> Counter[Look]:
+        """The claims by how they are shown, without the skipped."""
+        return Counter(
+            {LOOKS[name]: int(self.having([name], threshold).sum()) for name in LOOKS if name != Status.SKIPPED}
+        )
 
     def counts_by_answer(self, threshold: float) -> list[Count]:
         supported, checked = (
             np.bincount(self.rows[some], minlength=len(self.results)).tolist()
-            for some in (self.checked & (self.limits >= threshold), self.reviewable)
+            for some in (self.checked & (self.limits >= threshold), self.reviewable | self._unverified)
         )
-        return list(map(Count, supported, checked))
+        return list(map(Count, supported, checked, self._declines))
 
     def locate(self, place: int) -> tuple[int, int]:
         """A claim's row, and its number in that answer."""
@@ -109,6 +123,10 @@ class ScoredFile:
     def at(self, row: int, threshold: float) -> Result:
         case, report = self.results[row]
         return Result(case, report.at(threshold))
+
+    @lazy
+    def _declines(self) -> list[bool]:
+        return [any(claim.reason in DECLINING for claim in report.claims) for _, report in self.results]
 
     @lazy
     def by_limit(self) -> Numbers:

@@ -55,7 +55,9 @@ def word_signals(item: Scorable) -> dict[str, float]:
         "unseen_pairs": 1 - sum(pair in index.pairs for pair in pairs) / total_pairs,
         "scatter": 1 - (closest[0][1] if closest else 0) / max(1, len(words)),
         "invented_quote": float(any(finding.kind is Kind.QUOTE for finding in item.findings)),
-        "changed_term": float(any(f.doubts and f.kind not in (Kind.NAME, Kind.QUOTE) for f in item.findings)),
+        "changed_term": float(
+            any(f.doubts and f.kind not in (Kind.NAME, Kind.QUOTE, Kind.NEGATION) for f in item.findings)
+        ),
         "sums_up": float(bool(_SUMS_UP[language].match(item.claim.text))),
     }
 

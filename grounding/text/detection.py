@@ -8,6 +8,7 @@ from typing import Any
 
 from grounding.languages import ANY_LANGUAGE, ENGLISH, LANGUAGES, language_for
 from grounding.languages.language import Language
+from grounding.languages.neutral import NEGATIONS
 from grounding.text.words import HAN, KANA, split_words
 
 _ANSWER_SAMPLE, _CHUNK_SAMPLE, _DETECTOR_SAMPLE = 600, 300, 1500  # characters
@@ -45,8 +46,14 @@ def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
             votes = _votes(words)
     likeliest, spelled = max(LANGUAGES, key=votes.__getitem__), sum(map(str.isalpha, words))
     foreign = [word for word in words if len(word) > 1 and word in _SPOKEN_IN and ENGLISH.code not in _SPOKEN_IN[word]]
+    telling = sum(len(word) > 2 and word in ENGLISH.grammar for word in words)
+    if (
+        likeliest == ENGLISH.code
+        and not telling
+        and (codes := [NEGATIONS[word] for word in words if word in NEGATIONS])
+    ):
+        return language_for(codes[0])
     if likeliest == ENGLISH.code and _lead(votes) > 0:
-        telling = sum(len(word) > 2 and word in ENGLISH.grammar for word in words)
         share = _PLAINLY_ENGLISH / (
             2 if telling >= _TELLING or len(ENGLISH.grammar.intersection(words)) > 2 * _TELLING else 1
         )

@@ -15,7 +15,10 @@ _PAGE = f"(?:{ANY_LANGUAGE.framing.pages})"
 _ITEM = rf"(?:(?:{_NAME}|citation|cite|web)[ _:#.-]{{0,2}}|(?<=[\[ ,])(?-i:[CDERS])(?=\d\d?[\],]))?\d{{1,9}}"
 _GROUP = rf"{_ITEM}(?: ?(?:[,;，、&–—-]|,? and) ?{_ITEM}){{0,60}}"
 _LOCATOR = rf"(?:[,;:] ?(?:{_PAGE}|table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|§) ?[\d.–-]{{1,12}})?"
-_FILE = r"[^\s()\[\],:][^()\[\],:\n]{0,80}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json|png|jpe?g)"
+_ENDING = r"\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json|png|jpe?g)"
+_FILE = rf"[^\s()\[\],:][^()\[\],:\n]{{0,80}}{_ENDING}"
+_FILE_NAME = re.compile(rf"(?i)[\w.-]{{1,80}}{_ENDING}\b")
+_DIGITS = re.compile(r"\d+")
 _ON_PAGE = rf"(?:(?:[,;:]? |#|: ?){_PAGE}[ =]?(?P<page>\d{{1,6}})[\d–-]{{0,8}}|#[\w=-]{{1,60}})?"
 _MARKER = re.compile(
     r"(?P<vendor>【[^【】\n]{0,40}†[^【】\n]{0,200}】|\ue200[^\ue200\ue201]{0,400}\ue201"
@@ -60,6 +63,7 @@ class Marker(NamedTuple):
     start: int
     end: int
     cites: tuple[int, ...]
+    invented: bool = False  # it names a file or an id that is known not to be among the chunks
 
 
 def read_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
@@ -112,7 +116,8 @@ def _written_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
         elif name := match["named"] or match["credited"]:
             cites = names.credited(name)
         if cites is not None:
-            markers.append(Marker(start, end, cites))
+            written = notes.get(match["note"]) or match[0]
+            markers.append(Marker(start, end, cites, not cites and not match["vendor"] and names.lack(written)))
     # Numbers count the chunks, unless chunks came labelled, or that leaves one without a chunk and all are ids.
     cited = {number for place in numbered for number in markers[place].cites}
     are_labels = bool(cited) and any((chunk.id or "").startswith("[") for chunk in chunks)
@@ -144,6 +149,17 @@ class _Names:
         places = self._places.get(_file_name(name), [])
         on_page = [number for number, chunk_page in places if page and chunk_page == int(page)]
         return tuple(on_page or [number for number, _ in places])
+
+    def lack(self, marker: str) -> bool:
+        """Whether a marker's file or id is surely none of theirs: all have such a name, and no text mentions it."""
+        if file := _FILE_NAME.search(marker):
+            name, are_named = file[0], all(c.source or _FILE_NAME.search(f"{c.title} {c.id}") for c in self.chunks)
+            is_known = _stem(marker[: file.end()]).endswith(tuple(filter(None, map(_stem, self._places))))
+        else:
+            name, is_known = marker.strip("[]()^"), False
+            are_named = all(_DIGITS.sub("0", c.id or "") == _DIGITS.sub("0", name) for c in self.chunks)
+        is_mentioned = any(name.casefold() in chunk.text.casefold() for chunk in self.chunks)
+        return bool(self.chunks) and are_named and not is_known and not is_mentioned
 
     def credited(self, written: str) -> tuple[int, ...] | None:
         """The chunks that brackets name. None if what they hold is no citation at all."""
@@ -184,6 +200,11 @@ def _is_index(before: str, after: str, cites: tuple[int, ...]) -> bool:
     if cites == (0,) and re.match(r" \w|\[", after):
         return True
     return bool(_IDENTIFIER.search(before) or re.match(r" ?=|\.[a-z_]|\[0", after))
+
+
+def _stem(name: str) -> str:
+    """A file's name without its ending or punctuation, so that "Safety report" is "safety-report.pdf"."""
+    return "".join(filter(str.isalnum, re.sub(f"{_ENDING}.*", "", fold(name))))
 
 
 def _file_name(path: str) -> str:

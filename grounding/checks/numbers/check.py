@@ -12,6 +12,7 @@ from grounding.checks.numbers.rivals import Contest
 from grounding.checks.numbers.tallies import tally
 from grounding.claims.exemptions import LARGEST_TALLY
 from grounding.claims.framing import list_nouns
+from grounding.claims.questions import is_only_asked
 from grounding.claims.statement import Statement
 from grounding.evidence.passage import Passage
 from grounding.languages.patterns import Phrasing
@@ -50,6 +51,17 @@ def check_numbers(inquiry: Inquiry) -> list[Observation]:
         if not (quantity.loose and quantity.unit is COUNT and not quantity.counts)  # "one of"
     ]
     return list(map(_observation, _together([_Check(inquiry, quantity).run() for quantity in quantities], statement)))
+
+
+def check_declined_numbers(inquiry: Inquiry) -> list[Observation]:
+    """The figures of a refusal for which a source gives another value. The question's, and dates, say what it lacks."""
+    asked = inquiry.question.quantities
+    return [
+        seen
+        for seen in check_numbers(inquiry)
+        if seen.finding and seen.finding.expected and seen.quantity and not seen.quantity.is_period
+        if not any(backs(other, seen.quantity, loosely=False) for other in asked)
+    ]
 
 
 def _observation(item: Checked) -> Observation:
@@ -134,7 +146,7 @@ class _Check(Contest):
         if for_another_period := self._for_another_period(mentions):
             return for_another_period
         elsewhere = bool(matches) or any(backs(m.quantity, quantity, loosely=False) for m in mentions)
-        if rival is None or not (correction := Correction(self, rival)).holds(given_elsewhere=elsewhere):
+        if rival is None or not (correction := Correction(self, rival, given_elsewhere=elsewhere)).holds():
             cause = Cause.ELSEWHERE if elsewhere else Cause.ABSENT
             is_bound = any(m.quantity.values == quantity.values and m.quantity.bound is Bound.EXACT for m in mentions)
             start = quantity.lead if is_bound and not elsewhere else quantity.start  # "more than 26" for "26"
@@ -201,12 +213,19 @@ class _Check(Contest):
 
     def _is_asked(self, rival: Mention | None) -> bool:
         """The question's figure, unless a source says otherwise. What users say of themselves, no source can know."""
-        if not any(backs(asked, self.quantity, loosely=False) for asked in self.question.quantities):
+        statement = self.assertion.statement
+        if not (given := [q for q in self.question.quantities if backs(q, self.quantity, loosely=False)]):
             return False
-        if rival is None or any(backs(rival.quantity, q, loosely=False) for q in self.assertion.statement.quantities):
-            return True
-        own = _FIRST_PERSON[self.library.language].search(self.question.text)
-        return bool(own) and not (self.in_its_place(rival) and rival.wide >= self.near)
+        if rival and any(backs(rival.quantity, q, loosely=False) for q in statement.quantities):
+            return True  # it sets the source's figure beside the asker's
+        if all(is_only_asked(self.question, q.start) for q in given):
+            is_within = rival is not None and self.is_limit(rival)
+            own = (q for q in statement.quantities if not q.loose)
+            adds_one = not all(any(backs(old, new) for old in self.question.quantities) for new in own)
+            if not (is_within or adds_one or statement.may_negate):
+                return False  # it only says yes to what was asked
+        is_theirs = _FIRST_PERSON[self.library.language].search(self.question.text)
+        return rival is None or (bool(is_theirs) and not (self.in_its_place(rival) and rival.wide >= self.near))
 
     def _is_restated(self) -> bool:
         """ "350°F (175°C)": a true conversion of the claim's other figure stands or falls with that one."""

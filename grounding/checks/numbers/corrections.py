@@ -1,11 +1,13 @@
 """Whether a source's figure is the correction of a wrong one. In doubt it is not: the figure is only flagged."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from grounding.checks.denial import denials
 from grounding.checks.numbers.figure import Figure, Mention
+from grounding.claims.questions import is_only_asked
 from grounding.claims.statement import Statement
 from grounding.languages.patterns import Phrasing
 from grounding.quantities.quantity import COUNT, ORDINAL, YEAR, Bound, Quantity, backs
@@ -15,14 +17,16 @@ from grounding.report import Claim, Evidence, Finding, Kind
 _SAME_WORDS = 0.66  # of the words of the claim's clause, the share that the source's sentence must have
 _TELLING_WORDS = 3  # a clause with fewer does not say what it is about, so the rest of the claim must agree too
 _UNSAID_SCALE = 100  # figures this many times apart may be one value, with "in millions" said elsewhere
+_MAY_BE_SIGN = re.compile(r"[-−‐‑‒–—±+] ?\Z")
+_ENDING = Phrasing(r"[/·^]\w+|[²³]| «measures.below_zero»\b| [A-Z][\w₂]*[A-Z₂]\w*")
 _LIST_JOINER = Phrasing(r"[*_]*(?:\s*[,/×x+=]\s*|,? (?:«syntax.and_words»|«syntax.or_words») )[*_]*")
 
 
 class Correction:
     """A source's figure, the `rival`, tried in the place of the claim's."""
 
-    def __init__(self, figure: Figure, rival: Mention) -> None:
-        self.figure, self.rival = figure, rival
+    def __init__(self, figure: Figure, rival: Mention, *, given_elsewhere: bool) -> None:
+        self.figure, self.rival, self.given_elsewhere = figure, rival, given_elsewhere
         self.ours, self.claim = figure.quantity, figure.assertion.statement
         self.theirs, self.source = rival.quantity, rival.passage
         self.our_rate = _rate(figure.assertion.wording_of(self.ours), self.ours, self.claim)
@@ -34,9 +38,9 @@ class Correction:
         whole = (self.theirs, self.source.other_end(self.theirs))
         self.others = [other for other in self.source.quantities if other not in whole and other.family != "date"]
 
-    def holds(self, *, given_elsewhere: bool) -> bool:
+    def holds(self) -> bool:
         """A value that is `given_elsewhere` in the sources may be right after all, so only a near copy corrects it."""
-        ours, theirs = self.ours, self.theirs
+        ours, theirs, given_elsewhere = self.ours, self.theirs, self.given_elsewhere
         return (
             ours.side == theirs.side
             and self.our_rate.per == self.their_rate.per
@@ -55,10 +59,12 @@ class Correction:
     def sure(self) -> bool:
         """Whether the source differs in the value alone: not in unit or scale, nor in a word of the claim's clause."""
         ours, theirs = self.ours, self.theirs
-        same_unit = ours.unit == theirs.unit or (self.source.fact is not None and theirs.unit is COUNT)
+        same_unit = ours.unit.is_as_large(theirs.unit) or (self.source.fact is not None and theirs.unit is COUNT)
         # A bound, a sign or a word such as "second" turns on the wording around it, which is for a person to read.
         same_digits = bool(ours.values and theirs.values) and abs(ours.values[0]) == abs(theirs.values[0])
         if not same_unit or ours.scale != theirs.scale or same_digits or (ours.loose and ours.unit is ORDINAL):
+            return False
+        if not (self._clear_sign() and self._same_ending() and self._same_thing()):
             return False
         if any(backs(other, ours, loosely=False) for other in self.source.quantities):
             return False  # its sentence has both figures, and which belongs to what is a matter of grammar
@@ -71,6 +77,31 @@ class Correction:
             other.family == "percent" != theirs.family for other in (*self.others, *self.claim.quantities)
         )  # "20% off"
         return self.rival.wide >= self.near and not narrowed and not changed
+
+    def _clear_sign(self) -> bool:
+        """Whether no sign may hide in a dash that stands apart, or in a word such as "loss"."""
+        pairs = (self.claim, self.ours), (self.source, self.theirs)
+        if any(one.side <= 0 and _MAY_BE_SIGN.search(text.text, 0, one.start) for text, one in pairs):
+            return False
+        ours, theirs = (any(value < 0 for value in one.values) for _, one in pairs)
+        return ours == theirs or (theirs and not self.figure.is_downward)
+
+    def _same_thing(self) -> bool:
+        """Whether the claim itself names what the source's figure is for, and the asker gives none to change it."""
+        question, topic = self.figure.question, self.claim.topic | self.figure.assertion.beside(self.ours)
+        told = (q for q in question.quantities if not (q.loose or q.is_period or is_only_asked(question, q.start)))
+        if any(told) or (self.ours.loose and not self.theirs.loose and self.ours.unit is not COUNT):
+            return False
+        if fact := self.source.fact:
+            column = Statement(fact.property.partition("(")[0], self.claim.language).topic
+            return bool(column) and column <= topic and fact.record.name_words <= self.claim.keys_said
+        return bool(self.rival.close & topic or self.rival.same_noun) and not self.given_elsewhere
+
+    def _same_ending(self) -> bool:
+        """Whether both go on alike after the unit, with any part of it that is not read: "/s", "CO₂", "below zero"."""
+        pairs = (self.claim, self.ours), (self.source, self.theirs)
+        ours, theirs = (_ENDING[one.language].match(one.text, quantity.end) for one, quantity in pairs)
+        return (ours and ours[0]) == (theirs and theirs[0])
 
     def _same_subject(self) -> bool:
         """The source has most of the claim's words, and few of its own beside the figure."""

@@ -148,7 +148,7 @@ class Figure:
         quantity, other, passage = self._as_bounded_in(mention), mention.quantity, mention.passage
         if not backs(other, quantity):
             negative = bool(other.values and quantity.values) and other.values[0] < 0 < quantity.values[0]
-            if not negative or not (passage.is_outflow or _DOWNWARD[passage.language].search(self._wording)):
+            if not negative or not (passage.is_outflow or self.is_downward):
                 return False
             if not backs(replace(other, values=tuple(map(abs, other.values))), quantity):
                 return False
@@ -160,13 +160,18 @@ class Figure:
         if not quantity.direction or other.family != quantity.family:
             return quantity
         turned = follows_a_denial(self.assertion.statement, quantity.lead) != follows_a_denial(passage, other.lead)
-        is_limit = other.bound is Bound.EXACT and _LIMIT[passage.language].search(passage.wording_of(other))
+        is_limit = other.bound is Bound.EXACT and self.is_limit(mention)
         both_deny = other.bound is Bound.EXACT and passage.may_negate and self.assertion.statement.may_negate
         return replace(quantity, bound=Bound.EXACT) if turned or is_limit or both_deny else quantity
 
+    def is_limit(self, mention: Mention) -> bool:
+        passage, other = mention.passage, mention.quantity
+        return bool(other.direction or _LIMIT[passage.language].search(passage.wording_of(other)))
+
     @lazy
-    def _wording(self) -> str:
-        return self.assertion.wording_of(self.quantity)
+    def is_downward(self) -> bool:
+        """Whether a word beside it, such as "loss", stands for a minus."""
+        return bool(_DOWNWARD[self.library.language].search(self.assertion.wording_of(self.quantity)))
 
     @lazy
     def _rates_anywhere(self) -> frozenset[Unit]:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
-from grounding.claims.exemptions import NO_SOURCE_TEXT, OTHER_LANGUAGE, YES_OR_NO
+from grounding.claims.exemptions import YES_OR_NO
 from grounding.exports.explanations import Look, blames_words, detail, explain, look, score_text
-from grounding.exports.marks import segments
 from grounding.exports.view.layout import Layout, Place
 from grounding.exports.view.panes import pane
 from grounding.exports.view.sweep import Stage, stepped, steps_of, turning_points
@@ -15,13 +14,13 @@ from grounding.exports.view.verdicts import ruled_symbol, verdict_tags
 from grounding.report import Claim, Finding, Report, Status
 from grounding.scorers.registry import find_scorer
 from grounding.text.blocks import Shape, read_cells
+from grounding.text.marks import segments
 from grounding.verdicts import Verdict, is_raised, standings
 
 Below = Callable[[int, Claim], str]
 
 _IN_A_TABLE = (Shape.TABLE_HEADER, Shape.TABLE_ROW)
 _IN_SIGHT = 12  # claims; the browser lays out later ones only as they come near
-_NEVER_QUIET = (OTHER_LANGUAGE, YES_OR_NO, NO_SOURCE_TEXT)  # these do state something
 
 
 class Unscored(NamedTuple):
@@ -115,7 +114,7 @@ class AnswerView:
         shown, marks = waiting or look(claim), _marks(claim, report)
         standing = self._standings[number]
         marks += [(*words, "g-4-fault") for verdict in standing.in_force for words in verdict.words]
-        is_quiet = bool(claim.reason and not claim.reason.startswith(_NEVER_QUIET))
+        is_quiet = claim.reason not in (None, YES_OR_NO) and not claim.unverified
         is_quiet &= not (claim.flagged or waiting or standing.verdicts)
         stands_out = claim.doubtful or claim.flagged
         classes = {"quiet": is_quiet, "flag": stands_out, "apart": place.apart, "quoted": place.quoted}

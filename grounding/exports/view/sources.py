@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from grounding.exports.explanations import counted
-from grounding.exports.marks import Marks
 from grounding.exports.view.documents import Passage, as_written, lay_out
 from grounding.exports.view.panes import pane
 from grounding.report import Chunk, Evidence, Report
+from grounding.text.marks import Marks
 
 _FOLD_ABOVE = 40_000  # characters of sources, above which the stretches far from any evidence are folded away
 _MARGIN = 400

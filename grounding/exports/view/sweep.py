@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
-from grounding.exports.explanations import Look, look
-from grounding.report import AnswerStatus, Claim, Report
+from grounding.exports.explanations import Look, counted_as, look
+from grounding.report import AnswerStatus, Claim, Report, Status
 from grounding.scorers.registry import find_scorer
 from grounding.verdicts import Upshot, Verdict, is_raised, standings
 
@@ -54,7 +54,7 @@ def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
     first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
     if not 0 < first < len(steps):
         return [Stage(BELOW_ALL, report.status)]
-    return [Stage(BELOW_ALL, AnswerStatus.GROUNDED), Stage(steps[first - 1], AnswerStatus.FLAGGED)]
+    return [Stage(BELOW_ALL, report.unflagged_status), Stage(steps[first - 1], AnswerStatus.FLAGGED)]
 
 
 class Counted(Generic[T]):
@@ -64,11 +64,14 @@ class Counted(Generic[T]):
         self._changes: Counter[tuple[float, T]] = Counter()
 
     def add(self, stages: Iterable[Stage[T]]) -> None:
-        before = None
-        for above, value in stages:
-            if value != before:
-                self._changes.update({(above, value): 1} | ({} if before is None else {(above, before): -1}))
-            before = value
+        self.add_sets(Stage(above, {value}) for above, value in stages)
+
+    def add_sets(self, stages: Iterable[Stage[set[T]]]) -> None:
+        """Count one thing under several values at once."""
+        before: set[T] = set()
+        for above, values in stages:
+            self._changes.update({(above, value): 1 if value in values else -1 for value in values ^ before})
+            before = values
 
     def merge(self, other: "Counted[T]") -> None:
         self._changes.update(other._changes)
@@ -91,8 +94,10 @@ class Sweep:
     def __init__(self) -> None:
         self.answers: Counted[AnswerStatus] = Counted()
         self.claims: Counted[Look] = Counted()
+        self.statuses: Counted[Status] = Counted()
         self.bars: dict[int, Counted[Look]] = {}
         self.upshots: Counted[Upshot] = Counted()
+        self.unverified = self.blank = 0
 
     def add(
         self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Look] | None = None
@@ -100,16 +105,19 @@ class Sweep:
         """A claim that is `waiting` for its score is counted as that, and is in no bar."""
         steps, scale = steps_of(report), find_scorer(report.scorer).scale
         self.answers.add(answer_stages(report))
+        self.unverified += report.unverified
+        self.blank += report.blank
         for number, claim in enumerate(report.claims):
             if waiting and number in waiting:
                 self.claims.add([Stage(BELOW_ALL, waiting[number])])
                 continue
-            points = turning_points([claim], steps)
-            looks = [
-                Stage(above, look(claim, claim.status_at(threshold, report.min_sources))) for above, threshold in points
+            statuses = [
+                Stage(above, claim.status_at(at, report.min_sources)) for above, at in turning_points([claim], steps)
             ]
-            self.claims.add(looks)
+            self.statuses.add(statuses)
+            self.claims.add_sets(Stage(above, counted_as(claim, status)) for above, status in statuses)
             if claim.reason is None:
+                looks = (Stage(above, look(claim, status)) for above, status in statuses)
                 self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(looks)
 
     def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
@@ -120,8 +128,11 @@ class Sweep:
             )
 
     def merge(self, other: "Sweep") -> None:
+        self.unverified += other.unverified
+        self.blank += other.blank
         self.upshots.merge(other.upshots)
         self.answers.merge(other.answers)
         self.claims.merge(other.claims)
+        self.statuses.merge(other.statuses)
         for number, bar in other.bars.items():
             self.bars.setdefault(number, Counted()).merge(bar)

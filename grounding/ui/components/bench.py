@@ -11,9 +11,9 @@ import streamlit as st
 
 from grounding.errors import StoreError
 from grounding.exports import view
-from grounding.exports.explanations import counted, looks
+from grounding.exports.explanations import counted
 from grounding.exports.view.correction import correction_html
-from grounding.report import Claim, Status
+from grounding.report import Claim
 from grounding.review.queue import Queue
 from grounding.ui.components.assets import component
 from grounding.ui.state.filters import Show
@@ -39,7 +39,7 @@ def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable
             on_inspect(int(wanted["answer"].partition("-")[0]), wanted["number"])
 
     run = bench.file.run
-    counts = looks(run.counts(bench.threshold) | {Status.SKIPPED: 0}, int(run.doubtful(bench.threshold).sum()))
+    counts = run.counts(bench.threshold)
     data = {
         "heard": mine.heard,
         "counts": view.status_counts(counts),

@@ -1,11 +1,13 @@
 """The command and the settings that give the page's figures in CI."""
 
+import math
+
 import streamlit as st
 
+from grounding.batch import Tally
 from grounding.exports.explanations import counted
 from grounding.files.config import as_command, as_toml
 from grounding.models.chat import URL_VARIABLE
-from grounding.report import Status
 from grounding.review.reviewed_file import ReviewedFile
 from grounding.scorers.registry import Option
 from grounding.settings import Settings
@@ -15,13 +17,12 @@ from grounding.ui.state.open_file import OpenFile
 
 def show_ci(opened: OpenFile, file: ReviewedFile, settings: Settings) -> None:
     run = file.run
-    supported, checked = run.counts(settings.cut)[Status.SUPPORTED], int(run.checked.sum())
-    gate = 100 * supported // max(1, checked) / 100
-    if checked:
-        says = (
-            f"{supported / checked:.1%} of this file's claims are supported, so this gate fails a run below {gate:.0%}."
-        )
-        show_text(says)
+    tally = Tally()
+    for row in range(len(run.results)):
+        tally.add(run.at(row, settings.cut).report)
+    gate = math.floor(100 * (tally.supported_share or 0) + 1e-9) / 100
+    if (share := tally.supported_share) is not None:
+        show_text(f"{share:.1%} of this file's claims are supported, so this gate fails a run below {gate:.0%}.")
     else:
         show_text("This file has no claim to check, so any gate fails on it.", "notice")
     if run.errors:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grounding.claims.markup import reasoning_in, without_markup
 from grounding.errors import require_share
 from grounding.evidence.index import Scope
 from grounding.evidence.passage import Passage
@@ -21,6 +22,7 @@ from grounding.models.encoder import Encoder, load_encoder
 from grounding.report import Chunk, Evidence
 from grounding.scorers.base import Scorable, Score
 from grounding.text.detection import detect_language
+from grounding.text.markdown import without_markdown
 from grounding.text.markers import read_markers
 from grounding.text.sentences import Range, read_lines, read_sentences
 from grounding.text.words import blank
@@ -126,16 +128,22 @@ def _sentences(text: str, language: Language) -> list[Range]:
     return [sentence for line in read_lines(text) for sentence in read_sentences(text, *line, language)]
 
 
+def _words_of(text: str) -> str:
+    """The text with spaces for its Markdown and HTML, which are no words."""
+    return without_markup(without_markdown(text))
+
+
 def grounded_score(answer: str, chunks: Sequence[Chunk], model: str, threshold: float) -> GroundedScore:
     """Both sides are embedded sentence by sentence, as the claims of a report are."""
     require_share("similarity threshold", threshold)
     encoder, language = load_encoder(model), detect_language(answer, (chunk.text for chunk in chunks))
-    plain = blank(answer, (marker[:2] for marker in read_markers(answer, chunks)))
+    unmarked = blank(blank(answer, reasoning_in(answer)), (marker[:2] for marker in read_markers(answer, chunks)))
+    plain, texts = _words_of(unmarked), [_words_of(chunk.text) for chunk in chunks]
     places = [Evidence(n, *span) for n, chunk in enumerate(chunks, 1) for span in _sentences(chunk.text, language)]
-    sources = [chunks[place.chunk - 1].text[place.start : place.end] for place in places]
+    sources = [texts[place.chunk - 1][place.start : place.end] for place in places]
     captured: list[NDArray[np.float32]] = []
     aligned = _align(
-        encoder, [(start, plain[start:end]) for start, end in _sentences(plain, language)], sources, captured
+        encoder, [(start, plain[start:end]) for start, end in _sentences(unmarked, language)], sources, captured
     )
     tokens = []
     for (start, end), best, (i, first, last) in zip(*(part.tolist() for part in aligned), strict=True):
@@ -176,7 +184,9 @@ class BertScorer:
                 digest = hashlib.blake2b("\0".join(p.prose for p in passages).encode("utf-8", "replace")).digest()
                 sources[scope] = passages, digest
         new = [one for one in items if self._key(one, sources[one.passages][1]) not in _alignments]
-        deque(self._encoder.embed_many([one.claim.statement.text for one in new]), 0)  # together, to use every core
+        deque(
+            self._encoder.embed_many([_words_of(one.claim.statement.text) for one in new]), 0
+        )  # together, to use every core
         return [self._score(item, *sources[item.passages]) for item in items]
 
     def _key(self, item: Scorable, digest: bytes) -> tuple[str, str, bytes]:
@@ -188,7 +198,7 @@ class BertScorer:
         text = item.claim.statement.text
         aligned = _alignments.get(
             self._key(item, digest),
-            lambda _: _align(self._encoder, [(0, text)], [p.prose for p in passages]),
+            lambda _: _align(self._encoder, [(0, _words_of(text))], [_words_of(p.prose) for p in passages]),
         )
         starts, ends = aligned.spans[:, 0].tolist(), aligned.spans[:, 1].tolist()
         grounded: list[int] = []  # the passage that each grounded word matches

@@ -103,3 +103,33 @@ def test_row_numbers_do_not_pair_different_questions(grounding, jsonl):
     assert "the same number stands for another question: 2." in done.stderr
     bare = jsonl([{"id": 1, "answer": TRUE, "chunks": LIFT}], "c.jsonl")
     assert "may be only a row number" in grounding("compare", bare, bare).stderr
+
+
+@pytest.mark.parametrize(
+    "refusal", ["I'm sorry, I can't help with that. Please contact our support team.", "Search elsewhere.", "No idea."]
+)
+def test_bad_answers_that_become_refusals_are_no_gain(compare, refusal):
+    found, _ = compare([TRUE] * 10 + [INVENTED * 3] * 20, [TRUE] * 10 + [refusal] * 20)
+    assert (found["trend"], found["change"], found["better"]) == ("no change", 0, [])
+
+
+def rows_of_one_question(*rows):
+    return [{"question": "How big is it?", "answer": answer, "chunks": chunks} for answer, chunks in rows]
+
+
+@pytest.mark.parametrize("more", [[], ["The shop sells maps."]])
+def test_rows_that_repeat_a_question_are_paired_by_their_chunks(grounding, jsonl, more):
+    hall = ["The hall seats 300 people."]
+    before = jsonl(rows_of_one_question((TRUE, LIFT), (INVENTED, hall)), "a.jsonl")
+    after = jsonl(rows_of_one_question(("Seals guard it.", hall + more), (TRUE.strip(), LIFT + more)), "b.jsonl")
+    found = json.loads(grounding("compare", before, after, "--format", "json").stdout)
+    assert (found["paired"], found["worse"], found["better"]) == (2, [], [])
+
+
+def test_repeats_that_nothing_tells_apart_are_not_paired_but_still_count(grounding, jsonl):
+    before = jsonl(rows_of_one_question((TRUE, LIFT), (TRUE * 2, LIFT)), "a.jsonl")
+    after = jsonl(rows_of_one_question((INVENTED, LIFT), (TRUE * 3, LIFT)), "b.jsonl")
+    done = grounding("compare", before, after, "--format", "json", "--fail-on-regression")
+    found = json.loads(done.stdout)
+    assert (found["paired"], found["worse"], found["after"], done.returncode) == (0, [], 0.75, 1)
+    assert "not paired" in done.stderr

@@ -89,7 +89,7 @@ def test_complete_labels_give_the_bad_answers_that_go_out_by_count():
     passing = run.answer_limits >= 0.5
     held, out = (~passing).mean(), (bad.reshape(-1, 5).any(axis=1) & passing).mean()
     says = Study(run, review(run, bad, 0, len(bad)), STEPS).in_answers(0.5)
-    assert f"{round(1000 * held)} are held for review and about {round(1000 * out)} bad ones go out" in says
+    assert f"{round(1000 * held)} are held for review and {round(1000 * out)} bad ones go out" in says
 
 
 @pytest.mark.parametrize(
@@ -103,3 +103,26 @@ def test_verdicts_override_a_whole_answers_label(label, rulings, is_bad):
     verdicts = tuple(Verdict(c.start, c.end, Ruling.BACKED if r == "y" else Ruling.NOT_BACKED) for c, r in pairs)
     study = Study(ScoredFile([result]), {text_key(case): verdicts}, STEPS)
     assert (study.level, study.curve.is_bad.tolist()) == ("answer", [is_bad])
+
+
+def test_answers_on_which_the_scorer_failed_are_not_its_misses():
+    run, bad = invented(skill=2)
+    verdicts = review(run, bad, 0)
+    failed = Report("", (), (), "overlap", 0.5, error="The judge did not reply.")
+    results = [one._replace(report=failed) if row % 2 else one for row, one in enumerate(run.results)]
+    study = Study(ScoredFile(results), verdicts, STEPS)
+    assert (study.basis, study.curve.at(0.01).recall, study.unsure) == (Basis.SAMPLE, 1, 0)
+    assert "not scored: 200 answers" in study.advise(Goal()).says
+
+
+def test_bad_answers_that_labels_prove_are_counted_and_only_the_rest_estimated():
+    def study(labelled):
+        results = []
+        for row, (case, report) in enumerate(invented(answers=100)[0].results):
+            claims = [{"start": 5 * i, "end": 5 * i + 5, "supported": i > 0 or row % 5 > 0} for i in range(labelled)]
+            results.append(Result(replace(case, extra={"claims": claims}), report))
+        return Study(ScoredFile(results), {}, STEPS)
+
+    assert study(5).in_answers(0) == "Of 1,000 answers like these, 0 are held for review and 200 bad ones go out."
+    likely, low, high = study(4).escaping(0)
+    assert 0.2 < low < likely < high < 0.3

@@ -35,8 +35,18 @@ class Pair(NamedTuple):
     @property
     def moved(self) -> tuple[int, float]:
         """The faults that it lost, and the share of supported claims that it gained."""
-        fewer_faults = self.old.faults - self.new.faults if self.new.checked else 0  # to say nothing mends nothing
-        return fewer_faults, (self.new.share or 0) - (self.old.share or 0)
+        new = self.charged
+        return self.old.faults - new.faults, (new.share or 0) - (self.old.share or 0)
+
+    @property
+    def gives_up(self) -> bool:
+        """Whether the later answer newly declines, or has nothing that is supported."""
+        return self.new.declines > self.old.declines or not self.new.supported
+
+    @property
+    def charged(self) -> Count:
+        """The later count. To say less mends nothing, so the claims that it drops by giving up are faults."""
+        return self.new._replace(checked=max(self.old.checked, self.new.checked)) if self.gives_up else self.new
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +111,12 @@ class Change:
 def measure_change(pairing: Pairing, before: Sequence[Count], after: Sequence[Count]) -> Change:
     pairs = [Pair(i, j, before[i], after[j]) for i, j in pairing.rows]
     lost = [(before[i], Count(0, 0)) for i in pairing.only_before if before[i].checked]
+    pooled = [_pooled([before[i] for i in old], [after[j] for j in new]) for old, new in pairing.pools]
     # An answer with no claims stands for as many unsupported ones as its partner has, so silence never raises a share.
     counts = np.array(
         sorted(
             (old.supported, old.checked or new.checked, new.supported, new.checked or old.checked)
-            for old, new in (*((pair.old, pair.new) for pair in pairs), *lost)
+            for old, new in (*((pair.old, pair.charged) for pair in pairs), *pooled, *lost)
         )
     )
     total = counts.sum(axis=0).tolist()
@@ -126,5 +137,12 @@ def measure_change(pairing: Pairing, before: Sequence[Count], after: Sequence[Co
         better=[pair for pair in changed[::-1] if min(pair.moved) >= 0],
         paired=len(pairs),
         lost=len(lost),
-        silent=sum(pair.old.checked > 0 == pair.new.checked for pair in pairs),
+        silent=sum(pair.old.checked > 0 == pair.new.checked or pair.new.declines > pair.old.declines for pair in pairs),
     )
+
+
+def _pooled(old: Sequence[Count], new: Sequence[Count]) -> tuple[Count, Count]:
+    """The totals of answers that cannot be paired. Where some are lost or give up, dropped claims are faults."""
+    before, after = (Count(sum(one.supported for one in run), sum(one.checked for one in run)) for run in (old, new))
+    answered_before, answered = (sum(one.checked > 0 and not one.declines for one in run) for run in (old, new))
+    return before, Pair(0, 0, before, after._replace(declines=answered < answered_before)).charged

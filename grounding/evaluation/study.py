@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from grounding.errors import InputError
-from grounding.evaluation.examples import Example, Level, example_of, find_examples, group_of, labels_of
+from grounding.evaluation.examples import Example, Level, claim_labels, example_of, find_examples, group_of, labels_of
 from grounding.evaluation.exchange import read_ledger
 from grounding.evaluation.labels import Label, Labels, overlaps
 from grounding.evaluation.statistics import FEWEST, Curve, Goal, Suggestion, share_interval
 from grounding.exports.explanations import counted
+from grounding.lazy import lazy
 from grounding.review.ledger import Ledger
 from grounding.review.sampling import Judged, file_key, judged_sample
-from grounding.review.scored_file import ScoredFile
+from grounding.review.scored_file import Mask, Numbers, ScoredFile
 from grounding.review.store import Verdicts
 from grounding.verdicts import standing_of
 
@@ -64,7 +65,8 @@ class Study:
         )
         self.sample = judged_sample(verdicts, None if exported else file_key(run)) if verdicts else Judged([])
         sampled = Curve(_sampled(run, verdicts, self.sample) if level is not Level.ANSWER else [])
-        self.unsure = len(self.sample.drawn) - len(sampled.examples) if level is not Level.ANSWER else 0
+        scored = sum(run.results[run.rows_of[key][0]].report.error is None for key, *_ in self.sample.drawn)
+        self.unsure = scored - len(sampled.examples) if level is not Level.ANSWER else 0
         if verdicts and not exported and self.labelled and _is_census(run, self.labelled):
             self.basis, self.curve = Basis.LABELS, Curve(self.labelled)
         elif sampled.has_enough:
@@ -85,6 +87,12 @@ class Study:
         return self._suggestions[goal]
 
     def advise(self, goal: Goal) -> Advice:
+        advice = self._advise(goal)
+        if failed := len(self.run.errors):
+            return advice._replace(says=f"{advice.says} Left out, as not scored: {counted(failed, 'answer')}.")
+        return advice
+
+    def _advise(self, goal: Goal) -> Advice:
         if not self.speaks_for_all:
             return Advice(None, self._why_no_forecast())
         if not (suggestion := self.suggest(goal)).enough_labels:
@@ -161,17 +169,19 @@ class Study:
             return f"{lead}."
         likely, low, high = (round(_PER * share) for share in escaping)
         bad = "1 bad one goes" if likely == 1 else f"{likely:,} bad ones go"
-        return f"{lead} and about {bad} out ({low:,} to {high:,})." if high else f"{lead} and no bad one goes out."
+        if low < high:
+            return f"{lead} and about {bad} out ({low:,} to {high:,})."
+        return f"{lead} and {bad if likely else 'no bad one goes'} out."
 
     def escaping(self, threshold: float) -> tuple[float, float, float] | None:
         """The share of all answers that pass though they are bad, and its interval.
 
-        Where only some claims of an answer are labelled, it follows from the share of bad claims in passing answers.
+        Those with a bad label are counted. Only unlabelled claims are estimated, from the labelled ones that pass.
         """
         run, examples = self.run, self.curve
         passing = run.answer_limits >= threshold
         passing[run.errors] = False
-        sizes = np.bincount(run.rows[run.checked], minlength=len(passing))
+        sizes, (is_bad, unlabelled) = np.bincount(run.rows[run.checked], minlength=len(passing)), self._known
         if not (among := passing[examples.rows]).any():
             return None if passing.any() else (0, 0, 0)
         rows, scored = np.unique(examples.rows[among]), len(passing) - len(run.errors)
@@ -179,14 +189,25 @@ class Study:
             self.level is Level.ANSWER or among.sum() >= _NEARLY_ALL * sizes[rows].sum()
         ):
             bad, weights = np.isin(rows, examples.rows[examples.is_bad]), np.ones(len(rows))
-            sizes = np.ones_like(sizes)
+            unlabelled = np.minimum(1, unlabelled)
         else:
             bad, weights = examples.is_bad[among], examples.weights[among]
         low, high = share_interval(bad, weights)
         rates = np.array([[np.average(bad, weights=weights)], [low], [high]])
-        apart = sizes[passing] / (1 + np.maximum(0, sizes[passing] - 1) * np.array(_CLUSTERING)[:, None])
-        likely, low, high = ((1 - (1 - rates) ** apart).sum(axis=1) / scored).tolist()
+        unknown = unlabelled[passing & ~is_bad]
+        apart = unknown / (1 + np.maximum(0, unknown - 1) * np.array(_CLUSTERING)[:, None])
+        likely, low, high = (((is_bad & passing).sum() + (1 - (1 - rates) ** apart).sum(axis=1)) / scored).tolist()
         return likely, low, high
+
+    @lazy
+    def _known(self) -> tuple[Mask, Numbers]:
+        """For each answer, whether any label or verdict calls it bad, and how many of its claims have none."""
+        is_bad, unlabelled = [], []
+        for (_, report), labels in zip(self.run.results, self.labels, strict=True):
+            known = claim_labels(report, labels)
+            is_bad.append(labels.grounded is False or not all(label.backed for label in known))
+            unlabelled.append(sum(not any(overlaps(claim, label) for label in known) for claim in report.checked))
+        return np.array(is_bad, dtype=np.bool_), np.array(unlabelled, dtype=np.int64)
 
 
 def _too_few(curve: Curve, verb: str) -> str:
@@ -214,7 +235,8 @@ def _sampled(run: ScoredFile, verdicts: Verdicts, sample: Judged) -> list[Exampl
     examples = []
     for key, verdict, weight in sample.drawn:
         row, start, end = run.rows_of[key][0], verdict.start, verdict.end
-        result = run.results[row]
+        if (result := run.results[row]).report.error is not None:
+            continue
         if (backed := standing_of(result.case.answer[start:end], start, verdicts[key]).backed) is not None:
             example = example_of(result.report, row, Label(start, end, backed), group_of(result))
             examples.append(example._replace(weight=weight))

@@ -10,6 +10,7 @@ import streamlit as st
 from grounding.errors import GroundingError
 from grounding.evaluation.statistics import Goal
 from grounding.evaluation.study import Basis, Study
+from grounding.exports.explanations import counted
 from grounding.review.scored_file import ScoredFile
 from grounding.review.store import Verdicts
 from grounding.scorers.registry import find_scorer
@@ -163,7 +164,10 @@ def _compare_scorers(mine: _Studying, verdicts: Verdicts, settings: Settings) ->
             show_error(str(error))
             continue
         if run is not None:
-            rows.append([escape(entries[name].label), *_figures(mine.study(run, name, verdicts)[0], mine.goal)])
+            failed = f" (failed on {counted(len(run.errors), 'answer')}, left out)" * bool(run.errors)
+            rows.append(
+                [escape(entries[name].label + failed), *_figures(mine.study(run, name, verdicts)[0], mine.goal)]
+            )
     header = ["Scorer", "Threshold for the goal", "Errors caught", "False alarms", "Ranking (AUROC; 0.5 is chance)"]
     show_panel("scorers", [table_pane("The same labels, cross-validated", header, rows)], layout="g-single")
 

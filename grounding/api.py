@@ -20,8 +20,9 @@ from grounding.files.config import as_date, as_texts, settings_from
 from grounding.files.nested import as_data, listed, parsed
 from grounding.files.opening import InputFile
 from grounding.files.printed import cut_short
+from grounding.files.results import sources_among
 from grounding.files.row import Row
-from grounding.files.shapes.chats import last_answer, messages_in
+from grounding.files.shapes.chats import last_answers, messages_in
 from grounding.models.defaults import EMBEDDING_MODEL
 from grounding.pipeline import check_answer
 from grounding.report import Chunk, Report, Status
@@ -64,8 +65,10 @@ def check(
     given = threshold, model, similarity, _path(weights), min_sources, as_date(as_of), as_texts(disclaimers)
     settings = Settings(cast(str, scorer), *given, judge_url, judge_key)
     answer, sources = answer_with_cites, _chunks(chunks)
-    if not isinstance(cast(object, answer), str) and (reply := last_answer(as_data(answer), sources)):
-        answer, sources = reply.text, reply.given
+    if not isinstance(cast(object, answer), str) and (replies := last_answers(as_data(answer), sources)):
+        if len(replies) > 1:
+            raise InputError(f"The response has {len(replies)} answers. Give one, or use check_response() for all.")
+        answer, sources = replies[0].text, replies[0].given
     return check_answer(answer, sources, question, settings, strict=strict)
 
 
@@ -188,7 +191,7 @@ def _path(weights: str | PathLike[str] | None) -> str | None:
 
 def _chunks(given: Iterable[Any]) -> tuple[Chunk, ...]:
     require_list("chunks", given)
-    chunks = as_chunks(given)
+    chunks = sources_among(as_chunks(given))
     if problem := cut_short(chunk.text for chunk in chunks if isinstance(chunk.text, str)):
         warnings.warn(f"Careful: {problem}", stacklevel=3)
     return chunks

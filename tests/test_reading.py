@@ -58,7 +58,6 @@ SHAPES = {
     },
     "haystack evaluator": {"questions": [Q], "contexts": [C], "predicted_answers": [A]},
     "phoenix": {"input": Q, "output": A, "context": "\n\n".join(C)},
-    "old phoenix": {"input": Q, "output": A, "reference": "\n\n".join(C)},
     "ragbench": frame_bytes("to_parquet", [{"id": "1", "question": Q, "documents": C, "response": A}]),
     "ragchecker": {
         "results": [
@@ -173,6 +172,54 @@ def test_a_bad_row_names_its_place_and_the_rest_are_read(row, cause):
 def test_a_file_that_cannot_be_used_says_why(data, message):
     with pytest.raises(GroundingError, match=message):
         read(data)
+
+
+def test_a_reference_is_a_source_only_if_it_is_named():
+    record = {"input": Q, "output": A, "reference": "\n\n".join(C)}
+    with pytest.raises(GroundingError, match=r"'reference' may hold the chunks or the gold answer.*--chunks-column"):
+        read(record)
+    assert content(read(record, columns=Columns(chunks=("reference",)))) == [(Q, A, C)]
+    assert content(read(record, documents=(Chunk("x"),))) == [(Q, A, ["x"])]
+
+
+@pytest.mark.parametrize(
+    ("gold", "name", "value"),
+    [
+        ("answer", "prediction", A),
+        ("answer", "prediction", ""),
+        ("Answer", "Model Output", A),
+        ("answer", "result", "Paris"),
+        ("answer", "mistral_answer", A),
+        ("answer", "predictions", [{"text": A}]),
+        ("response", "generated_text", A),
+        ("output", "predict", A),
+        ("Antwort", "prediction", A),
+    ],
+)
+def test_an_answer_that_may_be_the_gold_one_is_asked_for(gold, name, value):
+    record = {gold: C[1], name: value, "chunks": C}
+    with pytest.raises(GroundingError, match=f"could be in '{gold}' or '{name}'.*--answer-column"):
+        read(record)
+    assert read(record, columns=Columns(gold))[0].answer == C[1]
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"result": "PASS"}, {"prediction": 0.93}, {"prediction": "hallucinated"}, {"output": A},
+        {"expected_answer": Q, "gt_answer": Q, "reference_response": Q}, {"result": {"reason": "It is fine."}},
+    ],
+)  # fmt: skip
+def test_a_grade_a_gold_answer_or_a_copy_beside_the_answer_is_no_prediction(beside):
+    assert read({"answer": A, "chunks": C} | beside)[0].answer == A
+
+
+@pytest.mark.parametrize("column", ["model", "Run", "temperature", "chunk_size", "retriever"])
+def test_rows_that_another_column_tells_apart_are_not_joined(column):
+    notices = []
+    sheet = f"id,answer,context,{column},rank,doc_title\n1,a,x,1,1,X\n1,a,y,,2,Y\n1,a,z,2,1,Z\n"
+    assert [texts for *_, texts in content(read(sheet, notify=notices.append))] == [["x", "y"], ["z"]]
+    assert "not joined to it: row 4" in " ".join(notices)
 
 
 def test_chosen_columns():

@@ -9,6 +9,7 @@ from typing import Any
 from grounding.errors import InputError
 from grounding.files.chunk_values import chunk_to_json, is_empty
 from grounding.files.columns import (
+    LABEL_COLUMNS,
     Columns,
     ColumnsError,
     find_columns,
@@ -16,6 +17,7 @@ from grounding.files.columns import (
     likely_paths,
     plain,
     recognise,
+    require_no_rival,
 )
 from grounding.files.grouping import group_rows
 from grounding.files.nested import as_data, follow
@@ -25,7 +27,7 @@ from grounding.files.readers import read_rows
 from grounding.files.row import Row
 from grounding.files.row_chunks import row_chunks
 from grounding.files.shapes import Reshaper
-from grounding.files.shapes.chats import last_answer, messages_in, question_in
+from grounding.files.shapes.chats import last_answers, messages_in, question_in
 from grounding.report import Chunk
 from grounding.verdicts import Verdict
 
@@ -45,7 +47,7 @@ class Case:
     has_id: bool = False
     error: str | None = None
     scorer_failed: bool = False  # through no fault of its own
-    uncut: tuple[Chunk, ...] = field(default=(), compare=False)  # the chunks as the first release read them, if other
+    uncut: tuple[Chunk, ...] = field(default=(), compare=False)  # the chunks as earlier releases read them, if other
     verdicts: tuple[Verdict, ...] = ()  # put here for an export
 
     def to_dict(self) -> dict[str, Any]:
@@ -98,7 +100,7 @@ class Reader:
         rows = map(self._spread, rows if self.columns.answer else Reshaper(self._is_plain, notify).rows(rows))
         head = self._probe(rows)
         groups = group_rows(chain(head, rows), self._find, notify)
-        for number, group in enumerate(groups, 1):
+        for number, group in enumerate(chain.from_iterable(map(self._choices, groups)), 1):
             place = f"{label}, {group[0].place}" if label else group[0].place
             try:
                 case = self._case(group, str(number), place, notify)
@@ -114,6 +116,25 @@ class Reader:
                 for lacks in (chunk.lacks for chunk in case.chunks if chunk.lacks):
                     notify(f"Source text is missing, so claims that may rest on it are not checked. {lacks}")
                 yield case
+
+    def _choices(self, group: list[Row]) -> list[list[Row]]:
+        """The rows of an answer, once for each choice of a response that stands in its column."""
+        row = group[0]
+        try:
+            columns = self._find(row)
+            value = row.values[columns.answer or ""]
+            count = 0 if isinstance(value, str) else len(last_answers(as_data(value)))
+        except InputError:
+            return [group]
+        if count < 2:
+            return [group]
+        values = {name: value for name, value in row.values.items() if plain(name) not in LABEL_COLUMNS}
+        name = row.values.get(columns.id or "")
+        ids = [{} if is_empty(name) else {columns.id or "": f"{name}/{n + 1}"} for n in range(count)]
+        return [
+            [row._replace(place=f"{row.place}, choice {n + 1}", values=values | ids[n], choice=n), *group[1:]]
+            for n in range(count)
+        ]
 
     def _spread(self, row: Row) -> Row:
         """The row with a column for what some tools nest, and for each path that the user has named."""
@@ -142,9 +163,8 @@ class Reader:
             )
         names = tuple(row.values)
         columns = find_columns(names, self.columns, not self.documents)
-        if len(columns.chunks) == 1 and not self.columns.chunks and is_empty(row.values[columns.chunks[0]]):
-            if plain(columns.chunks[0]) == "retrieval_context" and "context" in names:  # DeepEval writes both
-                return replace(columns, chunks=("context",))
+        if not self.columns.answer:
+            require_no_rival(row.values, columns.answer or "", besides=(*columns.chunks, columns.question))
         return columns
 
     def _probe(self, rows: Iterator[Row]) -> list[Row]:
@@ -170,8 +190,8 @@ class Reader:
         chunks, uncut, described = row_chunks(group, columns, place, notify, is_chosen=bool(self.columns.chunks))
         used = {columns.answer, columns.question, columns.id, *columns.chunks, *described}
         answer = values[columns.answer or ""]
-        if not isinstance(answer, str) and (reply := last_answer(as_data(answer), chunks)):
-            answer, chunks = reply.text, reply.given
+        if not isinstance(answer, str) and (replies := last_answers(as_data(answer), chunks)):
+            answer, chunks = replies[row.choice].text, replies[row.choice].given
         chunks = _without_gaps(chunks) if self.documents else chunks
         # Exported verdicts were given on the text as it is, so they must open.
         if "verdicts" not in values and (problem := cut_short(chunk.text for chunk in chunks)):

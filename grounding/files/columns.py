@@ -35,6 +35,18 @@ _QUESTION = ("question user_input query questions " + _in_other_languages("quest
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
 _ANSWER_NAMES = frozenset(" ".join(_ANSWER[:2]).split())
 CHUNK_NAMES = frozenset(" ".join(_CHUNKS[:-1]).split())
+RETRIEVED_NAMES = frozenset(_CHUNKS[0].split())
+_MAY_BE_GOLD = frozenset(f"answer answers response responses output outputs {_in_other_languages('answer')}".split())
+_PREDICTED = re.compile(
+    r"(?!\w*(?:expect|gold|gt_|truth|true|ideal|target|ref_|refer|correct|label|human|origin|raw|short|long|has_|is_|judge"
+    r"|eval|tool|retriev|search))(?:(?:\w+_)?(?:answer|response|output|prediction|completion|generation|reply)s?"
+    r"|pred(?:s|ict|icted)?|(?:generated|predicted|model)_text|generated|hypothesis|candidate|result)"
+)
+_HOLDS_A_REPLY = re.compile(r"(?:^|text|content|answer)(?:\[\*\])?$")
+_GRADE = re.compile(
+    r"(?i)true|false|pass(?:ed)?|fail(?:ed)?|ok|good|bad|success|(?:in)?correct|factual|hallucinat\w+"
+    r"|(?:un|not.)?(?:supported|grounded|faithful)"
+)
 LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts", "undone", "verdicts_version")
 _NESTS = ("inputs", "input", "outputs", "output", "vars", "response", "init_parameters")
 _NEVER_A_SOURCE = re.compile(r"prompt|system|thought|expect|gold|truth|ideal|target|reference|correct|label")
@@ -99,11 +111,33 @@ def find_columns(names: tuple[str, ...], chosen: Columns, needs_chunks: bool) ->
     if answer is None:
         raise _unclear(names, "No column holds the answer", "answer")
     others = tuple(name for name in names if name != answer)
-    chunks = tuple(_chosen(names, name) for name in chosen.chunks) or _chunk_columns(others, answer)
+    chunks = tuple(_chosen(names, name) for name in chosen.chunks) or _chunk_columns(others)
+    if not chosen.chunks and [plain(name) for name in chunks] == ["reference"]:
+        if needs_chunks:
+            raise _unclear(names, f"The column {chunks[0]!r} may hold the chunks or the gold answer", "chunks")
+        chunks = ()
     if not chunks and needs_chunks:
         raise _unclear(names, "No column holds the chunks", "chunks")
     question = _chosen(names, chosen.question) if chosen.question else _best(others, _QUESTION)
     return Columns(answer, chunks, question, _chosen(names, chosen.id) if chosen.id else _best(others, _ID))
+
+
+def require_no_rival(values: Mapping[str, Any], answer: str, besides: Collection[str | None] = ()) -> None:
+    """Raise ColumnsError if that column may hold the gold answer, because another may hold a different prediction."""
+    for name in (name for name in _rivals(tuple(values), answer) if name not in besides):
+        own, value = str(values.get(answer)).strip(), values[name]
+        nested = (text for path, text in text_paths(value) if _HOLDS_A_REPLY.search(path))
+        texts = [text.strip() for text in (nested if isinstance(value, list | dict) else [str(value)])]
+        is_figure = " " in own and all(re.fullmatch(r"[\d.:-]+", text) for text in texts)  # a score or a time
+        if own not in texts and not is_figure and not all(map(_GRADE.fullmatch, texts)):
+            problem = f"The answer to check could be in {answer!r} or {name!r}, and the other may be the gold one"
+            raise _unclear(list(values), problem, "answer")
+
+
+@lru_cache(maxsize=256)
+def _rivals(names: tuple[str, ...], answer: str) -> list[str]:
+    others = (name for name in names if name != answer and not name.startswith(("input", "vars")))
+    return [name for name in others if plain(answer) in _MAY_BE_GOLD and _PREDICTED.fullmatch(plain(name))]
 
 
 def id_in(names: Sequence[str]) -> str | None:
@@ -137,7 +171,7 @@ def chunk_number(name: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _chunk_columns(names: tuple[str, ...], answer: str) -> tuple[str, ...]:
+def _chunk_columns(names: tuple[str, ...]) -> tuple[str, ...]:
     numbered = sorted((number, name) for name in names if (number := chunk_number(name)) is not None)
     if len(dict(numbered)) < len(numbered):  # chunk_1 beside source_1: the second names the first one's file
         numbered = [item for item in numbered if not plain(item[1]).startswith("source")]
@@ -146,8 +180,6 @@ def _chunk_columns(names: tuple[str, ...], answer: str) -> tuple[str, ...]:
     if numbered and not _best(names, _CHUNKS[:2], "chunks"):
         return tuple(name for _, name in numbered)
     best = _best(names, _CHUNKS, "chunks")
-    if best and plain(best) == "reference" and not {"input", "output"} <= set(map(plain, (*names, answer))):
-        raise _unclear(names, f"The column {best!r} may hold the chunks or the gold answer", "chunks")
     return (best,) if best else ()
 
 

@@ -17,3 +17,4 @@ class Row(NamedTuple):
     merged: frozenset[str] = frozenset()
     is_native: bool = False  # whether a shape's reader made it, so that its columns need no looking for
     whole: Mapping[str, Any] | None = None  # the record that it was made from, into which a user's path leads
+    choice: int = 0  # which of the choices of the response in its answer's column

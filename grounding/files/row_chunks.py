@@ -10,8 +10,9 @@ from grounding.files.chunk_values import cell_chunks, described, is_empty
 from grounding.files.columns import Columns, chunk_number, plain
 from grounding.files.contexts import cut_context, holds_a_prompt
 from grounding.files.grouping import ONE_CHUNK
-from grounding.files.nested import as_data
+from grounding.files.nested import as_data, get
 from grounding.files.opening import Notify
+from grounding.files.results import context_for, sources_among
 from grounding.files.row import Row
 from grounding.report import Chunk
 
@@ -20,12 +21,20 @@ _PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "
 
 class Found(NamedTuple):
     chunks: tuple[Chunk, ...]
-    uncut: tuple[Chunk, ...] = ()  # if they were cut from one value
+    uncut: tuple[Chunk, ...] = ()  # as they stand in the file, if they were cut or some are no source
     described_by: tuple[str, ...] = ()  # further columns
 
 
 def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notify, *, is_chosen: bool) -> Found:
-    """A column that `is_chosen` by the user is taken at their word."""
+    """The answer's sources. A column that `is_chosen` by the user is taken at their word."""
+    found = _read(group, columns, place, notify, is_chosen)
+    if (sources := sources_among(found.chunks)) == found.chunks:
+        return found
+    notify("Left out as no source: failed or empty results, the model's own words, or what it was never given.")
+    return found._replace(chunks=sources, uncut=found.uncut or found.chunks)
+
+
+def _read(group: Sequence[Row], columns: Columns, place: str, notify: Notify, is_chosen: bool) -> Found:
     row, names = group[0], columns.chunks
     if len(group) > 1 or (len(names) == 1 and plain(names[0]) in ONE_CHUNK):
         return Found(_chunks_by_row(group, names[0]), (), tuple(n for n in row.values if plain(n) in _PER_CHUNK))
@@ -34,6 +43,12 @@ def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notif
     name, value, answer = names[0], row.values[names[0]], str(row.values[columns.answer or ""])
     is_deepeval = plain(columns.answer or "") == "actual_output" or plain(name) == "retrieval_context"
     chunks = cell_chunks(value, barred=is_deepeval)
+    if plain(name) == "retrieval_context" and not chunks and not is_chosen and "context" in row.values:
+        gold = _read(group, replace(columns, chunks=("context",)), place, notify, is_chosen)  # DeepEval writes both
+        retrieved: Any = "" if isinstance(value, str) and not value else None if is_empty(value) else []
+        chunks = tuple(context_for(retrieved, get(as_data(row.values), "expected_output"), gold.chunks))
+        return Found(chunks, gold.uncut, ("context",))
+    whole, chunks = chunks, sources_among(chunks)
     is_text = len(chunks) == 1 and (isinstance(value, str) or (row.is_native and not chunks[0].cited_at))
     cut = (
         cut_context(chunks[0].text if is_text else as_data(value), answer)
@@ -42,13 +57,14 @@ def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notif
     )
     if not (is_chosen or row.is_native or cut) and holds_a_prompt(value):
         raise InputError(f"{name} holds a prompt or a chat, which is no source. Name the sources with --chunks-column.")
-    if plain(name) == "reference" and not is_chosen:
-        notify("The column reference was read as the sources, as Phoenix means it. It must not be a gold answer.")
-    if is_text:
-        chunks = _paragraphs_if_cited(chunks[0], answer, place, (lambda _: None) if cut else notify)
+    if (
+        is_text
+        and len(parts := _paragraphs_if_cited(chunks[0], answer, place, (lambda _: None) if cut else notify)) > 1
+    ):
+        whole = parts
     if cut and not row.is_native:
         notify(f"The column {name} was cut into its passages or records.")
-    return Found(cut, chunks) if cut else Found(chunks)
+    return Found(cut, whole) if cut else Found(whole)
 
 
 def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) -> tuple[Chunk, ...]:

@@ -14,7 +14,7 @@ from grounding.files.row import Row
 from grounding.files.shapes.chats import Answer, messages_in, role_of
 from grounding.files.shapes.exchanges import find_exchange
 from grounding.files.shapes.responses import VENDORS
-from grounding.files.shapes.runs import RUNNERS
+from grounding.files.shapes.runs import RUNNERS, WHOLE
 from grounding.files.shapes.spans import TRACERS, Span
 from grounding.files.shapes.traces import read_trace
 
@@ -58,12 +58,12 @@ class Reshaper:
                     yield row._replace(values={}, error=str(error))
         for name, spans in self._traces.items():
             try:
-                answer = read_trace(spans)
+                answers = read_trace(spans)
             except InputError as error:
                 yield Row(f"trace {name}", {"id": name}, str(error))
                 continue
-            self._left_out[_NO_ANSWER] += answer is None
-            yield from [self._row(f"trace {name}", answer, name, {})] if answer else []
+            self._left_out[_NO_ANSWER] += not answers
+            yield from self._rows(f"trace {name}", answers, name, {})
         for reason, count in (+self._left_out).items():
             self._notify(f"{reason}: {count:,}.")
 
@@ -83,8 +83,8 @@ class Reshaper:
                 self._notify(f"Read as {name}.")
                 places = [row.place if len(found) == 1 else f"{row.place}, case {n + 1}" for n in range(len(found))]
                 inner = (
-                    Row(place, dict(one), one.get("error"), is_native="answer" in one)
-                    for place, one in zip(places, found, strict=True)
+                    Row(place, one, one.get("error"), is_native="answer" in one, whole=one.pop(WHOLE, None))
+                    for place, one in zip(places, map(dict, found), strict=True)
                 )
                 return [made for one in inner for made in ([one] if one.error or one.is_native else self._read(one))]
         if is_plain or not (exchange := find_exchange(record)):
@@ -93,13 +93,18 @@ class Reshaper:
         answers, columns = exchange.answers, exchange.columns
         own = columns.pop(id_in(tuple(columns)) or "", None)
         name = get(columns, "custom_id") or own or get(columns, "name", *_THREADS)
+        rows = [one._replace(whole=record) for one in self._rows(row.place, answers, name, columns)]
+        return rows or [Row(row.place, {"id": name}, "no assistant's message in it has any text.")]
+
+    def _rows(self, place: str, answers: list[Answer], name: Any, columns: dict[str, Any]) -> list[Row]:
         if len(answers) == 1:
-            return [self._row(row.place, answers[0], name, columns)._replace(whole=record)]
+            return [self._row(place, answers[0], name, columns)]
         columns = {key: value for key, value in columns.items() if plain(key) not in LABEL_COLUMNS}  # of no one turn
+        part = "choice" if all(answer.is_alternative for answer in answers[1:]) else "turn"
         return [
-            self._row(f"{row.place}, turn {turn}", answer, name and f"{name}/{turn}", columns)._replace(whole=record)
-            for turn, answer in enumerate(answers, 1)
-        ] or [Row(row.place, {"id": name}, "no assistant's message in it has any text.")]
+            self._row(f"{place}, {part} {number}", answer, name and f"{name}/{number}", columns)
+            for number, answer in enumerate(answers, 1)
+        ]
 
     def _row(self, place: str, answer: Answer, name: Any, columns: dict[str, Any]) -> Row:
         self._left_out.update(answer.left_out)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
+from grounding.files.results import Call, has_failed, screened
 from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Sources, about, chunks_in, locate, returned, source
 from grounding.report import Chunk
 from grounding.text.sentences import Range
@@ -50,6 +51,7 @@ class Content:
             self.returns = self._is_interrupted = True
             self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
         elif get(block, *_CALLS) is not None or kind.endswith(_CALLS):
+            self.sources.calls.add(block)
             self._is_interrupted = True
         elif kind in ("document", "search_result") or get(block, "document", "search_result"):
             self.sources.chunks.append(self._document(block))
@@ -71,13 +73,17 @@ class Content:
             self.annotate(annotation, text, start)
 
     def add_result(self, result: Record) -> None:
-        """A tool's error is no source."""
-        if get(result, "is_error", "error") or get(result, "status") == "error":
-            return
         value = get(result, "tool_result", "content", "output.value", "output", "response", "result")
-        if not (blocks := records(value)) or not all(map(_is_block, blocks)):
-            self.sources.chunks += returned(value)
-            return
+        call, chunks, first = self.sources.calls.answered_by(result), self.sources.chunks, len(self.sources.chunks)
+        if (documents := records(result, "artifact")) and get(documents[0], "page_content", "kwargs.page_content"):
+            chunks += screened(chunks_in(documents), documents, call)
+        elif (blocks := records(value)) and all(map(_is_block, blocks)):
+            self._add_blocks(blocks, call)
+            chunks[first:] = screened(chunks[first:], None, call)
+        else:
+            chunks += returned(value, call)
+
+    def _add_blocks(self, blocks: list[Record], call: Call) -> None:
         for block in blocks:
             if block.get("type") in ("document", "search_result") or get(block, "search_result", "document"):
                 self.sources.chunks.append(self._document(block))
@@ -88,7 +94,7 @@ class Content:
                     replace(self._document(get(block, "content") or {}), source=block.get("url"))
                 )
             else:
-                self.sources.chunks += returned(get(block, "json", "text"))
+                self.sources.chunks += returned(get(block, "json", "text"), call)
 
     def _document(self, block: Record) -> Chunk:
         """Documents and search results are counted apart, and citations name them by that count."""
@@ -136,14 +142,14 @@ class Content:
 
     def add_search(self, item: Record) -> None:
         """An item of OpenAI's or Perplexity's Responses API."""
-        is_of_files, results = get(item, "type") == "file_search_call", records(item, "results")
+        is_of_files = get(item, "type") == "file_search_call"
         lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else _NO_PAGES
-        for result in results:
+        for result in records(item, "results") * (not has_failed(item)):
             name = get(result, "file_id") or (f"[{result['id']}]" if isinstance(result.get("id"), int) else None)
             self.sources.chunks.append(
                 source(text_at(result, "text", "snippet"), lacks, **about(result) | {"id": name})
             )
-        if item.get("results") is None:
+        if item.get("results") is None and not has_failed(item):
             self.sources.rest = lacks
 
 

@@ -9,8 +9,9 @@ from grounding.claims.cutting import read_claims
 from grounding.claims.framing import speaks_for_itself
 from grounding.claims.statement import Statement
 from grounding.files.nested import Record, get, listed, parsed, records, text_at
+from grounding.files.results import sources_among
 from grounding.files.shapes.blocks import Content
-from grounding.files.shapes.responses import VENDORS, read_citations
+from grounding.files.shapes.responses import CHOICE, VENDORS, read_citations
 from grounding.files.shapes.sources import Sources, beside, chunks_in, returned, unseen
 from grounding.languages import ANY_LANGUAGE
 from grounding.report import Chunk
@@ -43,11 +44,12 @@ class Answer(NamedTuple):
     chunks: list[Chunk]
     question: str = ""
     left_out: tuple[str, ...] = ()  # a reason for each thing that was
+    is_alternative: bool = False  # to the answer before it, as a response's second choice is
 
     @property
     def given(self) -> tuple[Chunk, ...]:
         """Its chunks where a caller was asked for them, and so none means none."""
-        return tuple(chunk for chunk in self.chunks if chunk.lacks != NOTHING_RETRIEVED)
+        return tuple(chunk for chunk in sources_among(self.chunks) if chunk.lacks != NOTHING_RETRIEVED)
 
 
 def unwrapped(message: Record) -> Record:
@@ -139,6 +141,8 @@ class _Chat:
 
     def read(self, message: Record, role: str | None) -> None:
         content = Content(self.sources)
+        for call in records(message, "tool_calls", "function_call", "additional_kwargs.tool_calls"):
+            self.sources.calls.add(call)
         if role == _TOOL:
             self._read_result(message, content)
         elif role == _USER:
@@ -149,17 +153,17 @@ class _Chat:
                 self._told |= dict.fromkeys(_FIGURE.findall(content.text), content.text)
         elif role == _ASSISTANT:
             self._read_reply(message)
+        elif text_at(message, "type").endswith("_call"):
+            self.sources.calls.add(message)
         if role == _TOOL or content.returns:
             last = self.answers[-1] if self._has_spoken else None
-            self._is_remark = last is not None and not (last.chunks and states_a_fact(last.text))
+            self._is_remark = last is not None and not (sources_among(last.chunks) and states_a_fact(last.text))
             self.has_searched = True
 
     def _read_result(self, message: Record, content: Content) -> None:
         blocks = records(_content(message)) if isinstance(_content(message), list) else []
         if message.get("type") in _SEARCHES:
             content.add_search(message)
-        elif (documents := records(message, "artifact")) and get(documents[0], "page_content", "kwargs.page_content"):
-            self.sources.chunks += chunks_in(documents)
         elif not Content(Sources()).read(blocks).returns:
             content.add_result({**message, "content": _content(message)})
         else:
@@ -169,8 +173,8 @@ class _Chat:
         if not get(message, "context.citations", "context.intent", "citations"):  # those are read with the citations
             self.sources.chunks += chunks_in(beside(message))
         for call in records(message, "tools_called"):
-            self.sources.chunks += returned(call.get("output"))
-        own = Sources(self.sources.chunks)  # what it cites is of this answer alone
+            self.sources.chunks += returned(call.get("output"), self.sources.calls.answered_by(call))
+        own = Sources(self.sources.chunks, self.sources.calls)  # what it cites is of this answer alone
         content = Content(own).read(_content(message))
         if content.returns:
             self.sources.chunks, self.has_searched = [replace(chunk, cited_at=()) for chunk in own.chunks], True
@@ -180,12 +184,13 @@ class _Chat:
         count = len(own.chunks)
         read_citations(message, content)
         chunks = own.chunks if len(own.chunks) > count else self._in_order(own.chunks, content.text)
-        rest, question = own.rest or self.sources.rest, self._asked(content.text, chunks)
+        rest, question = own.rest or self.sources.rest, self._asked(content.text, sources_among(chunks))
         left_out = (LOST_CITATIONS,) * own.lost + ((*self.answers.pop().left_out, REMARKS) if self._is_remark else ())
-        self.answers.append(Answer(content.text, [*chunks, unseen(rest)] if rest else chunks, question, left_out))
+        chunks = [*chunks, unseen(rest)] if rest else chunks
+        self.answers.append(Answer(content.text, chunks, question, left_out, bool(message.get(CHOICE))))
         self._is_remark, self._has_spoken = False, True
 
-    def _asked(self, answer: str, chunks: list[Chunk]) -> str:
+    def _asked(self, answer: str, chunks: Iterable[Chunk]) -> str:
         """The question, after any earlier message from which alone the answer has a figure, such as an order number."""
         told = [figure for figure in _FIGURE.findall(answer) if self._told.get(figure, self.question) != self.question]
         given = {figure for chunk in chunks for figure in _FIGURE.findall(chunk.text)} if told else set()
@@ -195,10 +200,11 @@ class _Chat:
 
     def _in_order(self, chunks: list[Chunk], text: str) -> list[Chunk]:
         """A marker counts the latest results, unless it goes past them, as where a chat numbers on."""
-        self._latest = self._turn if self._turn < len(chunks) else self._latest
+        self._latest = self._turn if sources_among(chunks[self._turn :]) else self._latest
         earlier, latest = chunks[: self._latest], chunks[self._latest :]
         highest = max(map(int, re.findall(r"\[(\d{1,4})\]", text)), default=0)
-        numbers_on = highest > len(latest) and not any((chunk.id or "").startswith("[") for chunk in latest)
+        is_named = any((chunk.id or "").startswith("[") for chunk in latest)
+        numbers_on = highest > len(sources_among(latest)) and not is_named
         return chunks if numbers_on else latest + earlier
 
 
@@ -211,7 +217,10 @@ def states_a_fact(text: str) -> bool:
     )
 
 
-def last_answer(value: Any, given: Iterable[Chunk] = ()) -> Answer | None:
-    """Of whatever stands where an answer is expected, if that is not a plain text."""
-    answers = read_chat(messages_in(parsed(value)), given)
-    return answers[-1] if answers else None
+def last_answers(value: Any, given: Iterable[Chunk] = ()) -> list[Answer]:
+    """The last reply, with each of its choices, of what stands where an answer is expected and is no plain text."""
+    return last_turn(read_chat(messages_in(parsed(value)), given))
+
+
+def last_turn(answers: list[Answer]) -> list[Answer]:
+    return answers[max((n for n, answer in enumerate(answers) if not answer.is_alternative), default=0) :]

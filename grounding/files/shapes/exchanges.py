@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grounding.files.columns import CHUNK_NAMES, plain
+from grounding.files.columns import CHUNK_NAMES, plain, require_no_rival
 from grounding.files.nested import Record, get, listed, parsed, text_at
+from grounding.files.results import context_for
 from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
 from grounding.files.shapes.responses import VENDORS
 from grounding.files.shapes.sources import beside, chunks_in
@@ -30,9 +31,11 @@ class Exchange(NamedTuple):
     record: Record
     request: Record
     is_raw: bool  # whether the record is the response itself
+    column: str = ""  # that holds the reply, if that is a plain text
 
     @property
     def answers(self) -> list[Answer]:
+        require_no_rival(self.record, self.column)
         asked = get(self.record, "question", "query", "input", "user_input", "prompt") or get(self.request, "input")
         question = asked if isinstance(asked, str) else text_at(asked, "text") or question_in(asked)
         return read_chat(self.messages, self._given, question or text_at(self.request, "contents", "message"))
@@ -48,6 +51,9 @@ class Exchange(NamedTuple):
                 (get(one, "id") or f"doc:{n}", chunks_in(one["data"], whole=True)) for n, one in enumerate(documents)
             )
             return [replace(chunk, id=str(name)) for name, chunks in named for chunk in chunks]
+        if found is self.record.get("context") and "turns" in self.record:  # DeepEval's, whose turns retrieve
+            has_looked = any(turn.get("retrieval_context") is not None for turn in self.messages)
+            return context_for([] if has_looked else None, get(self.record, "expected_outcome"), chunks_in(found))
         return chunks_in(found)
 
     @property
@@ -67,14 +73,15 @@ def find_exchange(record: Record) -> Exchange | None:
         for name, read in VENDORS:
             if has_reply(messages := read(response)):
                 return Exchange(name, [*asked, *messages], fields, request, response is fields)
-    for response in candidates[1:]:
+    for path, response in zip(_REPLY, candidates[1:], strict=True):
         whole = _chat_in(response) if isinstance(response, Mapping) else []  # an agent returns all of its messages
         if has_reply(whole):
             return Exchange("a chat", whole, fields, request, False)
         said: list[Record] = [{"role": "assistant", "content": response}] if isinstance(response, str) and asked else []
         if has_reply(messages := said or messages_in(response)):
             is_logged = asked and isinstance(response, str) and asked[-1].get("content") == response
-            return Exchange("a chat", asked if is_logged else [*asked, *messages], fields, request, False)
+            messages = asked if is_logged else [*asked, *messages]
+            return Exchange("a chat", messages, fields, request, False, path if said and not is_logged else "")
     return Exchange("a chat", asked, fields, request, False) if has_reply(asked) else None
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from grounding.files.nested import Record, get, listed, records, text_at, whole_number
+from grounding.files.results import Call
 from grounding.files.shapes.blocks import Content
-from grounding.files.shapes.sources import BYTES, about, chunks_in, locate, source
+from grounding.files.shapes.sources import BYTES, about, chunks_in, locate, returned, source
 
+CHOICE = "choice_index"  # the key of a message's place among those that a response offers
 _GEMINI_WEB = "Gemini names web pages without their text, and cannot be asked for it. Add the pages as sources."
 _COHERE = "The response holds only the documents that it cites. Save the request's beside it, under 'documents'."
 _BEDROCK = "RetrieveAndGenerate returns only the passages that it cites. Save those of Retrieve as 'chunks' beside it."
@@ -33,7 +35,10 @@ def _anthropic(response: Record) -> list[Record]:
 
 def _gemini(response: Record) -> list[Record]:
     candidates = [one for one in records(response, "candidates") if get(one, "content.parts")]
-    return [{**one, "role": "assistant", "content": get(one, "content.parts")} for one in candidates]
+    return [
+        {**one, "role": "assistant", "content": get(one, "content.parts"), CHOICE: n}
+        for n, one in enumerate(candidates)
+    ]
 
 
 def _cohere(response: Record) -> list[Record]:
@@ -68,7 +73,10 @@ def _perplexity(response: Record) -> list[Record]:
 
 def _choices(response: Record) -> list[Record]:
     choices = [(choice, one) for choice in records(response, "choices") for one in records(choice, "message")]
-    return [{"role": "assistant", "context": choice.get("context"), **one} for choice, one in choices]
+    return [
+        {"role": "assistant", "context": choice.get("context"), **one, CHOICE: n}
+        for n, (choice, one) in enumerate(choices)
+    ]
 
 
 VENDORS = (
@@ -144,7 +152,7 @@ def _cite_cohere(message: Record, citations: list[Record], content: Content) -> 
         cited |= {name: given.get(name) for name in listed(citation.get("document_ids")) if isinstance(name, str)}
         places: list[int] = []
         for name, document in cited.items():
-            chunks = [replace(chunk, id=name) for chunk in chunks_in(document, whole=True)]
+            chunks = [replace(chunk, id=name) for chunk in returned(document, Call())]
             texts = [chunk.text for chunk in chunks]
             known = [i for i, chunk in enumerate(sources.chunks) if chunk.id == name or chunk.text in texts]
             places += known or map(sources.add, chunks)

@@ -5,11 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from grounding.files.nested import Record, follow, get, listed, parsed, records, text_at
-from grounding.files.shapes.chats import NOTHING_RETRIEVED, last_answer
-from grounding.files.shapes.sources import Sources, chunks_in, unseen
-from grounding.files.shapes.traces import answer_in
+from grounding.files.results import context_for
+from grounding.files.shapes.calls import Calls
+from grounding.files.shapes.chats import NOTHING_RETRIEVED, last_answers
+from grounding.files.shapes.sources import Sources, chunks_in, returned, unseen
+from grounding.files.shapes.traces import answers_in
 from grounding.report import Chunk
 
+WHOLE = "whole"  # the key of the record that one was made from, into which a user's path leads
 _ONLY_IDS = "The run names its passages by id only. Give their text with --source."
 _NO_CONTEXT = (
     "The test has no context variable, and no contextTransform that is a plain path. Name both places with "
@@ -28,25 +31,27 @@ def _deepeval(record: Record) -> list[Record]:
     run = get(record, "test_run_data") or record
     found: list[Record] = []
     for case in records(run, "test_cases") if get(record, "test_run_data") or "conversationalTestCases" in run else ():
-        results = [
-            chunk for call in records(case, "tools_called") for chunk in chunks_in(call.get("output"), whole=True)
-        ]
-        chunks = chunks_in(get(case, "retrieval_context")) + results or chunks_in(case.get("context"))
-        answer = get(case, "actual_output")
-        found.append(_answer(case.get("name"), case.get("input"), answer, chunks or [unseen(NOTHING_RETRIEVED)]))
+        retrieved, calls = case.get("retrievalContext", case.get("retrieval_context")), Calls()
+        chunks = chunks_in(retrieved)
+        for call in records(case, "tools_called"):
+            chunks += returned(call.get("output"), calls.answered_by(call))
+        chunks = chunks or context_for(retrieved, get(case, "expected_output"), chunks_in(case.get("context")))
+        chunks = chunks or [unseen(NOTHING_RETRIEVED)]
+        found.append({**_answer(case.get("name"), case.get("input"), get(case, "actual_output"), chunks), WHOLE: case})
     chats = records(run, "conversational_test_cases")
     return found + [{"id": chat.get("name"), "turns": chat.get("turns")} for chat in chats]
 
 
 def _promptfoo(record: Record) -> list[Record]:
     results = records(record, "results.results", "results.outputs") or [record]
-    return [_promptfoo_result(one) for one in results if "vars" in one and ("testCase" in one or "provider" in one)]
+    tests = [one for one in results if "vars" in one and ("testCase" in one or "provider" in one)]
+    return [answer for test in tests for answer in _promptfoo_result(test)]
 
 
-def _promptfoo_result(result: Record) -> Record:
+def _promptfoo_result(result: Record) -> list[Record]:
     output, variables = get(result, "response.output"), get(result, "vars")
     if output is None and (error := text_at(result, "response.error", "error")):
-        return {"error": f"promptfoo got no answer: {error}"}
+        return [{"error": f"promptfoo got no answer: {error}"}]
     scope = {"output": output, "context": {"vars": variables, "metadata": get(result, "response.metadata")}}
     transforms = [text_at(check, "context_transform") for check in records(result, "test_case.assert")]
     found = [get(one, "metadata.context") for one in records(result, "grading_result.component_results")]
@@ -55,17 +60,18 @@ def _promptfoo_result(result: Record) -> Record:
         get(variables, "context", "contexts", "documents"),
         get(parsed(output), "context", "documents", "sources"),
     ]
-    context = next((one for one in found if one and not str(one).startswith("file://")), None)
-    answer = _answer(None, get(variables, "query", "question", "input"), answer_in(output) or output, context)
+    given = (one for one in found if one is not None and not str(one).startswith("file://"))
+    context, asked = next(given, [unseen(_NO_CONTEXT)]), get(variables, "query", "question", "input")
     labels = {
         "provider": text_at(result, "provider.label", "provider.id"),
         "test": text_at(result, "test_case.description"),
     }
-    return {**answer, "chunks": context or [unseen(_NO_CONTEXT)], **{k: v for k, v in labels.items() if v}}
+    labels = {name: label for name, label in labels.items() if label}
+    return [{**_answer(None, asked, answer, context), **labels} for answer in answers_in(output) or [output]]
 
 
 def _bedrock(record: Record) -> list[Record]:
-    found = []
+    found: list[Record] = []
     for turn in records(record, "conversation_turns"):
         output = get(turn, "output", "input_record.output")
         asked = "".join(
@@ -73,10 +79,8 @@ def _bedrock(record: Record) -> list[Record]:
         )
         passages = records(output, "retrieved_passages.retrieval_results", "retrieved_results.retrieval_results")
         reply = {"role": "assistant", "content": get(output, "text"), "references": get(output, "citations")}
-        if answer := last_answer(reply, chunks_in(passages)):
-            found.append(_answer(None, asked, answer.text, answer.chunks))
-        else:
-            found.append({"error": "the turn has no output text to check."})
+        answers = [_answer(None, asked, one.text, one.chunks) for one in last_answers(reply, chunks_in(passages))]
+        found += answers or [{"error": "the turn has no output text to check."}]
     return found
 
 

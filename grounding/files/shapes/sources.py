@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from grounding.files.chunk_values import as_chunks, described, is_empty
-from grounding.files.columns import CHUNK_NAMES, plain
+from grounding.files.columns import CHUNK_NAMES, RETRIEVED_NAMES, plain
 from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
-from grounding.files.nested import get, parsed, whole_number
+from grounding.files.nested import parsed, whole_number
+from grounding.files.results import Call, screened
+from grounding.files.shapes.calls import Calls
 from grounding.report import Chunk
 from grounding.text.sentences import Range
 
 CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
 Unit = tuple[str, int]
-_OF_AN_ERROR = {"error", "message", "detail", "details", "code", "status", "success", "ok"}
 
 
 def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
@@ -28,17 +29,20 @@ def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
     return list(read(data if isinstance(data, list) else [value]))
 
 
-def returned(value: Any) -> list[Chunk]:
-    """Of a tool's result. One that holds nothing but an error has none."""
-    data = parsed(value)
-    is_error = isinstance(data, Mapping) and get(data, "error") and data.keys() <= _OF_AN_ERROR
-    return [] if is_error else chunks_in(value, whole=True)
+def returned(value: Any, call: Call) -> list[Chunk]:
+    """The chunks of a tool's result, with what is no source withheld."""
+    return screened(chunks_in(value, whole=True), value, call)
 
 
 def beside(record: Mapping[str, Any]) -> Any:
-    """What a record holds under a usual name for chunks, unless that is a prompt or only names them."""
+    """What a record holds under a usual name for chunks, unless that is a prompt or only names them.
+
+    Beside a field that says what was retrieved, even if that was nothing, another one is the gold.
+    """
+    says = any(plain(name) in RETRIEVED_NAMES and value is not None for name, value in record.items())
+    names = RETRIEVED_NAMES if says else CHUNK_NAMES
     for name, value in record.items():
-        if plain(name) in CHUNK_NAMES and not is_empty(value) and (cut_context(value) or not holds_a_prompt(value)):
+        if plain(name) in names and not is_empty(value) and (cut_context(value) or not holds_a_prompt(value)):
             is_vague = plain(name) in ("sources", "evidence")
             if any(not is_vague or (" " in chunk.text and chunk.text[0] != "{") for chunk in chunks_in(value)):
                 return value
@@ -60,8 +64,8 @@ def unseen(lacks: str) -> Chunk:
 
 
 class Sources:
-    def __init__(self, chunks: Iterable[Chunk] = ()) -> None:
-        self.chunks = list(chunks)
+    def __init__(self, chunks: Iterable[Chunk] = (), calls: Calls | None = None) -> None:
+        self.chunks, self.calls = list(chunks), calls or Calls()
         self.lost = 0  # citations whose place or source could not be found
         self.rest: str | None = None  # what the response lacks, if it holds only the sources that it cites
 

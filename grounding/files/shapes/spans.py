@@ -6,13 +6,22 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from grounding.files.columns import plain
 from grounding.files.nested import Record, get, parsed, records, text_at
+from grounding.files.results import has_failed
 
-RETRIEVER, RERANKER, TOOL, MODEL = "retriever", "reranker", "tool", "model"
-_KINDS = {"retrieval": RETRIEVER, "execute_tool": TOOL} | dict.fromkeys(
-    ("llm", "chat_model", "generation", "chat", "text_completion", "generate_content"), MODEL
-)
+RETRIEVER, RERANKER, TOOL, MODEL, EVALUATOR = "retriever", "reranker", "tool", "model", "evaluator"
+_KINDS = {
+    "retrieval": RETRIEVER,
+    "execute_tool": TOOL,
+    "guardrail": EVALUATOR,
+    "evaluation": EVALUATOR,
+} | dict.fromkeys(("llm", "chat_model", "generation", "chat", "text_completion", "generate_content"), MODEL)
 _NAMED_RETRIEVER = re.compile(r"(?i)retriev(?:e|al|er)(?![a-z]|_?(?:qa|chain))|vector.?(?:db|store|search)")
+_NAMED_EVALUATOR = re.compile(
+    r"(?:\w+_)?(?:evaluator|judge|grader|scorer|guardrail|faithfulness|groundedness|hallucination|fact_?check(?:er)?)s?"
+    r"(?:_\w+)?|(?:\w+_)?eval(?:uat(?:e|ion))?s?(?:_(?:answer|response|output|run))?"
+)
 
 
 class Span(NamedTuple):
@@ -20,9 +29,12 @@ class Span(NamedTuple):
     id: str
     parent: str
     kind: str
+    name: str
     start: str  # sorts by time
+    end: str  # its start, if none is recorded
     input: Any
     output: Any
+    has_failed: bool
 
 
 class Tracer(NamedTuple):
@@ -35,14 +47,23 @@ class Tracer(NamedTuple):
 def _span(fields: Record, kind: Any, given: Any, returned: Any, trace: Any = None) -> Span:
     kind = str(kind or "").lower()
     start = get(fields, "start_time_unix_nano", "start_time", "timestamp") or ""
-    is_named = kind in ("", "span", "unknown") and _NAMED_RETRIEVER.search(text_at(fields, "name"))
+    end, name = get(fields, "end_time_unix_nano", "end_time") or start, text_at(fields, "name")
+    if kind in ("", "span", "unknown", "chain", "agent") and _NAMED_EVALUATOR.fullmatch(plain(name)):
+        kind = EVALUATOR
+    is_named = kind in ("", "span", "unknown") and _NAMED_RETRIEVER.search(name)
+    started, ended = (str(time).zfill(30) if str(time).isdecimal() else str(time) for time in (start, end))
+    given, output = (_decoded(one) if isinstance(one, str) and one[:1] == '"' else one for one in (given, returned))
     return Span(
         str(trace or fields.get("context.trace_id") or get(fields, "trace_id", "context.trace_id") or ""),
         str(fields.get("context.span_id") or get(fields, "span_id", "context.span_id", "id") or ""),
         str(get(fields, "parent_span_id", "parent_id", "parent_observation_id", "parent_run_id") or ""),
         RETRIEVER if is_named and isinstance(parsed(returned), list | Mapping) else _KINDS.get(kind, kind),
-        str(start).zfill(30) if str(start).isdecimal() else str(start),
-        *(_decoded(one) if isinstance(one, str) and one[:1] == '"' else one for one in (given, returned)),
+        name,
+        started,
+        ended,
+        given,
+        output,
+        has_failed(fields),
     )
 
 
@@ -58,7 +79,14 @@ def _from_attributes(fields: Record, attributes: Record) -> Span:
     given = at("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "input.value", "mlflow.spanInputs")
     returned = at("gen_ai.output.messages", "llm.output_messages", "gen_ai.completion", "gen_ai.tool.call.result")
     returned = returned or at("output.value", "mlflow.spanOutputs", "langfuse.observation.output")
-    span = _span(fields, kind or fields.get("span_kind"), given or at("langfuse.observation.input"), returned)
+    given = given or at("langfuse.observation.input", "gen_ai.tool.call.arguments")
+    span = _span(fields, kind or fields.get("span_kind"), given, returned)
+    span = span._replace(
+        name=text_at(tree, "tool.name", "gen_ai.tool.name") or span.name,
+        has_failed=span.has_failed or has_failed(tree) or has_failed(at("langfuse.observation", "otel")),
+    )
+    if span.kind == EVALUATOR:
+        return span
     if documents and span.kind not in (RETRIEVER, RERANKER) and returned:  # one span for the whole of it
         return span._replace(output={"answer": returned, "documents": documents})
     return span._replace(output=documents, kind=RERANKER if span.kind == RERANKER else RETRIEVER) if documents else span

@@ -4,63 +4,76 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from grounding.files.nested import get, listed, parsed, records, text_paths
+from grounding.files.nested import Record, get, listed, parsed, records, text_paths
+from grounding.files.results import Call, has_failed, relayed, screened, sources_among
 from grounding.files.shapes.blocks import Content
-from grounding.files.shapes.chats import Answer, last_answer, messages_in, question_in, read_chat, role_of
+from grounding.files.shapes.chats import Answer, last_answers, last_turn, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
 from grounding.files.shapes.sources import Sources, chunks_in, returned, unseen
-from grounding.files.shapes.spans import MODEL, RERANKER, RETRIEVER, TOOL, Span
+from grounding.files.shapes.spans import EVALUATOR, MODEL, RERANKER, RETRIEVER, TOOL, Span
 from grounding.report import Chunk
 
 _ANSWER = ("answer", "response", "output", "result", "generation", "completion", "text", "content", "final_output")
 _QUESTION = ("question", "query", "input", "user_input", "query_str", "prompt", "message", "messages", "kwargs", "args")
 _BESIDE = ("documents", "context", "contexts", "source_documents", "source_nodes", "chunks")
+_STEPS = (RETRIEVER, RERANKER, TOOL)  # the kinds of span whose output may be a source
 _NO_SPAN = (
     "The trace has no retriever or tool span with a result, and a prompt is never taken for one. Record that step."
 )
 _NO_TEXT = "The trace lacks the text of what was retrieved. Have the retriever's span record it."
 
 
-def read_trace(spans: Sequence[Span]) -> Answer | None:
-    """None where no span holds an answer."""
-    spans = sorted(spans, key=lambda span: span.start)
-    ids = {span.id for span in spans} - {""}
-    roots = [
-        span for span in spans if span.parent not in ids and span.kind not in (RETRIEVER, RERANKER, TOOL, "embedding")
-    ]
-    models = [span for span in reversed(spans) if span.kind == MODEL]
+def read_trace(spans: Sequence[Span]) -> list[Answer]:
+    """The trace's answer, or one for each of a model's choices. There is none where no span holds one."""
+    trace = _Trace(sorted(spans, key=lambda span: span.start))
+    spans = trace.spans
+    roots = [s for s in spans if s.parent not in trace.by_id and s.kind not in (*_STEPS, "embedding")]
+    models = sorted((span for span in reversed(spans) if span.kind == MODEL), key=trace.evaluates)
     outer = [span for span in roots if span.kind != MODEL]
     # Several spans without their parent are the steps of a root that is missing.
     speakers = [*models, *reversed(outer)] if len(roots) > 1 and all(s.parent for s in roots) else [*outer, *models]
-    speaker, text = next(((span, text) for span in speakers if (text := answer_in(span.output))), (None, ""))
+    speakers.sort(key=trace.evaluates)
+    speaker, texts = next(((span, texts) for span in speakers if (texts := answers_in(span.output))), (None, []))
     if speaker is None:
-        return None
-    retrievers = [span for span in spans if span.kind == RETRIEVER]
-    askers = [*outer, *retrievers, *models]
-    question = next(filter(None, (_question(span.input) for span in askers)), "")
-    chunks = _retrieved(spans) or _documents(get(parsed(speaker.output), *_BESIDE))
-    for span in [speaker, *models[:1]]:  # an agent's messages hold its tools' results
-        chunks = chunks or _results_in(span.output) or _results_in(span.input)
-    if chunks or any(span.output is not None for span in retrievers):
-        cited = last_answer(speaker.output, chunks)
-        return Answer(text, cited.chunks if cited and chunks and cited.text == text else chunks, question)
-    return Answer(text, [unseen(_NO_TEXT if retrievers else _NO_SPAN)], question)
+        return []
+    unheard = trace.unheard(speaker, texts)
+    retrievers = [span for span in spans if span.kind == RETRIEVER and span not in unheard]
+    question = next(filter(None, (_question(span.input) for span in [*outer, *retrievers, *models])), "")
+    chunks = trace.retrieved(unheard)
+    # Messages may repeat a failed tool's result without its mark.
+    has_called = any(span.kind == TOOL and span not in unheard and (span.has_failed or span.output) for span in spans)
+    if not sources_among(chunks):
+        chunks += _documents(get(parsed(speaker.output), *_BESIDE))
+    for span in [] if has_called else [speaker, *models[:1]]:  # an agent's messages hold its tools' results
+        if not sources_among(chunks) and (results := _results_in(span.output) or _results_in(span.input)):
+            chunks, has_called = results, True
+    if not (sources_among(chunks) or has_called or any(span.output is not None for span in retrievers)):
+        chunks = [unseen(_NO_TEXT if retrievers else _NO_SPAN)]
+    cited = {answer.text: answer.chunks for answer in last_answers(speaker.output, chunks) if chunks}
+    return [Answer(text, cited.get(text, chunks), question, (), n > 0) for n, text in enumerate(texts)]
 
 
-def answer_in(value: Any) -> str:
-    """What an application returned, which may be wrapped in any of the usual ways."""
+def answers_in(value: Any) -> list[str]:
+    """What an application returned, which may be wrapped in any of the usual ways, and may be several choices."""
     data = parsed(value)
-    if reply := last_answer(data):
-        return reply.text
+    if (said := records(data)) and len(said) > 1 and all(map(_is_a_choice, said)):
+        return [text for one in said for text in answers_in(one)]
+    if replies := last_answers(data):
+        return [reply.text for reply in replies]
     if isinstance(data, Mapping):
         if exchange := find_exchange({"output": data}):
-            return next((answer.text for answer in reversed(exchange.answers)), "")
+            return [answer.text for answer in last_turn(exchange.answers)]
         if generations := listed(get(data, "generations")):  # LangChain's
-            return answer_in(listed(generations[0])[:1] and listed(generations[0])[0])
+            return [text for some in generations for one in listed(some) for text in answers_in(one)]
         if (inner := get(data, *_ANSWER)) is not None:
-            return answer_in(inner) or (json.dumps(inner, ensure_ascii=False) if isinstance(inner, Mapping) else "")
+            return answers_in(inner) or ([json.dumps(inner, ensure_ascii=False)] if isinstance(inner, Mapping) else [])
     is_structured = isinstance(data, list) or bool(get(data, "messages", *_BESIDE)) or bool(messages_in(data))
-    return value if isinstance(value, str) and not is_structured else ""
+    return [value] if value and isinstance(value, str) and not is_structured else []
+
+
+def _is_a_choice(message: Record) -> bool:
+    """A span lists a model's choices as bare messages, unlike the items of one response."""
+    return role_of(message) == "assistant" and "type" not in message
 
 
 def _question(value: Any) -> str:
@@ -72,23 +85,53 @@ def _question(value: Any) -> str:
     return _question(data[0]) if isinstance(data, list) and len(data) == 1 else data if isinstance(data, str) else ""
 
 
-def _retrieved(spans: Sequence[Span]) -> list[Chunk]:
-    """From the outermost retrievers, or what was kept of theirs by reranking, and from tools that ran no retriever."""
-    by_id = {span.id: span for span in spans}
+class _Trace:
+    """The spans of a trace, in the order of their starts."""
 
-    def ancestors(span: Span) -> list[Span]:
+    def __init__(self, spans: list[Span]) -> None:
+        self.spans, self.by_id = spans, {span.id: span for span in spans if span.id}
+
+    def ancestors(self, span: Span) -> list[Span]:
         found: list[Span] = []
-        while span.parent in by_id and len(found) < len(spans):
-            found.append(span := by_id[span.parent])
+        while span.parent in self.by_id and len(found) < len(self.spans):
+            found.append(span := self.by_id[span.parent])
         return found
 
-    outer = [s for s in spans if s.kind == RETRIEVER and all(one.kind != RETRIEVER for one in ancestors(s))]
-    wrapping = {one.id for span in outer for one in ancestors(span)}
-    reranked = [span for span in spans if span.kind == RERANKER and span.output]
-    chunks = [chunk for span in reranked or outer for chunk in _documents(span.output)]
-    for tool in (span for span in spans if span.kind == TOOL and span.id not in wrapping):
-        chunks += _of_a_tool(tool.output)
-    return list(dict.fromkeys(chunks)) if len(outer) > 1 else chunks
+    def evaluates(self, span: Span) -> bool:
+        return any(one.kind == EVALUATOR for one in (span, *self.ancestors(span)))
+
+    def unheard(self, speaker: Span, texts: list[str]) -> list[Span]:
+        """The steps whose results the model never had: an evaluator's, and those after it had written the answer."""
+        writers = [span for span in self.spans if span.kind == MODEL and answers_in(span.output) == texts]
+        sayers = [s for s in self.spans if s.kind not in (EVALUATOR, *_STEPS) and answers_in(s.output) == texts]
+        around = [speaker, *(one for span in (speaker, *sayers) for one in self.ancestors(span))]  # as a guard may be
+        steps = [span for span in self.spans if span.kind in _STEPS]
+        writer = next((span for span in reversed(writers) if steps and steps[0].start < span.start), None)
+        return [
+            step
+            for step in steps
+            if any(one.kind == EVALUATOR and one not in around for one in self.ancestors(step))
+            or (writer and step.start > writer.end and writer not in self.ancestors(step))
+        ]
+
+    def retrieved(self, unheard: list[Span]) -> list[Chunk]:
+        """From the outermost retrievers, or what reranking kept of theirs, and from tools that ran no retriever."""
+        retrievers = [span for span in self.spans if span.kind == RETRIEVER]
+        outer = [span for span in retrievers if all(one.kind != RETRIEVER for one in self.ancestors(span))]
+        wrapping = {one.id for span in outer for one in self.ancestors(span)}
+        reranked = [s for s in self.spans if s.kind == RERANKER and s.output is not None and s not in unheard]
+        chunks, written = list[Chunk](), list[str]()
+        for span in [span for span in reranked if not span.has_failed] or outer:
+            call = Call("search", span.input, span.has_failed or span in unheard)
+            chunks += screened(_documents(span.output), span.output, call)
+        for tool in (span for span in self.spans if span.kind == TOOL and span.id not in wrapping):
+            call = Call(tool.name, tool.input, tool.has_failed or tool in unheard, tuple(written))
+            inner = [span for span in self.spans if span.kind in (MODEL, TOOL) and tool in self.ancestors(span)]
+            found = _of_a_tool(tool.output, call)
+            said = [text for span in inner if span.kind == MODEL for text in answers_in(span.output)]
+            chunks += relayed(found, said, is_shown=any(span.kind == TOOL for span in inner))
+            written += call.prose
+        return list(dict.fromkeys(chunks)) if len(outer) > 1 else chunks
 
 
 def _documents(value: Any) -> list[Chunk]:
@@ -105,15 +148,18 @@ def _documents(value: Any) -> list[Chunk]:
     )
 
 
-def _of_a_tool(value: Any) -> list[Chunk]:
+def _of_a_tool(value: Any, call: Call) -> list[Chunk]:
     data = parsed(value)
     is_wrapped = isinstance(data, Mapping) and list(data) == ["output"]
-    return _results_in(value) or returned(data["output"] if is_wrapped else value)
+    inner = data["output"] if is_wrapped else value
+    if role_of(inner) and has_failed(inner):  # a message, which carries the mark in place of its span
+        return returned(inner, call._replace(has_failed=True))
+    return screened(_results_in(value), None, call) or returned(inner, call)
 
 
 def _results_in(value: Any) -> list[Chunk]:
     data = parsed(value)
-    messages = messages_in(get(data, "messages", "output") or data)
+    messages = messages_in(get(data, "messages", "output.update.messages", "update.messages", "output") or data)
     if not any(
         role_of(one) == "tool" or Content(Sources()).read(get(one, "content", "parts")).returns for one in messages
     ):

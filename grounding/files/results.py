@@ -39,10 +39,15 @@ _PROSE = re.compile(r"content|text|note|thought|body|message|summary|description
 # What a result says of itself.
 _FAILED = re.compile(r"(?i)(?:\w+[_-])*(?:error|errored|failed|failure|denied|rejected|cancell?ed|timeout|timed_out)")
 _FAILED_TYPE = re.compile(r"error(?:-text|-json)?|[\w-]*(?:tool|result)[_-]error|execution-denied")
+_ERROR_FIELD = re.compile(r"(?:errors?|exception)(?:_(?:message|msg|code|type|details?|description|text))?")
 _ABOUT_A_CALL = re.compile(
-    r"(?:\w+_)?(?:quer(?:y|ies)|questions?|params|parameters|filters?|metadata|count|total|time|suggestions?)"
-    r"|(?:error|exception|status|search|request|retry|total|tool|trace|stack)\w*|(?:is_)?error|success|ok|message|msg"
-    r"|details?|reason|code|type|title|hint|body|input|args|arguments|url|id|q|answer|took|page|limit|has_more|object"
+    r"(?:\w+_)?(?:quer(?:y|ies)|questions?|params|parameters|filters?|suggestions?)|(?:response|search)_(?:time|metadata)"
+    r"|(?:results?_|total_)?count|total(?:_results|_hits)?|status(?:_code)?|(?:request|trace)_id|tool(?:_name)?|is_error"
+    r"|success|ok|message|msg|input|args|arguments|id|q|answer|took|page|limit|has_more|object"
+)
+_ABOUT_AN_ERROR = re.compile(
+    rf"{_ABOUT_A_CALL.pattern}|{_ERROR_FIELD.pattern}|details?|reason|code|type|title|hint|body|url|retry\w*|trace\w*"
+    r"|stack\w*"
 )
 _FOUND = re.compile(r"(?:\w+_)?(?:results?|documents|docs|hits|matches|passages|chunks|nodes|sources|data|items)")
 _HTTP_ERROR = "|".join(rf"{status.value}\W+{re.escape(status.phrase)}" for status in HTTPStatus if status >= 400)
@@ -54,6 +59,8 @@ _ERROR = re.compile(
     r"(?:error:|(?:failed|timed out)(?:[:.]|$| with | after ))|\S+ is not a valid tool"
     r"|(?:failed|unable) to (?:fetch|retrieve|get|execute|connect|search|load|parse|read|call|run|query)\b[^?]*$"
     rf"|(?:http )?(?:error\W+)?(?:{_HTTP_ERROR})(?:[:.]|$| for url)"
+    r"|(?:timeout|timed out|(?:permission|access) denied|rate limit exceeded|connection (?:refused|reset)|not found"
+    r"|invalid (?:arguments?|input|parameters?))(?: while |:(?! *\d))"
     r"|exception: .{0,200}?\b(?:failed|invalid|time(?:d )?out|could not|unable|not found|refused)"
     r"|(?:error|[\w.]*(?-i:Error|\wException|Exception(?=\()))(?:[:\]>]|\(['\"])"
     r"(?:(?!\n\n|\b(?:means|indicates|occurs|raised (?:when|if))\b).)*$)",  # unlike a page that explains the error
@@ -66,9 +73,16 @@ _NOTHING = re.compile(
     r"|(?:your |the )?(?:search|query)\b.{0,500} (?:did not match|(?:returned|found|gave|yielded) (?:no|0|nothing)\b))"
     r"(?:[^.\n]|\.(?=\S))*+\W*(?:(?:please|try|check|you|did you|consider|use|make sure)\b.*)?"  # and only advice
 )
-_LEAD_IN = (  # to a query that is repeated
-    r"(?i:\b(?:results?|match\w*|hits|search\w*|found)\b[^\n.:]{0,30}\b(?:for|on|about|matching)\b(?: \w+){0,2}"
-    r"|\b(?:\w*quer(?:y|ies)|searched|search_?terms?|keywords?)|[\"']q)\W{1,6}"
+_NOTED = re.compile(
+    r"(?i)updated todo list|(?:(?:note|thought|reflection|memory)s? (?:saved|recorded|stored)"
+    r"|(?:saved|recorded|stored) (?:note|thought|reflection|memory)s?|noted):"
+)
+# What stands before and after a query that is only repeated.
+_NOT_FOUND = r"\W{1,4}(?:was |is )?(?:not found|did not match|(?:returned |gave )?no (?:results|match))"
+_LEAD_IN = (
+    r"(?:\b(?:results?|match\w*|hits|search\w*|found)\b[^\n.:]{0,30}\b(?:for|on|about|matching)\b(?: \w+){0,2}"
+    r"|\b(?:\w*quer(?:y|ies)|searched|search_?terms?|keywords?)|[\"']q"
+    r"|\b(?:nothing|(?:no|0) (?:hits|results|match\w*))\b[^\n.]{0,40}?)\W{1,6}"
 )
 # LlamaIndex lists what its model answered to each step among the source nodes.
 _SUB_ANSWER = re.compile(r"(?:Source \d+:\n)?Sub[ -]?question: .*\n(?:Response|(?:Sub[ -]?)?answer): ", re.IGNORECASE)
@@ -129,7 +143,7 @@ def screened(chunks: Iterable[Chunk], value: Any, call: Call) -> list[Chunk]:
     name, data = plain(call.name), parsed(value)
     echoed = Call("search", get(data, "query", "search_query"))
     queries = call.queries + echoed.queries
-    if call.has_failed or _THINKS.fullmatch(name) or _is_error_or_empty(data, queries):
+    if call.has_failed or _THINKS.fullmatch(name) or _gives_nothing(data, queries):
         return withheld(chunks)
     if _DELEGATES.fullmatch(name) or get(parsed(call.arguments), "subagent_type"):
         return withheld(chunks, Chunk("", lacks=_DELEGATED))
@@ -172,27 +186,35 @@ def context_for(retrieved: Any, expected: Any, context: Iterable[Chunk]) -> list
     return withheld(context, None if retrieved == [] else Chunk("", lacks=_GOLD))
 
 
-def _is_error_or_empty(data: Any, queries: list[str]) -> bool:
-    """A record with any field that is not about the call itself is a fact, even if it tells of an error."""
+def _gives_nothing(data: Any, queries: list[str]) -> bool:
+    """Whether a result says only that the call failed, found nothing or took a note.
+
+    A record with any field that is not about the call itself is a fact, even if it tells of an error.
+    """
     if isinstance(data, str):
         text = data.strip()
         echoes = (rf"[^\n\d.]{{1,40}}[:\"'«„“「]\s*{re.escape(query)}\W{{0,3}}" for query in queries)
-        return bool(_ERROR.match(text) or _NOTHING.fullmatch(text)) or any(re.fullmatch(one, text) for one in echoes)
+        return bool(_ERROR.match(text) or _NOTED.match(text) or _NOTHING.fullmatch(text)) or any(
+            re.fullmatch(one, text) for one in echoes
+        )
     if isinstance(data, list) and len(data) == 1 and isinstance(data[0], Mapping):
-        return "error" in data[0] and _is_error_or_empty(data[0], queries)
+        return "error" in data[0] and _gives_nothing(data[0], queries)
     if not isinstance(data, Mapping):
         return False
     filled = {plain(name): value for name, value in data.items() if value not in (None, "", [], {})}
     if len(filled) == 1 and filled.keys() <= {"result", "output", "content", "response", "message", "detail", "value"}:
-        return _is_error_or_empty(parsed(*filled.values()), queries)
-    has_error = any(re.match("error|exception", name) and not isinstance(v, int | float) for name, v in filled.items())
+        return _gives_nothing(parsed(*filled.values()), queries)
+    has_error = any(_ERROR_FIELD.fullmatch(name) and not isinstance(v, int | float) for name, v in filled.items())
     is_refused = filled.get("success", filled.get("ok")) is False or filled.get("status") == "error"
     if filled.get("is_error") is True or (is_refused and (has_error or "message" in filled)):
         return True
     status = str(filled.get("status_code", filled.get("status")))
-    is_error = has_error or is_refused or re.fullmatch(r"[45]\d\d", status)
+    is_error = (
+        has_error or is_refused or re.fullmatch(r"[45]\d\d", status) or (status == "failed" and "message" in filled)
+    )
     has_found_none = any(_FOUND.fullmatch(plain(name)) and value == [] for name, value in data.items())
-    return bool(is_error or has_found_none) and all(map(_ABOUT_A_CALL.fullmatch, filled))
+    allowed = _ABOUT_AN_ERROR if is_error else _ABOUT_A_CALL
+    return bool(is_error or has_found_none) and all(map(allowed.fullmatch, filled))
 
 
 def _without(chunk: Chunk, queries: list[str], written: list[str]) -> Chunk:
@@ -200,11 +222,12 @@ def _without(chunk: Chunk, queries: list[str], written: list[str]) -> Chunk:
     source = chunk.instead if isinstance(chunk, Withheld) else chunk
     if source is None:
         return chunk
-    text = source.text
+    text, lowered = source.text, source.text.lower()
     for words in sorted({*queries, *written}, key=len, reverse=True):
-        for spelled in (one for one in _spellings(words) if one in text):
-            lead_in = "" if words in written else _LEAD_IN
-            text = re.sub(f"({lead_in}){re.escape(spelled)}", rf"\1{_OMITTED}", text)
+        for spelled in (one for one in _spellings(words) if one.lower() in lowered):
+            found = re.escape(spelled)
+            echo = found if words in written else f"({_LEAD_IN}){found}|{found}(?={_NOT_FOUND})"
+            text = re.sub(f"(?i){echo}", _OMITTED if words in written else rf"\1{_OMITTED}", text)
     return chunk if text == source.text else withheld([chunk], replace(source, text=text))[0]
 
 

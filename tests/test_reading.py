@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -278,10 +279,21 @@ def test_an_id_on_another_sheet_is_another_answer():
     ]
 
 
+@pytest.mark.filterwarnings("error::DeprecationWarning")
 def test_a_merged_cell_belongs_to_each_of_its_rows():
     rows = [["answer", "context"], ["a", "x"], ["b", "y"]]
     assert content(read(workbook("B2:B3", data=rows))) == [(None, "a", ["x"]), (None, "b", ["x"])]
     assert content(read(workbook("A2:A3", data=rows))) == [(None, "a", ["x", "y"])]
+
+
+def test_an_opendocument_sheet_is_read():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = "".join(f"<table:table-row>{cell(a)}{cell(b)}</table:table-row>" for a, b in (("answer", "context"), "ax"))
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="data">{rows}</table:table>')
+    assert content(read(out.getvalue())) == [(None, "a", ["x"])]
 
 
 @pytest.mark.parametrize(

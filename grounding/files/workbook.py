@@ -50,41 +50,30 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
     sheets = {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        formats = _signed_formats(data, label)
+        parts = zipfile.ZipFile(io.BytesIO(data)).namelist() if zipfile.is_zipfile(io.BytesIO(data)) else []
+        formats = _signed_formats(data, label) if "xl/workbook.xml" in parts else {}
+        has_merges = "content.xml" not in parts  # calamine cannot give those of an ODS file
         for about in book.sheets_metadata:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
             rows = [
                 [_as_shown(cell, formats.get((about.name, row, column))) for column, cell in enumerate(cells)]
                 for row, cells in enumerate(sheet.to_python(skip_empty_area=False))
             ]
             if rows:
-                sheets[about.name] = Sheet(
-                    rows, sheet.merged_cell_ranges or [], about.visible != SheetVisibleEnum.Visible
-                )
+                merges = sheet.merged_cell_ranges if has_merges else None
+                sheets[about.name] = Sheet(rows, merges or [], about.visible != SheetVisibleEnum.Visible)
     except CalamineError as error:
         raise InputError(
             f"{label} cannot be read as a spreadsheet ({error}). If it has a password, save it without."
         ) from None
-    if _has_bare_formulas(data):
+    sheet_parts = (name for name in parts if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
+    if any(_BARE_FORMULA.search(zipfile.Path(io.BytesIO(data), name).read_bytes()) for name in sheet_parts):
         notify(f"{label} has formulas that were never calculated, and read as empty. Open it and save it again.")
     return sheets
 
 
-def _has_bare_formulas(data: bytes) -> bool:
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return False
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    sheets = (name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
-    return any(_BARE_FORMULA.search(archive.read(name)) for name in sheets)
-
-
 def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:
     """The number formats of an xlsx file. calamine gives none and openpyxl is slow, so only where they matter."""
-    if (
-        not zipfile.is_zipfile(io.BytesIO(data))
-        or "xl/workbook.xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
-    ):
-        return {}
     try:
         styles = zipfile.Path(io.BytesIO(data), "xl/styles.xml")
         if not styles.exists() or not _HAS_SIGNS.search(styles.read_text("utf-8")):

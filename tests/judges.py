@@ -15,23 +15,38 @@ from grounding.models.hub import TORCH_FILES, model_folder
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def completion(content, ending="stop", **message):
+def completion(content, ending="stop", usage=None, **message):
     text = content if isinstance(content, str | None) else json.dumps(content)
-    return 200, {}, json.dumps({"choices": [{"message": {"content": text, **message}, "finish_reason": ending}]})
+    choice = {"message": {"content": text, **message}, "finish_reason": ending}
+    return 200, {}, json.dumps({"choices": [choice], "usage": usage})
 
 
-def verdict(name="supported", evidence=(), words=(), reason="It says so."):
-    return {"evidence": list(evidence), "reason": reason, "unsupported_words": list(words), "verdict": name}
+def verdict(name="supported", evidence=(), words=(), reason="It says so.", claim="claim1"):
+    return {
+        "id": claim,
+        "evidence": list(evidence),
+        "reason": reason,
+        "unsupported_words": list(words),
+        "verdict": name,
+    }
 
 
-def agreeable(material):
+def verdicts(*given):
+    return {"verdicts": given}
+
+
+def agreeable(material, usage=None):
     """Supports every claim, quoting all of its first source."""
-    claims, sources = material["claims"], material["sources"]
-    return completion({name: verdict(evidence=[sources[one["sources"][0]]["text"]]) for name, one in claims.items()})
+    texts = {name: material["sources"][one["sources"][0]]["text"] for name, one in material["claims"].items()}
+    given = [verdict(evidence=[text], claim=name) for name, text in texts.items()]
+    return completion(verdicts(*given), usage=usage)
 
 
 class Mock(ThreadingHTTPServer):
-    """`replies` are used in turn, and the last stays. Each is (status, headers, body), or a function for that."""
+    """`replies` are used in turn, and the last stays. Each is (status, headers, body), or a function for that.
+
+    With no status, the connection is dropped.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -47,6 +62,8 @@ class Handler(BaseHTTPRequestHandler):
             mock.requests.append(self)
             reply = mock.replies.pop(0) if len(mock.replies) > 1 else mock.replies[0]
         status, headers, body = reply(self.material) if callable(reply) else reply
+        if not status:
+            return
         with suppress(OSError):
             self.send_response(status)
             for name, value in ({"Content-Length": len(body.encode())} | headers).items():
@@ -74,6 +91,7 @@ def llama_cpp(program, folder, *flags):
         port = probe.getsockname()[1]
     write_gguf(file := folder / "small.gguf")
     command = [program, "--model", file, "--host", "127.0.0.1", "--port", port, "--parallel", 1, *flags]
+    command += ["--threads", 1, *one_item_lists()]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             for _ in range(600):
@@ -85,6 +103,13 @@ def llama_cpp(program, folder, *flags):
         finally:
             server.kill()
             file.unlink()
+
+
+def one_item_lists():
+    """Flags that have the small model end each list after one item. Left to itself, it repeats them without end."""
+    vocabulary = json.loads((model_folder(SMALL_MODEL, TORCH_FILES) / "tokenizer.json").read_bytes())["model"]["vocab"]
+    biases = {'"],': "+100"} | dict.fromkeys((",", "Ġ,", "},", "Ġ},", '"},'), "-100")
+    return [part for token, bias in biases.items() for part in ("--logit-bias", f"{vocabulary[token]}{bias}")]
 
 
 def write_gguf(path):

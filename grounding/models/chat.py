@@ -3,10 +3,15 @@
 import ipaddress
 import json
 import os
+import re
+import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from functools import reduce
+from operator import getitem
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -18,9 +23,19 @@ if TYPE_CHECKING:
 URL_VARIABLE, KEY_VARIABLE, MODEL_VARIABLE = (f"GROUNDING_JUDGE_{name}" for name in ("URL", "KEY", "MODEL"))
 _TIMEOUT_VARIABLE, _TIMEOUT, _CONNECTING = "GROUNDING_JUDGE_TIMEOUT", 120, 10  # seconds
 _RETRIES, _LONGEST_WAIT = 3, 120
-_PASSING = frozenset({408, 429, 500, 502, 503, 504, 529})  # statuses that are worth another try
 _LARGEST_REPLY = 8 << 20
+_SHORTEST_KEY = 8  # local servers are given words such as "none", which are no secret
 _PATH = "/chat/completions"
+_PADDING = 64  # words that are added to a prompt to see whether the server's count of it can grow
+# What OpenAI, Anthropic, Gemini and OpenRouter say of an account, a key or a model under the status 400 or 429.
+_LASTING = re.compile(
+    r"insufficient_quota|billing_\w|credit balance is|model_not_found|not a valid model|valid API key|API key expired"
+)
+_FENCED = re.compile(r"[^<`]*```(?:json)?(.*?)(?:```[^<`]*)?", re.DOTALL | re.IGNORECASE)
+
+
+class _NoReplyError(Exception):
+    """A connection failed or was dropped. It holds the error to raise if no try is left."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,130 +57,172 @@ class Server:
             return ipaddress.ip_address(name).is_loopback
         return name == "localhost"
 
-    def ask(self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any]) -> Any:
+    def ask(self, instructions: str, text: str, schema: Mapping[str, Any]) -> Any:
         """The reply's JSON. `ScorerError` is about this request, and any other error would meet the next one too."""
-        form = {"type": "json_schema", "json_schema": {"name": "verdicts", "strict": True, "schema": schema}}
-        request = {"model": self.model, "messages": messages, "response_format": form}
-        status, body = self._post(request | {"temperature": 0})
-        if status == 400 and "temperature" in body:  # reasoning models take none
-            status, body = self._post(request)
-        if status != 200:
-            raise self._refusal(status, body)
-        return self._content(body)
+        reply = self._complete(instructions, text, schema)
+        content, read = self._content(reply), _prompt_tokens(reply)
+        # No field says that a prompt was cut. But if it was, a longer one is counted no higher.
+        if _may_be_cut(instructions + text, read):
+            padding = " ".join(secrets.token_hex(2) for _ in range(_PADDING))  # new, so that none of it is cached
+            longer = self._complete(f"Request {padding}\n{instructions}", text, schema)
+            if _prompt_tokens(longer) < read + _PADDING // 2:
+                raise self._failure(
+                    f"cut the prompt, and read only {read:,} tokens of it. "
+                    "Give its server a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH)"
+                )
+        # A server may leave out the tag that opens the model's thoughts, and the JSON may quote the one that ends them.
+        for start in (0, *(tag.end() for tag in re.finditer(r"</(?:think|thinking|thought)>", content))):
+            fenced = _FENCED.fullmatch(content, start)
+            for part in (content[start:], fenced[1] if fenced else ""):
+                with suppress(ValueError, RecursionError):
+                    return json.loads(part)
+        raise self._failure(f"did not reply in JSON: “{self._quoted(content)}”")
 
-    def _post(self, request: Mapping[str, Any]) -> tuple[int, str]:
+    def _complete(self, instructions: str, text: str, schema: Mapping[str, Any]) -> Any:
+        """The server's reply, after any retries."""
+        request = {
+            "model": self.model,
+            "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": text}],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "verdicts", "strict": True, "schema": schema},
+            },
+            "temperature": 0,
+        }
+        pauses = [0.5 * 2**tried for tried in range(_RETRIES)]
+        while True:
+            try:
+                status, headers, body = self._post(request)
+            except _NoReplyError as lost:
+                if not pauses:
+                    raise lost.args[0] from None
+                time.sleep(pauses.pop(0))
+                continue
+            reply: Any = body
+            with suppress(ValueError, RecursionError):
+                reply = json.loads(body)
+            error = _at(reply, "error") or _at(reply, 0, "error") or _at(reply, "choices", 0, "error")
+            if status == 200 and not error:
+                return reply
+            if status == 200 and isinstance(code := _at(error, "code"), int):  # it failed after sending the headers
+                status = code
+            if status in (400, 422) and "temperature" in body and "temperature" in request:
+                del request["temperature"]  # reasoning models take none
+                continue
+            refusal = self._refusal(status, error or reply, body)
+            if not (pauses and isinstance(refusal, ScorerError) and (status in (408, 409, 429) or status >= 500)):
+                raise refusal
+            if (wait := max(pauses.pop(0), _wait_asked(headers))) > _LONGEST_WAIT:
+                raise ModelError(f"{refusal} It asks for a wait of {wait:,.0f} s. Try again then.")
+            time.sleep(wait)
+
+    def _post(self, request: Mapping[str, Any]) -> tuple[int, Mapping[str, str], str]:
+        """The status, headers and body of one try."""
         import requests
         import urllib3
 
         try:
-            with (
-                self._session() as session,
-                session.post(
+            with requests.Session() as session:
+                session.trust_env = not self.is_local  # text for this machine goes through no proxy
+                session.auth = self._sign
+                with session.post(
                     self.url, json=request, timeout=(_CONNECTING, self.timeout), allow_redirects=False, stream=True
-                ) as response,
-            ):
-                body, deadline = b"", time.monotonic() + self.timeout
-                while part := response.raw.read1(1 << 16, decode_content=True):
-                    body += part
-                    if time.monotonic() > deadline:
-                        raise TimeoutError
-                    if len(body) > _LARGEST_REPLY:
-                        raise self._failure("sent a reply that does not end")
-                return response.status_code, body.decode("utf-8", "replace")
+                ) as response:
+                    body, deadline = b"", time.monotonic() + self.timeout
+                    while part := response.raw.read1(1 << 16, decode_content=True):
+                        body += part
+                        if time.monotonic() > deadline:
+                            raise TimeoutError
+                        if len(body) > _LARGEST_REPLY:
+                            raise self._failure("sent a reply that does not end")
+                    return response.status_code, response.headers, body.decode("utf-8", "replace")
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError, TimeoutError):
             raise self._failure(f"gave no reply in {self.timeout:g} s. {_TIMEOUT_VARIABLE} allows more") from None
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             cause = getattr(error.args[0], "reason", error.args[0]) if error.args else error
             if urllib3.exceptions.ProtocolError in (type(error), type(cause)):
-                raise self._failure("broke off its reply") from None
-            raise ModelError(  # their own message has the whole address
-                f"The judge at {self.host} could not be reached ({type(cause).__name__}). "
-                "Check the address, and that its server is running."
-            ) from None
-
-    def _session(self) -> "requests.Session":
-        import requests
-        from urllib3.util import Retry
-
-        host = self.host
-
-        class Patient(Retry):
-            def parse_retry_after(self, retry_after: str) -> float:
-                try:
-                    seconds = float(retry_after)
-                except ValueError:
-                    seconds = 0
-                    with suppress(Exception):  # what is no date either leaves the usual pause
-                        seconds = super().parse_retry_after(retry_after)
-                if seconds > _LONGEST_WAIT:
-                    raise ModelError(f"The judge at {host} asks for a wait of {seconds:,.0f} s. Try again then.")
-                return seconds if seconds > 0 else 0
-
-        retry = Patient(
-            _RETRIES,
-            read=False,
-            allowed_methods=None,
-            status_forcelist=_PASSING,
-            backoff_factor=0.5,
-            raise_on_status=False,
-        )
-        session = requests.Session()
-        session.trust_env = not self.is_local  # text for this machine goes through no proxy
-        session.auth = self._sign
-        session.mount(f"{urlsplit(self.url).scheme}://", requests.adapters.HTTPAdapter(max_retries=retry))
-        return session
+                raise _NoReplyError(self._failure("broke off its reply")) from None
+            why = f"could not be reached ({type(cause).__name__})"  # their own message has the whole address
+            advice = "Check the address, and that its server is running."
+            raise _NoReplyError(ModelError(f"The judge at {self.host} {why}. {advice}")) from None
 
     def _sign(self, request: "requests.PreparedRequest") -> "requests.PreparedRequest":
         if self.key:
             request.headers["Authorization"] = f"Bearer {self.key}"
         return request
 
-    def _refusal(self, status: int, body: str) -> ModelError:
-        where = f"The judge at {self.host}"
-        if status in (401, 403):  # such a reply tends to repeat part of the key
-            return ModelError(
-                f"{where} refuses {'the key' if self.key else 'to work without a key'} ({status}). Set {KEY_VARIABLE}."
-            )
+    def _refusal(self, status: int, error: Any, body: str) -> ModelError:
+        said = str(_at(error, "message") or (error if isinstance(error, str) else body))
+        where, reason = f"The judge at {self.host}", f"“{self._quoted(said)}”"
         if 300 <= status < 400:
             return ModelError(
                 f"{where} redirects ({status}), and text is sent only where you said. Give its own address."
             )
-        with suppress(ValueError, TypeError, KeyError, RecursionError):
-            error = json.loads(body)["error"]
-            body = str(error["message"] if isinstance(error, dict) else error)
+        if status == 401 or (status == 403 and not self.key):
+            what = "the key" if self.key else "to work without a key"
+            return ModelError(f"{where} refuses {what} ({status}): {reason}. Set {KEY_VARIABLE}.")
         if status in (404, 405):
             hint = "Check the model's name, and that the address ends as the API's does, often in /v1."
-            return ModelError(f"{where} answered {status}: “{self._quoted(body)}”. {hint}")
-        return self._failure(f"answered {status}: “{self._quoted(body)}”")
+            return ModelError(f"{where} answered {status}: {reason}. {hint}")
+        is_moderated = any(_at(error, "metadata", name) for name in ("reasons", "flagged_input", "patterns"))
+        is_lasting = status in (402, 403) or _LASTING.search(f"{_at(error, 'code')} {_at(error, 'type')} {said}")
+        return (ModelError if is_lasting and not is_moderated else ScorerError)(f"{where} answered {status}: {reason}.")
 
-    def _content(self, body: str) -> Any:
-        try:
-            choice = json.loads(body)["choices"][0]
-            message, ending = choice["message"], choice.get("finish_reason")
-            refusal, content = message.get("refusal"), message.get("content")
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise self._failure(f"sent no chat completion: “{self._quoted(body)}”") from None
+    def _content(self, reply: Any) -> str:
+        message, ending = _at(reply, "choices", 0, "message"), _at(reply, "choices", 0, "finish_reason")
+        content = _at(message, "content")
+        parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
+        refusal = next(filter(None, (_at(part, "refusal") for part in (message, *parts))), None)
         if refusal or ending == "content_filter":
             raise self._failure(f"refused to judge this: “{self._quoted(str(refusal or ending))}”")
+        if not isinstance(message, dict) or ending == "error":
+            raise self._failure(f"sent no chat completion: “{self._quoted(str(reply))}”")
         if ending == "length":
             raise self._failure("was cut off at its limit of tokens. Give its server a longer context")
-        text = self._without_key(content if isinstance(content, str) else "").strip()
-        if text.startswith("<think>"):
-            text = text.partition("</think>")[2].strip()
-        try:
-            return json.loads(text.removeprefix("```json").strip("`"))
-        except (ValueError, RecursionError):
-            raise self._failure(f"did not reply in JSON: “{self._quoted(text)}”") from None
+        texts = (_at(part, "text") for part in parts if _at(part, "type") in ("text", "output_text"))
+        return self._without_key("".join(text for text in texts if isinstance(text, str)))
 
     def _failure(self, what: str) -> ScorerError:
         return ScorerError(f"The judge at {self.host} {what}.")
 
     def _quoted(self, text: str) -> str:
-        return " ".join(self._without_key(text).split())[:200]
+        """A server's words for a message. They may repeat the start or the end of the key, with the rest masked."""
+        text = " ".join(self._without_key(text).split())[:300]
+        ends = rf"[\w*-]*(?:{re.escape(self.key[:6])}|[*.…]{re.escape(self.key[-4:])})[\w*-]*"
+        return re.sub(ends, "[key]", text) if len(self.key) >= _SHORTEST_KEY else text
 
     def _without_key(self, text: str) -> str:
-        is_secret = len(self.key) >= 8  # local servers are given words such as "none"
-        return text.replace(self.key, "[key]") if is_secret else text
+        return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_KEY else text
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    """What lies at that path in some JSON, or None."""
+    with suppress(LookupError, TypeError):
+        return reduce(getitem, path, value)
+
+
+def _wait_asked(headers: Mapping[str, str]) -> float:
+    """The seconds that a server asks for before the next try, or 0."""
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after-ms"]) / 1000
+    with suppress(KeyError, ValueError):
+        return float(headers["retry-after"])
+    with suppress(KeyError, ValueError, OverflowError):
+        return parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time()
+    return 0
+
+
+def _prompt_tokens(reply: Any) -> int:
+    """The tokens that the server read, or 0 if it does not say. Some count only those that they had not cached."""
+    paths = (("prompt_tokens",), ("prompt_tokens_details", "cached_tokens"), ("cache_read_input_tokens",))
+    read, *cached = (count if isinstance(count := _at(reply, "usage", *path), int) else 0 for path in paths)
+    return read + max(cached) if max(cached) > read else read
+
+
+def _may_be_cut(prompt: str, tokens: int) -> bool:
+    """Whether a count of tokens is about the size of a context, or is low for the prompt. No context is under 256."""
+    is_round = tokens > 1000 and any(min(tokens % step, -tokens % step) <= 8 for step in (1000, 1024))
+    return is_round or 256 <= tokens < max(len(prompt) / 5, len(prompt.encode()) / 10)
 
 
 def is_set_up() -> bool:

@@ -21,14 +21,17 @@ Judge each claim against only the sources that it lists, and use no knowledge of
 what a claim refers to, and the question to show the asker's own circumstances. Neither is a source. A paraphrase is \
 supported, and so is a figure under "verified_sums". A changed figure, name, condition, obligation or role is not.
 
-Reply in JSON, with this object under each claim's id:
+Reply with only this JSON, whose list has one object for each claim, in their order:
+{"verdicts": [{"id": "claim1", "evidence": [...], "reason": "...", "unsupported_words": [...], "verdict": "..."}]}
+"id": the claim's id.
 "evidence": the source passages that decide it, copied word for word, without ellipses. A supported claim needs one.
 "reason": one short sentence for a reviewer.
 "unsupported_words": the claim's words that the sources do not back, copied word for word.
 "verdict": "supported" if the sources back all of it, "partly" if they back some and deny none, else "unsupported".\
 """
-_TEXTS = {"type": "array", "items": {"type": "string"}, "maxItems": 5}
+_TEXTS = {"type": "array", "items": {"type": "string"}}
 _FIELDS = {
+    "id": {"type": "string"},
     "evidence": _TEXTS,
     "reason": {"type": "string"},
     "unsupported_words": _TEXTS,
@@ -50,18 +53,20 @@ class Judge:
         return list(map(_result, claims, verdicts))
 
     def _ask(self, key: str, material: str, ids: Sequence[str]) -> list[dict[str, Any]]:
-        messages = [
-            {"role": "system", "content": _INSTRUCTIONS},
-            {"role": "user", "content": material.encode("utf-8", "replace").decode()},
-        ]
-        reply = self._server.ask(messages, _object(dict.fromkeys(ids, _object(_FIELDS))))
-        for number, name in enumerate(ids, 1):
-            if not _is_verdict(reply.get(name) if isinstance(reply, dict) else None):
-                raise ScorerError(
-                    f"The judge at {self._server.host} gave no usable verdict on claim {number} of {len(ids)}. "
-                    "Its server must support structured output."
-                )
-        verdicts = [{field: reply[name][field] for field in _FIELDS} for name in ids]
+        # Servers limit a schema's size and keywords, so it is the same for all answers and the ids are checked here.
+        schema = _object({"verdicts": {"type": "array", "items": _object(_FIELDS)}})
+        reply = self._server.ask(_INSTRUCTIONS, material.encode("utf-8", "replace").decode(), schema)
+        given = reply.get("verdicts") if isinstance(reply, dict) else None
+        given = given if isinstance(given, list) else []
+        by_id = {one["id"]: one for one in given if _is_verdict(one)}
+        if lacking := [number for number, name in enumerate(ids, 1) if name not in by_id]:
+            raise ScorerError(
+                f"The judge at {self._server.host} gave no usable verdict on claim {lacking[0]} of {len(ids)}. "
+                "It may need a stronger model, or a server with structured output."
+            )
+        if len(given) > len(ids):
+            raise ScorerError(f"The judge at {self._server.host} gave {len(given)} verdicts, and not {len(ids)}.")
+        verdicts = [{field: by_id[name][field] for field in _FIELDS} for name in ids]
         disk.save_score(key, verdicts)
         return verdicts
 
@@ -100,7 +105,7 @@ def _is_verdict(given: object) -> bool:
         return False
     lists = [given.get("evidence"), given.get("unsupported_words")]
     are_texts = all(isinstance(some, list) and all(isinstance(one, str) for one in some) for some in lists)
-    return are_texts and isinstance(given.get("reason"), str)
+    return are_texts and all(isinstance(given.get(name), str) for name in ("id", "reason"))
 
 
 def _result(claim: Query, verdict: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from judges import agreeable, completion, llama_cpp, mock_judge, verdict, verdic
 from grounding import GroundingError, check, check_many
 from grounding.exports.explanations import explain
 from grounding.models import chat, disk
+from grounding.scorers import judge
 from grounding.settings import Settings
 
 KEY = "sk-test-0123456789"
@@ -106,6 +107,32 @@ def test_a_reply_is_cached_whatever_the_order_of_the_chunks_but_not_across_model
     assert len(mock.requests) == 1
     judged(model="other")
     assert [request.body["model"] for request in mock.requests] == ["m", "other"]
+
+
+def on_disk():
+    files = filter(Path.is_file, disk.cache_folder().rglob("*"))
+    return "".join(file.read_bytes().decode("latin-1") for file in files)
+
+
+def test_forgetting_an_answer_erases_its_replies_from_the_disk_and_keeps_the_others(mock):
+    answers = {f"Hut {n} is **open**.": f"Hut {n} is open, says warden-{n}-{'x' * 300 * n}." for n in range(20)}
+    for model in ("m", "other"):
+        for answer, chunk in answers.items():
+            check(answer, [chunk], scorer="judge", model=model)
+    (old := disk.cache_folder() / "scores-1.sqlite3").write_text("warden-0-", "utf-8")
+    judge.forget(iter(list(answers)[::2]))
+    assert ([n for n in range(20) if f"warden-{n}-" in on_disk()], old.exists()) == (list(range(1, 20, 2)), False)
+    for answer, chunk in answers.items():
+        check(answer, [chunk], scorer="judge")
+    assert [request.material["answer"] for request in mock.requests[40:]] == list(answers)[::2]
+
+
+@pytest.mark.parametrize("name", ["scores-1.sqlite3", "scores-1.sqlite3-journal", "scores-2/cache.db"])
+def test_forgetting_deletes_an_old_or_damaged_file_of_scores(mock, name):
+    (file := disk.cache_folder() / name).parent.mkdir(exist_ok=True)
+    file.write_text("The lift goes up." * 100, "utf-8")
+    judge.forget([ROW["answer"]])
+    assert list(disk.cache_folder().iterdir()) == []
 
 
 GOOD = verdicts(verdict(evidence=CHUNKS[:1]))
@@ -335,9 +362,10 @@ def test_the_key_is_never_shown_or_stored(mock, grounding, jsonl):
     mock.replies = [completion(verdicts(verdict("unsupported", reason=f"Your key is {KEY}.")))]
     flags = ("--scorer", "judge", "--judge-url", f"{mock.url}?token=hush", "--format", "json")
     done = grounding("check", jsonl([ROW]), *flags)
-    stored = next(disk.cache_folder().glob("scores*")).read_bytes().decode("latin-1")
+    stored = on_disk()
     everything = done.stdout + done.stderr + stored + repr(Settings("judge", judge_key=KEY))
     assert ("Your key is [key]" in done.stdout, KEY in everything, "hush" in everything) == (True, False, False)
+    assert "Your key is [key]" in stored
     assert f"to the judge at 127.0.0.1:{mock.server_port}." in done.stderr
     assert mock.requests[0].path == "/v1/chat/completions?token=hush"
 

@@ -2,9 +2,14 @@
 
 import json
 import os
+import pickle
+import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import diskcache
 import numpy as np
 import pytest
 
@@ -133,7 +138,7 @@ def test_scores_outlast_a_restart_and_can_be_cleared(tiny, grounding, monkeypatc
     first, restarted = EntailmentModel(str(folder)).judge(*DENIED), EntailmentModel(str(folder))
     monkeypatch.setattr(restarted, "_run", lambda *_: pytest.fail("scored again"))
     assert restarted.judge(*DENIED) == first
-    assert b"gate" not in next(disk.cache_folder().glob("scores*")).read_bytes()
+    assert b"gate" not in next(disk.cache_folder().glob("scores*/*")).read_bytes()
     (mine := disk.cache_folder() / "scores.txt").write_text("mine", "utf-8")
     assert "0.0 MB of scores, 0.0 MB of prepared models" in grounding("cache", "--clear").stdout
     assert list(disk.cache_folder().iterdir()) == [mine]
@@ -145,10 +150,37 @@ def test_the_cache_of_scores_is_bounded_and_survives_damage(tmp_path, monkeypatc
     for number in range(400):
         disk.save_score(f"{number}", "x" * 500)
     assert (disk.sizes()[0] < 80_000, disk.saved_score("0"), disk.saved_score("399")) == (True, None, "x" * 500)
-    next(tmp_path.glob("scores*")).write_bytes(b"not a database" * 100)
+    next(tmp_path.glob("scores*/*")).write_bytes(b"not a database" * 100)
     assert disk.saved_score("399") is None
     disk.save_score("new", [1])
     assert disk.saved_score("new") == [1]
+
+
+def test_scores_are_private_and_never_pickled(tmp_path, monkeypatch):
+    monkeypatch.setenv("GROUNDING_CACHE", str(tmp_path))
+    (tmp_path / "scores-1.sqlite3").touch()
+    monkeypatch.setattr(diskcache.core, "pickle", None)
+    disk.save_score("key", {"long": "x" * 99_000})
+    assert disk.saved_score("key") == {"long": "x" * 99_000}
+    folder, file = tmp_path.rglob("*")
+    assert os.name == "nt" or (folder.stat().st_mode & 0o77, file.stat().st_mode & 0o77) == (0, 0)
+    with closing(sqlite3.connect(file)) as db, db:
+        db.execute("UPDATE Cache SET mode = ?, value = ?", (diskcache.core.MODE_PICKLE, pickle.dumps([1])))
+    assert disk.saved_score("key") is None
+
+
+def test_threads_share_the_scores_and_go_on_after_another_process_clears_them(tmp_path, monkeypatch, grounding, caplog):
+    def saved(number):
+        disk.save_score(str(number), number)
+        return disk.saved_score(str(number))
+
+    monkeypatch.setenv("GROUNDING_CACHE", str(tmp_path))
+    for _ in range(2):
+        assert disk.saved_score("1") is None
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(saved, range(40))) == list(range(40))
+        grounding("cache", "--clear")
+    assert caplog.text == ""
 
 
 def test_a_cache_that_cannot_be_made_only_warns(tmp_path, monkeypatch, caplog):

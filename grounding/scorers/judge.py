@@ -1,7 +1,7 @@
 """A language model's verdicts, with its quotations checked. It is written as a user's own scorer would be."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from grounding.errors import ScorerError
@@ -49,10 +49,10 @@ class Judge:
         ids = [f"claim{number}" for number in range(1, len(claims) + 1)]
         material = json.dumps(_material(dict(zip(ids, claims, strict=True))), ensure_ascii=False)
         key = disk.digest(self._server.url, self.setup, material)
-        verdicts = _replies.get(key, lambda _: disk.saved_score(key) or self._ask(key, material, ids))
+        verdicts = _replies.get(key, lambda _: disk.saved_score(key) or self._ask(key, material, ids, claims[0].answer))
         return list(map(_result, claims, verdicts))
 
-    def _ask(self, key: str, material: str, ids: Sequence[str]) -> list[dict[str, Any]]:
+    def _ask(self, key: str, material: str, ids: Sequence[str], answer: str) -> list[dict[str, Any]]:
         # Servers limit a schema's size and keywords, so it is the same for all answers and the ids are checked here.
         schema = _object({"verdicts": {"type": "array", "items": _object(_FIELDS)}})
         reply = self._server.ask(_INSTRUCTIONS, material.encode("utf-8", "replace").decode(), schema)
@@ -67,8 +67,13 @@ class Judge:
         if len(given) > len(ids):
             raise ScorerError(f"The judge at {self._server.host} gave {len(given)} verdicts, and not {len(ids)}.")
         verdicts = [{field: by_id[name][field] for field in _FIELDS} for name in ids]
-        disk.save_score(key, verdicts)
+        disk.save_score(key, verdicts, about=answer)
         return verdicts
+
+
+def forget(answers: Iterable[str]) -> None:
+    """Erase every cached reply about these answers, with its quotations. `StoreError` if that cannot be done."""
+    disk.forget_scores(answers)
 
 
 def _material(claims: Mapping[str, Query]) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import socket
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from grounding.models.defaults import EMBEDDING_MODEL
+from grounding.models.defaults import EMBEDDING_MODEL, REVISIONS
 from grounding.models.hub import model_folder
 
 COMMIT = "c" * 40
@@ -19,6 +21,10 @@ class Hub(BaseHTTPRequestHandler):
         files, refusal = self.server.files, self.server.refusal
         if refusal:
             status, headers, body = *refusal, b""
+        elif REVISIONS[EMBEDDING_MODEL] in self.path:  # a mirror, with only the main branch
+            status, headers, body = 404, {"X-Error-Code": "RevisionNotFound"}, b""
+        elif "/revision/" in self.path:
+            status, headers, body = 200, {}, json.dumps({"id": "example/small", "sha": COMMIT}).encode()
         elif "/tree/" in self.path:
             tree = [{"type": "file", "path": name, "size": len(data), "oid": "0"} for name, data in files.items()]
             status, headers, body = 200, {}, json.dumps(tree).encode()
@@ -78,6 +84,41 @@ def test_a_refusal_is_told_as_it_is(hub, run, refusal, message):
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
 
 
+def failure_of_download(error=None):
+    """The message when fetching a file raises `error`. The client's pauses between tries are left out."""
+    program = f"""
+import os, time, huggingface_hub.file_download as client
+from grounding.models.hub import ONNX_FILES, model_folder
+def fail(*_, **__): raise {error}
+client.http_get, time.sleep = fail, lambda _: None
+model_folder({EMBEDDING_MODEL!r}, ONNX_FILES)
+"""
+    return subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8").stderr.splitlines()[
+        -1
+    ]
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        ("OSError(28, os.strerror(28))", "could not be saved (No space left on device)"),
+        ("RuntimeError('I/O error: No space left on device (os error 28)')", "could not be saved (No space left"),
+        ("OSError('Consistency check failed')", "says: “Consistency check failed”"),
+    ],
+)
+def test_a_download_that_fails_on_this_machine_blames_neither_the_hub_nor_the_name(hub, error, message):
+    assert message in failure_of_download(error)
+
+
+def test_being_offline_is_named(hub, run, monkeypatch):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{unheard.getsockname()[1]}")
+        assert "The hub could not be reached (ConnectError)" in failure_of_download()
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert "HF_HUB_OFFLINE is set" in run().stderr
+
+
 def test_a_proxy_that_refuses_or_is_down_is_named(hub, run, monkeypatch):
     hub.refusal = 403, {}
     monkeypatch.setenv("HF_ENDPOINT", f"https://{hub.address}")
@@ -91,7 +132,9 @@ def test_a_proxy_that_refuses_or_is_down_is_named(hub, run, monkeypatch):
 
 @pytest.mark.parametrize(("name", "kept"), [("tokenizer.json", None), ("model.onnx", 1000), ("tokenizer.json", 1000)])
 def test_a_half_downloaded_model_mends_itself(hub, run, tmp_path, name, kept):
-    whole = run().stdout
+    first = run()
+    whole = first.stdout
+    assert "%|" not in first.stderr  # no progress bar in a log
     assert f"revision:{COMMIT[:12]}" in whole
     (file,) = (tmp_path / "models").rglob(name)
     file.unlink() if kept is None else file.write_bytes(file.read_bytes()[:kept])

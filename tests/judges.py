@@ -91,7 +91,6 @@ def llama_cpp(program, folder, *flags):
         port = probe.getsockname()[1]
     write_gguf(file := folder / "small.gguf")
     command = [program, "--model", file, "--host", "127.0.0.1", "--port", port, "--parallel", 1, *flags]
-    command += ["--threads", 1, *one_item_lists()]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             for _ in range(600):
@@ -105,11 +104,11 @@ def llama_cpp(program, folder, *flags):
             file.unlink()
 
 
-def one_item_lists():
-    """Flags that have the small model end each list after one item. Left to itself, it repeats them without end."""
+def short_lists():
+    """A logit bias by which the small model gives one verdict and short lists. Left to itself, it never ends them."""
     vocabulary = json.loads((model_folder(SMALL_MODEL, TORCH_FILES) / "tokenizer.json").read_bytes())["model"]["vocab"]
-    biases = {'"],': "+100"} | dict.fromkeys((",", "Ġ,", "},", "Ġ},", '"},'), "-100")
-    return [part for token, bias in biases.items() for part in ("--logit-bias", f"{vocabulary[token]}{bias}")]
+    biases = {'"],': 6} | dict.fromkeys((",", "Ġ,", "},", "Ġ},", '"},'), -100)
+    return {vocabulary[token]: bias for token, bias in biases.items()}
 
 
 def write_gguf(path):

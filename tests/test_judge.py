@@ -12,7 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from judges import agreeable, completion, llama_cpp, mock_judge, verdict, verdicts
+from judges import agreeable, completion, llama_cpp, mock_judge, short_lists, verdict, verdicts
 
 from grounding import GroundingError, check, check_many
 from grounding.exports.explanations import explain
@@ -412,9 +412,11 @@ def test_a_server_that_is_not_running_is_named(pauses):
 
 
 @pytest.mark.skipif(not LLAMA, reason="needs llama.cpp's llama-server on the PATH")
-def test_against_llama_cpp(tmp_path):
+def test_against_llama_cpp(tmp_path, monkeypatch):
     """The model is too small to judge. This shows that a real server takes the request, and how its limits arrive."""
-    with llama_cpp(LLAMA, tmp_path, "--ctx-size", 1024, "--api-key", KEY) as url:
+    post, bias = chat.Server._post, {"logit_bias": short_lists()}
+    monkeypatch.setattr(chat.Server, "_post", lambda server, request: post(server, request | bias))
+    with llama_cpp(LLAMA, tmp_path, "--ctx-size", 1024, "--threads", 1, "--api-key", KEY) as url:
         server = {"judge_url": url, "model": "small", "judge_key": KEY}
         answers = ("The cafe is closed on Mondays [2].", "Penguins guard the gate [1].")
         claims = [judged(answer, **server).claims[0] for answer in answers]

@@ -1,15 +1,28 @@
 """People's verdicts on ranges of an answer, and what they come to for a claim."""
 
 import datetime as dt
+import os
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
+
+import platformdirs
 
 from grounding.report import FLAGGED, Citation, Claim, Report, Status
 
+DATABASE = "verdicts.sqlite3"
+APPLICATION_ID = 0x47524E44  # in the header of that file
 _UNCOVERED = 0.1  # the share of a claim's letters that verdicts in its favour may leave out
+
+
+def home() -> Path:
+    """The folder of this machine's verdicts."""
+    return Path(
+        os.environ.get("GROUNDING_HOME") or platformdirs.user_data_dir("grounding", appauthor=False)
+    ).expanduser()
 
 
 class Ruling(StrEnum):
@@ -61,10 +74,11 @@ class Verdict:
     signature: str = ""
     at: str = field(default_factory=timestamp)
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    store: str = ""  # the identity of the database in which it was given
+    store: str = ""  # the identity of the browser in which it was given, or without one of the database
     words: tuple[tuple[int, int], ...] = ()  # the ranges at fault
     settles: tuple[str, ...] = ()  # the ids of the verdicts that it overrules
     draw: Draw | None = None
+    early: bool = False  # whether it was given before verdicts were tied to the question
 
     @property
     def person(self) -> str:

@@ -1,19 +1,24 @@
 """Verdicts reach every report, and the gates follow them."""
 
 import csv
+import gzip
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from grounding.batch import check_case
-from grounding.exports.formats import Format, as_bytes
+from grounding.errors import InputError
+from grounding.evaluation.exchange import labelled_lines
+from grounding.exports.formats import SUFFIXES, Format, as_bytes
 from grounding.files.cases import Case
+from grounding.files.output import open_output
 from grounding.report import Chunk
 from grounding.review.corrections import corrected_lines
-from grounding.review.ledger import text_key
+from grounding.review.ledger import Ledger, text_key
 from grounding.review.store import Store
 from grounding.settings import Settings
 from grounding.verdicts import Ruling, Verdict
@@ -85,10 +90,71 @@ def test_an_export_is_of_one_file_unless_all_are_asked_for(grounding, jsonl, mon
     assert "Merged 2 new verdicts of 2." in grounding("verdicts", "merge", "all.jsonl").stderr
 
 
+def test_a_verdict_holds_for_its_own_question_only(grounding, jsonl):
+    used, unused = (replace(CASE, question=f"Can I return {kind} kettle?") for kind in ("a used", "an unused"))
+    Store().give(used, Verdict(*PONDS, YES), Verdict(*OWLS, YES))
+    file = jsonl([used.to_dict(), unused.to_dict()])
+    grounding("verdicts", "export", file, "--output", "v.jsonl")
+    lines = grounding("check", file, "--verdicts", "v.jsonl", "--format", "jsonl").stdout.splitlines()
+    assert [json.loads(line).get("reviewed_status") for line in lines] == ["grounded", None]
+
+
+def test_no_output_replaces_verdicts_that_it_lacks(grounding, jsonl, tmp_path):
+    store, file, team = Store(), jsonl([CASE.to_dict()]), tmp_path / "team.jsonl"
+    (theirs := Store(tmp_path / "theirs")).give(CASE, *JUDGED)
+    team.write_text(before := "".join(labelled_lines(theirs.ledgers())), "utf-8")
+    store.give(CASE, Verdict(*OWLS, NO))
+    for command in (["verdicts", "export"], ["check"], ["fix"]):
+        done = grounding(*command, file, "--output", team)
+        assert (done.returncode, "lacks 2 of its verdicts" in done.stderr, team.read_text("utf-8")) == (2, True, before)
+    grounding("verdicts", "merge", team)
+    store.undo(CASE, [JUDGED[0].id])
+    assert grounding("verdicts", "export", file, "--output", team).returncode == 0
+    assert {one["start"] for one in json.loads(team.read_text("utf-8"))["verdicts"]} == {PONDS[0], OWLS[0]}
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda line: line.encode("utf-16"),
+        lambda line: gzip.compress(line.encode()),
+        lambda line: json.dumps([json.loads(line)], indent=1).encode(),
+        lambda line: line[:-30].encode(),
+        lambda line: f"<<<<<<< HEAD\n{line}=======\n".encode(),
+    ],
+)
+def test_verdicts_are_kept_however_their_file_was_saved(tmp_path, form):
+    (team := tmp_path / "team.jsonl").write_bytes(before := form("".join(labelled_lines([Ledger(CASE, JUDGED)]))))
+    with pytest.raises(InputError, match="is left as it was"), open_output(team):
+        pass
+    assert (team.read_bytes(), list(tmp_path.iterdir())) == (before, [team])
+
+
+@pytest.mark.parametrize("form", list(Format))
+def test_a_report_that_shows_verdicts_can_be_replaced(tmp_path, form):
+    (report := tmp_path / f"report{SUFFIXES[form]}").write_text(written(form), "utf-8")
+    with open_output(report) as out:
+        out.write("new")
+    assert report.read_text("utf-8") == "new"
+
+
+def test_no_output_replaces_a_database_of_verdicts(grounding, jsonl, tmp_path):
+    path, file = Store().path, jsonl([CASE.to_dict()])
+    path.parent.mkdir()
+    assert (grounding("check", file, "--output", path).returncode, path.exists()) == (2, False)
+    Store().give(CASE, *JUDGED)
+    (other := Store(tmp_path / "other")).give(CASE, *JUDGED)
+    (tmp_path / "soft").symlink_to(path)
+    (tmp_path / "hard").hardlink_to(path)
+    for output in (path, other.path, Path(f"{path}-journal"), Path(f"{path}-wal"), Path("soft"), Path("hard")):
+        with pytest.raises(InputError, match="database of verdicts"), open_output(output):
+            pass
+
+
 def test_a_corrected_batch_keeps_every_row_and_no_stale_label():
     labelled = replace(CASE, question="Why?", extra={"team": "a", "spans": [{"start": 14, "end": 19}]})
     cases = [labelled, Case("2", error="line 2: bad")]
-    first, second = map(json.loads, corrected_lines(cases, {text_key(CASE): replace(CASE, answer="Lakes freeze.")}))
+    first, second = map(json.loads, corrected_lines(cases, {text_key(labelled): replace(CASE, answer="Lakes freeze.")}))
     was = {"question": "Why?", "answer": CASE.answer, "spans": labelled.extra["spans"]}
     assert first == CASE.to_dict() | {"answer": "Lakes freeze.", "team": "a", "corrected_from": was}
     assert second == {"id": "2", "error": "line 2: bad"}

@@ -13,18 +13,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grounding import Chunk, check
+from grounding.batch import check_case
+from grounding.cli.verdicts import Given
 from grounding.errors import InputError, StoreError
 from grounding.evaluation.exchange import labelled_lines, merge_files
 from grounding.evaluation.labels import read_labels
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
 from grounding.review.database import MIGRATIONS
+from grounding.review.earlier import LeftOut
 from grounding.review.ledger import text_key
+from grounding.review.sampling import Sample
+from grounding.review.scored_file import ScoredFile
 from grounding.review.store import Store
+from grounding.settings import Settings
 from grounding.verdicts import Draw, Ruling, Verdict, standing_of
 
 CASE = Case("a", "Lakes freeze. Ponds thaw.", (Chunk("Lakes freeze.", title="Guide"),), "What happens?")
 OTHER = replace(CASE, id="b", answer="Ponds thaw. Lakes freeze.")
+ASKED_OTHERWISE, UNASKED = replace(CASE, question="What does not happen?"), replace(CASE, question=None)
 FIRST, SECOND = check(CASE.answer, CASE.chunks).claims
 YES, NO, UNSURE, _ = Ruling
 STORED = Path(__file__).parent / "stored"
@@ -42,11 +49,19 @@ def exported(store, cases=None):
     return InputFile("v.jsonl", "".join(labelled_lines(store.ledgers(cases))).encode())
 
 
+def restored(version, *changes):
+    (store := Store()).path.parent.mkdir()
+    with closing(sqlite3.connect(store.path)) as db:
+        db.executescript(";".join([(STORED / f"verdicts-{version}.sql").read_text("utf-8"), *changes]))
+    return store
+
+
 def test_verdicts_follow_the_text_and_not_the_id():
     Store().give(CASE, Verdict(0, 13, YES, "'; DROP TABLE verdicts; --"))
     saved = Store().read().verdicts
     assert backed(FIRST, saved[text_key(replace(CASE, id="moved"))]) == [True]
     assert text_key(replace(CASE, chunks=(Chunk("Lakes thaw."),))) not in saved
+    assert Store().ledgers([ASKED_OTHERWISE, UNASKED]) == []
 
 
 def test_verdicts_survive_another_cut_of_the_claims():
@@ -85,14 +100,29 @@ def test_an_export_merges_with_a_colleagues_once(tmp_path):
     assert (merged.chunks, read_labels(merged).claims) == (CASE.chunks, ((0, 13, False),))
 
 
-def test_a_name_claims_only_the_unnamed_verdicts_of_its_own_store(tmp_path):
+def test_a_name_claims_only_the_unnamed_verdicts_of_its_own_browser(tmp_path):
     mine, theirs = Store(), Store(tmp_path / "theirs")
-    mine.give(CASE, Verdict(0, 13, YES))
-    theirs.give(CASE, Verdict(0, 13, NO))
+    mine.give(CASE, Verdict(0, 13, YES, store="a"))
+    theirs.give(CASE, Verdict(0, 13, NO, store="b"))
     merge_files(theirs, [unnamed := exported(mine)])
-    assert (theirs.sign("second"), mine.sign("first"), mine.read().reviewer) == (1, 1, "first")
+    assert (theirs.sign("second", "b"), mine.sign("first", "a"), mine.read().reviewers) == (1, 1, {"a": "first"})
     merge_files(theirs, [exported(mine), unnamed])
     assert [verdict.reviewer for verdict in on(theirs)] == ["first", "second"]
+    mine.give(OTHER, Verdict(0, 11, NO, store="c"), Verdict(12, 25, NO))
+    assert (mine.sign("third", "a"), [verdict.reviewer for verdict in on(mine, OTHER)]) == (0, ["", ""])
+    assert mine.sign_earlier("third", [text_key(OTHER)]) == 1
+    assert {verdict.start: verdict.reviewer for verdict in on(mine, OTHER)} == {0: "", 12: "third"}
+
+
+def test_deleting_takes_one_browsers_verdicts_and_names_their_texts():
+    store = Store()
+    store.give(CASE, Verdict(0, 13, YES, "first", store="a"), Verdict(0, 13, NO, "first", store="b"))
+    store.give(CASE, Verdict(14, 25, NO))
+    store.give(OTHER, Verdict(0, 11, NO, store="a"))
+    store.correct(CASE, replace(CASE, answer="Lakes melt."))
+    assert {case.answer for case in store.delete(None, "a")} == {CASE.answer, OTHER.answer}
+    assert {verdict.store for verdict in on(store)} == {"b", store.read().identity}
+    assert (store.read().corrected, OTHER.answer.encode() in store.path.read_bytes()) == ({text_key(CASE)}, False)
 
 
 def test_a_settlement_holds_until_someone_new_disagrees():
@@ -113,15 +143,15 @@ def test_merging_in_any_order_any_number_of_times_gives_the_same_verdicts(steps,
         stores = [Store(Path(folder, str(number))) for number in range(5)]
         exports, live = [exported(stores[0])], {}
         for step, who, pick in steps:
-            store, case = stores[who], (CASE, OTHER)[pick % 2]
+            store, case = stores[who], (CASE, OTHER, ASKED_OTHERWISE)[pick % 3]
             if step == "give":
-                store.give(case, verdict := Verdict(0, 11, list(Ruling)[pick % 4], note=f"{pick}"))
+                store.give(case, verdict := Verdict(0, 11, list(Ruling)[pick % 4], note=f"{pick}", store=f"{who}"))
                 live[verdict.id] = who, case
             elif step == "undo" and (own := [name for name in live if live[name][0] == who]):
                 name = own[pick % len(own)]
                 store.undo(live.pop(name)[1], [name])
             elif step == "sign":
-                store.sign(f"reviewer {pick % 4}")
+                store.sign(f"reviewer {pick % 4}", f"{who}")
             elif step == "merge":
                 merge_files(store, [exports[pick % len(exports)]])
             exports.append(exported(store))
@@ -209,23 +239,20 @@ def test_a_database_that_cannot_be_used_is_left_untouched(harm, message):
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o400])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_database_of_any_version_opens_whole(version, mode):
-    (store := Store()).path.parent.mkdir()
-    with closing(sqlite3.connect(store.path)) as db:
-        db.executescript((STORED / f"verdicts-{version}.sql").read_text("utf-8"))
-    store.path.chmod(mode)
+    (store := restored(version)).path.chmod(mode)
     ((case, (verdict,), _),) = store.ledgers()
-    assert (case, store.read().reviewer, backed(SECOND, on(store))) == (CASE, "first", [False])
+    assert (case, backed(SECOND, on(store)), on(store, ASKED_OTHERWISE)) == (CASE, [False], ())
     assert replace(verdict, store="") == Verdict(
         14, 25, NO, "first", "not in the guide", "scorer:overlap|model:none|threshold:0.5|version:0.1.0",
-        "2026-12-25T06:28:58.143138+00:00", "f436b3bcff284efb8dfdec48cd3eda18",
+        "2026-12-25T06:28:58.143138+00:00", "f436b3bcff284efb8dfdec48cd3eda18", early=True,
     )  # fmt: skip
     with closing(sqlite3.connect(store.path)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) if mode == 0o600 else version,)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_an_export_of_any_version_opens_whole(version):
     file = STORED / f"exported-{version}.jsonl"
     (store := Store()).give(CASE, Verdict(0, 13, NO))
@@ -241,7 +268,7 @@ def test_an_export_of_any_version_opens_whole(version):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"verdicts_version": 3}, "Upgrade grounding"),
+        ({"verdicts_version": 4}, "Upgrade grounding"),
         ({"verdicts": [{"start": 0, "end": 5, "ruling": "maybe"}]}, "a ruling must be one of"),
         ({"verdicts": [{"start": 0, "end": 5, "ruling": "backed", "backed": False}]}, "but backed is False"),
         ({"verdicts": [{"start": 0, "end": 5, "backed": True, "draw": {"rank": 1}}]}, "draw is not as it was"),
@@ -253,3 +280,70 @@ def test_a_bad_export_is_named_and_nothing_of_it_is_merged(jsonl, change, messag
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
         merge_files(Store(), [InputFile(str(jsonl([good, good | change])))])
     assert Store().read().verdicts == {}
+
+
+NO_QUESTION_THEN = "UPDATE answers SET content = json_remove(content, '$.question')"
+UNDONE = "fba4a4e6c240423fa5d847654c2b2f4f"
+
+
+@pytest.mark.parametrize(
+    ("changes", "case", "count"),
+    [
+        ([], CASE, 1),
+        ([], UNASKED, 1),
+        ([], ASKED_OTHERWISE, 0),
+        ([NO_QUESTION_THEN], CASE, 1),
+        (["UPDATE answers SET content = '{'"], CASE, 1),
+    ],
+)
+def test_an_earlier_verdict_is_on_its_own_question_or_where_either_has_none(changes, case, count):
+    store = restored(2, *changes)
+    assert [(len(one.verdicts), one.undone) for one in store.ledgers([case])] == [(count, {UNDONE})]
+    store.adopt([case])
+    store.adopt([ASKED_OTHERWISE] * (not changes))
+    assert (len(on(store, case)), on(store, ASKED_OTHERWISE)) == (count, ())
+    store.delete([text_key(case)])
+    store.adopt([case])
+    assert on(store, case) == ()
+
+
+@pytest.mark.parametrize("is_judged", [True, False])
+def test_an_earlier_correction_and_undone_id_stay_on_their_answer(is_judged):
+    store = restored(2, *["DELETE FROM verdicts; DELETE FROM answers; DELETE FROM stamps"] * (not is_judged))
+    store.adopt([ASKED_OTHERWISE, CASE])
+    assert store.corrections(store.read().corrected) == {text_key(CASE): replace(CASE, answer="Lakes freeze.")}
+    store.give(CASE, Verdict(0, 13, YES, id=UNDONE))
+    assert len(on(store)) == is_judged
+
+
+@pytest.mark.parametrize(("version", "count"), [(1, 2), (2, 3), (3, 4)])
+def test_an_earlier_export_applies_to_its_own_question_or_to_none(version, count):
+    given = Given([str(STORED / f"exported-{version}.jsonl")])
+    found = [len(given.attach(case).verdicts) for case in (CASE, UNASKED, ASKED_OTHERWISE)]
+    assert found == [count, min(count, 3), 0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        ([{"notes": {"todo": "Say:\n ponds thaw"}}], 1),
+        ([{}], 0),  # another retrieval
+        ([{}, {"answer": "Yes.", "chunks": ["Say:\n ponds thaw"]}], 0),
+        ([{"notes": "Say:\n ponds thaw", "chunks": ["Lakes thaw."]}], 0),
+    ],
+)
+def test_an_earlier_verdict_stays_where_the_file_still_holds_what_is_no_longer_a_chunk(jsonl, rows, count):
+    old = json.loads((STORED / "exported-1.jsonl").read_text("utf-8"))
+    old |= {"chunks": ["Say:\n ponds thaw", *old["chunks"]], "verdicts": old["verdicts"][:1]}
+    export, file = str(jsonl([old], "old.jsonl")), InputFile(str(jsonl([CASE.to_dict() | row for row in rows])))
+    case, *_ = Reader().read(file)
+    assert len(Given([export], [file.name]).attach(case).verdicts) == count
+    merge_files(store := Store(), [InputFile(export)])
+    store.adopt([case], LeftOut([file]))
+    assert (len(on(store, case)), len(store.ledgers())) == (count, 1)
+
+
+def test_a_sample_is_drawn_as_it_was_before_verdicts_had_questions():
+    cases = [Case("a", f"Room{n} is red.", (Chunk(f"Room{n} is red."),), f"Is {n} red?") for n in range(6)]
+    sample = Sample(ScoredFile([check_case(case, Settings()) for case in cases]))
+    assert (sample.file, sample.places.tolist()) == ("f5fafe0db1ebe0e1", [4, 3, 0, 2, 5, 1])

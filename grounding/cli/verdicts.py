@@ -12,10 +12,11 @@ from grounding.cli.options import READING, Output, Shared, with_options
 from grounding.errors import InputError
 from grounding.evaluation.exchange import labelled_lines, merge_files, read_ledgers
 from grounding.exports.explanations import counted
-from grounding.files.cases import Case
+from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
 from grounding.files.output import open_output
-from grounding.review.ledger import Ledger, by_answer, keys_of
+from grounding.review.earlier import LeftOut, Stored
+from grounding.review.ledger import Ledger, by_answer
 from grounding.review.store import Store
 
 verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
@@ -46,8 +47,8 @@ def export(
             else:
                 yield case
 
-    ledgers = list(store.ledgers(None if file is None else cases(file)))
-    with open_output(output, [str(store.path), *([file] if file else []), *(shared.source or ())]) as out:
+    ledgers = store.ledgers() if file is None else store.ledgers(cases(file), LeftOut([InputFile(file)], shared.reader))
+    with open_output(output, [*([file] if file else []), *(shared.source or ())]) as out:
         out.writelines(labelled_lines(ledgers))
     count, judged = sum(len(one.verdicts) for one in ledgers), sum(bool(one.verdicts) for one in ledgers)
     notice(f"Exported {counted(count, 'verdict')} on {counted(judged, 'answer')}.")
@@ -65,10 +66,12 @@ def merge(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Ex
 
 
 class Given:
-    """The verdicts of exported files, for the answers of a run."""
+    """The verdicts of exported files, for the answers that a `reader` finds in the `checked` files."""
 
-    def __init__(self, files: Sequence[str]) -> None:
+    def __init__(self, files: Sequence[str], checked: Sequence[str] = (), reader: Reader | None = None) -> None:
         self._ledgers = by_answer(ledger for name in files for ledger in read_ledgers(InputFile(name)))
+        answers = {key: ledger.case for key, ledger in self._ledgers.items()}
+        self._stored = Stored(answers, self._ledgers.__getitem__, LeftOut(list(map(InputFile, checked)), reader))
         self._unused = {key for key, ledger in self._ledgers.items() if ledger.verdicts}
         if files and not self._unused:
             notice(f"There are no verdicts in {', '.join(files)}.")
@@ -76,16 +79,14 @@ class Given:
     def attach(self, case: Case) -> Case:
         if not self._ledgers or case.error:
             return case
-        keys = self._ledgers.keys() & keys_of(case)
-        self._unused -= keys
-        return replace(
-            case, verdicts=reduce(Ledger.merged, map(self._ledgers.__getitem__, keys), Ledger(case)).verdicts
-        )
+        found = dict(self._stored.ledgers(case))
+        self._unused -= {key for key, ledger in found.items() if ledger.verdicts}
+        return replace(case, verdicts=reduce(Ledger.merged, found.values(), Ledger(case)).verdicts)
 
     def note_unused(self) -> None:
         if self._unused:
             first = self._ledgers[min(self._unused)].case.id
             notice(
                 f"The verdicts on {counted(len(self._unused), 'answer')} (such as {first}) were not used: "
-                "no answer here has the same text and chunks."
+                "no answer here has the same question, text and chunks."
             )

@@ -13,11 +13,11 @@ from grounding.exports.explanations import counted
 from grounding.exports.json_report import as_json, word_records
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
-from grounding.review.ledger import Ledger, text_key
+from grounding.review.ledger import Ledger, bare_key
 from grounding.review.store import Store
 from grounding.verdicts import Draw, Ruling, Verdict, in_order
 
-VERSION = 2
+VERSION = 3
 _TEXTS = ("reviewer", "note", "signature", "at", "id")
 
 
@@ -70,7 +70,8 @@ def read_ledger(case: Case) -> Ledger:
         {"start": start, "end": end, "backed": backed, "reviewer": "imported"}
         for start, end, backed in read_labels(case).claims
     ]
-    return Ledger(case, tuple(_verdict(item, case) for item in items), frozenset(_ids(case.extra, "undone", case)))
+    verdicts = tuple(_verdict(item | {"early": True} if version < 3 else item, case) for item in items)
+    return Ledger(case, verdicts, frozenset(_ids(case.extra, "undone", case)))
 
 
 def _verdict(item: dict[str, Any], case: Case) -> Verdict:
@@ -84,13 +85,14 @@ def _verdict(item: dict[str, Any], case: Case) -> Verdict:
     if item.get("backed") is not None and read_truth(item["backed"], "backed", case) != verdict.backed:
         raise InputError(f"{case.place}: a verdict has the ruling {ruling}, but backed is {item['backed']}.")
     # The same label gets the same id, so importing a file twice adds nothing.
-    content = [text_key(case), [start, end, verdict.backed], dict(zip(_TEXTS, texts, strict=True))]
+    content = [bare_key(case), [start, end, verdict.backed], dict(zip(_TEXTS, texts, strict=True))]
     return replace(
         verdict,
         id=name or hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32],
         words=tuple(read_range(word, case, "words") for word in read_items(item, "words", case)),
         settles=tuple(_ids(item, "settles", case)),
         draw=_draw(item.get("draw"), case),
+        early=read_truth(item.get("early") or False, "early", case),
     )
 
 

@@ -1,5 +1,6 @@
 """The SQLite file of verdicts: its schema, and opening it without ever harming it."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -7,8 +8,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grounding.errors import StoreError
+from grounding.review.ledger import with_question
+from grounding.verdicts import APPLICATION_ID
 
-_APPLICATION = 0x47524E44
 _WAIT_SECONDS = 30
 
 # Applied in order; a database's `user_version` is how many it has had. Never edit one that was released.
@@ -45,6 +47,18 @@ MIGRATIONS: Sequence[Sequence[str]] = (
         "CREATE TABLE stamps (answer TEXT PRIMARY KEY, stamp INTEGER NOT NULL) WITHOUT ROWID",
         "INSERT INTO stamps SELECT key, random() FROM answers",
     ),
+    (
+        # Keys take in the question. The old one stays as `bare`, and as the key in `undone`. A correction keeps it
+        # until its file is opened, since the answer that it corrects may not be stored.
+        "ALTER TABLE answers ADD COLUMN bare TEXT NOT NULL DEFAULT ''",
+        "UPDATE answers SET bare = key, key = with_question(key, CAST(content AS BLOB))",
+        "CREATE INDEX answers_by_bare ON answers (bare)",
+        "ALTER TABLE verdicts ADD COLUMN early INTEGER NOT NULL DEFAULT 0",
+        "UPDATE verdicts SET early = 1, answer = coalesce((SELECT key FROM answers WHERE bare = answer), answer)",
+        "UPDATE stamps SET answer = coalesce((SELECT key FROM answers WHERE bare = answer), answer)",
+        "CREATE TABLE browsers (id TEXT PRIMARY KEY, reviewer TEXT NOT NULL)",
+        "DELETE FROM preferences WHERE name = 'reviewer'",
+    ),
 )
 
 
@@ -67,10 +81,18 @@ class Database:
                     db.execute("BEGIN")
                     yield db
                     return
-                with closing(sqlite3.connect(":memory:")) as copy:
+                with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
                     db.backup(copy)
                     _migrate(copy, version)
                     yield copy
+
+    @contextmanager
+    def copy(self) -> Iterator[sqlite3.Connection]:
+        """A view in memory, for work that is too slow to keep writers waiting."""
+        with self._explained(), closing(sqlite3.connect(":memory:")) as copy:
+            with self.reading() as db:
+                db.backup(copy)
+            yield copy
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -108,7 +130,7 @@ class Database:
             raise StoreError(
                 f"{self.path} was written by a newer version of grounding, and is left untouched. Upgrade to open it."
             )
-        if application != _APPLICATION and (tables or version):
+        if application != APPLICATION_ID and (tables or version):
             raise sqlite3.DatabaseError("it is not a database of verdicts")
         if self._sound != self._stamp():
             if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
@@ -130,8 +152,17 @@ class Database:
             ) from None
 
 
+def _with_question(bare: str, content: bytes) -> str:
+    """The key of a stored answer. One whose text is damaged counts as having no question."""
+    try:
+        return with_question(bare, json.loads(content).get("question"))
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return with_question(bare, None)
+
+
 def _migrate(db: sqlite3.Connection, version: int) -> None:
+    db.create_function("with_question", 2, _with_question)
     for statement in (statement for migration in MIGRATIONS[version:] for statement in migration):
         db.execute(statement)
-    db.execute(f"PRAGMA application_id = {_APPLICATION}")
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -10,19 +10,22 @@ from grounding.files.cases import Case
 from grounding.verdicts import Verdict, in_order
 
 
+def question_of(case: Case) -> str:
+    return (case.question or "").strip()
+
+
 def text_key(case: Case) -> str:
-    """What verdicts are tied to: the text of the answer and its chunks, never an id or a row."""
+    """What verdicts are tied to: the text of the question, the answer and its chunks, never an id or a row."""
+    return with_question(bare_key(case), case.question)
+
+
+def with_question(bare: str, question: str | None) -> str:
+    return hashlib.sha256((bare + json.dumps((question or "").strip())).encode()).hexdigest()
+
+
+def bare_key(case: Case) -> str:
+    """The key of the answer and its chunks alone. Undone ids and samples go by it, as all did in earlier releases."""
     return hashlib.sha256(json.dumps([case.answer, *(chunk.text for chunk in case.chunks)]).encode()).hexdigest()
-
-
-def former_key(case: Case) -> str | None:
-    """The key under which the first release stored its verdicts, if that read its chunks as one."""
-    return text_key(replace(case, chunks=case.uncut)) if case.uncut else None
-
-
-def keys_of(case: Case) -> set[str]:
-    """All under which its verdicts may lie."""
-    return set(filter(None, (text_key(case), former_key(case))))
 
 
 class Ledger(NamedTuple):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grounding.review.ledger import bare_key
 from grounding.review.scored_file import Numbers, ScoredFile
 from grounding.review.store import Verdicts
 from grounding.verdicts import Draw, Verdict
@@ -25,14 +26,19 @@ def _digest(text: str) -> str:
 
 
 def file_key(run: ScoredFile) -> str:
-    return _digest("".join(sorted(run.keys)))
+    return _digest("".join(sorted(_keys(run))))
+
+
+def _keys(run: ScoredFile) -> list[str]:
+    """Without the questions, so that a sample that was begun before verdicts were tied to them goes on."""
+    return [bare_key(case) for case, _ in run.results]
 
 
 class Sample:
     """The same for the same texts and scores, in any order of rows, so that colleagues share one draw."""
 
     def __init__(self, run: ScoredFile, seed: int = 0) -> None:
-        by_text = np.argsort(np.argsort(run.keys, kind="stable"))
+        by_text = np.argsort(np.argsort(_keys(run), kind="stable"))
         places = np.flatnonzero(run.checked)
         places = places[np.argsort(by_text[run.rows[places]], kind="stable")]
         limits = run.limits[places].round(3)

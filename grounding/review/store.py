@@ -1,32 +1,26 @@
 """The verdicts and corrections of this machine. Each is committed at once, so writers never overwrite each other."""
 
 import json
-import os
 import sqlite3
 import threading
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-import platformdirs
-
 from grounding.errors import StoreError
 from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks
 from grounding.review.database import Database
-from grounding.review.ledger import Ledger, former_key, keys_of, text_key
-from grounding.verdicts import Draw, Ruling, Verdict, timestamp
+from grounding.review.earlier import LeftOut, Stored
+from grounding.review.ledger import Ledger, bare_key, by_answer, question_of, text_key
+from grounding.verdicts import DATABASE, Draw, Ruling, Verdict, home, timestamp
 
 Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
 _UNREADABLE = (ValueError, TypeError, KeyError, RecursionError)
-
-
-def home() -> Path:
-    return Path(
-        os.environ.get("GROUNDING_HOME") or platformdirs.user_data_dir("grounding", appauthor=False)
-    ).expanduser()
+_NOTHING_LEFT_OUT = LeftOut()
 
 
 class Saved(NamedTuple):
@@ -34,14 +28,14 @@ class Saved(NamedTuple):
 
     verdicts: Verdicts = MappingProxyType({})
     corrected: frozenset[str] = frozenset()
-    identity: str = ""
-    reviewer: str = ""  # the name last typed here
+    identity: str = ""  # of the verdicts given here before browsers had their own
+    reviewers: Mapping[str, str] = MappingProxyType({})  # the name last typed in each browser
     stamps: Mapping[str, int] = MappingProxyType({})
 
 
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or home()) / "verdicts.sqlite3"
+        self.path = (folder or home()) / DATABASE
         self._database, self._reading = Database(self.path), threading.Lock()
         self.saved = Saved()  # as last read
 
@@ -56,31 +50,32 @@ class Store:
                     if (given := verdicts.get(key) if old.stamps.get(key) == stamp else _verdicts(db, key))
                 }
             corrected = frozenset(key for (key,) in db.execute("SELECT answer FROM corrections"))
-            self.saved = saved = Saved(
-                verdicts, corrected, _preference(db, "store"), _preference(db, "reviewer"), stamps
-            )
+            reviewers = dict(db.execute("SELECT * FROM browsers"))
+            self.saved = saved = Saved(verdicts, corrected, _identity(db), reviewers, stamps)
         return saved
 
     def give(self, case: Case, *verdicts: Verdict) -> None:
         """Save verdicts given on this machine, all or none. One that is given again changes nothing."""
         with self._database.writing() as db:
             earlier = _verdicts(db, text_key(case))
-            at, identity = timestamp(after=earlier), _preference(db, "store")
-            new = [replace(v, store=identity, at=at) for v in verdicts if all(v.id != old.id for old in earlier)]
+            at, known = timestamp(after=earlier), {verdict.id for verdict in earlier}
+            new = [replace(v, store=v.store or _identity(db), at=at) for v in verdicts if v.id not in known]
             _merge(db, Ledger(case, tuple(new)))
 
     def undo(self, case: Case, ids: Iterable[str]) -> None:
         """An earlier verdict on the same claim counts again."""
         self.merge([Ledger(case, undone=frozenset(ids))])
 
-    def sign(self, name: str) -> int:
-        """Remember a reviewer's name, give it to the verdicts that were given here without one, and count those."""
+    def sign(self, name: str, browser: str) -> int:
+        """Remember a browser's reviewer, give the name to the verdicts given there without one, and count those."""
         with self._database.writing() as db:
-            db.execute("INSERT OR REPLACE INTO preferences VALUES ('reviewer', ?)", (_storable(name),))
-            unnamed, values = "reviewer = '' AND store = ? AND ? != ''", (_preference(db, "store"), _storable(name))
-            answers = f"SELECT answer FROM verdicts WHERE {unnamed}"
-            db.execute(f"UPDATE stamps SET stamp = random() WHERE answer IN ({answers})", values)
-            return db.execute(f"UPDATE verdicts SET reviewer = ? WHERE {unnamed}", (values[1], *values)).rowcount
+            db.execute("INSERT OR REPLACE INTO browsers VALUES (?, ?)", (browser, _storable(name)))
+            return _sign(db, name, browser, _texts(db))
+
+    def sign_earlier(self, name: str, keys: Iterable[str]) -> int:
+        """Give a name to the unnamed verdicts on these answers that belong to no browser, and count those."""
+        with self._database.writing() as db:
+            return _sign(db, name, _identity(db), keys)
 
     def merge(self, ledgers: Iterable[Ledger]) -> tuple[int, int]:
         """All or none. Gives how many verdicts were new, and how many of those here were undone."""
@@ -88,33 +83,58 @@ class Store:
             changes = [_merge(db, ledger) for ledger in ledgers]
         return sum(new for new, _ in changes), sum(undone for _, undone in changes)
 
-    def adopt(self, cases: Iterable[Case]) -> None:
-        """Move to these answers any verdicts that lie under their former keys."""
+    def adopt(self, cases: Sequence[Case], left_out: LeftOut = _NOTHING_LEFT_OUT) -> None:
+        """Put under the keys of these answers what earlier releases stored for them under others.
+
+        Verdicts stay with another question too, since the file that has it may be opened again.
+        """
         saved = self.read()
-        if moved := [(key, case) for case in cases if (key := former_key(case)) and key in saved.verdicts]:
-            with self._database.writing() as db:
-                for key, case in moved:
-                    _merge(db, _ledger(db, key, case))
-                    _delete(db, [key])
-
-    def delete(self, keys: Collection[str] | None = None) -> None:
-        """The verdicts, corrections and texts of these answers, or of all. Only the ids of undone verdicts stay."""
+        if not (saved.stamps or saved.corrected):
+            return
+        with self._database.copy() as db:
+            found = [one for one in _found(db, cases, left_out) if one.key != text_key(one.ledger.case)]
+            corrections = _misplaced_corrections(db, cases, found, left_out)
+            changed = [one for one in found if one.is_reread or _adds(db, one.ledger)]
+        if not (changed or corrections):
+            return
         with self._database.writing() as db:
-            stored = "SELECT key FROM answers UNION SELECT answer FROM corrections"
-            _delete(db, [key for (key,) in db.execute(stored)] if keys is None else keys)
-            if keys is None:
-                db.execute("DELETE FROM preferences WHERE name = 'reviewer'")
+            for one in changed:
+                _merge(db, one.ledger)
+            for one in (one for one in changed if one.is_reread):
+                _remove(db, one.key, (verdict.id for verdict in one.ledger.verdicts))
+            for key, case in corrections:
+                copy = "INSERT OR IGNORE INTO corrections SELECT ?, content FROM corrections WHERE answer = ?"
+                db.execute(copy, (text_key(case), key))
+            db.executemany("DELETE FROM corrections WHERE answer = ?", ([key] for key, _ in corrections))
 
-    def ledgers(self, cases: Iterable[Case] | None = None) -> list[Ledger]:
+    def delete(self, keys: Collection[str] | None = None, store: str | None = None) -> list[Case]:
+        """Delete one browser's verdicts or everybody's, on these answers or on all. Gives the texts that were touched.
+
+        An answer's text goes with its last verdict, and its correction only with everybody's. Undone ids stay.
+        """
+        with self._database.writing() as db:
+            answers = {key: _case(text) for key, text in _texts(db).items()}
+            corrected = _corrections(db)
+            touched = []
+            for key in answers.keys() | corrected.keys() if keys is None else keys:
+                given = db.execute("SELECT id, store FROM verdicts WHERE answer = ?", (key,)).fetchall()
+                ids = [name for name, where in given if store in (None, where)]
+                if key in answers and (ids or not given):
+                    touched.append(answers[key])
+                    for other in _sharing(db, key):  # or the verdicts would be adopted again
+                        if other == key or not all(one and question_of(one) for one in map(answers.get, (key, other))):
+                            _remove(db, other, ids)
+                if key in corrected and store is None:
+                    touched.append(corrected[key])
+                    db.execute("DELETE FROM corrections WHERE answer = ?", (key,))
+        return [case for case in touched if case]
+
+    def ledgers(self, cases: Iterable[Case] | None = None, left_out: LeftOut = _NOTHING_LEFT_OUT) -> list[Ledger]:
         """Of these answers, or of all whose stored text is sound."""
-        with self._database.reading() as db:
-            stored = _texts(db)
-        given = {key: _case(text) for key, text in stored.items() if cases is None}
-        for case in cases or ():
-            for key in stored.keys() & keys_of(case):
-                given.setdefault(key, case)
-        with self._database.reading() as db:
-            return [_ledger(db, key, case) for key, case in given.items() if case]
+        with self._database.copy() as db:
+            if cases is None:
+                return [_ledger(db, key, case) for key, text in _texts(db).items() if (case := _case(text))]
+            return list(by_answer(one.ledger for one in _found(db, cases, left_out)).values())
 
     def require_sound(self) -> None:
         with self._database.reading() as db:
@@ -143,9 +163,93 @@ class Store:
         return found
 
 
-def _delete(db: sqlite3.Connection, keys: Collection[str]) -> None:
-    for table, column in {"verdicts": "answer", "corrections": "answer", "stamps": "answer", "answers": "key"}.items():
-        db.executemany(f"DELETE FROM {table} WHERE {column} = ?", ([key] for key in keys))
+class _Found(NamedTuple):
+    """What the answer stored under `key` holds for a case. `old` is that answer, as it was read then."""
+
+    key: str
+    old: Case
+    ledger: Ledger
+
+    @property
+    def is_reread(self) -> bool:
+        """Whether only its chunks were other than today's."""
+        case = self.ledger.case
+        return bare_key(self.old) != bare_key(case) and question_of(self.old) == question_of(case)
+
+
+def _found(db: sqlite3.Connection, cases: Iterable[Case], left_out: LeftOut) -> Iterator[_Found]:
+    read = {key: _case(text) for key, text in _texts(db).items()}
+    sound = {key: case for key, case in read.items() if case}
+    stored = Stored(sound, lambda key: _ledger(db, key, sound[key]), left_out)
+    undone = {bare for (bare,) in db.execute("SELECT answer FROM undone")}
+    for case in cases:
+        yield from (_Found(key, sound[key], ledger) for key, ledger in stored.ledgers(case))
+        if len(sound) < len(read):
+            keys = {text_key(case), text_key(replace(case, question=None))}
+            yield from (_Found(key, case, _ledger(db, key, case)) for key in keys if read.get(key, case) is None)
+        if undone and bare_key(case) in undone:  # they outlast the text
+            yield _Found(key := text_key(case), case, _ledger(db, key, case))
+
+
+def _misplaced_corrections(
+    db: sqlite3.Connection, cases: Sequence[Case], found: Sequence[_Found], left_out: LeftOut
+) -> list[tuple[str, Case]]:
+    """The keys of corrections that earlier releases stored, each with a case that it is of."""
+    if not (kept := _corrections(db)):
+        return []
+    by_id = {case.id: case for case in cases}
+    # Each may be the answer as it was read then. Its key shows whether it is.
+    readings = [(case, case) for case in cases] + [(one.old, one.ledger.case) for one in found]
+    readings += [(replace(case, chunks=case.uncut), case) for case in cases if case.uncut]
+    for corrected in kept.values():
+        if corrected and (case := by_id.get(corrected.id)):
+            if bare_key(old := replace(case, chunks=corrected.chunks)) in kept and left_out.explains(old, case):
+                readings.append((old, case))
+    targets = defaultdict(list)
+    for old, case in readings:
+        targets[bare_key(old)].append(case)
+    return [
+        (key, case)
+        for key, corrected in kept.items()
+        for case in [c for c in targets[key] if corrected and question_of(c) == question_of(corrected)] or targets[key]
+    ]
+
+
+def _corrections(db: sqlite3.Connection) -> dict[str, Case | None]:
+    return {key: _case(text) for key, text in db.execute("SELECT answer, CAST(content AS BLOB) FROM corrections")}
+
+
+def _adds(db: sqlite3.Connection, ledger: Ledger) -> bool:
+    old = _ledger(db, text_key(ledger.case), ledger.case)
+    return old.merged(ledger) != old
+
+
+def _sharing(db: sqlite3.Connection, key: str) -> list[str]:
+    """The keys of the stored answers that differ from this one at most by their question."""
+    query = "SELECT key FROM answers WHERE bare = (SELECT bare FROM answers WHERE key = ?)"
+    return [other for (other,) in db.execute(query, (key,))]
+
+
+def _remove(db: sqlite3.Connection, key: str, ids: Iterable[str]) -> None:
+    """These verdicts, and with the last of them the answer's text."""
+    db.executemany("DELETE FROM verdicts WHERE answer = ? AND id = ?", ((key, name) for name in ids))
+    _touch(db, key)
+    if not db.execute("SELECT 1 FROM verdicts WHERE answer = ?", (key,)).fetchone():
+        db.execute("DELETE FROM stamps WHERE answer = ?", (key,))
+        db.execute("DELETE FROM answers WHERE key = ?", (key,))
+
+
+def _touch(db: sqlite3.Connection, key: str) -> None:
+    db.execute("INSERT OR REPLACE INTO stamps VALUES (?, random())", (key,))
+
+
+def _sign(db: sqlite3.Connection, name: str, store: str, keys: Iterable[str]) -> int:
+    count, update = 0, "UPDATE verdicts SET reviewer = ? WHERE reviewer = '' AND store = ? AND answer = ?"
+    for key in keys if name else ():
+        if signed := db.execute(update, (_storable(name), store, key)).rowcount:
+            count += signed
+            _touch(db, key)
+    return count
 
 
 def _texts(db: sqlite3.Connection) -> dict[str, bytes]:
@@ -160,8 +264,8 @@ def _case(content: bytes) -> Case | None:
         return None
 
 
-def _preference(db: sqlite3.Connection, name: str) -> str:
-    return "".join(value for (value,) in db.execute("SELECT value FROM preferences WHERE name = ?", (name,)))
+def _identity(db: sqlite3.Connection) -> str:
+    return "".join(value for (value,) in db.execute("SELECT value FROM preferences WHERE name = 'store'"))
 
 
 def _verdicts(db: sqlite3.Connection, key: str) -> tuple[Verdict, ...]:
@@ -172,29 +276,31 @@ def _verdicts(db: sqlite3.Connection, key: str) -> tuple[Verdict, ...]:
 
 
 def _verdict(row: Sequence[Any]) -> Verdict:
-    _, start, end, ruling, reviewer, note, signature, at, name, store = row[:-3]
-    words, settles, draw = map(json.loads, row[-3:])
-    given = Verdict(start, end, Ruling(ruling), reviewer, note, signature, at, name, store)
+    _, start, end, ruling, reviewer, note, signature, at, name, store = row[:-4]
+    words, settles, draw = map(json.loads, row[-4:-1])
+    given = Verdict(start, end, Ruling(ruling), reviewer, note, signature, at, name, store, early=bool(row[-1]))
     return replace(given, words=tuple(map(tuple, words)), settles=tuple(settles), draw=draw and Draw(*draw))
 
 
 def _ledger(db: sqlite3.Connection, key: str, case: Case) -> Ledger:
-    undone = frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (key,)))
+    undone = frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (bare_key(case),)))
     return Ledger(case, _verdicts(db, key), undone)
 
 
 def _merge(db: sqlite3.Connection, ledger: Ledger) -> tuple[int, int]:
-    key = text_key(ledger.case)
+    key, bare = text_key(ledger.case), bare_key(ledger.case)
     old = _ledger(db, key, ledger.case)
-    if (new := old.merged(ledger)) == old:
-        return 0, 0
-    db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?)", (key, json.dumps(ledger.case.to_dict())))
-    db.execute("INSERT OR REPLACE INTO stamps VALUES (?, random())", (key,))
+    if (new := old.merged(ledger)) == old and not any(verdict.id in old.undone for verdict in ledger.verdicts):
+        return 0, 0  # otherwise the text is stored, so that an export can say what was undone
+    db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", (key, json.dumps(ledger.case.to_dict()), bare))
+    _touch(db, key)
     for name in map(_storable, new.undone - old.undone):
-        db.execute("INSERT OR IGNORE INTO undone VALUES (?, ?)", (key, name))
-        db.execute("DELETE FROM verdicts WHERE answer = ? AND id = ?", (key, name))
-    for fields in map(astuple, set(new.verdicts) - set(old.verdicts)):
-        row = [key, *map(_storable, fields[:-3]), *map(json.dumps, fields[-3:])]
+        db.execute("INSERT OR IGNORE INTO undone VALUES (?, ?)", (bare, name))
+        for other in _sharing(db, key):
+            if db.execute("DELETE FROM verdicts WHERE answer = ? AND id = ?", (other, name)).rowcount:
+                _touch(db, other)
+    for *fields, early in map(astuple, set(new.verdicts) - set(old.verdicts)):
+        row = [key, *map(_storable, fields[:-3]), *map(json.dumps, fields[-3:]), early]
         db.execute(f"INSERT OR REPLACE INTO verdicts VALUES ({', '.join('?' * len(row))})", row)
     before, after = ({verdict.id for verdict in one.verdicts} for one in (old, new))
     return len(after - before), len(before - after)

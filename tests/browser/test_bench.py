@@ -5,7 +5,7 @@ import json
 import random
 
 import pytest
-from driving import choose, click, download, press, serving, settle, slider
+from driving import choose, click, download, fill, press, serving, settle, slider
 from playwright.sync_api import expect
 
 from grounding.evaluation.exchange import labelled_lines
@@ -179,10 +179,72 @@ def test_a_colleagues_verdicts_are_merged_settled_and_deleted_with_their_file(re
     expect(page.locator(".g-done")).to_have_text("No disagreement is left.")
     expect(page.locator("del.g-verdict")).to_contain_text("not backed")
     click(page, "Verdicts")
+    page.get_by_text("Everybody's").click()
     page.get_by_text("I want to delete 5 verdicts").click()
     settle(page)
     click(page, "Delete them")
     assert {text for text, _ in stored()} == {"Room2 has oak shelves.", "Room2 has 9 lamps."}
+
+
+def test_each_browser_signs_and_deletes_its_own(visit, jsonl):
+    def name(page):
+        return page.get_by_role("textbox", name="Reviewer")
+
+    def said():
+        return [(verdict.start, verdict.reviewer) for _, verdict in stored()]
+
+    (case,) = Reader().read(InputFile(str(file := jsonl(rooms(1)))))
+    Store().give(case, Verdict(66, 83, Ruling.NOT_BACKED))  # as an earlier release did, in no browser
+    with serving(file) as (address, _):
+        first = visit(f"{address}/review")
+        current(first).wait_for()
+        press(first, "y")
+        second = visit(first.url)
+        current(second).wait_for()
+        press(second, "n")
+        fill(second, "Reviewer", "second")
+        first.reload()
+        current(first).wait_for()
+        expect(name(first)).to_have_value("")
+        press(first, "n")
+        assert said() == [(66, ""), (24, ""), (24, "second"), (47, "")]
+    with serving(file) as (address, _):
+        first, second = (page.context.new_page() for page in (first, second))
+        for page in (first, second):
+            page.goto(f"{address}/review")
+        expect(name(second)).to_have_value("second")
+        click(second, "Verdicts")
+        click(second, "Sign 1 unnamed verdict")
+        click(first, "Verdicts")
+        expect(first.get_by_text("To go: 2 by you. To stay, with their texts: 2 verdicts.")).to_be_visible()
+        first.get_by_text("I want to delete 2 verdicts").click()
+        settle(first)
+        click(first, "Delete them")
+        assert said() == [(66, "second"), (24, "second")]
+
+
+def test_a_note_is_saved_or_says_that_it_is_not(review):
+    page = review(1)
+    note, unsaved = page.get_by_role("textbox", name="Note"), page.locator(".g-unsaved")
+    note.fill("of oak")
+    press(page, "Enter", "ArrowDown", "w", "Space", "Escape")
+    page.reload()
+    expect(unsaved).to_have_text(
+        [f"Not saved until you judge this claim: your {it}" for it in ("note", "marked words")]
+    )
+    press(page, "n", "a")
+    assert {v.start: (v.note, v.words) for _, v in stored()} == {
+        24: ("of oak", ()),
+        47: ("", ((47, 52),)),
+        66: ("", ()),
+    }
+    expect(unsaved).to_have_count(0)
+    page.locator(".g-claim", has_text="Owls").click()
+    note.press_sequentially("no owls")
+    page.reload()
+    expect(page.locator(".g-verdict", has_text="no owls")).to_be_visible()
+    press(page, "u")
+    expect(note).to_have_value("")
 
 
 def test_a_sampled_review_gives_a_forecast(review):

@@ -16,12 +16,13 @@ from grounding.exports.view.correction import correction_html
 from grounding.report import Claim
 from grounding.review.queue import Queue
 from grounding.ui.components.assets import component
+from grounding.ui.state.browser import COOKIE
 from grounding.ui.state.filters import Show
 from grounding.ui.state.reviewing import Bench, Reviewing, answer_id
 from grounding.ui.state.stored_verdicts import store
 from grounding.verdicts import Standing, standings
 
-_component = component("panes", "words", "bench")
+_component = component("panes", "words", "unsaved", "bench")
 _KEY = "bench"
 _LISTED = 30  # answers of the queue on screen
 _SETTLE = (
@@ -32,7 +33,7 @@ _SETTLE = (
 
 def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable[[int, int | None], None]) -> None:
     def hear() -> None:
-        mine.hear(st.session_state[_KEY].get("commands") or [], bench)
+        mine.hear((st.session_state[_KEY].get("commands") or {}).get("waiting", []), bench)
 
     def inspect() -> None:
         if wanted := st.session_state[_KEY].get("inspect"):
@@ -42,6 +43,8 @@ def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable
     counts = run.counts(bench.threshold)
     data = {
         "heard": mine.heard,
+        "saved": mine.saved,
+        "cookie": [COOKIE, mine.browser.id],
         "counts": view.status_counts(counts),
         "queue": _queue_pane(bench, queue, mine.row),
         "done": _done(bench, queue),
@@ -105,7 +108,7 @@ def _correction(bench: Bench, row: int) -> str:
         changes = "".join(correction_html(bench.file.run.results[row].case, corrected) for corrected in kept)
     except StoreError as error:
         changes = escape(str(error))
-    return f'<p class="g-correction" dir="auto"><b>Your correction:</b> {changes} {view.tool("discard", "Discard")}</p>'
+    return f'<p class="g-correction" dir="auto"><b>Correction:</b> {changes} {view.tool("discard", "Discard")}</p>'
 
 
 def _done(bench: Bench, queue: Queue) -> str:

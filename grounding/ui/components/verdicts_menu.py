@@ -1,6 +1,7 @@
 """The menu to export, merge and delete saved verdicts."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import streamlit as st
 
@@ -10,38 +11,41 @@ from grounding.exports.explanations import counted
 from grounding.files.opening import InputFile
 from grounding.review.store import Saved
 from grounding.ui.components.widgets import show_error, show_text
+from grounding.ui.state.browser import Browser
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
+from grounding.verdicts import Verdict
 
 _REFUSED = "Nothing was"
 _MESSAGE, _SURE, _ALL = "verdicts-message", "sure", "all-verdicts"
+_NAMES_SHOWN = 8
 
 
 def read_saved(*files: OpenFile) -> Saved:
     """A database that cannot be read is reported, and gives nothing."""
+    saved = Saved()
     try:
-        if once_whole := [case for file in files for case in file.once_whole]:
-            store().adopt(once_whole)
+        saved = store().read()
+        for file in files:
+            file.adopt(store())
         return store().read()
     except StoreError as error:
         show_error(str(error))
-        return Saved()
+        return saved
 
 
-def show_verdicts_menu(opened: OpenFile) -> None:
+def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
     menu = st.popover("Verdicts", key="verdicts-menu", on_change="rerun")
     if not menu.open:
         st.session_state.pop(_MESSAGE, None)
         return
     with menu, st.container(width=420):
         saved = store().saved
-        everything = st.toggle(
-            "Of every file judged on this machine", key=_ALL, on_change=st.session_state.update, args=({_SURE: False},)
-        )
+        everything = st.toggle("Of every file judged on this machine", key=_ALL)
         keys = [key for key in {*saved.stamps, *saved.corrected} if everything or key in opened.keys]
-        count = sum(len(saved.verdicts.get(key, ())) for key in keys)
+        verdicts = list({one.id: one for key in keys for one in saved.verdicts.get(key, ())}.values())
         scope = "every file" if everything else opened.given.name
-        show_text(f"{counted(count, 'verdict')} on {scope}, kept in {store().path}", "quiet")
+        show_text(f"{counted(len(verdicts), 'verdict')} on {scope}, kept in {store().path}", "quiet")
         if everything:
             try:
                 store().require_sound()
@@ -50,7 +54,7 @@ def show_verdicts_menu(opened: OpenFile) -> None:
         cases = None if everything else [case for case in opened.cases if case.error is None]
         st.download_button(
             "Export them, with their texts",
-            lambda: "".join(labelled_lines(store().ledgers(cases))),
+            lambda: "".join(labelled_lines(store().ledgers(cases, opened.left_out))),
             "verdicts.jsonl",
             on_click="ignore",
             disabled=not keys,
@@ -58,10 +62,44 @@ def show_verdicts_menu(opened: OpenFile) -> None:
         st.file_uploader("Merge in exported verdicts", key="import-verdicts", on_change=_merge)
         if message := st.session_state.get(_MESSAGE):
             show_text(message, "notice" if message.startswith(_REFUSED) else "info", "status")
-        corrections = len(saved.corrected.intersection(keys))
-        doomed = counted(count, "verdict") + f" and {counted(corrections, 'correction')}" * bool(corrections)
-        sure = st.checkbox(f"I want to delete {doomed}, with the texts", key=_SURE, disabled=not keys)
-        st.button("Delete them", disabled=not (sure and keys), on_click=_delete, args=(None if everything else keys,))
+        if unnamed := sum(one.person == saved.identity for one in verdicts):
+            st.button(
+                f"Sign {counted(unnamed, 'unnamed verdict')} of an earlier release as mine",
+                help=None if browser.reviewer else "Type your name first.",
+                disabled=not browser.reviewer,
+                on_click=_sign,
+                args=(browser.reviewer, keys),
+            )
+        _show_delete(verdicts, keys, saved, browser)
+
+
+def _show_delete(verdicts: Sequence[Verdict], keys: Collection[str], saved: Saved, browser: Browser) -> None:
+    choices: dict[str, str | None] = {"This browser's": browser.id}
+    if any(one.store == saved.identity for one in verdicts):
+        choices["An earlier release's"] = saved.identity
+    choices["Everybody's"] = None
+    whose = choices[st.radio("Verdicts to delete", choices, horizontal=True)]
+    doomed = [one for one in verdicts if whose in (None, one.store)]
+    names = Counter("you" if one.person == browser.id else one.name for one in doomed)
+    shown = [f"{count:,} by {name}" for name, count in names.most_common(_NAMES_SHOWN)]
+    shown += [f"those of {counted(len(names) - len(shown), 'other')}"] * (len(names) > len(shown))
+    corrections = len(saved.corrected.intersection(keys))
+    going = corrections * (whose is None)
+    stay = _in_words(len(verdicts) - len(doomed), corrections - going)
+    is_any = bool(keys if whose is None else doomed)
+    show_text(
+        f"To go: {', '.join(shown) or 'no verdict'}."
+        + f" To stay, with their texts: {stay}." * (len(doomed) < len(verdicts) or going < corrections),
+        "quiet",
+    )
+    # The box is a new one, and unticked, whenever it would mean other verdicts than those that it was ticked for.
+    meant = f"{_SURE}-{hash((whose, frozenset(keys), frozenset(one.id for one in doomed), going))}"
+    sure = st.checkbox(f"I want to delete {_in_words(len(doomed), going)}", key=meant, disabled=not is_any)
+    st.button("Delete them", disabled=not (sure and is_any), on_click=_delete, args=(keys, whose))
+
+
+def _in_words(verdicts: int, corrections: int) -> str:
+    return counted(verdicts, "verdict") + f" and {counted(corrections, 'correction')}" * bool(corrections)
 
 
 def _merge() -> None:
@@ -72,9 +110,16 @@ def _merge() -> None:
             st.session_state[_MESSAGE] = f"{_REFUSED} merged. {error}"
 
 
-def _delete(keys: Collection[str] | None) -> None:
+def _sign(name: str, keys: Collection[str]) -> None:
     try:
-        store().delete(keys)
-        st.session_state.update({_MESSAGE: "They are deleted.", _SURE: False})
+        st.session_state[_MESSAGE] = f"Your name is now on {counted(store().sign_earlier(name, keys), 'verdict')}."
+    except StoreError as error:
+        st.session_state[_MESSAGE] = f"{_REFUSED} signed. {error}"
+
+
+def _delete(keys: Collection[str], whose: str | None) -> None:
+    try:
+        store().delete(keys, whose)
+        st.session_state[_MESSAGE] = "They are deleted."
     except StoreError as error:
         st.session_state[_MESSAGE] = f"{_REFUSED} deleted. {error}"

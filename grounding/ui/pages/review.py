@@ -18,6 +18,7 @@ from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.verdicts_menu import read_saved, show_verdicts_menu
 from grounding.ui.components.widgets import bound, marked_menu, show_text
+from grounding.ui.state.browser import browser
 from grounding.ui.state.desk import open_in_inspect
 from grounding.ui.state.filters import Filters, Show
 from grounding.ui.state.open_file import OpenFile
@@ -40,7 +41,8 @@ def review_page() -> None:
             if mine.of(opened):
                 filters.clear()
             saved = read_saved(*started.files)
-            mine.reviewer = saved.reviewer if mine.reviewer is None else mine.reviewer
+            mine.browser = browser()
+            mine.reviewer = mine.browser.reviewer
             file = opened.reviewed(run).update(saved.verdicts)
             if filters.show is Show.SAMPLE:
                 _explain_sample(opened, run, filters, settings)
@@ -54,7 +56,7 @@ def review_page() -> None:
             _filters(run, filters)
             tied = bound(mine, "reviewer", then=mine.sign)
             st.text_input("Reviewer", placeholder="Your name", label_visibility="collapsed", width=120, **tied)
-            show_verdicts_menu(opened)
+            show_verdicts_menu(opened, mine.browser)
             show_batch_downloads(batch, filters.says, lambda: mine.queue(bench).rows.tolist())
         with st.container(key="bench-room"):
             _show_bench(mine, bench, opened, headline, filters.says)
@@ -70,7 +72,7 @@ def review_page() -> None:
 @st.fragment
 def _show_bench(mine: Reviewing, bench: Bench, opened: OpenFile, headline: DeltaGenerator, filtered: str) -> None:
     """All that a key reruns."""
-    if session().next_page or bench.filters.says != filtered:
+    if session().next_page or bench.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
         st.rerun()
     file, run = bench.file.update(store().saved.verdicts), bench.file.run
     show_bench(mine, bench, mine.queue(bench), partial(open_in_inspect, opened, "Review"))
@@ -89,7 +91,9 @@ def _explain_sample(opened: OpenFile, run: ScoredFile, filters: Filters, setting
         show_text("A sample is drawn from the whole file. Choose it again once every answer is scored.", "notice")
         return
     sample = filters.sample(run)
-    begun = judged_sample(store().saved.verdicts, sample.file)
+    begun = judged_sample(
+        {key: given for key, given in store().saved.verdicts.items() if key in run.rows_of}, sample.file
+    )
     if begun.scheme not in ("", sample.scheme):
         show_text(
             f"A sample of {len(begun.drawn) + begun.beyond:,} was drawn under another scorer or other options, and "

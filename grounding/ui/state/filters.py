@@ -95,7 +95,7 @@ class Filters:
     def _sampled(self, file: ReviewedFile) -> Queue:
         """Only a verdict given on a claim as it was drawn counts, by whomever."""
         run, sample = file.run, self.sample(file.run)
-        draws = {verdict.draw for given in file.verdicts.values() for verdict in given}
+        draws = {verdict.draw for key, given in file.verdicts.items() if key in run.rows_of for verdict in given}
         judged = sum(draw is not None and draw[:2] == (sample.file, sample.scheme) for draw in draws)
         self.sample_size = max(self.sample_size, judged)
         places, done = sample.places[: self.sample_size], np.zeros(len(run.rows), dtype=bool)

@@ -15,10 +15,11 @@ from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
 from grounding.lazy import lazy
+from grounding.review.earlier import LeftOut
 from grounding.review.ledger import text_key
 from grounding.review.reviewed_file import ReviewedFile, with_verdicts
 from grounding.review.scored_file import ScoredFile
-from grounding.review.store import Verdicts
+from grounding.review.store import Store, Verdicts
 from grounding.scorers.registry import Option
 from grounding.settings import Settings
 from grounding.ui.state.background import Job
@@ -50,6 +51,7 @@ class OpenFile:
         self._replaced, self._is_read = replaced, False
         self.given, self.columns, self.origin, self.path = given, columns or Columns(), origin, path
         self._reviewed: ReviewedFile | None = None
+        self._adopted: set[tuple[str, str]] | None = None
         self._is_open: Callable[[], bool] = lambda: True
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
@@ -81,9 +83,16 @@ class OpenFile:
             self._reviewed = ReviewedFile(run)
         return self._reviewed
 
-    @lazy
-    def once_whole(self) -> list[Case]:
-        return [case for case in self.cases if case.uncut]
+    def adopt(self, store: Store) -> None:
+        """Have the store find what earlier releases kept for this file: once, and again after a merge of more."""
+        early = {(key, one.id) for key, given in store.read().verdicts.items() for one in given if one.early}
+        if early != self._adopted:
+            store.adopt([case for case in self.cases if case.error is None], self.left_out)
+            self._adopted = early
+
+    @property
+    def left_out(self) -> LeftOut:
+        return LeftOut([self.given], Reader(self.columns))
 
     @lazy
     def keys(self) -> frozenset[str]:

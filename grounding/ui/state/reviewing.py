@@ -13,10 +13,13 @@ from grounding.errors import StoreError
 from grounding.exports.explanations import counted
 from grounding.exports.rulings import RULINGS
 from grounding.files.cases import Case
+from grounding.report import Claim
+from grounding.review.ledger import text_key
 from grounding.review.queue import Queue
 from grounding.review.reviewed_file import ReviewedFile
 from grounding.review.sampling import MORE
 from grounding.review.scored_file import Numbers, ScoredFile
+from grounding.ui.state.browser import Browser
 from grounding.ui.state.filters import Filters
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
@@ -49,10 +52,12 @@ class Reviewing:
     """`number` is the current claim of the answer at `row`. There is none once the queue is done."""
 
     opened: OpenFile | None = None
-    reviewer: str | None = None  # until the store has been asked for the last one
+    browser: Browser = field(default_factory=lambda: Browser(""))
+    reviewer: str = ""  # as the field shows it
     row: int | None = None
     number: int | None = None
     heard: str = ""  # the id of the last command
+    saved: tuple[str, ...] = ()  # the ids of the verdicts that the last commands gave
     says: str = ""
     problem: str = ""
     _carried_out: frozenset[str] = frozenset()
@@ -68,11 +73,17 @@ class Reviewing:
 
     @property
     def me(self) -> str:
-        return (self.reviewer or "").strip() or store().saved.identity
+        return self.browser.reviewer or self.browser.id
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._steps)
+        """Steps whose verdicts have since been deleted are dropped."""
+        while self._steps:
+            last = self._steps[-1]
+            if any(one.id in last.ids for one in store().saved.verdicts.get(text_key(last.case), ())):
+                return True
+            self._steps = self._steps[:-1]
+        return False
 
     def place(self, run: ScoredFile) -> int | None:
         return None if self.row is None or self.number is None else run.places(self.row)[self.number]
@@ -94,9 +105,9 @@ class Reviewing:
 
     def sign(self) -> None:
         try:
-            claimed = store().sign((self.reviewer or "").strip())
+            claimed = store().sign(self.reviewer.strip(), self.browser.id)
         except StoreError as error:
-            self.problem = str(error)
+            self.problem = f"Your name was not saved. {error}"
         else:
             self.says = f"Your name is now on your {counted(claimed, 'earlier verdict')}." if claimed else ""
 
@@ -106,12 +117,15 @@ class Reviewing:
                 if command["id"] not in self._carried_out:
                     self._carry_out(command, bench)
                 self.heard = command["id"]
-            self._carried_out = frozenset(command["id"] for command in commands) | self._carried_out
+            sent = tuple(command["id"] for command in commands)
+            self.saved = tuple(name for step in self._steps for name in step.ids if name.startswith(sent))
+            self._carried_out |= frozenset(sent)
 
     def _carry_out(self, command: Command, bench: Bench) -> None:
         """If a verdict cannot be saved, the highlight returns to its claim, and the problem stays until it is seen."""
         actions: dict[str, Callable[[Command, Bench], None]] = {
             "go": lambda *_: None,
+            "recognise": lambda *_: self.browser.recognise(command["cookie"]),
             "judge": self._judge,
             "accept": self._accept,
             "undo": self._undo,
@@ -123,7 +137,7 @@ class Reviewing:
             "more": lambda *_: setattr(bench.filters, "sample_size", bench.filters.sample_size + MORE),
         }
         self.says = ""
-        if command["do"] != "go" and command["saw"] == self.problem:
+        if command["do"] not in ("go", "recognise") and command["saw"] == self.problem:
             self.problem = ""
         if "answer" in command and not self._go(command, bench.file.run):
             self.problem = "That answer is no longer open, so nothing was done."
@@ -152,10 +166,9 @@ class Reviewing:
         run, (case, report) = bench.file.run, bench.file.at(self.row, bench.threshold)
         claim, standing = report.claims[self.number], standings(report, case.verdicts)[self.number]
         ruling, place = Ruling(command["ruling"]), run.places(self.row)[self.number]
-        verdict = Verdict(claim.start, claim.end, ruling, note=command["note"].strip(), id=command["id"])
-        words = tuple((start, end) for start, end in command["words"] if not verdict.backed)
+        verdict = _verdict(command, claim, ruling)
         settles = self._settled(standing, verdict, asked=command["settle"])
-        self._give(bench, [replace(verdict, words=words, settles=settles, draw=bench.filters.draw_of(run, place))])
+        self._give(bench, [replace(verdict, settles=settles, draw=bench.filters.draw_of(run, place))])
         self.says = f"Saved: {RULINGS[ruling]}."
         if not command["stay"]:
             self._move_on(bench, place)
@@ -168,15 +181,15 @@ class Reviewing:
         return next((one.settles for one in same), ())
 
     def _accept(self, command: Command, bench: Bench) -> None:
-        """Every checked claim of the answer that this reviewer has not judged."""
+        """Every checked claim of the answer that this reviewer has not judged, each with its note."""
         assert self.row is not None
         run, verdicts = bench.file.run, []
         places, current = run.places(self.row), self.place(run)
         for place, claim in zip(places, run.results[self.row].report.claims, strict=True):
             if run.reviewable[place] and not bench.file.by[self.me][place]:
-                note = command["note"].strip() if place == current else ""
-                verdict = Verdict(claim.start, claim.end, Ruling.BACKED, note=note, id=f"{command['id']}-{claim.start}")
-                verdicts.append(replace(verdict, draw=bench.filters.draw_of(run, place)))
+                verdicts.append(
+                    replace(_verdict(command, claim, Ruling.BACKED), draw=bench.filters.draw_of(run, place))
+                )
         if not verdicts:
             self.says = "No claim of this answer is left for you to accept."
             return
@@ -187,8 +200,8 @@ class Reviewing:
     def _give(self, bench: Bench, verdicts: Sequence[Verdict]) -> None:
         assert self.row is not None
         case, report = bench.file.run.at(self.row, bench.threshold)
-        name = (self.reviewer or "").strip()
-        store().give(case, *(replace(verdict, reviewer=name, signature=report.signature) for verdict in verdicts))
+        name, where = self.browser.reviewer, self.browser.id
+        store().give(case, *(replace(one, reviewer=name, store=where, signature=report.signature) for one in verdicts))
         self._steps += (_Step(case, [verdict.id for verdict in verdicts], self.row, self.number),)
         bench.file.update(store().read().verdicts)
 
@@ -197,7 +210,7 @@ class Reviewing:
         self.row, self.number = (self.row, None) if following is None else bench.file.run.locate(following)
 
     def _undo(self, _: Command, bench: Bench) -> None:
-        if self._steps:
+        if self.can_undo:
             case, ids, row, number = self._steps[-1]
             store().undo(case, ids)
             self._steps, self.row, self.number = self._steps[:-1], row, number
@@ -226,6 +239,16 @@ class Reviewing:
         assert self.row is not None
         store().correct(bench.file.run.results[self.row].case, None)
         self.says = "Discarded the correction."
+
+
+def _verdict(command: Command, claim: Claim, ruling: Ruling) -> Verdict:
+    """With the note and the words that the command has for that claim. `web/bench.js` knows it by this id."""
+    verdict = Verdict(claim.start, claim.end, ruling, id=f"{command['id']}-{claim.start}")
+    for draft in command["drafts"]:
+        if draft["range"] == [claim.start, claim.end]:
+            words = tuple((start, end) for start, end in draft["words"] if not verdict.backed)
+            return replace(verdict, note=draft["note"].strip(), words=words)
+    return verdict
 
 
 def answer_id(run: ScoredFile, row: int) -> str:

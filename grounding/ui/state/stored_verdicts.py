@@ -3,7 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from grounding.review.store import Store, home
+from grounding.review.store import Store
+from grounding.verdicts import home
 
 
 @lru_cache(maxsize=1)

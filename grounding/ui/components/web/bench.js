@@ -1,7 +1,10 @@
 // The highlight is the one current claim, and each key sends that claim's identity. `state/reviewing.py` hears it.
-// Commands wait in `window` until Python has heard them, so a change of page loses none.
-const commands = (window.groundingCommands ??= []);
-const drafts = (window.groundingNotes ??= new Map()); // each claim's note and marked words
+// Commands wait until Python has heard them, so a change of page loses none, and a reload no verdict.
+const unheard = new Kept("sessionStorage", "verdicts");
+const commands = (window.groundingCommands ??= unheard.value ?? []);
+const drafts = (window.groundingNotes ??= new Drafts());
+const PATIENCE = 4000; // milliseconds after which commands are sent again
+const COOKIE_SECONDS = 400 * 86400; // the most that browsers allow
 const FIELDS = "textarea, input:not([type=range], [type=checkbox]), [contenteditable]";
 const MENUS = "[data-testid=stPopoverBody], [role=dialog], [role=listbox], [role=menu]";
 const GLANCE = 100; // milliseconds that a claim shown ahead of the reply must be seen before it can be judged
@@ -26,7 +29,7 @@ class Bench {
     this.view.addEventListener("focusin", ({ target }) => target.matches("[data-link]:focus-visible") && this.go(target));
     this.note.onfocus = () => this.go(this.element); // so that no reply moves on under a note
     this.note.oninput = () => this.keep({ note: this.note.value });
-    this.note.onchange = () => this.amend();
+    this.note.onblur = () => this.amend();
     listen(root, "keydown", (event) => this.pressed(event));
     listen(root, "pointerup", ({ target }) => target.closest("[role=option]") && leaveList());
     listen(root, DIAL, () => this.data && (dial().picked ?? null) !== this.bar && this.pick(dial().picked));
@@ -50,19 +53,37 @@ class Bench {
   }
 
   get draft() {
-    const { note = "", words = [] } = this.claim?.own ?? {};
-    return { note, words, ...drafts.get(JSON.stringify(this.subject)) };
+    return this.claim ? drafts.of(this.data.answer, this.claim) : { note: "", words: [] };
   }
 
   keep(changes) {
-    drafts.set(JSON.stringify(this.subject), { ...this.draft, ...changes });
+    drafts.keep(this.data.answer, this.claim, changes);
+    this.markUnsaved();
+  }
+
+  // What a command that gives verdicts on these claims carries.
+  about(claims) {
+    return { ...this.subject, drafts: claims.map((claim) => ({ range: claim.range, ...drafts.of(this.data.answer, claim) })) };
   }
 
   // A reply is drawn only once it answers every command, so it never pulls the highlight back.
   receive(data) {
-    commands.splice(0, commands.findIndex(({ id }) => id === data.heard) + 1);
-    if (!commands.length) return this.draw(data);
-    if (!this.hasSent) this.post();
+    for (const { id, answer, drafts: sent = [] } of commands.splice(0, commands.findIndex(({ id }) => id === data.heard) + 1)) {
+      for (const draft of sent) if (data.saved.includes(`${id}-${draft.range[0]}`)) drafts.saved(answer, draft);
+    }
+    this.wait();
+    const isFirst = !this.data;
+    if (!commands.length) this.draw(data);
+    else if (!this.hasSent) this.post();
+    if (!commands.length && this.recognise(data.cookie) && isFirst && this.claim?.own) this.amend();
+  }
+
+  // Whether Python knows this browser by its cookie. If not, it is told.
+  recognise([name, id]) {
+    const known = document.cookie.match(`(?:^|; )${name}=([0-9a-f]{32})(?:;|$)`)?.[1] ?? id;
+    document.cookie = `${name}=${known}; max-age=${COOKIE_SECONDS}; path=/; samesite=lax`;
+    if (known !== id) this.send({ do: "recognise", cookie: known }, false);
+    return known === id;
   }
 
   // After a command that `moves` the highlight, no verdict is taken until its new place has been drawn.
@@ -76,7 +97,20 @@ class Bench {
 
   post() {
     this.hasSent = true;
-    this.setStateValue("commands", [...commands]);
+    this.setStateValue("commands", { waiting: [...commands], at: Date.now() });
+    this.wait();
+  }
+
+  // A server that was stopped has not heard what was sent meanwhile.
+  wait() {
+    unheard.value = commands.filter((command) => command.drafts);
+    if (!commands.length) this.patience = clearTimeout(this.patience);
+    else this.patience ??= setTimeout(() => {
+      this.patience = null;
+      if (!this.root.isConnected) return;
+      if (unheard.value.length) this.find(".g-problem").textContent = "The app is not answering, so your last verdicts are not saved yet. They will be once it does.";
+      this.post();
+    }, PATIENCE);
   }
 
   draw(data) {
@@ -110,12 +144,26 @@ class Bench {
       if (this.root.getRootNode().activeElement?.dataset.link) element?.focus({ preventScroll: true });
     }
     if (!this.note.matches(":focus")) this.note.value = this.draft.note;
+    this.markUnsaved();
     const usable = { u: data.canUndo, j: Boolean(data.answer), k: Boolean(data.answer) };
     for (const key of this.root.querySelectorAll("button[data-key]")) key.ariaDisabled = !(usable[key.dataset.key] ?? claim);
     this.note.disabled = !claim;
     for (const [key, label] of Object.entries({ y: "Backed", n: "Not backed" })) {
       this.find(`[data-key=${key}] span`).textContent = data.settles ? `Settle: ${label.toLowerCase()}` : label;
     }
+  }
+
+  markUnsaved() {
+    const { answer, claims } = this.data;
+    const isSent = ({ range }) => commands.some((one) => one.answer === answer && one.drafts?.some((draft) => draft.range[0] === range[0]));
+    drafts.unsaved(answer, claims).forEach((what, number) => {
+      const claim = this.view.querySelector(`[data-link="${number}"]`);
+      claim?.querySelector(".g-unsaved")?.remove();
+      if (!what || isSent(claims[number])) return;
+      const until = what === "note" && claims[number].own && this.note.matches(":focus") ? "you press Enter" : "you judge this claim";
+      const mark = Object.assign(document.createElement("p"), { className: "g-unsaved", textContent: `Not saved until ${until}: your ${what}` });
+      (claim?.querySelector(".g-body") ?? claim?.lastElementChild)?.append(mark);
+    });
   }
 
   say(text) {
@@ -145,7 +193,8 @@ class Bench {
     if (!this.isDrawn || this.pressedAt < this.movedAt) return this.say("That key came too soon after the last, and was not used.");
     this.note.blur();
     const ahead = !commands.length && this.data.ahead[command.do ?? "judge"];
-    this.send({ do: "judge", ...this.subject, ...this.draft, settle: this.data.settles, stay: false, ...command });
+    const about = this.about(command.do === "accept" ? this.data.claims : [this.claim]);
+    this.send({ do: "judge", ...about, settle: this.data.settles, stay: false, ...command });
     if (!ahead) return;
     this.draw({ ...this.data, says: "", ...ahead });
     this.movedAt += GLANCE;
@@ -154,8 +203,10 @@ class Bench {
   // A note on a claim that has your verdict is saved at once. On another, it waits for the verdict.
   amend() {
     const { own } = this.claim ?? {};
-    if (own) this.send({ do: "judge", ...this.subject, ...this.draft, ruling: own.ruling, settle: false, stay: true }, false);
-    else this.say("The note will be saved with your verdict on this claim.");
+    if (own && own.note !== this.draft.note.trim()) {
+      this.send({ do: "judge", ...this.about([this.claim]), ruling: own.ruling, settle: false, stay: true }, false);
+    }
+    this.markUnsaved();
   }
 
   use(key) {

@@ -1,0 +1,38 @@
+"""Which browser a tab is in. A cookie tells, since it is shared by all tabs and ports, and is in no address."""
+
+import re
+import secrets
+from dataclasses import dataclass
+
+import streamlit as st
+
+from grounding.ui.state.stored_verdicts import store
+from grounding.ui.state.tabs import kept
+
+COOKIE = "grounding-browser"
+
+
+@dataclass
+class Browser:
+    """`web/bench.js` keeps the `id` in the cookie, or sends the one that another tab has put there meanwhile."""
+
+    id: str
+
+    @property
+    def reviewer(self) -> str:
+        """The name that was last typed in it."""
+        return store().saved.reviewers.get(self.id, "")
+
+    def recognise(self, cookie: object) -> None:
+        if isinstance(cookie, str) and re.fullmatch("[0-9a-f]{32}", cookie):
+            self.id = cookie
+
+
+def _start() -> Browser:
+    started = Browser(secrets.token_hex(16))
+    started.recognise(st.context.cookies.get(COOKIE))
+    return started
+
+
+def browser() -> Browser:
+    return kept("browser", _start)

@@ -88,7 +88,7 @@ def _show_delete(verdicts: Sequence[Verdict], keys: Collection[str], saved: Save
     stay = _in_words(len(verdicts) - len(doomed), corrections - going)
     is_any = bool(keys if whose is None else doomed)
     show_text(
-        f"To go: {', '.join(shown) or 'no verdict'}."
+        (f"To go: {', '.join(shown)}." if shown else "No verdict would go.")
         + f" To stay, with their texts: {stay}." * (len(doomed) < len(verdicts) or going < corrections),
         "quiet",
     )

@@ -101,14 +101,15 @@ class Bench {
     this.wait();
   }
 
-  // A server that was stopped has not heard what was sent meanwhile.
+  // What was sent while the connection was down is lost.
   wait() {
     unheard.value = commands.filter((command) => command.drafts);
     if (!commands.length) this.patience = clearTimeout(this.patience);
     else this.patience ??= setTimeout(() => {
       this.patience = null;
       if (!this.root.isConnected) return;
-      if (unheard.value.length) this.find(".g-problem").textContent = "The app is not answering, so your last verdicts are not saved yet. They will be once it does.";
+      const waiting = unheard.value.length ? ", so your last verdict is not saved yet" : "";
+      this.find(".g-problem").textContent = `The app is not answering${waiting}. If it was restarted, reload this page to go on.`;
       this.post();
     }, PATIENCE);
   }

@@ -21,7 +21,6 @@ from grounding.evaluation.labels import read_labels
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
 from grounding.review.database import MIGRATIONS
-from grounding.review.earlier import LeftOut
 from grounding.review.ledger import text_key
 from grounding.review.sampling import Sample
 from grounding.review.scored_file import ScoredFile
@@ -323,24 +322,16 @@ def test_an_earlier_export_applies_to_its_own_question_or_to_none(version, count
     assert found == [count, min(count, 3), 0]
 
 
-@pytest.mark.parametrize(
-    ("rows", "count"),
-    [
-        ([{"notes": {"todo": "Say:\n ponds thaw"}}], 1),
-        ([{}], 0),  # another retrieval
-        ([{}, {"answer": "Yes.", "chunks": ["Say:\n ponds thaw"]}], 0),
-        ([{"notes": "Say:\n ponds thaw", "chunks": ["Lakes thaw."]}], 0),
-    ],
-)
-def test_an_earlier_verdict_stays_where_the_file_still_holds_what_is_no_longer_a_chunk(jsonl, rows, count):
-    old = json.loads((STORED / "exported-1.jsonl").read_text("utf-8"))
-    old |= {"chunks": ["Say:\n ponds thaw", *old["chunks"]], "verdicts": old["verdicts"][:1]}
-    export, file = str(jsonl([old], "old.jsonl")), InputFile(str(jsonl([CASE.to_dict() | row for row in rows])))
-    case, *_ = Reader().read(file)
-    assert len(Given([export], [file.name]).attach(case).verdicts) == count
-    merge_files(store := Store(), [InputFile(export)])
-    store.adopt([case], LeftOut([file]))
-    assert (len(on(store, case)), len(store.ledgers())) == (count, 1)
+@pytest.mark.parametrize("question", [CASE.question, None])
+@pytest.mark.parametrize(("uncut", "count"), [(CASE.chunks, 1), ((), 0)])
+def test_an_earlier_verdict_stays_with_fewer_chunks_only_if_the_reader_left_them_out(question, uncut, count):
+    store, case = restored(2), replace(CASE, question=question, chunks=(), uncut=uncut)
+    assert len(Given([str(STORED / "exported-1.jsonl")]).attach(case).verdicts) == 2 * count
+    store.adopt([case])
+    assert (len(on(store, case)), text_key(case) in store.read().corrected) == (count, bool(count))
+    store.delete([text_key(case)])
+    store.adopt([case])
+    assert on(store, case) == ()
 
 
 def test_a_sample_is_drawn_as_it_was_before_verdicts_had_questions():

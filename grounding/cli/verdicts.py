@@ -12,10 +12,10 @@ from grounding.cli.options import READING, Output, Shared, with_options
 from grounding.errors import InputError
 from grounding.evaluation.exchange import labelled_lines, merge_files, read_ledgers
 from grounding.exports.explanations import counted
-from grounding.files.cases import Case, Reader
+from grounding.files.cases import Case
 from grounding.files.opening import InputFile
 from grounding.files.output import open_output
-from grounding.review.earlier import LeftOut, Stored
+from grounding.review.earlier import Stored
 from grounding.review.ledger import Ledger, by_answer
 from grounding.review.store import Store
 
@@ -47,7 +47,7 @@ def export(
             else:
                 yield case
 
-    ledgers = store.ledgers() if file is None else store.ledgers(cases(file), LeftOut([InputFile(file)], shared.reader))
+    ledgers = store.ledgers(None if file is None else cases(file))
     with open_output(output, [*([file] if file else []), *(shared.source or ())]) as out:
         out.writelines(labelled_lines(ledgers))
     count, judged = sum(len(one.verdicts) for one in ledgers), sum(bool(one.verdicts) for one in ledgers)
@@ -66,12 +66,12 @@ def merge(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Ex
 
 
 class Given:
-    """The verdicts of exported files, for the answers that a `reader` finds in the `checked` files."""
+    """The verdicts of exported files, for the answers of a run."""
 
-    def __init__(self, files: Sequence[str], checked: Sequence[str] = (), reader: Reader | None = None) -> None:
+    def __init__(self, files: Sequence[str]) -> None:
         self._ledgers = by_answer(ledger for name in files for ledger in read_ledgers(InputFile(name)))
         answers = {key: ledger.case for key, ledger in self._ledgers.items()}
-        self._stored = Stored(answers, self._ledgers.__getitem__, LeftOut(list(map(InputFile, checked)), reader))
+        self._stored = Stored(answers, self._ledgers.__getitem__)
         self._unused = {key for key, ledger in self._ledgers.items() if ledger.verdicts}
         if files and not self._unused:
             notice(f"There are no verdicts in {', '.join(files)}.")

@@ -14,13 +14,12 @@ from grounding.errors import StoreError
 from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks
 from grounding.review.database import Database
-from grounding.review.earlier import LeftOut, Stored
+from grounding.review.earlier import Stored, bare_keys
 from grounding.review.ledger import Ledger, bare_key, by_answer, question_of, text_key
 from grounding.verdicts import DATABASE, Draw, Ruling, Verdict, home, timestamp
 
 Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
 _UNREADABLE = (ValueError, TypeError, KeyError, RecursionError)
-_NOTHING_LEFT_OUT = LeftOut()
 
 
 class Saved(NamedTuple):
@@ -83,7 +82,7 @@ class Store:
             changes = [_merge(db, ledger) for ledger in ledgers]
         return sum(new for new, _ in changes), sum(undone for _, undone in changes)
 
-    def adopt(self, cases: Sequence[Case], left_out: LeftOut = _NOTHING_LEFT_OUT) -> None:
+    def adopt(self, cases: Sequence[Case]) -> None:
         """Put under the keys of these answers what earlier releases stored for them under others.
 
         Verdicts stay with another question too, since the file that has it may be opened again.
@@ -92,8 +91,8 @@ class Store:
         if not (saved.stamps or saved.corrected):
             return
         with self._database.copy() as db:
-            found = [one for one in _found(db, cases, left_out) if one.key != text_key(one.ledger.case)]
-            corrections = _misplaced_corrections(db, cases, found, left_out)
+            found = [one for one in _found(db, cases) if one.key != text_key(one.ledger.case)]
+            corrections = _misplaced_corrections(db, cases)
             changed = [one for one in found if one.is_reread or _adds(db, one.ledger)]
         if not (changed or corrections):
             return
@@ -129,12 +128,12 @@ class Store:
                     db.execute("DELETE FROM corrections WHERE answer = ?", (key,))
         return [case for case in touched if case]
 
-    def ledgers(self, cases: Iterable[Case] | None = None, left_out: LeftOut = _NOTHING_LEFT_OUT) -> list[Ledger]:
+    def ledgers(self, cases: Iterable[Case] | None = None) -> list[Ledger]:
         """Of these answers, or of all whose stored text is sound."""
         with self._database.copy() as db:
             if cases is None:
                 return [_ledger(db, key, case) for key, text in _texts(db).items() if (case := _case(text))]
-            return list(by_answer(one.ledger for one in _found(db, cases, left_out)).values())
+            return list(by_answer(one.ledger for one in _found(db, cases)).values())
 
     def require_sound(self) -> None:
         with self._database.reading() as db:
@@ -172,42 +171,30 @@ class _Found(NamedTuple):
 
     @property
     def is_reread(self) -> bool:
-        """Whether only its chunks were other than today's."""
-        case = self.ledger.case
-        return bare_key(self.old) != bare_key(case) and question_of(self.old) == question_of(case)
+        """Whether its chunks were other than today's."""
+        return bare_key(self.old) != bare_key(self.ledger.case)
 
 
-def _found(db: sqlite3.Connection, cases: Iterable[Case], left_out: LeftOut) -> Iterator[_Found]:
+def _found(db: sqlite3.Connection, cases: Iterable[Case]) -> Iterator[_Found]:
     read = {key: _case(text) for key, text in _texts(db).items()}
     sound = {key: case for key, case in read.items() if case}
-    stored = Stored(sound, lambda key: _ledger(db, key, sound[key]), left_out)
+    stored = Stored(sound, lambda key: _ledger(db, key, sound[key]))
     undone = {bare for (bare,) in db.execute("SELECT answer FROM undone")}
     for case in cases:
         yield from (_Found(key, sound[key], ledger) for key, ledger in stored.ledgers(case))
         if len(sound) < len(read):
             keys = {text_key(case), text_key(replace(case, question=None))}
             yield from (_Found(key, case, _ledger(db, key, case)) for key in keys if read.get(key, case) is None)
-        if undone and bare_key(case) in undone:  # they outlast the text
-            yield _Found(key := text_key(case), case, _ledger(db, key, case))
+        for bare in undone.intersection(bare_keys(case)) if undone else ():  # they outlast the text
+            yield _Found(bare, case, Ledger(case, undone=_undone(db, bare)))
 
 
-def _misplaced_corrections(
-    db: sqlite3.Connection, cases: Sequence[Case], found: Sequence[_Found], left_out: LeftOut
-) -> list[tuple[str, Case]]:
+def _misplaced_corrections(db: sqlite3.Connection, cases: Sequence[Case]) -> list[tuple[str, Case]]:
     """The keys of corrections that earlier releases stored, each with a case that it is of."""
-    if not (kept := _corrections(db)):
-        return []
-    by_id = {case.id: case for case in cases}
-    # Each may be the answer as it was read then. Its key shows whether it is.
-    readings = [(case, case) for case in cases] + [(one.old, one.ledger.case) for one in found]
-    readings += [(replace(case, chunks=case.uncut), case) for case in cases if case.uncut]
-    for corrected in kept.values():
-        if corrected and (case := by_id.get(corrected.id)):
-            if bare_key(old := replace(case, chunks=corrected.chunks)) in kept and left_out.explains(old, case):
-                readings.append((old, case))
-    targets = defaultdict(list)
-    for old, case in readings:
-        targets[bare_key(old)].append(case)
+    kept, targets = _corrections(db), defaultdict(list)
+    for case in cases if kept else ():
+        for key in bare_keys(case):
+            targets[key].append(case)
     return [
         (key, case)
         for key, corrected in kept.items()
@@ -283,8 +270,11 @@ def _verdict(row: Sequence[Any]) -> Verdict:
 
 
 def _ledger(db: sqlite3.Connection, key: str, case: Case) -> Ledger:
-    undone = frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (bare_key(case),)))
-    return Ledger(case, _verdicts(db, key), undone)
+    return Ledger(case, _verdicts(db, key), _undone(db, bare_key(case)))
+
+
+def _undone(db: sqlite3.Connection, bare: str) -> frozenset[str]:
+    return frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (bare,)))
 
 
 def _merge(db: sqlite3.Connection, ledger: Ledger) -> tuple[int, int]:

@@ -37,7 +37,7 @@ def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_
         page.goto("about:blank")
 
     with serving(jsonl(rows[::-1], "reordered.jsonl")) as (address, _):
-        page = visit(f"{address}/review?scorer=calibrated")
+        page = visit(f"{address}/review?scorer=calibrated", storage_state=page.context.storage_state())
         expect(page.locator(".g-queue .g-title")).to_contain_text("Reviewed 4 of")
         for text, backed in given.items():
             search(page, text)

@@ -54,7 +54,7 @@ def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
         cases = None if everything else [case for case in opened.cases if case.error is None]
         st.download_button(
             "Export them, with their texts",
-            lambda: "".join(labelled_lines(store().ledgers(cases, opened.left_out))),
+            lambda: "".join(labelled_lines(store().ledgers(cases))),
             "verdicts.jsonl",
             on_click="ignore",
             disabled=not keys,

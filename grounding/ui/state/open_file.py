@@ -15,7 +15,6 @@ from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
 from grounding.lazy import lazy
-from grounding.review.earlier import LeftOut
 from grounding.review.ledger import text_key
 from grounding.review.reviewed_file import ReviewedFile, with_verdicts
 from grounding.review.scored_file import ScoredFile
@@ -87,12 +86,8 @@ class OpenFile:
         """Have the store find what earlier releases kept for this file: once, and again after a merge of more."""
         early = {(key, one.id) for key, given in store.read().verdicts.items() for one in given if one.early}
         if early != self._adopted:
-            store.adopt([case for case in self.cases if case.error is None], self.left_out)
+            store.adopt([case for case in self.cases if case.error is None])
             self._adopted = early
-
-    @property
-    def left_out(self) -> LeftOut:
-        return LeftOut([self.given], Reader(self.columns))
 
     @lazy
     def keys(self) -> frozenset[str]:

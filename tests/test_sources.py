@@ -279,7 +279,8 @@ def test_check_picks_no_choice_for_its_caller():
     ],
 )
 def test_verdicts_given_beside_what_is_no_source_still_apply(record, once_read):
-    (store := Store()).give(Case("1", WRONG, tuple(map(Chunk, once_read))), Verdict(0, len(WRONG), Ruling.BACKED))
     (case,) = read(record)
+    earlier = Case("1", WRONG, tuple(map(Chunk, once_read)), case.question)
+    (store := Store()).give(earlier, Verdict(0, len(WRONG), Ruling.BACKED))
     assert not any(WRONG in chunk.text for chunk in case.chunks)
     assert len(store.ledgers([case])) == 1

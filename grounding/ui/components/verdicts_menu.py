@@ -10,6 +10,7 @@ from grounding.evaluation.exchange import labelled_lines, merge_files
 from grounding.exports.explanations import counted
 from grounding.files.opening import InputFile
 from grounding.review.store import Saved
+from grounding.scorers.judge import forget
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state.browser import Browser
 from grounding.ui.state.open_file import OpenFile
@@ -119,7 +120,12 @@ def _sign(name: str, keys: Collection[str]) -> None:
 
 def _delete(keys: Collection[str], whose: str | None) -> None:
     try:
-        store().delete(keys, whose)
-        st.session_state[_MESSAGE] = "They are deleted."
+        cases = store().delete(keys, whose)
     except StoreError as error:
         st.session_state[_MESSAGE] = f"{_REFUSED} deleted. {error}"
+        return
+    try:
+        forget(case.answer for case in cases)
+        st.session_state[_MESSAGE] = "They are deleted."
+    except StoreError as error:
+        st.session_state[_MESSAGE] = f"They are deleted, but a judge's cached quotations of their texts are not. {error}"

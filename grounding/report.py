@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import math
+import re
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
@@ -74,16 +75,26 @@ class Chunk:
     text: str
     title: str | None = None  # shown above the text
     source: str | None = None  # its file or address; chunks that share one count as one source
-    page: int | None = None  # counted from 1
+    page: int | str | None = None  # counted from 1, or as it was written: "12-13", "iv"
     date: dt.date | None = None  # orders the chunks in time
     id: str | None = field(default=None, compare=False)  # by which a marker may name it
     cited_at: tuple[tuple[int, int], ...] = ()  # ranges of the answer that cite it without a marker
     lacks: str | None = None  # if its text is not all here, what to do about that
+    date_text: str | None = None  # shown in place of `date`: as it was typed, or written if it cannot be read
+
+    @property
+    def page_label(self) -> str:
+        """With "page" before it, unless it has such a word of its own."""
+        page = str(self.page or "")
+        return page if not page or re.match(r"[^\W\d]+[. ]|pp?\d|§", page) else f"page {page}"
+
+    @property
+    def date_label(self) -> str:
+        return self.date_text or str(self.date or "")
 
     @property
     def label(self) -> str:
-        parts = [self.title or self.source, self.page and f"page {self.page}", self.date]
-        return ", ".join(str(part) for part in parts if part)
+        return ", ".join(filter(None, (self.title or self.source, self.page_label, self.date_label)))
 
 
 @dataclass(frozen=True, slots=True, order=True)

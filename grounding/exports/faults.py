@@ -25,7 +25,7 @@ def name_sources(numbers: Iterable[int], report: Report) -> str:
     chunk = report.chunks[numbers[0] - 1]
     file = re.split(r"[/\\]", (chunk.source or "").rstrip("/"))[-1]
     name = chunk.title if chunk.title and "://" in (chunk.source or "") else file
-    where = ", ".join(filter(None, [name, f"page {chunk.page}" if chunk.page else ""]))
+    where = ", ".join(filter(None, [name, chunk.page_label]))
     return f"source {numbers[0]}" + (f" ({where})" if where else "")
 
 

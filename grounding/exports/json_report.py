@@ -47,6 +47,7 @@ def json_record(result: Result) -> str:
             fields |= _review(claim, standing, report.answer)
     if about := [
         {"chunk": n, "title": c.title, "source": c.source, "page": c.page, "date": c.date}
+        | ({"date_text": c.date_text} if c.date_text else {})
         for n, c in enumerate(report.chunks, 1)
         if c.label
     ]:

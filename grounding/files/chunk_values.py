@@ -44,7 +44,7 @@ def as_chunks(items: Iterable[Any]) -> tuple[Chunk, ...]:
     items = list(items)
     read = [_read(item, number) for number, item in enumerate(items, 1)]
     if any(chunk.page == 0 and not isinstance(item, Chunk) for item, (chunk, _) in zip(items, read, strict=True)):
-        read = [(chunk if chunk.page is None else replace(chunk, page=chunk.page + 1), place) for chunk, place in read]
+        read = [(replace(one, page=one.page + 1) if isinstance(one.page, int) else one, place) for one, place in read]
     places = [place for _, place in read]
     if read and all(place and 0 < place <= _HIGHEST_INDEX for place in places) and len(set(places)) == len(places):
         placed = {place or 0: chunk for chunk, place in read}
@@ -167,25 +167,31 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
     title, source, page, date = (
         first("title"),
         first(*_SOURCE),
-        str(first("page_label", "page_number", "page", f"{_KB}document-page-number")).removesuffix(".0"),
+        _page(first("page_label", "page_number", "page", f"{_KB}document-page-number")),
         first(*_DATE),
     )
-    if "page_content" in fields and page.isdecimal() and first("page_label", "page_number") is None:
-        page = str(int(page[:9]) + 1)  # LangChain's loaders count from 0
+    if "page_content" in fields and isinstance(page, int) and first("page_label", "page_number") is None:
+        page += 1  # LangChain's loaders count from 0
     date = date.date() if isinstance(date, dt.datetime) else date
     day = date if isinstance(date, dt.date) else parse_date(str(date or "")[:60])
-    if date and day is None:  # it stays in sight, though it cannot order the chunks
-        title = f"{title or source or 'Dated'} ({date})"
     return Chunk(
         text,
         title and str(title),
         source and str(source),
-        int(page) if page.isdecimal() and len(page) < 9 else None,
+        page,
         day,
         str(name) if isinstance(name := first(*_ID), str | int) else None,
         _ranges(fields.get("cited_at")),
         lacks if isinstance(lacks := fields.get("lacks"), str) else None,
+        str(written) if (written := first("date_text") or (day is None and date)) else None,
     )
+
+
+def _page(value: Any) -> int | str | None:
+    """A number if it is one, and else the text."""
+    parts = value if isinstance(value, list | tuple) else [value]
+    page = ", ".join(str(part).strip() for part in parts if not (part is None or isinstance(part, Mapping | bool)))
+    return int(number[1]) if (number := re.fullmatch(r"(\d{1,8})(?:\.0)?", page)) else page or None
 
 
 def _ranges(value: Any) -> tuple[tuple[int, int], ...]:
@@ -202,6 +208,7 @@ def chunk_to_json(chunk: Chunk) -> str | dict[str, Any]:
     """The native form, which reads back as the same chunk."""
     about = {"title": chunk.title, "source": chunk.source, "page": chunk.page, "date": chunk.date and str(chunk.date)}
     more = {"id": chunk.id, "cited_at": list(map(list, chunk.cited_at)) or None, "lacks": chunk.lacks}
+    more |= {"date_text": chunk.date_text}
     known = {name: value for name, value in (about | more).items() if value is not None}
     return {"text": chunk.text, **known} if known else chunk.text
 

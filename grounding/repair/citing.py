@@ -92,7 +92,7 @@ class Style:
             r"\w\.[a-z]{2,4}\b", written
         ):  # a link or a file name, which is the chunk's own
             own = next((self.answer[m.start : m.end] for m in self.markers if m.cites == (number,)), None)
-            page = f", p. {chunk.page}" if chunk.page else ""
+            page = f", {chunk.page_label.replace('page ', 'p. ')}" if chunk.page else ""
             return own or (f"({chunk.source}{page})" if chunk.source and "](" not in written else f"[{number}]")
         opening = re.match(r"(\D*)\d", written)
         closing = re.search(r"\^?[\]】］)）]+$", written.replace("^][", "^]", 1).rstrip("0123456789"))

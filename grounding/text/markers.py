@@ -19,7 +19,9 @@ _ENDING = r"\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json|png|jpe?g)"
 _FILE = rf"[^\s()\[\],:][^()\[\],:\n]{{0,80}}{_ENDING}"
 _FILE_NAME = re.compile(rf"(?i)[\w.-]{{1,80}}{_ENDING}\b")
 _DIGITS = re.compile(r"\d+")
-_ON_PAGE = rf"(?:(?:[,;:]? |#|: ?){_PAGE}[ =]?(?P<page>\d{{1,6}})[\d–-]{{0,8}}|#[\w=-]{{1,60}})?"
+_ONE_PAGE = r"(?:\d{1,6}[a-z]?|\b(?:[a-z]-?\d{1,6}|[ivx]{1,7}))"
+_PAGES = rf"{_ONE_PAGE}(?: ?[,–—-] ?{_ONE_PAGE}){{0,9}}"
+_ON_PAGE = rf"(?:(?:[,;:]? |#|: ?){_PAGE}[ =]?(?P<page>{_PAGES})|#[\w=-]{{1,60}})?"
 _MARKER = re.compile(
     r"(?P<vendor>【[^【】\n]{0,40}†[^【】\n]{0,200}】|\ue200[^\ue200\ue201]{0,400}\ue201"
     rf"|:?contentReference\[oaicite:\d{{1,9}}\](?:\{{index=\d{{1,9}}\}})?"
@@ -39,7 +41,7 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 _CREDIT = re.compile(rf"(?i)(?:{_NAME}|citation|cite|id)(?:_id)? ?[:=] ?")
-_AT_PAGE = re.compile(rf"(?i)(?:[,;:]? |#){_PAGE}[ =]?(\d{{1,6}})[\d–-]{{0,8}}$")
+_AT_PAGE = re.compile(rf"(?i)(?:[,;:]? |#){_PAGE}[ =]?({_PAGES})$")
 _LIKE_AN_ID = re.compile(rf"(?i)[0-9a-f]{{8}}[0-9a-f-]{{0,56}}|{_NAME}[_#-][\w#.:-]+|\S+#\S+")
 _ATTRIBUTE = re.compile(r"""([\w-]+)=\\?["']?([^"'\\]*)""")
 _ONLY_A_MARK = re.compile(r" ?(?:\(?\[[^\[\]]*\](?:\(\S+\))?\)?|【[^【】]*】|\ue200[^\ue201]*\ue201)")
@@ -53,6 +55,7 @@ _IDENTIFIER = re.compile(
 )
 _BASE_OF_POWER = re.compile(r"(?:\b(?:[a-zA-Z]|[kcmd]m|ft|in|mi|yd|mc)|\b10|[⁻⁺)])$")
 _DEFINITION = re.compile(r"^\[\^([\w.-]{1,60})\]: *(.{1,300})", re.MULTILINE)
+_ROMAN = ["x" * n + units for n in range(4) for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")]
 _WIDEST_RANGE = 200
 _LONGEST_CITED = 4000  # characters between <cite> and </cite>
 
@@ -136,18 +139,18 @@ class _Names:
         self.chunks = chunks
 
     @lazy
-    def _places(self) -> dict[str, list[tuple[int, int | None]]]:
-        places: dict[str, list[tuple[int, int | None]]] = {}
+    def _places(self) -> dict[str, list[tuple[int, set[str]]]]:
+        places: dict[str, list[tuple[int, set[str]]]] = {}
         for number, chunk in enumerate(self.chunks, 1):
             at_page = _AT_PAGE.search(chunk.source or "")
             source = chunk.source[: at_page.start()] if chunk.source and at_page else chunk.source
             for name in {_file_name(name) for name in (source, chunk.title, (chunk.id or "").strip("[]")) if name}:
-                places.setdefault(name, []).append((number, chunk.page or (int(at_page[1]) if at_page else None)))
+                places.setdefault(name, []).append((number, read_pages(chunk.page or (at_page and at_page[1]))))
         return places
 
     def find(self, name: str, page: str | None = None) -> tuple[int, ...]:
         places = self._places.get(_file_name(name), [])
-        on_page = [number for number, chunk_page in places if page and chunk_page == int(page)]
+        on_page = [number for number, pages in places if pages & read_pages(page)]
         return tuple(on_page or [number for number, _ in places])
 
     def lack(self, marker: str) -> bool:
@@ -172,13 +175,27 @@ class _Names:
         return () if credit or at_page or _LIKE_AN_ID.fullmatch(name) else None
 
 
+def read_pages(written: int | str | None) -> set[str]:
+    """Each of the pages that a text such as "pp. 12-14", "112–13" or "iv, A-3" names."""
+    pages: set[str] = set()
+    for part in re.findall(r"\w+(?:-\w+)?", re.sub(r" ?(?:[–—-]|\bto\b) ?", "-", str(written or "").lower())):
+        first, _, last = re.sub(rf"^{_PAGE}(?=\d)", "", part).partition("-")
+        if re.fullmatch(r"\d{1,9} \d{0,9}", f"{first} {last}"):
+            pages.update(map(str, _numbers(f"{first}-{first[: -len(last)]}{last}" if last else first)))
+        elif first in _ROMAN and last in _ROMAN[1:]:
+            pages.update(_ROMAN[_ROMAN.index(first) : _ROMAN.index(last) + 1])
+        elif not re.fullmatch(f"{_PAGE}|and", part):
+            pages.add(part)
+    return pages
+
+
 def _tagged(attributes: str, inside: str, names: _Names) -> tuple[int, ...]:
     """The chunks that a `<cite>` names. Vendors count its `index` from 0 or from 1, so that names none."""
     given = dict(_ATTRIBUTE.findall(attributes))
     page = given.pop("page", "")
     given.pop("index", None)
     for name in (*given.values(), inside.strip("[]")):
-        if found := names.find(name, page if page.isdecimal() and len(page) < 9 else None):
+        if found := names.find(name, page):
             return found
         if re.fullmatch(_GROUP, name, re.IGNORECASE) and all(1 <= n <= len(names.chunks) for n in _numbers(name)):
             return _numbers(name)

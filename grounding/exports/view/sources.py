@@ -63,7 +63,7 @@ def _label(chunk: Chunk) -> str:
     """A long title or address is cut to the line, and never the page or the date."""
     names = dict.fromkeys(filter(None, (chunk.title, chunk.source)))
     parts = [f'<span class="g-name" title="{escape(name)}">{escape(name)}</span>' for name in names]
-    parts += [f"<span>{part}</span>" for part in (chunk.page and f"page {chunk.page}", chunk.date) if part]
+    parts += [f"<span>{escape(part)}</span>" for part in (chunk.page_label, chunk.date_label) if part]
     return f'<p class="g-label" dir="auto">{" ".join(parts)}</p>' if parts else ""
 
 

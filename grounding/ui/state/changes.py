@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 from uuid import uuid4
 
 from grounding.claims.exemptions import NO_SOURCE_TEXT
@@ -20,6 +22,8 @@ from grounding.repair.edits import Edit, apply_edits
 from grounding.repair.renumbering import renumber
 from grounding.report import Chunk
 from grounding.text.cited_ranges import after_edit
+from grounding.text.markers import read_pages
+from grounding.text.words import fold
 from grounding.ui.state.draft import Text
 
 _PASTED = "pasted.json"
@@ -54,28 +58,101 @@ def parts_of(chunk: Chunk) -> tuple[Chunk, ...]:
     """The sources that were pasted into one field, if it begins as a numbered or a printed list does."""
     try:
         begins_so = chunk.text.lstrip()[:9].lower().startswith(("[", "source ", "chunk ", "passage ", "document "))
-        parts = split_pasted(chunk.text) if begins_so and not (chunk.title or chunk.source) else ()
+        parts = split_pasted(chunk.text) if begins_so and not (chunk.label or chunk.cited_at) else ()
     except InputError:
         return ()
     return parts if sum(bool(part.text) for part in parts) > 1 else ()
 
 
 def add(text: Text, added: Sequence[Chunk]) -> tuple[Text, str]:
-    """Sources keep the numbers that they came with where those are free, and else follow the last one."""
-    chunks = list(text.chunks)
-    given = {place: chunk for place, chunk in enumerate(added) if chunk.text.strip()}
-    if not given:
+    """A document fills the sources that name it and lack their text.
+
+    Other sources keep the numbers that they came with where those are free, and else follow the last one.
+    """
+    added = [replace(chunk, text=chunk.text.replace("\r\n", "\n")) for chunk in added]  # as a text field would
+    filled, used = _filled(text.chunks, added)
+    given = {place: chunk for place, chunk in enumerate(added) if chunk.text.strip() and place not in used}
+    if not (filled or given):
         return text, "There was nothing to add."
-    if any(chunks[place].text.strip() for place in given if place < len(chunks)):
-        free = max(place for place, chunk in enumerate(chunks) if chunk.text.strip()) + 1
-        given = {free + place - min(given): chunk for place, chunk in given.items()}
-    chunks += [Chunk("")] * (max(given) + 1 - len(chunks))
+    chunks = [filled.get(place, chunk) for place, chunk in enumerate(text.chunks)]
+    if filled or not all(_is_free(chunks[place], chunk) for place, chunk in given.items() if place < len(chunks)):
+        while chunks and _is_blank(chunks[-1]):
+            chunks.pop()
+        first = min(given, default=0)
+        given = {len(chunks) + (n if filled else place - first): given[place] for n, place in enumerate(given)}
+    chunks += [Chunk("")] * (max(given, default=0) + 1 - len(chunks))
     for place, chunk in given.items():
-        chunks[place] = replace(chunk, text=chunk.text.replace("\r\n", "\n"))  # as a text field would
-    keys = (*text.keys, *(uuid4().hex for _ in chunks[len(text.keys) :]))
-    numbers = [place + 1 for place in given]
-    named = listed(numbers) if len(numbers) < 4 else f"{numbers[0]} to {numbers[-1]}"
-    return replace(text, chunks=tuple(chunks), keys=keys), f"Added source{'s' * (len(numbers) > 1)} {named}."
+        chunks[place] = chunk if _is_blank(chunks[place]) else replace(chunks[place], text=chunk.text, lacks=None)
+    keys = (*text.keys, *(uuid4().hex for _ in chunks))[: len(chunks)]
+    lacking = [place for place, chunk in enumerate(chunks) if chunk.lacks]
+    told = {"Filled in {}.": filled, "Added {}.": given, "Text is still missing from {}.": lacking}
+    says = " ".join(sentence.format(_sources(places)) for sentence, places in told.items() if places)
+    return replace(text, chunks=tuple(chunks), keys=keys), says
+
+
+def _sources(places: Iterable[int]) -> str:
+    numbers = [place + 1 for place in places]
+    is_run = len(numbers) > 3 and numbers[-1] - numbers[0] < len(numbers)
+    return f"source{'s' * (len(numbers) > 1)} {f'{numbers[0]} to {numbers[-1]}' if is_run else listed(numbers)}"
+
+
+def _is_blank(chunk: Chunk) -> bool:
+    return not (chunk.text.strip() or chunk.label or chunk.id or chunk.cited_at)
+
+
+def _is_free(old: Chunk, new: Chunk) -> bool:
+    """A source that is described or cited takes a bare text, but no other document."""
+    return _is_blank(old) or not (old.text.strip() or new.label)
+
+
+def _filled(chunks: Sequence[Chunk], added: Sequence[Chunk]) -> tuple[dict[int, Chunk], set[int]]:
+    """By place, the chunks whose missing text is among `added`, and the places there that it came from.
+
+    A document stays one source, so that a marker with its number cites all of it.
+    """
+    documents: dict[str, list[int]] = {}
+    for place, chunk in enumerate(added):
+        if chunk.text.strip() and (name := chunk.source or chunk.title or chunk.id):
+            documents.setdefault(name, []).append(place)
+    gaps = {place: chunk for place, chunk in enumerate(chunks) if chunk.lacks or not chunk.text.strip()}
+    named = {place: _closest(gap, documents) for place, gap in gaps.items()}
+    filled, used = {}, set()
+    for place, gap in gaps.items():
+        if len(names := named[place]) != 1:
+            continue
+        origins = {_address(gaps[other].source) for other in gaps if named[other] == names}
+        if gap.source != names[0] and len(origins - {""}) > 1:  # a/index.html and b/index.html
+            continue
+        whole, pages = documents[names[0]], read_pages(gap.page)
+        parts = [part for part in whole if pages & read_pages(added[part].page)] or whole
+        filled[place] = replace(gap, text="\n\n".join(added[part].text for part in parts), lacks=None)
+        used.update(parts)
+    return filled, used
+
+
+def _closest(gap: Chunk, documents: Collection[str]) -> list[str]:
+    """The documents that a chunk names: exactly, else by the file's name, else by that without its ending."""
+    names = list(filter(None, (gap.source, gap.title, gap.id)))
+    files = {_file(name).name for name in names} - {""}
+    return (
+        [one for one in documents if one in names]
+        or [one for one in documents if _file(one).name in files and _may_be_at(one, gap.source)]
+        or [one for one in documents if _file(one).stem in files and _may_be_at(one, gap.source)]
+    )
+
+
+def _may_be_at(document: str, source: str | None) -> bool:
+    """An uploaded file has no folder, so it may be from any."""
+    return f"/{_address(source)}".endswith(f"/{_address(document)}") or "/" not in _address(document)
+
+
+def _address(name: str | None) -> str:
+    name = (name or "").strip().replace("\\", "/")
+    return fold(unquote(re.split("[?#]", name)[0]) if "://" in name else name.partition("#page=")[0])
+
+
+def _file(name: str) -> PurePosixPath:
+    return PurePosixPath(_address(name))
 
 
 def mend(text: Text, answer: str, edit: Edit, says: str) -> tuple[Text, str]:
@@ -107,7 +184,12 @@ def unpack(text: Text) -> tuple[Text, str]:
     if all(chunk.lacks == NOTHING_RETRIEVED for chunk in case.chunks):
         kept = tuple(replace(chunk, cited_at=()) for chunk in text.chunks)
         return Text(case.answer, case.question or text.question, kept, text.keys), f"{says} It came with no sources."
-    return Text.of(case, uuid4().hex), says + " Some source text is missing." * any(c.lacks for c in case.chunks)
+    filled, used = _filled(case.chunks, text.chunks)  # its documents may have been added first
+    chunks = tuple(filled.get(place, chunk) for place, chunk in enumerate(case.chunks))
+    if replaced := sum(bool(chunk.text.strip()) for chunk in text.chunks) - len(used):
+        says += f" Undo brings back the {counted(replaced, 'source')} that it replaced."
+    says += " Some source text is missing." * any(chunk.lacks for chunk in chunks)
+    return Text.of(replace(case, chunks=chunks, question=case.question or text.question), uuid4().hex), says
 
 
 def _as_it_stands(answer: str, data: object) -> str:

@@ -5,14 +5,14 @@ against the last stamp heard. If typing has followed, the browser declines, and 
 text.
 """
 
-import datetime as dt
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
 from grounding.files.cases import Case
+from grounding.files.chunk_values import described
 from grounding.report import Chunk
 from grounding.text.cited_ranges import after_edit
 
@@ -27,7 +27,8 @@ class Text:
     def to_browser(self) -> dict[str, Any]:
         chunks = [
             {"key": key, "text": chunk.text, "id": chunk.id, "cited": chunk.cited_at, "lacks": chunk.lacks}
-            | {name: str(getattr(chunk, name) or "") for name in ("title", "source", "page", "date")}
+            | {name: str(getattr(chunk, name) or "") for name in ("title", "source", "page")}
+            | {"date": chunk.date_label}
             for key, chunk in zip(self.keys, self.chunks, strict=True)
         ]
         cited_in = self.answer if any(chunk.cited_at for chunk in self.chunks) else ""
@@ -46,18 +47,10 @@ class Text:
 
 
 def _chunk(fields: Mapping[str, Any]) -> Chunk:
-    """The browser sends a page or a date only once it is whole."""
-    page, date = fields["page"], fields["date"]
-    return Chunk(
-        fields["text"],
-        fields["title"] or None,
-        fields["source"] or None,
-        int(page) if page else None,
-        dt.date.fromisoformat(date) if date else None,
-        fields["id"],
-        tuple((start, end) for start, end in fields.get("cited", ())),
-        fields.get("lacks"),
-    )
+    """Its fields are read as a file's are, but a page 0 is not one that counts from 0."""
+    chunk = described(fields["text"], fields)
+    cited = tuple((start, end) for start, end in fields.get("cited", ()))
+    return replace(chunk, page="0" if chunk.page == 0 else chunk.page, cited_at=cited)
 
 
 Change = Callable[[Text], tuple[Text, str]]  # gives the new text, and a sentence on what was done
@@ -75,8 +68,9 @@ class Draft:
         self._changes = {name: change for name, change in (self._changes | dict(asked)).items() if name not in done}
         self._apply()
 
-    def change(self, change: Change) -> None:
-        self._changes[uuid4().hex] = change
+    def change(self, change: Change, name: str = "") -> None:
+        """The browser is told its `name` when it takes the change."""
+        self._changes[name or uuid4().hex] = change
         self._apply()
 
     @property

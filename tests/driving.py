@@ -24,9 +24,9 @@ def chromium():
 
 
 @contextmanager
-def serving(*arguments, script=None, env=None):
-    """The app (or `streamlit run script`) on a free port, from an empty folder. Gives its address and process."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serving(*arguments, script=None, env=None, port=0):
+    """The app (or `streamlit run script`) on a port, from an empty folder. Gives its address and process."""
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     command = (
         ["streamlit", "run", script, f"--server.port={port}"]

@@ -9,29 +9,43 @@ from grounding.files.chunk_values import split_pasted
 from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import InputFile
 from grounding.report import Chunk
-from grounding.ui.components.widgets import show_error
+from grounding.ui.components.typed import typed
+from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state import changes
-from grounding.ui.state.desk import Desk, close_dialog
+from grounding.ui.state.desk import Desk, desk
 
 
-@st.dialog("Add sources", width="medium", on_dismiss=close_dialog)
-def show_adding(desk: Desk) -> None:
-    pasted = st.text_area(
-        "Sources apart by blank lines or ---, numbered [1] [2], or as a JSON list",
-        key=f"pasted-{desk.additions}",
-        height=200,
-        persist_state="session",
-    )
-    uploads = st.file_uploader(f"Or documents: {KINDS}", accept_multiple_files=True, key=f"documents-{desk.additions}")
-    if st.button("Add these sources", type="primary", key=f"add-{desk.additions}"):
+def _chosen(mine: Desk) -> list[InputFile]:
+    """The documents, of which one that is chosen again replaces the earlier."""
+    uploads = st.session_state.get(f"documents-{mine.additions}") or []
+    earlier = [file for file in mine.documents if all(file.name != upload.name for upload in uploads)]
+    return [*earlier, *(InputFile(upload.name, upload.getvalue()) for upload in uploads)]
+
+
+def _close(documents: list[InputFile]) -> None:
+    mine = desk()
+    mine.documents, mine.additions, mine.dialog = documents, mine.additions + 1, None
+
+
+@st.dialog("Add sources", width="medium", on_dismiss=lambda: _close(_chosen(desk())))
+def show_adding(mine: Desk) -> None:
+    pasted = typed("Sources apart by blank lines or ---, numbered [1] [2], or as a JSON list", "pasted", rows=9)
+    st.file_uploader(f"Or documents: {KINDS}", accept_multiple_files=True, key=f"documents-{mine.additions}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_adding = st.button("Add these sources", type="primary", key=f"add-{mine.additions}")
+        if mine.documents:
+            show_text(f"With {', '.join(file.name for file in mine.documents)}, chosen before.", "quiet")
+            st.button("Leave out", on_click=mine.documents.clear)
+    if is_adding:
         notices: list[str] = []
         try:
-            added: list[Chunk] = list(split_pasted(pasted))
-            for upload in uploads:
-                added += read_document(InputFile(upload.name, upload.getvalue()), notices.append)
+            added: list[Chunk] = list(split_pasted(pasted.text))
+            for file in _chosen(mine):
+                added += read_document(file, notices.append)
         except InputError as error:
             show_error(f"Nothing was added: {error}")
             return
-        desk.draft.change(partial(changes.add, added=added))
-        desk.notices, desk.additions, desk.dialog = notices, desk.additions + 1, None
+        mine.draft.change(partial(changes.add, added=added), pasted.stamp)
+        mine.notices = notices
+        _close([])
         st.rerun()

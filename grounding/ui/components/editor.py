@@ -65,6 +65,7 @@ def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
     def hear() -> None:
         if said := st.session_state[_KEY].get("draft"):
             asked = {one["id"]: _change(one["action"], one["key"]) for one in said["asked"]}
+            desk.recover(said["name"])
             desk.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
             desk.notices = []
 
@@ -72,9 +73,13 @@ def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
         desk.dialog = st.session_state[_KEY].get("action") or desk.dialog
 
     draft = desk.draft
-    parts = zip(draft.text.keys, map(changes.parts_of, draft.text.chunks), strict=True)
+    chunks = dict(zip(draft.text.keys, draft.text.chunks, strict=True))
+    parts = zip(chunks, map(changes.parts_of, chunks.values()), strict=True)
     data = {
+        "desk": desk.id,
         "name": desk.name,
+        "lacksFile": desk.lacks_file and desk.name == desk.linked,
+        "isOfFile": desk.is_borrowed or desk.name == desk.recovered,
         "first": desk.borrowed.number if desk.borrowed and desk.is_borrowed else None,
         "isOwn": desk.name == OWN_TEXT,
         "invitations": desk.invitations,
@@ -83,6 +88,7 @@ def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
         "stamp": draft.stamp,
         "offer": draft.offer,
         "splits": {key: sum(bool(part.text) for part in some) for key, some in parts if some},
+        "undated": [key for key, chunk in chunks.items() if chunk.date_text and not chunk.date],
         "drawn": drawn,
     }
     _component(key=_KEY, data=data, height="stretch", on_draft_change=hear, on_action_change=act)

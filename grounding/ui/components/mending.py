@@ -12,6 +12,7 @@ from grounding.repair.rewriting import rewrite_claim
 from grounding.repair.suggestions import offer_edits, removal
 from grounding.report import Claim, Report
 from grounding.settings import Settings
+from grounding.ui.components.typed import typed
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state import changes
 from grounding.ui.state.desk import Desk, close_dialog
@@ -46,7 +47,7 @@ def show_repairs(desk: Desk, report: Report, claim: Claim, settings: Settings) -
         _offer(desk, report, claim, edit)
     if claim.flagged and claim.evidence:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            model = st.text_input("Or let a small local model try", WRITER_MODEL, key="writer", persist_state="session")
+            model = typed("Or let a small local model try", "writer", WRITER_MODEL).text
             if st.button("Rewrite from the sources"):
                 try:
                     with st.spinner("Writing. The first time, the model is downloaded.", show_time=True):

@@ -50,7 +50,8 @@ def inspect_page() -> None:
     mine = desk()
     subject, share, settings = show_controls(eager=False)
     with subject, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        st.selectbox("Sample", list(mine.names), format_func=mine.names.__getitem__, **bound(mine, "name", "sample"))
+        key = "recovered" if mine.recovered else "sample"  # or a keystroke under way would bring back the last choice
+        st.selectbox("Sample", list(mine.names), format_func=mine.names.__getitem__, **bound(mine, "name", key))
         if mine.is_borrowed:
             _offer_way_back(mine)
         else:
@@ -97,10 +98,13 @@ def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]
             show_downloads(results, settings)
     if mine.is_edited != was_edited:
         st.rerun()  # the address says so
-    if shown and Option.SIMILARITY in settings.entry.options:
-        show_token_map(mine.text, settings)
-    if comparing and final:
-        show_comparison(mine, final)
+    is_mapped = shown and Option.SIMILARITY in settings.entry.options
+    if is_mapped or (comparing and final):
+        with st.container(key="details"):
+            if is_mapped:
+                show_token_map(mine.text, settings)
+            if comparing and final:
+                show_comparison(mine, final)
     _show_dialog(mine, final, settings)
     if shown:
         shown.watch()

@@ -7,11 +7,13 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple, TypeVar
+from uuid import uuid4
 
 import streamlit as st
 
 from grounding.errors import StoreError
 from grounding.files.cases import Case, Reader
+from grounding.files.opening import InputFile
 from grounding.files.samples import sample
 from grounding.pipeline import check_answer
 from grounding.report import Claim, Report
@@ -61,10 +63,14 @@ class Desk:
     lost_in_link: str = ""  # and a sentence on what it could not carry
     dialog: str | None = None  # "add", or "mend:" and a claim's id
     notices: list[str] = field(default_factory=list)  # from the documents just added
-    additions: int = 0  # each empties the dialog's fields
+    documents: list[InputFile] = field(default_factory=list)  # chosen in the dialog, which was then closed
+    additions: int = 0  # each empties the dialog's uploader
     invitations: int = 0  # each puts the caret in the editor
     borrowed: Borrowed | None = None
     leaving: str | None = None  # the button that leads back from it
+    lacks_file: bool = False  # the address named an answer of a file that is not open
+    recovered: str | None = None  # the name of that answer's draft, if the browser still had it
+    id: str = field(default_factory=lambda: uuid4().hex)  # a new one tells the browser to send its text again
     _drafts: dict[str, Draft] = field(default_factory=dict)
     _reports: dict[Key, Report] = field(default_factory=dict)
     _scorings: dict[Key, "Scoring"] = field(default_factory=dict)
@@ -93,7 +99,9 @@ class Desk:
     @property
     def names(self) -> dict[str, str]:
         """Of the texts to choose from, with their labels."""
-        lent = {self.borrowed.name: f"{self.borrowed.case.id} of {self.borrowed.file}"} if self.borrowed else {}
+        lent = {self.recovered: "Your edits to an answer of a file"} if self.recovered else {}
+        if self.borrowed:
+            lent[self.borrowed.name] = f"{self.borrowed.case.id} of {self.borrowed.file}"
         return lent | {name: name for name in (*samples(), OWN_TEXT)}
 
     @property
@@ -109,7 +117,13 @@ class Desk:
     def resume(self, earlier: "Desk") -> None:
         self.borrowed = earlier.borrowed
         if self.borrowed and st.query_params.get("sample") == _BORROWED:
-            self.name, self.lost_in_link = self.borrowed.name, ""
+            self.name, self.lost_in_link, self.lacks_file = self.borrowed.name, "", False
+
+    def recover(self, name: str) -> None:
+        """Take up the browser's draft of an answer whose file went with a restart."""
+        if self.lacks_file and name not in self.names:
+            self.name = self.recovered = name
+        self.lacks_file = False
 
     def invite(self) -> None:
         self.name, self.invitations = OWN_TEXT, self.invitations + 1
@@ -180,7 +194,7 @@ def _open() -> Desk:
     says = (
         f"A link cannot carry its sender's {'answer' if is_of_a_file else lost}. Ask them for the report, under Share."
     )
-    return Desk(name, name, says if is_of_a_file or "edited" in st.query_params else "")
+    return Desk(name, name, says if is_of_a_file or "edited" in st.query_params else "", lacks_file=is_of_a_file)
 
 
 def desk() -> Desk:

@@ -2,6 +2,7 @@
 // The history is ours and not the text field's, because one step may change the answer and the sources together.
 const STEPS_KEPT = 200;
 const STEP_ENDS_AFTER = 1000; // milliseconds without typing
+const OF_FILE = "grounding-of-file";
 const newId = () => Math.random().toString(36).slice(2);
 
 class Draft {
@@ -10,6 +11,13 @@ class Draft {
     const drafts = (window.groundingDrafts ??= new Map());
     if (!drafts.has(name)) drafts.set(name, new Draft(name, original));
     return drafts.get(name);
+  }
+
+  // The edited answer of a file that was open last. The app forgets its name when it is restarted.
+  static get ofFile() {
+    const { name, original } = JSON.parse(sessionStorage.getItem(OF_FILE)) ?? {};
+    const draft = name && Draft.named(name, original);
+    return draft?.isEdited ? draft : null;
   }
 
   constructor(name, original) {
@@ -51,6 +59,8 @@ class Draft {
   accept(offer, stamp) {
     if (!offer || offer.base !== this.stamp || offer.done.some((id) => this.done.includes(id))) return false;
     this.done = [...this.done.slice(-STEPS_KEPT), ...offer.done];
+    const pasted = Draft.named("pasted", "");
+    if (offer.done.includes(pasted.stamp)) pasted.edit(""); // only now is it safe among the sources
     this.asked = this.asked.filter(({ id }) => !offer.done.includes(id));
     if (JSON.stringify(offer.text) === JSON.stringify(this.text)) Object.assign(this, { stamp, says: offer.says });
     else this.edit(offer.text, { says: offer.says, stamp });
@@ -60,7 +70,8 @@ class Draft {
   store() {
     const key = `grounding-draft:${this.name}`;
     try {
-      const { editing, caret } = this;
+      const { name, original, editing, caret } = this;
+      if (this.isOfFile) sessionStorage.setItem(OF_FILE, JSON.stringify({ name, original }));
       sessionStorage.setItem(key, JSON.stringify({ text: this.isEdited ? this.text : null, editing, caret }));
       this.isStored = true;
     } catch {

@@ -1,14 +1,19 @@
 const PAUSE = 120; // milliseconds after a keystroke
+const PATIENCE = 5000; // milliseconds without a reply, after which an earlier text's verdicts are taken down
+const OFFLINE = "Out of touch with the app, so nothing new is checked. What you type is kept, and checked once the app is back.";
+const UNANSWERED = "The app has not answered yet, so this text is not checked. What you type is kept.";
+const UNDATED = "This is kept, but names no single day, so it does not order the sources. Write it as 2026-03-31.";
+const NOTHING = { drawn: null, splits: {}, undated: [] };
 const IS_DATA = /^\s*(```\w*\s*)?[[{]\s*["'{]/;
 
 class Editor {
   constructor(root) {
-    this.root = root;
+    Object.assign(this, { root, isOffline: dial().isOffline });
     this.view = this.find(".g-view");
     this.area = this.find(".g-answer textarea");
     this.links = linkView(this.view, (claim, scroll) => this.lit(claim, scroll));
     linkBars(root);
-    listen(root, DIAL, () => this.follow());
+    listen(root, DIAL, () => (this.followConnection(), this.follow()));
     root.onclick = (event) => this.clicked(event);
     root.oninput = (event) => this.typed(event);
     root.onkeydown = (event) => this.pressed(event);
@@ -27,13 +32,17 @@ class Editor {
     const isFirst = !this.draft;
     const isInvited = data.invitations > (window.groundingInvitations ?? 0);
     window.groundingInvitations = data.invitations;
+    if (data.desk !== this.data?.desk) this.sent = null; // the app has started again, and has heard nothing
     this.data = data;
-    if (this.draft?.name !== data.name) this.open(Draft.named(data.name, data.original));
-    const { draft } = this;
+    const draft = (data.lacksFile && Draft.ofFile) || Draft.named(data.name, data.original);
+    draft.isOfFile ||= data.isOfFile;
+    if (this.draft !== draft) this.open(draft);
+    clearTimeout(this.waiting);
+    this.waiting = null;
     const [source, isUnpacking] = [draft.text.chunks[0]?.key, draft.asked.some(({ action }) => action === "unpack")];
     if (!this.isComposing && draft.accept(data.offer, data.stamp)) this.showText();
     if (isUnpacking && source !== draft.text.chunks[0]?.key) this.showUnpacked();
-    if (data.stamp === draft.stamp) this.paint(data);
+    if (data.stamp === draft.stamp) (this.isUnanswered = false), this.paint(data);
     if ((data.stamp !== draft.stamp || draft.asked.length) && !this.timer && !this.isComposing) this.send();
     if (isInvited) this.setMode({ answer: true, sources: true });
     if (isInvited) this.area.focus();
@@ -44,7 +53,7 @@ class Editor {
   open(draft) {
     if (this.timer) this.send();
     Object.assign(this, { draft, sent: null });
-    this.paint({ drawn: null, splits: {} });
+    this.paint(NOTHING);
     this.find(".g-sources .g-form").replaceChildren();
     for (const pane of this.root.querySelectorAll(".g-scroll")) pane.scrollTop = 0;
     turnDial({ picked: null });
@@ -58,6 +67,15 @@ class Editor {
     const what = [draft.stamp, ...draft.asked.map(({ id }) => id)].join();
     if (this.sent !== what) this.setStateValue("draft", draft.message);
     this.sent = what;
+    this.waiting ??= setTimeout(() => this.showState(true), PATIENCE);
+  }
+
+  // What was sent while the app was out of reach has gone nowhere.
+  followConnection() {
+    if (this.isOffline === dial().isOffline) return;
+    Object.assign(this, { isOffline: dial().isOffline, sent: null });
+    if (!this.isOffline && !this.isComposing) this.send();
+    this.showState();
   }
 
   sendSoon() {
@@ -81,10 +99,18 @@ class Editor {
     if (hadFocus) this.find(".g-answer .g-modes button").focus();
   }
 
-  showState() {
+  showState(isOverdue = false) {
     const { draft, data } = this;
+    if (isOverdue) this.waiting = null;
+    if (!this.root.isConnected && isOverdue) return;
+    if (data.stamp !== draft.stamp && (isOverdue || this.isOffline) && !this.isUnanswered) {
+      this.isUnanswered = true;
+      this.paint(NOTHING);
+      for (const name of MARKS) highlight(name, []);
+    }
+    document.body.toggleAttribute("data-unanswered", Boolean(this.isUnanswered));
     for (const pane of this.view.children) {
-      const isEditing = pane.classList.toggle("g-editing", draft.editing[pane.dataset.pane]);
+      const isEditing = pane.classList.toggle("g-editing", Boolean(draft.editing[pane.dataset.pane] || this.isUnanswered));
       [...pane.querySelector(".g-modes").children].forEach((button, i) => (button.ariaPressed = isEditing === (i === 1)));
     }
     this.root.ariaBusy = data.stamp !== draft.stamp;
@@ -94,11 +120,13 @@ class Editor {
     if (draft.isEdited) draft.hasBeenEdited = true;
     const says = draft.isStored ? draft.says : "This text is too long for the browser to keep, so a reload would lose it.";
     const notice = this.find(".g-says");
-    const wanted = says || (draft.hasBeenEdited ? "" : data.lost);
+    const alarm = this.isOffline ? OFFLINE : this.isUnanswered ? UNANSWERED : "";
+    const wanted = (draft.isStored ? alarm : `${alarm} ${says}`) || says || (draft.hasBeenEdited ? "" : data.lost);
+    notice.classList.toggle("g-alarm", Boolean(alarm));
     if (notice.textContent !== wanted) notice.textContent = wanted;
   }
 
-  paint({ drawn, splits, first }) {
+  paint({ drawn, splits, undated, first }) {
     const pinned = this.find(".g-pinned")?.dataset.link;
     const refocus = focusKeeper(this.view);
     const sameClaims = drawn?.ranges.length === this.drawn?.ranges.length;
@@ -111,6 +139,10 @@ class Editor {
     for (const button of this.root.querySelectorAll("[data-ask=split]")) {
       const count = splits[button.closest("[data-key]").dataset.key];
       Object.assign(button, { hidden: !count, textContent: `Split into ${count} sources` });
+    }
+    for (const field of this.root.querySelectorAll("[data-field=date]")) {
+      if (undated.includes(field.closest("[data-key]").dataset.key)) field.title = UNDATED;
+      else field.removeAttribute("title");
     }
     this.paintedStamp = this.draft.stamp;
     const range = rangesIn(this.area);
@@ -186,11 +218,12 @@ class Editor {
 
   typed({ target: field, inputType, isComposing }) {
     const [key, name] = [field.closest("[data-key]")?.dataset.key, field.dataset.field];
-    const isLetter = /^(insertText|insertComposition|deleteContent)/.test(inputType) || field.type === "date";
+    const isLetter = /^(insertText|insertComposition|deleteContent)/.test(inputType);
+    this.draft.editing[field.closest(".g-pane").dataset.pane] = true; // it may be open only for want of a reply
     this.draft.caret = { key, name, at: field.selectionStart };
     const run = isLetter ? `${key} ${name} ${inputType} ${isComposing ? (this.compositions ??= newId()) : ""}` : null;
     if (!isComposing) this.compositions = null;
-    this.draft.edit(withField(this.draft, field, name === "text" && this.isReplacing), { run });
+    this.draft.edit(withField(this.draft, field, name === "text" && this.isReplacing && !this.draft.isOfFile), { run });
     if (field.matches("textarea")) backdropOf(field);
     if (this.isReplacing) this.showText();
     if (this.isReplacing && name === "answer" && IS_DATA.test(field.value) && !this.draft.asked.length) {

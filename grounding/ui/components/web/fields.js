@@ -46,7 +46,7 @@ function fill(field, value) {
   if (field.held === value) return false;
   const caret = difference(field.value, value)[2];
   field.held = field.value = value;
-  if (field.type !== "date") field.setSelectionRange(caret, caret);
+  field.setSelectionRange(caret, caret);
   if (field.matches("textarea")) backdropOf(field);
   return true;
 }
@@ -63,7 +63,7 @@ function fillSources(form, blank, chunks, changed) {
     row.querySelector(".g-number").textContent = place + 1;
     for (const field of row.querySelectorAll("[data-field]")) {
       const part = field.dataset.field;
-      field.ariaLabel = part === "text" ? `Source ${place + 1}` : `${part === "date" ? "Date" : field.placeholder} of ${name}`;
+      field.ariaLabel = part === "text" ? `Source ${place + 1}` : `${field.placeholder} of ${name}`;
       if (part === "text") field.placeholder = chunk.lacks ?? "Paste a source here.";
       if (fill(field, chunk[part])) changed.push(field);
     }
@@ -84,11 +84,11 @@ function fillFields(root, text) {
 // The text with what a field now holds. Text that wholly replaces a sample's does not keep the sample's title or date.
 function withField(draft, field, isReplaced) {
   const key = field.closest("[data-key]")?.dataset.key;
-  const edited = { [field.dataset.field]: (field.held = field.validity.valid ? field.value : "") };
+  const edited = { [field.dataset.field]: (field.held = field.value) };
   if (key === undefined) return { ...draft.text, ...edited };
   if ("text" in edited) edited.lacks = null;
   const sample = isReplaced && draft.original.chunks.find((chunk) => chunk.key === key);
-  const cleared = (chunk) => (sample && ABOUT.every((part) => chunk[part] === sample[part]) ? NO_SOURCE : {});
+  const cleared = (chunk) => (sample?.text && ABOUT.every((part) => chunk[part] === sample[part]) ? NO_SOURCE : {});
   const chunks = draft.text.chunks.map((chunk) => (chunk.key === key ? { ...chunk, ...cleared(chunk), ...edited } : chunk));
   return { ...draft.text, chunks };
 }

@@ -53,6 +53,7 @@ def test_a_page_or_date_is_kept_as_typed(name, value, label):
     text = typed(**{name: value})
     assert text.chunks[0].label == f"report.pdf, {label}"
     assert rearrange(text, "0", "up")[0].to_browser()["chunks"][0][name] == value
+    assert as_chunks(map(chunk_to_json, text.chunks)) == text.chunks or value == "0"  # a file's pages start there
     results = [Result(Case("a", text.answer, text.chunks), check(text.answer, text.chunks))]
     assert f"<span>{label.replace('<b>', '&lt;b&gt;')}</span>" in as_bytes(results, Format.HTML, Settings()).decode()
     assert value in json.loads(as_bytes(results, Format.JSONL, Settings()))["sources"][0].values()

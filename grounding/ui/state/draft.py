@@ -47,10 +47,11 @@ class Text:
 
 
 def _chunk(fields: Mapping[str, Any]) -> Chunk:
-    """Its fields are read as a file's are, but a page 0 is not one that counts from 0."""
+    """Its fields are read as a file's are, but a date keeps its wording, and a page 0 does not count from 0."""
     chunk = described(fields["text"], fields)
     cited = tuple((start, end) for start, end in fields.get("cited", ()))
-    return replace(chunk, page="0" if chunk.page == 0 else chunk.page, cited_at=cited)
+    page, date = "0" if chunk.page == 0 else chunk.page, fields["date"].strip()
+    return replace(chunk, page=page, cited_at=cited, date_text=None if date in ("", str(chunk.date or "")) else date)
 
 
 Change = Callable[[Text], tuple[Text, str]]  # gives the new text, and a sentence on what was done

@@ -128,4 +128,6 @@ def _delete(keys: Collection[str], whose: str | None) -> None:
         forget(case.answer for case in cases)
         st.session_state[_MESSAGE] = "They are deleted."
     except StoreError as error:
-        st.session_state[_MESSAGE] = f"They are deleted, but a judge's cached quotations of their texts are not. {error}"
+        st.session_state[_MESSAGE] = (
+            f"They are deleted, but a judge's cached quotations of their texts are not. {error}"
+        )

@@ -129,5 +129,5 @@ def _delete(keys: Collection[str], whose: str | None) -> None:
         st.session_state[_MESSAGE] = "They are deleted."
     except StoreError as error:
         st.session_state[_MESSAGE] = (
-            f"They are deleted, but a judge's cached quotations of their texts are not. {error}"
+            f"They are deleted, but a judge's cached quotations are not. {error}"
         )

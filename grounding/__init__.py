@@ -2,11 +2,11 @@
 
 from grounding.api import check, check_many, check_response, grounded_bertscore
 from grounding.errors import CitationError, GroundingError
-from grounding.pipeline import support
+from grounding.judging.pipeline import support
+from grounding.judging.scorers.ngram import is_grounded
 from grounding.repair.decoding import EvidenceLogitsProcessor
 from grounding.report import VERSION as __version__  # noqa: N811
 from grounding.report import Chunk, Report, Status
-from grounding.scorers.ngram import is_grounded
 
 __all__ = [
     "Chunk",

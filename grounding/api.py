@@ -11,7 +11,6 @@ from functools import partial
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, cast
 
-from grounding.batch import Requests, check_cases, in_batches
 from grounding.errors import ArgumentError, InputError, require_kind, require_list
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import as_chunks
@@ -23,17 +22,18 @@ from grounding.files.printed import cut_short
 from grounding.files.results import sources_among
 from grounding.files.row import Row
 from grounding.files.shapes.chats import last_answers, messages_in
-from grounding.models.defaults import EMBEDDING_MODEL
-from grounding.pipeline import check_answer
+from grounding.judging.models.defaults import EMBEDDING_MODEL
+from grounding.judging.pipeline import check_answer
+from grounding.judging.scorers.own import OwnScorer
+from grounding.judging.scorers.registry import DEFAULT_SCORER, Option
+from grounding.judging.settings import DEFAULT_SIMILARITY, OPTIONS, Settings, require_within_limits
 from grounding.report import Chunk, Report, Status
-from grounding.scorers.own import OwnScorer
-from grounding.scorers.registry import DEFAULT_SCORER, Option
-from grounding.settings import DEFAULT_SIMILARITY, OPTIONS, Settings, require_within_limits
+from grounding.runs.batch import Requests, check_cases, in_batches
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from grounding.scorers.bertscore import GroundedScore
+    from grounding.judging.scorers.bertscore import GroundedScore
 
 
 def check(
@@ -105,7 +105,7 @@ def grounded_bertscore(
     answer: str, chunks: Iterable[Any], *, threshold: float = DEFAULT_SIMILARITY, model: str | None = None
 ) -> GroundedScore:
     """Grounded precision, recall and F1, and in `.tokens` each answer token with its best match in the chunks."""
-    from grounding.scorers.bertscore import grounded_score
+    from grounding.judging.scorers.bertscore import grounded_score
 
     require_kind("model", model, str | PathLike | None, "a name or a folder")
     sources = _chunks(chunks)
@@ -168,6 +168,13 @@ def check_many(
         return frame
 
 
+def _in_a_notebook(report: Report) -> str:
+    from grounding.views.html import notebook_view
+
+    return notebook_view(report)
+
+
+Report._repr_html_ = _in_a_notebook  # type: ignore[attr-defined]  # set here, as a report knows nothing of views
 _COLUMNS = ("id", "question", "answer", "status", "supported_share", *(s.replace("-", "_") for s in Status), "error")
 
 

@@ -63,6 +63,7 @@ class Cause(StrEnum):
 
 
 FLAGGED = frozenset({Status.UNSUPPORTED, Status.WRONG_NUMBER, Status.CONTRADICTED})
+DOUBTFUL = "doubtful"  # stands for the status of a supported claim with a doubt, in counts and filters
 ALWAYS, NEVER = -math.inf, math.inf  # for a line of the status rule
 HIGHEST_THRESHOLD = 1.0
 _BELOW_EVERY_THRESHOLD = -2.0
@@ -374,8 +375,3 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         fields = {"status": self.status, "signature": self.signature, "claims": [c.to_dict() for c in self.claims]}
         return fields if self.error is None else fields | {"error": self.error}
-
-    def _repr_html_(self) -> str:
-        from grounding.exports.view import notebook_view  # the one import that points upwards, for notebooks
-
-        return notebook_view(self)

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import requests
 
-from grounding.models.hub import TORCH_FILES, model_folder
+from grounding.judging.models.hub import TORCH_FILES, model_folder
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grounding import Chunk, check
-from grounding.claims.markup import without_markup
-from grounding.text.html_text import read_html
-from grounding.text.identifiers import read_identifiers
+from grounding.reading.claims.markup import without_markup
+from grounding.reading.text.html_text import read_html
+from grounding.reading.text.identifiers import read_identifiers
 
 FERRY = "The ferry leaves every hour. Bicycles travel free."
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from grounding.files.config import read_config, settings_from
-from grounding.scorers.registry import SCORERS
+from grounding.judging.scorers.registry import SCORERS
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from grounding.models.defaults import EMBEDDING_MODEL, REVISIONS
-from grounding.models.hub import model_folder
+from grounding.judging.models.defaults import EMBEDDING_MODEL, REVISIONS
+from grounding.judging.models.hub import model_folder
 
 COMMIT = "c" * 40
 
@@ -88,7 +88,7 @@ def failure_of_download(error=None):
     """The message when fetching a file raises `error`. The client's pauses between tries are left out."""
     program = f"""
 import os, time, huggingface_hub.file_download as client
-from grounding.models.hub import ONNX_FILES, model_folder
+from grounding.judging.models.hub import ONNX_FILES, model_folder
 def fail(*_, **__): raise {error}
 client.http_get, time.sleep = fail, lambda _: None
 model_folder({EMBEDDING_MODEL!r}, ONNX_FILES)

@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 from grounding import check
-from grounding.batch import Result
-from grounding.exports.formats import Format, as_bytes
 from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks, chunk_to_json, split_pasted
 from grounding.files.documents import read_document
 from grounding.files.opening import InputFile
+from grounding.judging.settings import Settings
 from grounding.report import Chunk
-from grounding.settings import Settings
+from grounding.runs.batch import Result
 from grounding.ui.state.changes import add, rearrange, unpack
 from grounding.ui.state.draft import Text
+from grounding.views.formats import Format, as_bytes
 
 CAFE, LIFT = "The café 🙂 seats 80 guests.", "The lift carries 46 visitors."
 

@@ -3,7 +3,7 @@
 import pytest
 
 from grounding import Chunk, check
-from grounding.exports.explanations import explain
+from grounding.views.explanations import explain
 
 PLANS = "Plan | Users | Price\n---|---|---\nSolo | 2 | $9\nFamily | 12 | $30"
 CASH = "(in thousands)\nItem | 2024 | 2023\n---|---|---\nDividends | (48,000) | (44,500)\nProfit | (75) | 210"

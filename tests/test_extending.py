@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from grounding import check, checks
-from grounding.checks.findings import finding
-from grounding.checks.inquiry import Observation
-from grounding.exports.explanations import explain
+from grounding import check
+from grounding.judging import checks
+from grounding.judging.checks.findings import finding
+from grounding.judging.checks.inquiry import Observation
+from grounding.judging.scorers.base import Score
+from grounding.judging.scorers.registry import SCORERS
 from grounding.report import Kind, Status
-from grounding.scorers.base import Score
-from grounding.scorers.registry import SCORERS
+from grounding.views.explanations import explain
 
 TEXT = "The lift always runs."
 

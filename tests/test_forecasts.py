@@ -7,19 +7,19 @@ import pytest
 from benchmarks.sampling import review, simulate
 from sklearn import metrics
 
-from grounding.batch import Result, check_case
-from grounding.evaluation.examples import Example
-from grounding.evaluation.exchange import labelled_lines
-from grounding.evaluation.statistics import Curve, Goal
-from grounding.evaluation.study import Basis, Study
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.judging.settings import Settings
 from grounding.report import Chunk, Claim, Report
-from grounding.review.ledger import Ledger, text_key
-from grounding.review.sampling import Sample
-from grounding.review.scored_file import ScoredFile
-from grounding.settings import Settings
-from grounding.verdicts import Ruling, Verdict
+from grounding.runs.batch import Result, check_case
+from grounding.runs.sampling import Sample
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.examples import Example
+from grounding.runs.thresholds.statistics import Curve, Goal
+from grounding.runs.verdicts.exchange import labelled_lines
+from grounding.runs.verdicts.history import Ledger, text_key
 
 STEPS = Settings().entry.scale.steps
 

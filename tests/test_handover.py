@@ -10,18 +10,18 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grounding.batch import check_case
 from grounding.errors import InputError
-from grounding.evaluation.exchange import labelled_lines
-from grounding.exports.formats import SUFFIXES, Format, as_bytes
 from grounding.files.cases import Case
 from grounding.files.output import open_output
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.judging.settings import Settings
 from grounding.report import Chunk
-from grounding.review.corrections import corrected_lines
-from grounding.review.ledger import Ledger, text_key
-from grounding.review.store import Store
-from grounding.settings import Settings
-from grounding.verdicts import Ruling, Verdict
+from grounding.runs.batch import check_case
+from grounding.runs.verdicts.corrections import corrected_lines
+from grounding.runs.verdicts.exchange import labelled_lines
+from grounding.runs.verdicts.history import Ledger, text_key
+from grounding.runs.verdicts.store import Store
+from grounding.views.formats import SUFFIXES, Format, as_bytes
 
 CASE = Case("a", "Lakes freeze. Ponds thaw. Owls guard it.", (Chunk("Lakes freeze."),))
 LAKES, PONDS, OWLS = (0, 13), (14, 25), (26, 40)

@@ -15,10 +15,10 @@ import pytest
 from judges import agreeable, completion, llama_cpp, mock_judge, short_lists, verdict, verdicts
 
 from grounding import GroundingError, check, check_many
-from grounding.exports.explanations import explain
-from grounding.models import chat, disk
-from grounding.scorers import judge
-from grounding.settings import Settings
+from grounding.judging.models import chat, disk
+from grounding.judging.scorers import judge
+from grounding.judging.settings import Settings
+from grounding.views.explanations import explain
 
 KEY = "sk-test-0123456789"
 CHUNKS = ["The lift carries visitors to the top.", "The cafe is closed on Mondays."]

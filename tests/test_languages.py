@@ -4,10 +4,10 @@ import pytest
 import Stemmer
 
 from grounding import check
-from grounding.languages import LANGUAGES, language_for
-from grounding.languages.patterns import by_name
-from grounding.quantities.units import SYMBOLS
-from grounding.text.detection import detect_language
+from grounding.reading.languages import LANGUAGES, language_for
+from grounding.reading.languages.patterns import by_name
+from grounding.reading.quantities.units import SYMBOLS
+from grounding.reading.text.detection import detect_language
 
 RULES = [
     pytest.param(code, kind, rule, id=f"{code}: {rule.name}")
@@ -20,7 +20,7 @@ RULES = [
 @pytest.mark.parametrize(("code", "kind", "rule"), RULES)
 def test_each_rule_fits_its_example_and_leaves_nothing_to_check(code, kind, rule, monkeypatch):
     assert re.search(rule.pattern, rule.example.lower())
-    monkeypatch.setattr("grounding.pipeline.detect_language", lambda *_: language_for(code))
+    monkeypatch.setattr("grounding.judging.pipeline.detect_language", lambda *_: language_for(code))
     (claim,) = check(rule.example, ["-"]).claims
     assert {"attributions": "no words", "refusals": "declines", "courtesies": "pleasantry"}[kind] in claim.reason
 

@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grounding import Chunk, EvidenceLogitsProcessor, GroundingError, check, grounded_bertscore
-from grounding.languages import ENGLISH
-from grounding.models import disk
-from grounding.models.defaults import EMBEDDING_MODEL, MULTILINGUAL_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
-from grounding.models.encoder import load_encoder
-from grounding.models.entailment import load_entailment_model
-from grounding.models.hub import ONNX_FILES, TORCH_FILES, model_folder
+from grounding.judging.models import disk
+from grounding.judging.models.defaults import EMBEDDING_MODEL, MULTILINGUAL_MODEL, NLI_MODEL, REVISIONS, WRITER_MODEL
+from grounding.judging.models.encoder import load_encoder
+from grounding.judging.models.entailment import load_entailment_model
+from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES, model_folder
+from grounding.judging.settings import Settings
+from grounding.reading.languages import ENGLISH
 from grounding.repair.rewriting import load_writer, rewrite_claim
-from grounding.settings import Settings
 
 SMALL_NLI, TORCH_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768", "sentence-transformers/all-MiniLM-L6-v2"
 FILLER = " ".join(f"Room {n} has oak shelves that the staff look after." for n in range(150))

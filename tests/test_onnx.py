@@ -14,11 +14,11 @@ import numpy as np
 import pytest
 
 from grounding import GroundingError, check
-from grounding.models import deberta, disk
-from grounding.models.defaults import NLI_MODEL
-from grounding.models.entailment import EntailmentModel, load_entailment_model
-from grounding.models.hub import TORCH_FILES, model_folder
-from grounding.models.runtimes import onnx_session
+from grounding.judging.models import deberta, disk
+from grounding.judging.models.defaults import NLI_MODEL
+from grounding.judging.models.entailment import EntailmentModel, load_entailment_model
+from grounding.judging.models.hub import TORCH_FILES, model_folder
+from grounding.judging.models.runtimes import onnx_session
 
 LONG = " ".join(f"Room {n} has oak shelves that the staff look after." for n in range(38))
 PAIRS = [

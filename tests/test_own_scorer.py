@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from grounding import Chunk, GroundingError, check, check_many
-from grounding.exports.explanations import explain
+from grounding.views.explanations import explain
 
 CHUNKS = ["The lift carries 46 visitors.", Chunk("The cafe is <b>closed</b> on Mondays.", title="Cafe")]
 MODULE = """

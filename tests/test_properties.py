@@ -13,10 +13,10 @@ from grounding.errors import InputError
 from grounding.files.chunk_values import cell_chunks
 from grounding.files.literals import read_literal
 from grounding.files.samples import sample
-from grounding.languages import language_for
-from grounding.quantities.reading import read_quantities
+from grounding.reading.languages import language_for
+from grounding.reading.quantities.reading import read_quantities
+from grounding.reading.text.json_text import read_json
 from grounding.repair.edits import EditKind, apart, apply_edits, compose, edit_at
-from grounding.text.json_text import read_json
 
 PIECES = [
     *"[]()|#*`\"'{}:,.;-/$%\\\n\r\t 0159", "[1]", "[2]", "\n\n", "- ", "1. ", "```", "|---|---|\n", "Sources:",

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grounding import check
+from grounding.judging.settings import Settings
 from grounding.repair.edits import EditKind, apply_edits
 from grounding.repair.suggestions import fix_answer, offer_edits, suggest_edits
-from grounding.settings import Settings
 
 CHUNKS = [
     "The lift carries 46 visitors. The tower cost $3 million.",

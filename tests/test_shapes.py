@@ -13,18 +13,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grounding import Chunk, GroundingError, check, check_many, check_response
-from grounding.batch import check_cases
 from grounding.cli.verdicts import Given
-from grounding.evaluation.exchange import labelled_lines
 from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
 from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, locate
-from grounding.review.ledger import text_key
-from grounding.review.store import Store
-from grounding.settings import Settings
-from grounding.text.cited_ranges import after_edit
-from grounding.verdicts import Ruling, Verdict
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.judging.settings import Settings
+from grounding.reading.text.cited_ranges import after_edit
+from grounding.runs.batch import check_cases
+from grounding.runs.verdicts.exchange import labelled_lines
+from grounding.runs.verdicts.history import text_key
+from grounding.runs.verdicts.store import Store
 
 FOLDER = Path(__file__).parent / "shapes"
 FILES = sorted(path for path in FOLDER.iterdir() if path.suffix in (".json", ".jsonl", ".csv"))

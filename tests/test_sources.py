@@ -7,8 +7,8 @@ from test_shapes import LIFT, WRONG, judged, read, said
 
 from grounding import Chunk, GroundingError, check, check_response
 from grounding.files.cases import Case
-from grounding.review.store import Store
-from grounding.verdicts import Ruling, Verdict
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.runs.verdicts.store import Store
 
 CAUGHT, BACKED = [[("wrong-number",)]], [[("supported",)]]
 

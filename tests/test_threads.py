@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grounding.files.opening import InputFile
-from grounding.models.cache import Cache
-from grounding.settings import Settings
+from grounding.judging.models.cache import Cache
+from grounding.judging.settings import Settings
 from grounding.ui.state.open_file import OpenFile
 
 

@@ -7,15 +7,15 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from grounding import GroundingError, check
-from grounding.batch import check_cases
-from grounding.evaluation.examples import Example, labels_of
-from grounding.evaluation.fitting import _fit, fit_and_validate
-from grounding.evaluation.statistics import Curve, Goal, interval
 from grounding.files.cases import Reader
 from grounding.files.samples import sample
-from grounding.review.scored_file import STATUSES, ScoredFile
-from grounding.scorers.registry import SCORERS
-from grounding.settings import Settings
+from grounding.judging.scorers.registry import SCORERS
+from grounding.judging.settings import Settings
+from grounding.runs.batch import check_cases
+from grounding.runs.scored_file import STATUSES, ScoredFile
+from grounding.runs.thresholds.examples import Example, labels_of
+from grounding.runs.thresholds.fitting import _fit, fit_and_validate
+from grounding.runs.thresholds.statistics import Curve, Goal, interval
 
 LIFT = ["The lift carries 46 visitors."]
 

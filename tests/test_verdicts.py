@@ -13,20 +13,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grounding import Chunk, check
-from grounding.batch import check_case
 from grounding.cli.verdicts import Given
 from grounding.errors import InputError, StoreError
-from grounding.evaluation.exchange import labelled_lines, merge_files
-from grounding.evaluation.labels import read_labels
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
-from grounding.review.database import MIGRATIONS
-from grounding.review.ledger import text_key
-from grounding.review.sampling import Sample
-from grounding.review.scored_file import ScoredFile
-from grounding.review.store import Store
-from grounding.settings import Settings
-from grounding.verdicts import Draw, Ruling, Verdict, standing_of
+from grounding.files.verdicts import Draw, Ruling, Verdict
+from grounding.judging.settings import Settings
+from grounding.runs.batch import check_case
+from grounding.runs.labels import read_labels
+from grounding.runs.sampling import Sample
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.verdicts.claim_review import standing_of
+from grounding.runs.verdicts.database import MIGRATIONS
+from grounding.runs.verdicts.exchange import labelled_lines, merge_files
+from grounding.runs.verdicts.history import text_key
+from grounding.runs.verdicts.store import Store
 
 CASE = Case("a", "Lakes freeze. Ponds thaw.", (Chunk("Lakes freeze.", title="Guide"),), "What happens?")
 OTHER = replace(CASE, id="b", answer="Ponds thaw. Lakes freeze.")
@@ -173,7 +174,7 @@ def test_writers_at_once_lose_nothing():
 
 def test_a_killed_process_loses_nothing_that_it_reported_saved():
     code = (
-        "from grounding.review.store import *\nYES = Ruling.BACKED\n"
+        "from grounding.runs.verdicts.store import *\nYES = Ruling.BACKED\n"
         "for n in range(9999): Store().give(Case('a', 'Lakes freeze.'), Verdict(0, 13, YES, "
         "str(n))); print(n, flush=True)"
     )

@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grounding import Chunk, check
-from grounding.exports import view
-from grounding.exports.explanations import explain, look, score_text
-from grounding.exports.view.sweep import Sweep
+from grounding.judging.scorers.registry import EVEN, FINE_AT_THE_ENDS
+from grounding.reading.text.markers import read_markers
 from grounding.repair.edits import apply_edits
 from grounding.repair.renumbering import renumber
 from grounding.report import Evidence
-from grounding.scorers.registry import EVEN, FINE_AT_THE_ENDS
-from grounding.text.markers import read_markers
 from grounding.ui.state import changes
 from grounding.ui.state.draft import Draft, Text
+from grounding.views import html as view
+from grounding.views.explanations import explain, look, score_text
+from grounding.views.html.sweep import Sweep
 
 MARKUP = [
     *"*_`|#\\[]()<>&\n  ", "**", "~~", "\n\n", "\n- ", "\n  1. ", "\n> ", "\n## ", "\n```\n", "\n|---|---|\n", " | ",

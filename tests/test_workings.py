@@ -5,7 +5,7 @@ import random
 import pytest
 
 from grounding import check
-from grounding.exports.explanations import explain
+from grounding.views.explanations import explain
 
 SEGMENTS = (
     "Revenue (in millions of dollars)\n\n| Segment | 2025 | 2024 |\n|---|---|---|\n"

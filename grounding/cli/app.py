@@ -17,9 +17,9 @@ from grounding.cli.notices import notice
 from grounding.cli.options import JudgeUrl, implied_scorer
 from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
-from grounding.models.chat import URL_VARIABLE
-from grounding.scorers.own import is_import_path
-from grounding.scorers.registry import Option
+from grounding.judging.models.chat import URL_VARIABLE
+from grounding.judging.scorers.own import is_import_path
+from grounding.judging.scorers.registry import Option
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8551)

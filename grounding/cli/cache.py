@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from grounding.exports.terminal import printable
-from grounding.models import disk
+from grounding.judging.models import disk
+from grounding.views.terminal import printable
 
 
 def cache(

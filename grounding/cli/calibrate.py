@@ -10,17 +10,17 @@ from grounding.cli.notices import note_errors, notice
 from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_options
 from grounding.cli.workers import check_file
 from grounding.errors import InputError
-from grounding.evaluation.examples import Level, labels_of
-from grounding.evaluation.fitting import fit_and_validate
-from grounding.evaluation.labels import Labels
-from grounding.evaluation.statistics import Goal, Outcome, Suggestion, interval
-from grounding.evaluation.study import Basis, Study
-from grounding.exports.json_report import as_json
-from grounding.exports.terminal import printable
 from grounding.files.config import as_toml
+from grounding.files.json_output import as_json
 from grounding.files.output import open_output
-from grounding.review.scored_file import ScoredFile
-from grounding.scorers.registry import Option, taking
+from grounding.judging.scorers.registry import Option, taking
+from grounding.runs.labels import Labels
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.examples import Level, labels_of
+from grounding.runs.thresholds.fitting import fit_and_validate
+from grounding.runs.thresholds.statistics import Goal, Outcome, Suggestion, interval
+from grounding.views.terminal import printable
 
 _FITTED_FILE = Path("grounding-weights.json")
 

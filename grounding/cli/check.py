@@ -8,16 +8,16 @@ from typing import Annotated
 
 import typer
 
-from grounding.batch import Fault, Tally
-from grounding.cli.gate import Gate, read_gate
 from grounding.cli.notices import notice
 from grounding.cli.options import Output, Shared, with_options
 from grounding.cli.verdicts import Given
 from grounding.cli.workers import map_cases
-from grounding.exports.explanations import summary
-from grounding.exports.formats import Format, Rendered, check_and_render, format_of, write
 from grounding.files.output import open_output
 from grounding.report import AnswerStatus
+from grounding.runs.batch import Fault, Tally
+from grounding.runs.gate import Gate, read_gate
+from grounding.views.explanations import summary
+from grounding.views.formats import Format, Rendered, check_and_render, format_of, write
 
 
 @with_options()

@@ -5,18 +5,19 @@ from typing import Annotated, Any
 
 import typer
 
-from grounding.batch import Result
 from grounding.cli.notices import note_errors, notice
 from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_options
 from grounding.cli.workers import check_file
 from grounding.errors import require_share
-from grounding.evaluation.change import Change, Pair, Trend, measure_change
-from grounding.evaluation.pairing import UNPAIRED, pair_runs
-from grounding.exports.explanations import LABELS, counted
-from grounding.exports.json_report import as_json
-from grounding.exports.terminal import printable
+from grounding.files.json_output import as_json
+from grounding.reading.text.wording import counted
 from grounding.report import Citation, Claim
-from grounding.review.scored_file import ScoredFile
+from grounding.runs.batch import Result
+from grounding.runs.comparing.change import Change, Pair, Trend, measure_change
+from grounding.runs.comparing.pairing import UNPAIRED, pair_runs
+from grounding.runs.scored_file import ScoredFile
+from grounding.views.explanations import LABELS
+from grounding.views.terminal import printable
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 

@@ -7,22 +7,22 @@ from typing import Annotated, Any
 
 import typer
 
-from grounding.batch import check_case
 from grounding.cli.notices import notice
 from grounding.cli.options import Output, Shared, with_options
 from grounding.cli.workers import map_cases
 from grounding.errors import ScorerError
-from grounding.exports.explanations import counted
-from grounding.exports.formats import Format, format_of
-from grounding.exports.json_report import as_json
-from grounding.exports.terminal import printable
 from grounding.files.cases import Case
 from grounding.files.columns import LABEL_COLUMNS
+from grounding.files.json_output import as_json
 from grounding.files.output import open_output
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
 from grounding.repair.edits import EditKind
 from grounding.repair.suggestions import fix_answer
 from grounding.report import AnswerStatus
-from grounding.settings import Settings
+from grounding.runs.batch import check_case
+from grounding.views.formats import Format, format_of
+from grounding.views.terminal import printable
 
 
 class FixFormat(StrEnum):

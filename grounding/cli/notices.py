@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Iterable
 
-from grounding.batch import Result
-from grounding.exports.terminal import printable
+from grounding.runs.batch import Result
+from grounding.views.terminal import printable
 
 
 def notice(message: str) -> None:

@@ -10,17 +10,17 @@ from typing import Annotated, Any
 
 import typer
 
-from grounding.batch import REQUESTS_AT_ONCE
 from grounding.cli.notices import notice
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns
 from grounding.files.config import as_texts, read_config, settings_from
 from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import InputFile
-from grounding.lazy import lazy
-from grounding.models.chat import KEY_VARIABLE
-from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option, taking
-from grounding.settings import DEFAULT_SIMILARITY, OPTIONS, Settings
+from grounding.judging.models.chat import KEY_VARIABLE
+from grounding.judging.scorers.registry import DEFAULT_SCORER, SCORERS, Option, taking
+from grounding.judging.settings import DEFAULT_SIMILARITY, OPTIONS, Settings
+from grounding.reading.lazy import lazy
+from grounding.runs.batch import REQUESTS_AT_ONCE
 
 
 class SummaryFormat(StrEnum):

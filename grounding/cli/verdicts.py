@@ -10,14 +10,14 @@ import typer
 from grounding.cli.notices import notice
 from grounding.cli.options import READING, Output, Shared, with_options
 from grounding.errors import InputError
-from grounding.evaluation.exchange import labelled_lines, merge_files, read_ledgers
-from grounding.exports.explanations import counted
 from grounding.files.cases import Case
 from grounding.files.opening import InputFile
 from grounding.files.output import open_output
-from grounding.review.earlier import Stored
-from grounding.review.ledger import Ledger, by_answer
-from grounding.review.store import Store
+from grounding.reading.text.wording import counted
+from grounding.runs.verdicts.earlier import Stored
+from grounding.runs.verdicts.exchange import labelled_lines, merge_files, read_ledgers
+from grounding.runs.verdicts.history import Ledger, by_answer
+from grounding.runs.verdicts.store import Store
 
 verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
 

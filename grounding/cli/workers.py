@@ -13,14 +13,14 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from grounding.batch import Requests, Result, check_cases, in_batches
 from grounding.cli.notices import notice
 from grounding.cli.options import Shared
 from grounding.errors import GroundingError, InputError, missing_extra
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
-from grounding.models.chat import find_server
-from grounding.scorers.registry import Option
+from grounding.judging.models.chat import find_server
+from grounding.judging.scorers.registry import Option
+from grounding.runs.batch import Requests, Result, check_cases, in_batches
 
 T = TypeVar("T")
 

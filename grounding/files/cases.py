@@ -28,8 +28,8 @@ from grounding.files.row import Row
 from grounding.files.row_chunks import row_chunks
 from grounding.files.shapes import Reshaper
 from grounding.files.shapes.chats import last_answers, messages_in, question_in
+from grounding.files.verdicts import Verdict
 from grounding.report import Chunk
-from grounding.verdicts import Verdict
 
 _PROBED = 50  # rows, of which one must have usable columns
 

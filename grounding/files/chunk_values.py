@@ -12,7 +12,7 @@ from grounding.errors import InputError
 from grounding.files.literals import read_literal
 from grounding.files.nested import get, parsed, text_at, text_paths
 from grounding.files.printed import cut_short, with_quoted_contents
-from grounding.quantities.dates import parse_date
+from grounding.reading.quantities.dates import parse_date
 from grounding.report import Chunk
 
 _TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context", "chunk_text")

@@ -8,8 +8,8 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.nested import text_paths
-from grounding.languages import ANY_LANGUAGE
-from grounding.languages.patterns import listed
+from grounding.reading.languages import ANY_LANGUAGE
+from grounding.reading.languages.patterns import listed
 
 
 def _in_other_languages(role: str) -> str:

@@ -11,9 +11,9 @@ from typing import Any
 
 from grounding.errors import InputError, require_kind
 from grounding.files.columns import Columns
-from grounding.quantities.dates import parse_date
-from grounding.scorers.own import is_import_path
-from grounding.settings import OPTIONS, Settings
+from grounding.judging.scorers.own import is_import_path
+from grounding.judging.settings import OPTIONS, Settings
+from grounding.reading.quantities.dates import parse_date
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "scorer": (str,),

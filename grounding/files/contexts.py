@@ -8,8 +8,8 @@ from typing import Any
 
 from grounding.files.chunk_values import FILE_AT_PAGE, READ_FIELDS, as_chunks, described
 from grounding.files.nested import get, parsed, records
+from grounding.reading.text.fields import in_words
 from grounding.report import Chunk
-from grounding.text.fields import in_words
 
 _LISTS = (
     "data_points.text", "data_points", "documents", "source_documents", "source_nodes", "docs", "chunks", "passages",

@@ -10,7 +10,7 @@ from grounding.errors import InputError
 from grounding.files.cases import Reader
 from grounding.files.nested import listed, records
 from grounding.files.opening import InputFile, open_bytes, read_lines
-from grounding.verdicts import APPLICATION_ID, DATABASE, home
+from grounding.files.verdicts import APPLICATION_ID, DATABASE, home
 
 _JOURNAL = re.compile(r"-(?:journal|wal|shm)$")
 _EXPORTED = re.compile(r'"verdicts":\s*\[\s*\{\s*"start"|"verdicts_version"')

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from grounding.claims.framing import is_offer
-from grounding.evidence.library import Library
-from grounding.languages import ANY_LANGUAGE
+from grounding.reading.claims.framing import is_offer
+from grounding.reading.evidence.library import Library
+from grounding.reading.languages import ANY_LANGUAGE
+from grounding.reading.text.markers import Marker, read_markers
+from grounding.reading.text.words import read_words
 from grounding.repair.edits import Edit, EditKind, edit_at
 from grounding.report import Citation, Claim, Report, Status
-from grounding.text.markers import Marker, read_markers
-from grounding.text.words import read_words
 
 _CLEAR_LEAD = 0.27
 _CLOSING = re.compile(r"[\s.,;:!?。，；！？|]*$")

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, SupportsFloat
 from weakref import WeakKeyDictionary
 
 from grounding.errors import ArgumentError, InputError, require_kind
-from grounding.models.runtimes import import_transformers
-from grounding.text.detection import detect_language
-from grounding.text.words import fold
+from grounding.judging.models.runtimes import import_transformers
+from grounding.reading.text.detection import detect_language
+from grounding.reading.text.words import fold
 
 if TYPE_CHECKING:
     from torch import Tensor

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from operator import attrgetter
 
-from grounding.claims.statement import Statement
-from grounding.languages import ENGLISH
-from grounding.languages.language import Language
-from grounding.quantities.quantity import COUNT, ORDINAL, Bound, Quantity
-from grounding.quantities.units import unit_names
+from grounding.reading.claims.statement import Statement
+from grounding.reading.languages import ENGLISH
+from grounding.reading.languages.language import Language
+from grounding.reading.quantities.quantity import COUNT, ORDINAL, Bound, Quantity
+from grounding.reading.quantities.units import unit_names
+from grounding.reading.text.words import Word
 from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
 from grounding.report import Claim, Finding, Kind, Report
-from grounding.text.words import Word
 
 _AROUND = 60  # characters of the source on each side of its figure, for its hedge and the words that agree with it
 _ARTICLE = re.compile(r"\b([aA])n?( [*_]*)\Z")

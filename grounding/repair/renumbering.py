@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from grounding.reading.text.markers import Marker, read_markers
 from grounding.repair.edits import Edit, EditKind, edit_at
 from grounding.report import Chunk
-from grounding.text.markers import Marker, read_markers
 
 _NUMBERS = re.compile(r"\d+(?:(?: ?(?:[,;，、&–—-]|,? and) ?)\d+)*")
 _FROM_ZERO = re.compile(r"(?i)\[ID:")

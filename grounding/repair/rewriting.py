@@ -5,17 +5,17 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from grounding.models.cache import Cache
-from grounding.models.defaults import WRITER_MODEL
-from grounding.models.hub import TORCH_FILES, load_model
-from grounding.models.runtimes import BUILDING, explained, import_transformers
+from grounding.judging.models.cache import Cache
+from grounding.judging.models.defaults import WRITER_MODEL
+from grounding.judging.models.hub import TORCH_FILES, load_model
+from grounding.judging.models.runtimes import BUILDING, explained, import_transformers
+from grounding.judging.settings import Settings
+from grounding.reading.text.markers import read_markers
+from grounding.reading.text.words import blank
 from grounding.repair.decoding import EvidenceLogitsProcessor
 from grounding.repair.edits import Edit, EditKind, apply_edits, edit_at
 from grounding.repair.suggestions import recheck
 from grounding.report import Claim, Report, Status
-from grounding.settings import Settings
-from grounding.text.markers import read_markers
-from grounding.text.words import blank
 
 _PROMPT = (
     "Source: {evidence}\n\nDraft: {claim}\n\nThe draft is wrong. "

@@ -5,17 +5,17 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from grounding.evidence.library import Library
-from grounding.pipeline import check_answer
+from grounding.judging.pipeline import check_answer
+from grounding.judging.settings import Settings
+from grounding.reading.evidence.library import Library
+from grounding.reading.text.cited_ranges import after_edit
+from grounding.reading.text.detection import detect_language
+from grounding.reading.text.markers import read_markers
+from grounding.reading.text.sentences import LIST_MARKER
 from grounding.repair.citing import Style, chunk_to_cite, may_be_cited
 from grounding.repair.edits import Edit, EditKind, apart, apply_edits, compose, edit_at, new_starts
 from grounding.repair.number_edits import number_edits
 from grounding.report import Cause, Citation, Claim, Kind, Report, Status
-from grounding.settings import Settings
-from grounding.text.cited_ranges import after_edit
-from grounding.text.detection import detect_language
-from grounding.text.markers import read_markers
-from grounding.text.sentences import LIST_MARKER
 
 _MOST_PASSES = 8
 _CONJUNCTION = re.compile(r" *(?:(?:and|but|while|whereas|so) )?(\w?)")

@@ -5,7 +5,6 @@ from importlib.resources import files
 import streamlit as st
 
 from grounding.errors import GroundingError
-from grounding.exports import view
 from grounding.ui.components.sharing import keep_in_address
 from grounding.ui.components.widgets import drawing, show_error, show_text
 from grounding.ui.pages.compare import compare_page
@@ -13,6 +12,7 @@ from grounding.ui.pages.inspect import inspect_page
 from grounding.ui.pages.review import review_page
 from grounding.ui.pages.threshold import threshold_page
 from grounding.ui.state.session import session
+from grounding.views import html as view
 
 _STYLE = f"<style>{view.CSS}{(files('grounding.ui') / 'app.css').read_text('utf-8')}</style>"
 _ICON = (files("grounding.ui") / "icon.svg").read_text("utf-8")

@@ -9,15 +9,15 @@ from functools import partial
 
 from sklearn.metrics import f1_score, roc_auc_score
 
-from grounding.batch import check_case
-from grounding.evaluation.examples import labels_of
-from grounding.evaluation.fitting import fit_and_validate
-from grounding.evaluation.labels import overlaps
 from grounding.files.cases import Reader
 from grounding.files.opening import InputFile
-from grounding.pipeline import WRONG_NUMBER_FACTOR
+from grounding.judging.pipeline import WRONG_NUMBER_FACTOR
+from grounding.judging.settings import Settings
 from grounding.report import Kind, Status
-from grounding.settings import Settings
+from grounding.runs.batch import check_case
+from grounding.runs.labels import overlaps
+from grounding.runs.thresholds.examples import labels_of
+from grounding.runs.thresholds.fitting import fit_and_validate
 
 BY_A_FINDING = (Status.WRONG_NUMBER, Status.CONTRADICTED)
 

@@ -8,10 +8,10 @@ import sys
 from bert_score import BERTScorer
 
 from grounding import check
-from grounding.models.defaults import EMBEDDING_MODEL
-from grounding.models.encoder import load_encoder
-from grounding.models.hub import ONNX_FILES, TORCH_FILES, model_folder
-from grounding.scorers.bertscore import _alignments
+from grounding.judging.models.defaults import EMBEDDING_MODEL
+from grounding.judging.models.encoder import load_encoder
+from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES, model_folder
+from grounding.judging.scorers.bertscore import _alignments
 from tests.benchmarks import read_rows, timed
 
 rows = read_rows(sys.argv[1], "QA")[:: int(sys.argv[2])]

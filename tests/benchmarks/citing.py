@@ -3,11 +3,11 @@
 import sys
 
 from grounding import check
+from grounding.judging.settings import Settings
+from grounding.reading.text.markers import read_markers
+from grounding.reading.text.words import blank
 from grounding.repair.suggestions import suggest_edits
 from grounding.report import Chunk
-from grounding.settings import Settings
-from grounding.text.markers import read_markers
-from grounding.text.words import blank
 from tests.benchmarks import read_rows
 
 claims = cited = added = right = 0

@@ -10,11 +10,11 @@ import sys
 from collections import Counter
 
 from grounding import check
-from grounding.evidence.library import Library
 from grounding.files.chunk_values import as_chunks
-from grounding.languages import ENGLISH
-from grounding.quantities.quantity import backs
-from grounding.quantities.reading import read_quantities
+from grounding.reading.evidence.library import Library
+from grounding.reading.languages import ENGLISH
+from grounding.reading.quantities.quantity import backs
+from grounding.reading.quantities.reading import read_quantities
 from tests.benchmarks import read_rows
 
 SENTENCES, TRIES = 3000, 5

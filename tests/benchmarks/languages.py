@@ -3,7 +3,7 @@
 from sklearn.metrics import roc_auc_score
 
 from grounding import check
-from grounding.models.defaults import MULTILINGUAL_MODEL
+from grounding.judging.models.defaults import MULTILINGUAL_MODEL
 
 RETURNS = (
     "Unused items can be returned within 30 days of delivery. Refunds go back to the original card. The warranty "

@@ -3,9 +3,9 @@
 import sys
 
 from grounding import check
+from grounding.judging.settings import Settings
 from grounding.repair.edits import EditKind
 from grounding.repair.suggestions import fix_answer
-from grounding.settings import Settings
 from tests.benchmarks import read_rows
 
 made = marked = in_grounded = 0

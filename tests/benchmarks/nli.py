@@ -9,10 +9,10 @@ import torch
 import transformers
 
 from grounding import check
-from grounding.models import disk
-from grounding.models.defaults import NLI_MODEL
-from grounding.models.entailment import load_entailment_model
-from grounding.models.hub import TORCH_FILES, model_folder
+from grounding.judging.models import disk
+from grounding.judging.models.defaults import NLI_MODEL
+from grounding.judging.models.entailment import load_entailment_model
+from grounding.judging.models.hub import TORCH_FILES, model_folder
 from tests.benchmarks import read_rows, timed
 
 

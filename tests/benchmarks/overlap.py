@@ -7,7 +7,7 @@ from collections import Counter
 from rouge_score.rouge_scorer import RougeScorer
 
 from grounding import check
-from grounding.evidence.records import read_label
+from grounding.reading.evidence.records import read_label
 from tests.benchmarks import read_rows, timed
 
 rows, rouge, seconds = read_rows(sys.argv[1]), RougeScorer(["rouge1"], use_stemmer=True), Counter()

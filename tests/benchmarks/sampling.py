@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from grounding.batch import Result, check_cases
-from grounding.evaluation.examples import Example, claim_labels, labels_of
-from grounding.evaluation.labels import overlaps
-from grounding.evaluation.statistics import Curve, Goal
-from grounding.evaluation.study import Basis, Study
 from grounding.files.cases import Reader
 from grounding.files.opening import InputFile
-from grounding.review.sampling import USUAL_SIZE, Sample
-from grounding.review.scored_file import ScoredFile
-from grounding.settings import Settings
-from grounding.verdicts import Ruling, Verdict
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.judging.settings import Settings
+from grounding.runs.batch import Result, check_cases
+from grounding.runs.labels import overlaps
+from grounding.runs.sampling import USUAL_SIZE, Sample
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.examples import Example, claim_labels, labels_of
+from grounding.runs.thresholds.statistics import Curve, Goal
 
 
 def hide_labels(results):

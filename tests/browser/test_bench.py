@@ -8,11 +8,11 @@ import pytest
 from driving import choose, click, download, fill, press, serving, settle, slider
 from playwright.sync_api import expect
 
-from grounding.evaluation.exchange import labelled_lines
 from grounding.files.cases import Reader
 from grounding.files.opening import InputFile
-from grounding.review.store import Store
-from grounding.verdicts import Ruling, Verdict
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.runs.verdicts.exchange import labelled_lines
+from grounding.runs.verdicts.store import Store
 
 RULINGS = {"y": "backed", "n": "not-backed", "s": "unsure", "x": "not-a-claim"}
 # Before the page's own listener, this notes what was highlighted at each key press and click.

@@ -5,7 +5,7 @@ import re
 from driving import choose, choose_other, click, fill, settle, slider
 from playwright.sync_api import expect
 
-from grounding.scorers.registry import SCORERS
+from grounding.judging.scorers.registry import SCORERS
 
 
 def assert_shown(page, scorer, threshold):

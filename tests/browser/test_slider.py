@@ -8,8 +8,8 @@ from driving import along, choose, click, fill, serving, settle, slider, statuse
 from playwright.sync_api import expect
 
 from grounding import check
-from grounding.exports.explanations import explain, look
 from grounding.ui.state.desk import samples
+from grounding.views.explanations import explain, look
 
 SHOWN = """async input => {
   const steps = [];

@@ -10,7 +10,7 @@ from judges import agreeable, mock_judge
 from playwright.sync_api import expect
 
 from grounding import check
-from grounding.review.store import Store
+from grounding.runs.verdicts.store import Store
 from grounding.ui.state.desk import samples
 
 KEY = "sk-test-0123456789"

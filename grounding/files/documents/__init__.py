@@ -12,8 +12,8 @@ from grounding.files.documents.pdf import pdf_pages
 from grounding.files.documents.word import MAIN_PART, word_text
 from grounding.files.opening import InputFile, Notify, open_bytes, read_lines, read_whole
 from grounding.files.workbook import read_workbook
+from grounding.judging.settings import LONGEST_SOURCES
 from grounding.report import Chunk
-from grounding.settings import LONGEST_SOURCES
 
 KINDS = "PDF, DOCX, xlsx, Markdown or text"
 # Cutting these would part a value from its header or its prefixes.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from grounding.evidence.tables import read_tables
-from grounding.languages import ANY_LANGUAGE
-from grounding.text.sentences import read_sentences
+from grounding.reading.evidence.tables import read_tables
+from grounding.reading.languages import ANY_LANGUAGE
+from grounding.reading.text.sentences import read_sentences
 
 CHUNK_SIZE = 1500
 _VALUE = re.compile(

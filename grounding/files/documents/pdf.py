@@ -12,7 +12,7 @@ from grounding.errors import InputError
 from grounding.files.documents.layout import grid_text
 from grounding.files.documents.pdf_layout import Grid, find_grids, raise_superscripts
 from grounding.files.opening import Notify
-from grounding.text.sentences import LIST_MARKER
+from grounding.reading.text.sentences import LIST_MARKER
 
 _FULL_LINE = 0.75  # of the page's long lines; a shorter one was ended on purpose
 _SHORTEST_WRAPPED = 40  # characters

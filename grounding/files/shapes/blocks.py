@@ -8,8 +8,8 @@ from typing import Any
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
 from grounding.files.results import Call, has_failed, screened
 from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Sources, about, chunks_in, locate, returned, source
+from grounding.reading.text.sentences import Range
 from grounding.report import Chunk
-from grounding.text.sentences import Range
 
 _NO_PASSAGES = "Ask the API for them with include=['file_search_call.results']."
 _NO_PAGES = "The response names web pages without their text. Ask for it with include=['web_search_call.results']."

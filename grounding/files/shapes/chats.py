@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grounding.claims.cutting import read_claims
-from grounding.claims.framing import speaks_for_itself
-from grounding.claims.statement import Statement
 from grounding.files.nested import Record, get, listed, parsed, records, text_at
 from grounding.files.results import sources_among
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.responses import CHOICE, VENDORS, read_citations
 from grounding.files.shapes.sources import Sources, beside, chunks_in, returned, unseen
-from grounding.languages import ANY_LANGUAGE
+from grounding.reading.claims.cutting import read_claims
+from grounding.reading.claims.framing import speaks_for_itself
+from grounding.reading.claims.statement import Statement
+from grounding.reading.languages import ANY_LANGUAGE
 from grounding.report import Chunk
 
 _USER, _ASSISTANT, _TOOL, _OTHER = "user", "assistant", "tool", "other"

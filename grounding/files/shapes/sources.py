@@ -10,8 +10,8 @@ from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
 from grounding.files.nested import parsed, whole_number
 from grounding.files.results import Call, screened
 from grounding.files.shapes.calls import Calls
+from grounding.reading.text.sentences import Range
 from grounding.report import Chunk
-from grounding.text.sentences import Range
 
 CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
 Unit = tuple[str, int]

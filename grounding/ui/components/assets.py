@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from grounding.exports import view
+from grounding.views import html as view
 
 _WEB = files("grounding.ui.components") / "web"
 

@@ -10,17 +10,18 @@ import numpy as np
 import streamlit as st
 
 from grounding.errors import StoreError
-from grounding.exports import view
-from grounding.exports.explanations import counted
-from grounding.exports.view.correction import correction_html
+from grounding.reading.text.wording import counted
 from grounding.report import Claim
-from grounding.review.queue import Queue
+from grounding.runs.queue import Queue
+from grounding.runs.verdicts.claim_review import Standing, standings
 from grounding.ui.components.assets import component
 from grounding.ui.state.browser import COOKIE
 from grounding.ui.state.filters import Show
 from grounding.ui.state.reviewing import Bench, Reviewing, answer_id
 from grounding.ui.state.stored_verdicts import store
-from grounding.verdicts import Standing, standings
+from grounding.views import html as view
+from grounding.views.explanations import LOOKS
+from grounding.views.html.correction import correction_html
 
 _component = component("panes", "words", "unsaved", "bench")
 _KEY = "bench"
@@ -40,7 +41,7 @@ def show_bench(mine: Reviewing, bench: Bench, queue: Queue, on_inspect: Callable
             on_inspect(int(wanted["answer"].partition("-")[0]), wanted["number"])
 
     run = bench.file.run
-    counts = run.counts(bench.threshold)
+    counts = {LOOKS[name]: count for name, count in run.counts(bench.threshold).items()}
     data = {
         "heard": mine.heard,
         "saved": mine.saved,

@@ -13,11 +13,13 @@ import pyarrow as pa
 import streamlit as st
 from numpy.typing import ArrayLike, NDArray
 
-from grounding.exports.explanations import CHARTED, COLOURS, DOUBTFUL, LOOKS, Look, counted
-from grounding.exports.view.sweep import BELOW_ALL, Stage, Sweep
-from grounding.review.scored_file import STATUSES, ScoredFile
-from grounding.scorers.registry import BARS, find_scorer
-from grounding.settings import Settings
+from grounding.judging.scorers.registry import BARS, find_scorer
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
+from grounding.report import DOUBTFUL
+from grounding.runs.scored_file import STATUSES, ScoredFile
+from grounding.views.explanations import CHARTED, COLOURS, LOOKS, Look
+from grounding.views.html.sweep import BELOW_ALL, Stage, Sweep
 
 GREEN, _, _, RED, PURPLE = COLOURS.values()
 BLUE, GREY = "#4c7fea", "#7d8696"

@@ -4,13 +4,13 @@ import math
 
 import streamlit as st
 
-from grounding.batch import Tally
-from grounding.exports.explanations import counted
 from grounding.files.config import as_command, as_toml
-from grounding.models.chat import URL_VARIABLE
-from grounding.review.reviewed_file import ReviewedFile
-from grounding.scorers.registry import Option
-from grounding.settings import Settings
+from grounding.judging.models.chat import URL_VARIABLE
+from grounding.judging.scorers.registry import Option
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
+from grounding.runs.batch import Tally
+from grounding.runs.reviewed_file import ReviewedFile
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.open_file import OpenFile
 

@@ -5,14 +5,15 @@ from html import escape
 import streamlit as st
 
 from grounding.errors import GroundingError
-from grounding.exports.explanations import counted, look, score_text
+from grounding.judging.scorers.registry import DEFAULT_SCORER, find_scorer
+from grounding.reading.text.wording import counted
 from grounding.report import Claim, Report
-from grounding.scorers.registry import DEFAULT_SCORER, find_scorer
 from grounding.ui.components.current import current
 from grounding.ui.components.panel import show_panel, table_pane
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state.desk import Desk
 from grounding.ui.state.session import session
+from grounding.views.explanations import look, score_text
 
 
 def show_comparison(mine: Desk, report: Report) -> None:

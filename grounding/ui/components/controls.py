@@ -7,10 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from grounding.errors import StoreError
-from grounding.models import disk
-from grounding.models.chat import MODEL_VARIABLE
-from grounding.scorers.registry import DEFAULT_SCORER, SCORERS, Option, find_scorer
-from grounding.settings import Settings
+from grounding.judging.models import disk
+from grounding.judging.models.chat import MODEL_VARIABLE
+from grounding.judging.scorers.registry import DEFAULT_SCORER, SCORERS, Option, find_scorer
+from grounding.judging.settings import Settings
 from grounding.ui.components.slider import show_slider
 from grounding.ui.components.widgets import bound, marked_menu, show_error
 from grounding.ui.state.address import EARLIEST, LATEST, MOST_SOURCES

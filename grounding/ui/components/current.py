@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from grounding.claims.exemptions import OTHER_LANGUAGE
-from grounding.exports.explanations import NOT_SCORED, PENDING, Look
-from grounding.exports.view import Unscored
+from grounding.judging.checks.exempt_text import OTHER_LANGUAGE
+from grounding.judging.scorers.registry import DEFAULT_SCORER
+from grounding.judging.settings import Settings
 from grounding.report import Claim, Report
-from grounding.scorers.registry import DEFAULT_SCORER
-from grounding.settings import Settings
 from grounding.ui.components.waiting import is_ready, show_state, watch
 from grounding.ui.state.desk import Desk
 from grounding.ui.state.session import session
+from grounding.views.explanations import NOT_SCORED, PENDING, Look
+from grounding.views.html import Unscored
 
 _REFRESH = 0.4  # seconds
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from grounding.batch import Result
-from grounding.exports.explanations import counted
-from grounding.exports.formats import SUFFIXES, Format, as_bytes
-from grounding.review.corrections import corrected_lines
-from grounding.review.scored_file import ScoredFile
-from grounding.settings import Settings
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
+from grounding.runs.batch import Result
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.verdicts.corrections import corrected_lines
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
+from grounding.views.formats import SUFFIXES, Format, as_bytes
 
 _OFFERED = {
     Format.HTML: "Web page, to mail",

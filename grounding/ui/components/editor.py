@@ -8,9 +8,6 @@ from typing import Any
 
 import streamlit as st
 
-from grounding.exports import view
-from grounding.exports.view.sources import evidence_body, evidence_marks
-from grounding.exports.view.sweep import Stage, Sweep, stepped
 from grounding.repair.citing import may_be_cited
 from grounding.report import Claim
 from grounding.ui.components.assets import component
@@ -18,6 +15,9 @@ from grounding.ui.components.current import Current
 from grounding.ui.state import changes
 from grounding.ui.state.desk import OWN_TEXT, Desk
 from grounding.ui.state.draft import Change, Text
+from grounding.views import html as view
+from grounding.views.html.sources import evidence_body, evidence_marks
+from grounding.views.html.sweep import Stage, Sweep, stepped
 
 _component = component("panes", "draft", "fields", "editor")
 _KEY = "editor"

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from grounding.evaluation.examples import Example
-from grounding.evaluation.labels import overlaps
-from grounding.evaluation.statistics import Curve
-from grounding.exports import view
-from grounding.exports.explanations import counted, score_text
-from grounding.review.reviewed_file import ReviewedFile
-from grounding.summaries.threshold import either_side
+from grounding.reading.text.wording import counted
+from grounding.runs.labels import overlaps
+from grounding.runs.reviewed_file import ReviewedFile
+from grounding.runs.thresholds.examples import Example
+from grounding.runs.thresholds.statistics import Curve
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.desk import open_in_inspect
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.tabs import kept
+from grounding.views import html as view
+from grounding.views.explanations import score_text
+from grounding.views.html.threshold_page import either_side
 
 _LISTED = 50
 _HEIGHT = "max(210px, 100vh - 515px)"

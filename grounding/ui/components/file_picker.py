@@ -9,15 +9,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from grounding.exports.explanations import counted
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns, ColumnsError
 from grounding.files.nested import as_data, text_paths
 from grounding.files.opening import InputFile
 from grounding.files.shapes import shape_named
-from grounding.review.scored_file import ScoredFile
-from grounding.settings import Settings
-from grounding.summaries.comparison import SIDES
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
+from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components.controls import show_controls
 from grounding.ui.components.file_progress import score_file
 from grounding.ui.components.sharing import show_share
@@ -25,6 +24,7 @@ from grounding.ui.components.waiting import is_ready
 from grounding.ui.components.widgets import show_notices, show_text
 from grounding.ui.state.open_file import OpenFile, Origin
 from grounding.ui.state.session import open_sample, session
+from grounding.views.html.comparison_page import SIDES
 
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
 _MOST_PATHS = 2000  # texts of one row that are offered by their paths

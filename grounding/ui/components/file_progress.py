@@ -4,8 +4,8 @@ import time
 
 import streamlit as st
 
-from grounding.review.scored_file import ScoredFile
-from grounding.settings import Settings
+from grounding.judging.settings import Settings
+from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components.waiting import show_state, watch
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.session import session

@@ -6,12 +6,12 @@ from html import escape
 import streamlit as st
 
 from grounding.errors import GroundingError
-from grounding.models.defaults import WRITER_MODEL
+from grounding.judging.models.defaults import WRITER_MODEL
+from grounding.judging.settings import Settings
 from grounding.repair.edits import Edit, EditKind
 from grounding.repair.rewriting import rewrite_claim
 from grounding.repair.suggestions import offer_edits, removal
 from grounding.report import Claim, Report
-from grounding.settings import Settings
 from grounding.ui.components.typed import typed
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state import changes

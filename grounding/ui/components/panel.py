@@ -5,8 +5,8 @@ from html import escape
 
 import streamlit as st
 
-from grounding.exports import view
 from grounding.ui.components.assets import component
+from grounding.views import html as view
 
 _component = component("panes", "panel")
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from grounding.exports.view.slider import slider_html
-from grounding.scorers.registry import find_scorer
+from grounding.judging.scorers.registry import find_scorer
 from grounding.ui.components.assets import component
 from grounding.ui.state.session import Session
+from grounding.views.html.slider import slider_html
 
 _component = component("slider")
 _KEY = "slider"

@@ -4,14 +4,14 @@ from html import escape
 
 import streamlit as st
 
-from grounding.exports import view
-from grounding.models.defaults import EMBEDDING_MODEL
+from grounding.judging.models.defaults import EMBEDDING_MODEL
+from grounding.judging.scorers.bertscore import GroundedScore, Token, grounded_score
+from grounding.judging.settings import Settings
 from grounding.report import Chunk
-from grounding.scorers.bertscore import GroundedScore, Token, grounded_score
-from grounding.settings import Settings
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.draft import Text
+from grounding.views import html as view
 
 
 @st.cache_resource(max_entries=4, show_spinner="Comparing tokens")

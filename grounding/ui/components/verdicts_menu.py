@@ -6,16 +6,16 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from grounding.errors import GroundingError, StoreError
-from grounding.evaluation.exchange import labelled_lines, merge_files
-from grounding.exports.explanations import counted
 from grounding.files.opening import InputFile
-from grounding.review.store import Saved
-from grounding.scorers.judge import forget
+from grounding.files.verdicts import Verdict
+from grounding.judging.scorers.judge import forget
+from grounding.reading.text.wording import counted
+from grounding.runs.verdicts.exchange import labelled_lines, merge_files
+from grounding.runs.verdicts.store import Saved
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state.browser import Browser
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
-from grounding.verdicts import Verdict
 
 _REFUSED = "Nothing was"
 _MESSAGE, _SURE, _ALL = "verdicts-message", "sure", "all-verdicts"
@@ -128,6 +128,4 @@ def _delete(keys: Collection[str], whose: str | None) -> None:
         forget(case.answer for case in cases)
         st.session_state[_MESSAGE] = "They are deleted."
     except StoreError as error:
-        st.session_state[_MESSAGE] = (
-            f"They are deleted, but a judge's cached quotations are not. {error}"
-        )
+        st.session_state[_MESSAGE] = f"They are deleted, but a judge's cached quotations are not. {error}"

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from grounding.errors import GroundingError
-from grounding.models.chat import KEY_VARIABLE, find_server, is_set_up
-from grounding.models.hub import DOWNLOADS
-from grounding.scorers.registry import Option
-from grounding.settings import Settings
+from grounding.judging.models.chat import KEY_VARIABLE, find_server, is_set_up
+from grounding.judging.models.hub import DOWNLOADS
+from grounding.judging.scorers.registry import Option
+from grounding.judging.settings import Settings
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state.background import Job
 from grounding.ui.state.session import session

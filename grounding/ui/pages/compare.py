@@ -6,12 +6,10 @@ from functools import partial
 
 import streamlit as st
 
-from grounding.evaluation.change import Pair, measure_change
-from grounding.evaluation.pairing import Pairing, pair_runs
-from grounding.exports import view
-from grounding.exports.explanations import counted
-from grounding.review.scored_file import ScoredFile
-from grounding.summaries.comparison import SIDES, Comparison, comparison_summary
+from grounding.reading.text.wording import counted
+from grounding.runs.comparing.change import Pair, measure_change
+from grounding.runs.comparing.pairing import Pairing, pair_runs
+from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components import charts
 from grounding.ui.components.downloads import Batch, show_page_download
 from grounding.ui.components.file_picker import start_page
@@ -22,6 +20,8 @@ from grounding.ui.components.widgets import bound, show_text
 from grounding.ui.state.desk import open_in_inspect
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.tabs import kept
+from grounding.views import html as view
+from grounding.views.html.comparison_page import SIDES, Comparison, comparison_summary
 
 _LISTED = 50
 _LONGEST_NOTES = 300  # characters, beyond which they scroll

@@ -6,20 +6,17 @@ from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
-from grounding.batch import Result
 from grounding.errors import GroundingError, StoreError
-from grounding.exports.explanations import look
-from grounding.exports.formats import Format, as_bytes
-from grounding.exports.view.sweep import BELOW_ALL, Counted, Stage, Sweep, steps_of
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
-from grounding.languages import LANGUAGES
+from grounding.judging.scorers.registry import DEFAULT_SCORER, Option, find_scorer
+from grounding.judging.settings import Settings
+from grounding.reading.languages import LANGUAGES
+from grounding.reading.text.detection import detect_language
 from grounding.report import Claim, Report
-from grounding.review.ledger import text_key
-from grounding.review.scored_file import word_share
-from grounding.scorers.registry import DEFAULT_SCORER, Option, find_scorer
-from grounding.settings import Settings
-from grounding.text.detection import detect_language
+from grounding.runs.batch import Result
+from grounding.runs.scored_file import word_share
+from grounding.runs.verdicts.history import text_key
 from grounding.ui.components import charts
 from grounding.ui.components.adding import show_adding
 from grounding.ui.components.comparison import show_comparison
@@ -35,6 +32,9 @@ from grounding.ui.state.desk import Desk, desk
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
 from grounding.ui.state.tabs import kept
+from grounding.views.explanations import look
+from grounding.views.formats import Format, as_bytes
+from grounding.views.html.sweep import BELOW_ALL, Counted, Stage, Sweep, steps_of
 
 _KEEP = "Keep edits"
 _KEPT = "Kept. The batch with its corrections is under Download."

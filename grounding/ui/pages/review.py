@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from grounding.exports import view
-from grounding.exports.explanations import CHARTED, DOUBTFUL, counted
-from grounding.review.sampling import judged_sample
-from grounding.review.scored_file import ScoredFile
-from grounding.scorers.registry import DEFAULT_SCORER
-from grounding.settings import Settings
+from grounding.judging.scorers.registry import DEFAULT_SCORER
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
+from grounding.report import DOUBTFUL
+from grounding.runs.sampling import judged_sample
+from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components import charts
 from grounding.ui.components.bench import show_bench
 from grounding.ui.components.downloads import Batch, show_batch_downloads
@@ -26,6 +26,8 @@ from grounding.ui.state.reviewing import Bench, Reviewing
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
 from grounding.ui.state.tabs import kept
+from grounding.views import html as view
+from grounding.views.explanations import CHARTED
 
 _STATUSES = {look.name: "to check" if look.name == DOUBTFUL else look.label for look in CHARTED}
 

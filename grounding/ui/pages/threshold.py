@@ -8,14 +8,13 @@ from typing import Any
 import streamlit as st
 
 from grounding.errors import GroundingError
-from grounding.evaluation.statistics import Goal
-from grounding.evaluation.study import Basis, Study
-from grounding.exports.explanations import counted
-from grounding.review.scored_file import ScoredFile
-from grounding.review.store import Verdicts
-from grounding.scorers.registry import find_scorer
-from grounding.settings import Settings
-from grounding.summaries.threshold import shares, threshold_summary
+from grounding.judging.scorers.registry import find_scorer
+from grounding.judging.settings import Settings
+from grounding.reading.text.wording import counted
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.statistics import Goal
+from grounding.runs.verdicts.store import Verdicts
 from grounding.ui.components import charts
 from grounding.ui.components.ci import show_ci
 from grounding.ui.components.downloads import Batch, show_page_download
@@ -30,6 +29,7 @@ from grounding.ui.components.widgets import bound, show_error, show_notices, sho
 from grounding.ui.state.filters import Filters, Show
 from grounding.ui.state.session import session
 from grounding.ui.state.tabs import kept
+from grounding.views.html.threshold_page import shares, threshold_summary
 
 _GOALS = ("Best balance", "Catch at least a share", "Weigh a missed error")
 _SIDES, _MISSED, _ALARMS, _SCORERS, _CI = _VIEWS = (

@@ -8,22 +8,21 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 from uuid import uuid4
 
-from grounding.claims.exemptions import NO_SOURCE_TEXT
 from grounding.errors import InputError
-from grounding.exports.explanations import counted
-from grounding.exports.faults import listed
 from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
 from grounding.files.nested import parsed
 from grounding.files.opening import InputFile
 from grounding.files.shapes import shape_named
 from grounding.files.shapes.chats import NOTHING_RETRIEVED, states_a_fact
+from grounding.reading.claims.exemptions import NO_SOURCE_TEXT
+from grounding.reading.text.cited_ranges import after_edit
+from grounding.reading.text.markers import read_pages
+from grounding.reading.text.wording import counted, listed
+from grounding.reading.text.words import fold
 from grounding.repair.edits import Edit, apply_edits
 from grounding.repair.renumbering import renumber
 from grounding.report import Chunk
-from grounding.text.cited_ranges import after_edit
-from grounding.text.markers import read_pages
-from grounding.text.words import fold
 from grounding.ui.state.draft import Text
 
 _PASTED = "pasted.json"

@@ -15,10 +15,10 @@ from grounding.errors import StoreError
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
 from grounding.files.samples import sample
-from grounding.pipeline import check_answer
+from grounding.judging.pipeline import check_answer
+from grounding.judging.settings import Settings
 from grounding.report import Claim, Report
-from grounding.review.ledger import text_key
-from grounding.settings import Settings
+from grounding.runs.verdicts.history import text_key
 from grounding.ui.state.background import Job
 from grounding.ui.state.draft import Draft, Text
 from grounding.ui.state.open_file import OpenFile

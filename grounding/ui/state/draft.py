@@ -13,8 +13,8 @@ from uuid import uuid4
 
 from grounding.files.cases import Case
 from grounding.files.chunk_values import described
+from grounding.reading.text.cited_ranges import after_edit
 from grounding.report import Chunk
-from grounding.text.cited_ranges import after_edit
 
 
 @dataclass(frozen=True, slots=True)

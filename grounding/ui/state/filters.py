@@ -6,11 +6,12 @@ from enum import StrEnum
 
 import numpy as np
 
-from grounding.review.queue import Queue, in_turn, worst_first
-from grounding.review.reviewed_file import ReviewedFile
-from grounding.review.sampling import USUAL_SIZE, Sample
-from grounding.review.scored_file import Mask, Numbers, ScoredFile
-from grounding.verdicts import Draw, Upshot
+from grounding.files.verdicts import Draw
+from grounding.runs.queue import Queue, in_turn, worst_first
+from grounding.runs.reviewed_file import ReviewedFile
+from grounding.runs.sampling import USUAL_SIZE, Sample
+from grounding.runs.scored_file import Mask, Numbers, ScoredFile
+from grounding.runs.verdicts.claim_review import Upshot
 
 
 class Show(StrEnum):

@@ -9,18 +9,18 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
-from grounding.batch import Requests, Result, check_cases, in_batches
 from grounding.errors import InputError
 from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
-from grounding.lazy import lazy
-from grounding.review.ledger import text_key
-from grounding.review.reviewed_file import ReviewedFile, with_verdicts
-from grounding.review.scored_file import ScoredFile
-from grounding.review.store import Store, Verdicts
-from grounding.scorers.registry import Option
-from grounding.settings import Settings
+from grounding.judging.scorers.registry import Option
+from grounding.judging.settings import Settings
+from grounding.reading.lazy import lazy
+from grounding.runs.batch import Requests, Result, check_cases, in_batches
+from grounding.runs.reviewed_file import ReviewedFile, with_verdicts
+from grounding.runs.scored_file import ScoredFile
+from grounding.runs.verdicts.history import text_key
+from grounding.runs.verdicts.store import Store, Verdicts
 from grounding.ui.state.background import Job
 
 _RUNS_KEPT = 6

@@ -10,20 +10,21 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from grounding.errors import StoreError
-from grounding.exports.explanations import counted
-from grounding.exports.rulings import RULINGS
 from grounding.files.cases import Case
+from grounding.files.verdicts import Ruling, Verdict
+from grounding.reading.text.wording import counted
 from grounding.report import Claim
-from grounding.review.ledger import text_key
-from grounding.review.queue import Queue
-from grounding.review.reviewed_file import ReviewedFile
-from grounding.review.sampling import MORE
-from grounding.review.scored_file import Numbers, ScoredFile
+from grounding.runs.queue import Queue
+from grounding.runs.reviewed_file import ReviewedFile
+from grounding.runs.sampling import MORE
+from grounding.runs.scored_file import Numbers, ScoredFile
+from grounding.runs.verdicts.claim_review import Standing, standings
+from grounding.runs.verdicts.history import text_key
 from grounding.ui.state.browser import Browser
 from grounding.ui.state.filters import Filters
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
-from grounding.verdicts import Ruling, Standing, Verdict, standings
+from grounding.views.verdicts import RULINGS
 
 Command = Mapping[str, Any]
 _lock = threading.Lock()  # a rerun's thread starts before the last one has stopped

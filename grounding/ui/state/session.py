@@ -10,8 +10,8 @@ import streamlit as st
 
 from grounding.files.config import read_config, settings_from
 from grounding.files.samples import sample_path
-from grounding.scorers.registry import SCORERS, Option, find_scorer
-from grounding.settings import Settings
+from grounding.judging.scorers.registry import SCORERS, Option, find_scorer
+from grounding.judging.settings import Settings
 from grounding.ui.state.address import OPTIONS, read_address
 from grounding.ui.state.open_file import OpenFile, Origin
 from grounding.ui.state.tabs import kept

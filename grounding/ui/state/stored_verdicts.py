@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from grounding.review.store import Store
-from grounding.verdicts import home
+from grounding.files.verdicts import home
+from grounding.runs.verdicts.store import Store
 
 
 @lru_cache(maxsize=1)

@@ -1,1 +1,0 @@
-"""Labels, threshold statistics, fitting weights and comparing runs."""

@@ -1,1 +1,0 @@
-"""A report for people and programs: plain sentences, the linked view, and the output formats."""

@@ -1,0 +1,27 @@
+"""Making the findings of any check."""
+
+from dataclasses import replace
+
+from grounding.reading.claims.assertion import Assertion
+from grounding.reading.evidence.passage import Passage
+from grounding.report import Cause, Finding, Kind, Status
+
+
+def finding(
+    kind: Kind, assertion: Assertion, start: int, end: int, cause: Cause = Cause.ABSENT, fails: Status | None = None
+) -> Finding:
+    """A finding at a position of the claim's statement."""
+    offset = assertion.start
+    return Finding(kind, offset + start, offset + end, assertion.text[start:end], cause=cause, fails=fails)
+
+
+def doubt(kind: Kind, assertion: Assertion, start: int, end: int, cause: Cause = Cause.DIFFERENT) -> Finding:
+    """A finding that is too often harmless to fail its claim, but is worth a look."""
+    offset = assertion.start
+    return Finding(kind, offset + start, offset + end, assertion.text[start:end], cause=cause, doubts=True)
+
+
+def against(found: Finding, passage: Passage, start: int, end: int) -> Finding:
+    """`found`, with what the passage says in its place."""
+    expected = " ".join(passage.text[start:end].split())
+    return replace(found, expected=expected, source=passage.locate(start, end))

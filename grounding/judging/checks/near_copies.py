@@ -1,0 +1,119 @@
+"""A claim that follows one sentence closely, but swaps its parties or drops its condition. Both only ask for a look."""
+
+import re
+from collections.abc import Iterator
+
+from grounding.judging.checks.findings import against, doubt
+from grounding.judging.checks.inquiry import Inquiry, Observation
+from grounding.judging.checks.places import is_same, place_of
+from grounding.judging.checks.wording import names
+from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.passage import Passage
+from grounding.reading.languages.patterns import Phrasing
+from grounding.reading.quantities.dates import moment_words
+from grounding.reading.text.words import Word, content_keys, read_words
+from grounding.report import Kind
+
+_RESTRICTS = Phrasing(r"\b«syntax.restrictions»\b[^,;.:()]*", re.IGNORECASE)
+_QUALIFIED = Phrasing(r"\b(?:«syntax.restrictions»|«syntax.conditions»|«syntax.contrasts»)\b", re.IGNORECASE)
+_LINKS = Phrasing(r"\b«syntax.links»\b")
+_JOINED = Phrasing(r"[,&/]|\b(?:«syntax.and_words»|«syntax.or_words»)\b")
+_NEAR_COPY = 0.75  # of the claim's words, in the sentence
+_OF_THE_SENTENCE = 0.6  # of the words that its condition applies to, in the claim
+_APART = 4  # words at most between two parties
+
+
+def check_near_copies(inquiry: Inquiry) -> Iterator[Observation]:
+    statement = inquiry.assertion.statement
+    if not inquiry.closest or inquiry.faults or inquiry.aside or (passage := inquiry.closest[0]).fact:
+        return
+    shared = statement.topic & passage.keys
+    if len(shared) >= 3:
+        yield from _swapped(inquiry, passage)
+    if len(shared) >= 2 and len(shared) < len(statement.topic):
+        yield from _other_name(inquiry, passage)
+    if len(shared) >= max(2, _NEAR_COPY * len(statement.topic)):
+        yield from _dropped_condition(inquiry, passage)
+
+
+def _doubt(
+    inquiry: Inquiry, kind: Kind, ours: tuple[int, int], passage: Passage, theirs: tuple[int, int]
+) -> Observation:
+    found = doubt(kind, inquiry.assertion, *ours)
+    return Observation(passage, against(found, passage, *theirs))
+
+
+def _swapped(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
+    """ "Ann warned Bo" for "Bo warned Ann": the words on each side of a third change places, and no others change."""
+    statement, order = inquiry.assertion.statement, passage.sequence
+    ours = statement.content
+    for left, middle, right in zip(ours, ours[1:], ours[2:], strict=False):
+        if order.count(middle.keys[0]) != 1:
+            continue
+        place = order.index(middle.keys[0])
+        before, after = order[max(0, place - _APART) : place], order[place + 1 : place + 1 + _APART]
+        if left.keys[0] in before or right.keys[0] in after or left.keys[0] not in after or right.keys[0] not in before:
+            continue
+        words = passage.words[max(0, place - _APART) : place + 1 + _APART]
+        theirs = [word for word in words if word.keys[0] in (left.keys[0], right.keys[0])]
+        spans = [(left.start, right.end), *([(theirs[0].start, theirs[-1].end)] if theirs else [])]
+        if theirs and _linking_words(statement, *spans[0]) == _linking_words(passage, *spans[1]):
+            if not _JOINED[passage.language].search(statement.text, *spans[0]):
+                yield _doubt(inquiry, Kind.PARTY, spans[0], passage, spans[1])
+                return
+
+
+def _linking_words(statement: Statement, start: int, end: int) -> list[str]:
+    """Those that tell "sent by" from "sent to" and from "sent"."""
+    return _LINKS[statement.language].findall(statement.text[start:end].lower())
+
+
+def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
+    """A name that the sources have, where this sentence has another."""
+    statement, missing = inquiry.assertion.statement, set(inquiry.missing)
+    strange = [w for w in statement.content if w.keys[0] not in passage.keys and statement.text[w.start].isupper()]
+    if (
+        not strange
+        or missing.issuperset(strange)
+        or 2 * len(statement.topic & passage.keys) < len(statement.topic) - len(strange)
+    ):
+        return
+    if passage.text[1:].islower():
+        return
+    known = passage.context | passage.heading | (passage.previous.keys if passage.previous else frozenset())
+    for name in names(statement, opening=True):
+        if known.isdisjoint(content_keys(name)) and missing.isdisjoint(name) and _is_name_there(inquiry, name[0]):
+            place = place_of(statement, name[0].start, name[-1].end)
+            for other in names(passage, opening=True):
+                span = other[0].start, other[-1].end
+                if other[0].folded in moment_words(passage.language):
+                    continue
+                if statement.topic.isdisjoint(content_keys(other)) and is_same(place, place_of(passage, *span)):
+                    if _is_name_there(inquiry, other[0]):
+                        yield _doubt(inquiry, Kind.PARTY, (name[0].start, name[-1].end), passage, span)
+                        return
+
+
+def _is_name_there(inquiry: Inquiry, word: Word) -> bool:
+    """A capital may only begin a sentence, so a source must have it inside one."""
+    holders = inquiry.scope.closest([word], _APART)
+    return any(word.keys[0] in content_keys(name) for passage, _ in holders for name in passage.remembered(names))
+
+
+def _dropped_condition(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
+    statement, language = inquiry.assertion.statement, passage.language
+    if not (match := _RESTRICTS[language].search(passage.text)) or _QUALIFIED[language].search(statement.text):
+        return
+    condition = content_keys(read_words(match[0], language)[1:])
+    rest = passage.topic - condition
+    if rest and condition and len(rest & statement.topic) >= _OF_THE_SENTENCE * len(rest):
+        if 2 * len(condition & _said(inquiry.assertion.answer)) < len(condition):
+            ours = statement.content[0].start, statement.content[-1].end
+            yield _doubt(
+                inquiry, Kind.CONDITION, ours, passage, (match.start(), match.start() + len(match[0].rstrip()))
+            )
+
+
+def _said(answer: Statement | None) -> frozenset[str]:
+    """The condition may have a sentence of its own."""
+    return answer.keys_said if answer else frozenset()

@@ -1,0 +1,289 @@
+"""The figures that a working may start from, each with a cost for how far it lies from the claim."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grounding.judging.checks.inquiry import Inquiry
+from grounding.judging.checks.numbers.arithmetic import COUNTED, DAY, DURATION, MOMENTS, PERCENT, UNDATED, Value, total
+from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.passage import Passage, Record
+from grounding.reading.languages.patterns import Phrasing
+from grounding.reading.quantities.quantity import CODE, COUNT, HALF, ORDINAL, QUARTER, TIME, YEAR, Quantity, backs
+from grounding.reading.quantities.rates import rates_in
+from grounding.reading.quantities.units import SYMBOLS, Unit
+from grounding.reading.text.words import everyday
+
+OWN, NEAR, FAR = 0, 1, 2
+_MOMENT_UNITS = {TIME: 60, YEAR: SYMBOLS["year"].factor}
+_MOST = 14  # figures
+_CLAIMS_AROUND = 8  # on each side
+_PASSAGES, _FIELDS = 3, 60
+_SCALES = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
+_WORKING_WEEK = 5
+_FROM = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
+_CHANGE = Phrasing(r"\b«measures.changed_from» \W*\d", re.IGNORECASE)
+_FACTOR = Phrasing(r"«measures.factors»\b", re.IGNORECASE)
+_AVERAGE = Phrasing(r"\b«measures.average»", re.IGNORECASE)
+
+
+class _Given(NamedTuple):
+    cost: int
+    statement: Statement
+    quantity: Quantity
+    passage: Passage | None  # the source's, which may back the answer's
+    header: str = ""  # in the answer's table, the names of its row and column
+
+
+def unit_size(quantity: Quantity) -> float:
+    """Its unit in the base unit, which for a moment is the second."""
+    return DAY if quantity.days else _MOMENT_UNITS.get(quantity.unit, quantity.unit.factor)
+
+
+def amount_of(quantity: Quantity) -> float | None:
+    """In the base unit. None for what no sum can use."""
+    if quantity.days:
+        year, month, day = quantity.days[0]
+        try:
+            return DAY * dt.date(year or UNDATED, month or 1, day).toordinal() if day else None
+        except ValueError:
+            return None
+    if quantity.unit in (CODE, ORDINAL, QUARTER, HALF) or quantity.label:
+        return None
+    return quantity.values[0] * unit_size(quantity) + quantity.unit.shift
+
+
+class Operands:
+    """For one figure of the claim at `place` among the answer's `inquiries`."""
+
+    def __init__(self, inquiries: Sequence[Inquiry], place: int, target: Quantity) -> None:
+        self.inquiry, self.target = inquiries[place], target
+        self.passages: list[Passage | None] = []  # by the bit of each figure
+        self.values: list[Value] = []
+        self._given: list[_Given] = []
+        self._other_rows = 0  # the figures of a table's rows that the claim does not name, where it names one
+        given = [*self._from_answer(inquiries, place), *self._from_sources()]
+        seen: set[tuple[float, str]] = set()
+        for one in sorted(given, key=self._remoteness):
+            quantity, amount = one.quantity, amount_of(one.quantity)
+            is_factor = _FACTOR[one.statement.language].match(one.statement.text, quantity.start)
+            is_idle = quantity.dimension in MOMENTS and target.dimension not in (*MOMENTS, DURATION, COUNTED)
+            if not amount or is_idle or (quantity.loose and not is_factor):
+                continue
+            if (abs(amount), quantity.dimension) not in seen and len(self.passages) < _MOST:
+                seen |= {(abs(amount), quantity.dimension), *((abs(value), COUNTED) for value in quantity.values[:1])}
+                self._given.append(one)
+                self.values += self._read(one, amount)
+        self.passed_over = list(self._passed_over(inquiries[max(0, place - _CLAIMS_AROUND) : place + _CLAIMS_AROUND]))
+        self._outranked = list(self._outranked_figures())
+        named = {record for passage in self.passages if (record := _record(passage)) and self._names(record)}
+        for bit, passage in enumerate(self.passages):
+            if (record := _record(passage)) and record not in named and any(_same_table(record, n) for n in named):
+                self._other_rows |= 1 << bit
+
+    def _remoteness(self, one: _Given) -> tuple[int, int]:
+        """Of two spellings of a figure, the one with a unit is kept."""
+        return one.cost, abs(one.quantity.start - self.target.start) if one.cost == OWN else one.quantity.unit is COUNT
+
+    def are_its_own(self, uses: int) -> bool:
+        """Whether figures are about what the claim is about, and not only about another row or another plan."""
+        return bool(uses & ~self._other_rows) and all(uses & closer for bit, closer in self._outranked if uses & bit)
+
+    def _outranked_figures(self) -> Iterator[tuple[int, int]]:
+        """A source's figure with those like it, in sentences that have all its words of the claim and more."""
+        topic = self.inquiry.assertion.statement.topic
+        stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.fact]
+        shared = {bit: topic & one.passage.context for bit, one in stated if one.passage}
+        for bit, one in stated:
+            like = [other for other, two in stated if two.quantity.unit == one.quantity.unit is not COUNT]
+            if (
+                len(shared[bit]) > 1
+                and one.cost > OWN
+                and (closer := [other for other in like if shared[other] > shared[bit]])
+            ):
+                yield bit, sum(closer)
+
+    @property
+    def asked(self) -> int:
+        return sum(1 << bit for bit, one in enumerate(self._given) if one.statement is self.inquiry.question)
+
+    def _passed_over(self, inquiries: Sequence[Inquiry]) -> Iterator[int]:
+        """A like figure in the claim's closest passage, which the answer gives nowhere, is the one that it garbled.
+
+        Unless the working starts from it, or from the asker's own. These are the bits of which it must use one.
+        """
+        target, statement = self.target, self.inquiry.assertion.statement
+        closest = self.inquiry.closest[:1]
+        telling = statement.topic - everyday(statement.language)
+        if not closest or len(closest[0].context & statement.topic) < (
+            1 if len(telling) == len(statement.topic) == 1 else 2
+        ):
+            return
+        stated = [s.quantity for one in inquiries for s in one.observations if s.quantity and not s.finding]
+        like = [
+            q
+            for q in closest[0].quantities
+            if q.family == target.family and (not q.loose or q.counts == target.counts is not None)
+        ]
+        if any(backs(q, target, loosely=False) for q in like):
+            yield 0  # the figure is there, for another period or thing
+        elif unused := [q for q in like if not any(backs(q, other) for other in stated)]:
+            yield sum(1 << bit for bit, one in enumerate(self._given) if one.quantity in unused) | self.asked
+
+    def _names(self, record: Record) -> bool:
+        return bool(record.name_words) and record.name_words <= self.inquiry.assertion.statement.keys_said
+
+    def _from_answer(self, inquiries: Sequence[Inquiry], place: int) -> Iterator[_Given]:
+        """Its backed figures and the question's. The sources' figures beside the claim's own are nearly as close."""
+        question = self.inquiry.question
+        yield from (_Given(NEAR, question, quantity, None) for quantity in question.quantities[:_MOST])
+        around = range(max(0, place - _CLAIMS_AROUND), min(len(inquiries), place + _CLAIMS_AROUND + 1))
+        for other in sorted(around, key=lambda other: abs(other - place + 0.1)):
+            beside = -2 <= other - place <= 1 or inquiries[other].assertion.lead_in is self.inquiry.assertion.statement
+            cost = OWN if other == place else NEAR if beside else FAR
+            for seen in inquiries[other].observations:
+                if seen.quantity and not seen.finding and (seen.passage or (seen.working and "=" in seen.working.sum)):
+                    assertion = inquiries[other].assertion
+                    header = assertion.wording_of(seen.quantity) if assertion.columns else ""
+                    yield _Given(cost, assertion.statement, seen.quantity, seen.passage, header)
+                    if cost < FAR and seen.passage and not seen.quantity.is_period:
+                        yield from _beside(seen.passage, cost + 1)
+
+    def _from_sources(self) -> Iterator[_Given]:
+        inquiry = self.inquiry
+        words = [*inquiry.assertion.statement.content, *inquiry.question.content]
+        years = [f"{q.values[0]:g}" for q in inquiry.assertion.statement.quantities if q.unit is YEAR]
+        closest = inquiry.scope.with_figures.closest(words, _PASSAGES, years)
+        for passage, count in closest:
+            names_it = passage.fact is not None and self._names(passage.fact.record)
+            yield from _beside(passage, FAR if (passage.fact and not names_it) or count < closest[0][1] else NEAR)
+
+    def _read(self, one: _Given, amount: float) -> Iterator[Value]:
+        """A figure as it is; a bare one also in the target's unit; and a rate also for the target's period."""
+        cost, statement, quantity, passage, header = one
+        target, uses = self.target, 1 << len(self.passages)
+        self.passages.append(passage)
+        if isinstance(statement, Passage) and statement.fact and target.values and target.values[0] > 0:
+            amount = abs(amount) if statement.is_outflow else amount
+        shown = _shown(statement, quantity)
+        written = abs(quantity.values[0]) if quantity.values else amount
+        rates = _rates(one)
+        noun = (quantity.counts or (passage.label if passage else "")) if quantity.unit is COUNT else ""
+        value = Value(
+            amount, quantity.dimension, written, shown, cost, (), uses, rates, _when(one), noun=noun, kin=self._kin(one)
+        )
+        about = passage.context if passage else frozenset()
+        value = value._replace(
+            named_at=frozenset(w.start for w in self.inquiry.assertion.statement.content if w.keys[0] in about)
+        )
+        readings = [value]
+        topic = self.inquiry.assertion.statement.topic
+        in_source = passage is statement and passage.fact is not None
+        is_cell = bool(header) or (
+            in_source and passage is not None and (cost < FAR or not topic.isdisjoint(passage.keys))
+        )
+        if quantity.unit is COUNT and is_cell and target.family not in (COUNTED, PERCENT, "date", "time"):
+            readings.append(value._replace(amount=amount * target.unit.factor, dimension=target.dimension))
+        yield from readings
+        periods = {
+            unit
+            for unit in rates_in(self.inquiry.assertion.statement.text, statement.language)
+            if unit.dimension == DURATION
+        }
+        for old in (unit for unit in value.per if unit.dimension == DURATION):
+            yield from (_for_period(readings[-1], old, new) for new in periods - {old})
+        if target.working_days and quantity.unit == SYMBOLS["week"]:
+            yield Value(
+                written * _WORKING_WEEK * DAY, DURATION, written, f"{{}} × {_WORKING_WEEK}", cost, (value,), uses
+            )
+        if quantity.dimension == target.dimension == PERCENT and amount < 100 and cost < FAR:
+            yield Value(100 - amount, PERCENT, 100 - amount, "100% − {}", cost + 1, (value,), uses)
+
+    def _kin(self, one: _Given) -> frozenset[object]:
+        """What makes two figures alike: one sentence, or one row or column. The asker's figures go with any."""
+        if one.statement is self.inquiry.question:
+            return frozenset()
+        home = one.passage or one.statement
+        in_table = (one.passage.fact.record, one.passage.label) if one.passage and one.passage.fact else ()
+        return frozenset({home, one.statement, *in_table})
+
+    def totals(self) -> Iterator[Value]:
+        """The sum of the claim's like figures, of a sentence's and of a column; their mean, if it speaks of one."""
+        inquiry, statement = self.inquiry, self.inquiry.assertion.statement
+        own = [seen.quantity for seen in inquiry.observations if seen.quantity and seen.passage and not seen.finding]
+        groups = [[_Given(OWN, statement, quantity, None) for quantity in own]]
+        for passage in dict.fromkeys(filter(None, self.passages[: _PASSAGES * 2])):
+            fields = inquiry.library.by_chunk[passage.place.chunk][: _FIELDS * 10] if passage.fact else [passage]
+            groups.append([_Given(NEAR, p, q, p) for p in fields if p.label == passage.label for q in p.quantities])
+        for group in groups:
+            values = []
+            for cost, text, quantity, holder, _ in group[:_FIELDS]:
+                if quantity.dimension in (self.target.dimension, COUNTED) and not quantity.loose and quantity.values:
+                    amount = quantity.values[0] * (self.target.unit if quantity.unit is COUNT else quantity.unit).factor
+                    shown, uses = _shown(text, quantity), 1 << len(self.passages)
+                    if (holder and holder.fact) or quantity.dimension == self.target.dimension:
+                        values.append(Value(amount, self.target.dimension, amount, shown, cost, uses=uses))
+                        self.passages.append(holder)
+            if len(values) > 1:
+                yield total(values, averaged=bool(_AVERAGE[statement.language].search(statement.text)))
+
+
+def _rates(one: _Given) -> frozenset[Unit]:
+    """What a figure is given per: as said after it, by the source that backs it, or in its clause or header."""
+    _, statement, quantity, passage, header = one
+    backing = (q for q in passage.quantities if backs(q, quantity, loosely=False)) if passage else ()
+    said = (statement.rates(quantity), *(passage.rates(q) for q in backing if passage))
+    if rates := next(filter(None, said), None):
+        return rates
+    return (
+        frozenset()
+        if quantity.family == DURATION
+        else rates_in(header or statement.wording_of(quantity), statement.language)
+    )
+
+
+def _shown(statement: Statement, quantity: Quantity) -> str:
+    """As it is written, with any scale that its caption gives it. "Twice" is 2."""
+    if quantity.loose:
+        return f"{quantity.values[0]:.3g}"
+    written = " ".join(statement.text[quantity.start : quantity.end].replace("*", "").split())
+    return f"{written} {_SCALES.get(quantity.scale, '')}".strip() if quantity.scale_implied else written
+
+
+def _beside(passage: Passage, cost: int) -> Iterator[_Given]:
+    """The figures of a sentence, or of a record."""
+    for one in dict.fromkeys([passage, *(passage.fact.record.fields[:_MOST] if passage.fact else ())]):
+        yield from (_Given(cost, one, quantity, one) for quantity in one.quantities[:_MOST])
+
+
+def _for_period(value: Value, old: Unit, new: Unit) -> Value:
+    """A year has 12 months, 52 weeks and 365 days."""
+    times = round(max(old.factor, new.factor) / min(old.factor, new.factor))
+    factor, sign = (times, "×") if new.factor > old.factor else (1 / times, "/")
+    return value._replace(
+        amount=value.amount * factor, written=value.written * factor, formula=f"{{}} {sign} {times}", parts=(value,),
+        per=value.per - {old} | {new},
+    )  # fmt: skip
+
+
+def _when(one: _Given) -> tuple[float, ...]:
+    """The year and quarter that a figure is given for. One that a change goes from is before all others."""
+    statement, quantity = one.statement, one.quantity
+    if _FROM[statement.language].search(statement.text, max(0, quantity.lead - 20), quantity.lead):
+        return (0,)
+    keys = " ".join(one.passage.beside(quantity) if one.passage and one.passage.fact else statement.beside(quantity))
+    years, quarters = (re.findall(pattern, keys) for pattern in (r"#(\d{4})\b", r"#q(\d)"))
+    if len(years) > 1 or len(quarters) > 1:
+        return ()
+    return tuple(map(float, (*years, *quarters))) or (
+        (1,) if _CHANGE[statement.language].search(statement.text) else ()
+    )
+
+
+def _record(passage: Passage | None) -> Record | None:
+    return passage.fact.record if passage and passage.fact else None
+
+
+def _same_table(a: Record, b: Record) -> bool:
+    return [field.label for field in a.fields[:_MOST]] == [field.label for field in b.fields[:_MOST]]

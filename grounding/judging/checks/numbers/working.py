@@ -1,0 +1,160 @@
+"""Working out the figures that no source states."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from grounding.judging.checks.copies import same_but_for_digits
+from grounding.judging.checks.inquiry import Inquiry, Observation
+from grounding.judging.checks.numbers.arithmetic import Value, one_step, second_step
+from grounding.judging.checks.numbers.corrections import uncorrected
+from grounding.judging.checks.numbers.equations import equation_for
+from grounding.judging.checks.numbers.operands import NEAR, OWN, Operands, amount_of, unit_size
+from grounding.judging.checks.numbers.target import Target
+from grounding.reading.evidence.passage import Passage
+from grounding.reading.quantities.quantity import Quantity, backs
+from grounding.report import Cause, Finding, Kind, Working
+
+# The plainest workings are taken first, since one figure may follow from another. The last cost is the highest.
+_ROUNDS = (NEAR, 2 * NEAR, 6, 6)
+_ELSEWHERE = 3  # the highest for a figure that the sources give for something else
+_MOST_WORKED = 60  # figures of one answer
+
+
+def work_out(inquiries: Sequence[Inquiry]) -> None:
+    """Put a working in the place of each number finding that has one. The inquiries are one answer's, in order."""
+    unbacked = [
+        _Unbacked(inquiries, place, i, seen.quantity, seen.finding)
+        for place, inquiry in enumerate(inquiries)
+        for i, seen in enumerate(inquiry.observations)
+        if seen.quantity and not seen.quantity.loose and amount_of(seen.quantity)
+        if seen.finding and seen.finding.kind is Kind.NUMBER and seen.finding.fails
+        if not (seen.finding.sure or same_but_for_digits(inquiry))
+    ][:_MOST_WORKED]
+    for most in _ROUNDS:
+        unbacked = [one for one in unbacked if not one.work(most)]
+        if most == _ROUNDS[-1] and not any(one.has_news() for one in unbacked):
+            return
+
+
+class _Unbacked:
+    """The figure of the observation at `slot`, in the claim at `place`."""
+
+    def __init__(self, inquiries: Sequence[Inquiry], place: int, slot: int, quantity: Quantity, found: Finding) -> None:
+        self.inquiries, self.place, self.slot, self.quantity, self.found = inquiries, place, slot, quantity, found
+        self.inquiry = inquiries[place]
+        self.target = Target(self.inquiry.assertion.statement, quantity, amount_of(quantity) or 0)
+        self._known = -1  # how many workings the answer had when the operands were gathered
+
+    @property
+    def _workings(self) -> list[Observation]:
+        return [seen for one in self.inquiries for seen in one.observations if seen.working]
+
+    def has_news(self) -> bool:
+        return self._known != len(self._workings)
+
+    def work(self, most: int) -> bool:
+        verdict = self._own_sum()
+        if verdict is not None:
+            return verdict
+        return self._said_before() or (not self._is_a_limit() and self._search(most))
+
+    def _own_sum(self) -> bool | None:
+        """Whether the sum that the claim writes out is right. None where it has none."""
+        equation = equation_for(self.inquiry.assertion.statement, self.quantity)
+        if equation is None:
+            return None
+        size = unit_size(self.quantity)
+        written, converted = equation.results
+        results = (written * size, converted, *([100 * written] if self.quantity.dimension == "percent" else []))
+        if (right := next(filter(self.target.is_near, results), None)) is not None:
+            faults = [seen.quantity for seen in self.inquiry.observations if seen.finding]
+            return not any(term in faults for term in equation.terms) and self._accept(
+                self.target.shown(equation.written, right)
+            )
+        units = {term.unit for term in equation.terms if term.dimension not in ("count", "percent")}
+        if len(units) > 1 and len({unit.dimension for unit in units}) == 1:
+            return None  # it converts between units, which only the search follows
+        closest = min(results, key=lambda result: abs(result - self.target.amount))
+        return self._reject(self.target.shown(equation.written, closest))
+
+    def _said_before(self) -> bool:
+        """A result is often stated first, and worked out further down."""
+        for seen in self._workings:
+            if seen.working and seen.quantity and not self.target.is_small:
+                if seen.quantity.unit == self.quantity.unit and backs(seen.quantity, self.quantity, loosely=False):
+                    return not self.found.expected and self._accept(seen.working.sum)
+        return False
+
+    def _is_a_limit(self) -> bool:
+        """Where the source sets a limit or a range, no sum can move it."""
+        rival, quantity = self.inquiry.observations[self.slot].passage, self.quantity
+        if rival is None or not _is_bounded(quantity):
+            return False
+        stated = self.inquiry.assertion.statement.quantities
+        limits = (other for other in rival.quantities if _is_bounded(other) and other.family == quantity.family)
+        return any(not any(other.amounts == one.amounts for one in stated) for other in limits)
+
+    def _search(self, most: int) -> bool:
+        if self.has_news():
+            self._known = len(self._workings)
+            self._operands = operands = Operands(self.inquiries, self.place, self.quantity)
+            self._first = [*(v for v in operands.values if v.parts), *operands.totals(), *one_step(operands.values)]
+            self._results = self._fitting(self._first)
+        operands, target, needed = self._operands, self.target, self._needed()
+        most = min(most, _ELSEWHERE) if self.found.cause is Cause.ELSEWHERE else most
+        best = target.choose(self._results, most, needed)
+        if best is None and most > 2 * NEAR and not target.is_small and all(needed):  # two steps reach any small number
+            further = self._fitting(second_step(self._first, operands.values, most))
+            best = target.choose(self._results + further, most, needed)
+        meant = target.likely_meant(self._results)
+        if best is None or (meant and meant.cost == OWN < best.cost and not self._is_stated(meant)):
+            closest = target.shown(meant, meant.amount) if meant and not self.found.expected else None
+            return self._reject(target.turned(self._results) or closest)
+        used = (passage for bit, passage in enumerate(operands.passages) if passage and best.uses >> bit & 1)
+        return self._accept(target.shown(best, best.amount), used)
+
+    def _needed(self) -> list[int]:
+        """Where the source gives another figure for the same thing, only the asker's figures can change it.
+
+        Or the claim says that it is derived: "14 points more", "with the discount", "in total".
+        """
+        return (
+            [self._operands.asked]
+            if self.found.expected and not self.target.is_announced
+            else self._operands.passed_over
+        )
+
+    def _fitting(self, values: Iterable[Value]) -> list[Value]:
+        fitting = (v for v in values if self.target.has_its_unit(v) and self._operands.are_its_own(v.uses))
+        return [value for value in fitting if not self._adds_a_bystander(value)]
+
+    def _adds_a_bystander(self, value: Value) -> bool:
+        """Where a source has a figure for the same thing, to add another sentence's needs a word such as "total"."""
+        rival, operands = self.inquiry.observations[self.slot].passage, self._operands
+        if rival is None or rival.fact or self.target.is_announced or value.uses & operands.asked:
+            return False
+        used = {passage for bit, passage in enumerate(operands.passages) if value.uses >> bit & 1}
+        return value.formula == "{} + {}" and None not in used and rival in used and len(used) > 1
+
+    def _is_stated(self, value: Value) -> bool:
+        stated = (amount_of(quantity) or 0 for quantity in self.inquiry.assertion.statement.quantities)
+        return any(abs(amount - value.amount) <= abs(amount) / 100 for amount in stated)
+
+    def _accept(self, shown: str, passages: Iterable[Passage] = ()) -> bool:
+        inquiry, found = self.inquiry, self.found
+        working = Working(found.start, found.end, found.text, shown)
+        inquiry.observations[self.slot] = Observation(quantity=self.quantity, working=working)
+        inquiry.observations += (
+            Observation(p) for p in dict.fromkeys(passages) if inquiry.scope.has_chunk(p.place.chunk)
+        )
+        return True
+
+    def _reject(self, closest: str | None) -> bool:
+        observations = self.inquiry.observations
+        found = replace(uncorrected(self.found), working=closest) if closest else self.found
+        observations[self.slot] = observations[self.slot]._replace(finding=found)
+        return False
+
+
+def _is_bounded(quantity: Quantity) -> bool:
+    return bool(quantity.side or quantity.direction)

@@ -1,0 +1,92 @@
+"""Where a text uses a word of one of its language's contrasts, such as "rose" of rising against falling."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from grounding.reading.claims.statement import Statement
+from grounding.reading.languages.language import Language
+from grounding.reading.languages.patterns import listed
+from grounding.reading.lazy import Memo
+from grounding.reading.text.words import split_words, stems
+
+_SHORTEST_ROOT, _WORDS_KEPT = 4, 5000
+
+
+class Contrast(Enum):
+    OPPOSITE = auto()
+    RELATION = auto()  # opposites that turn round with their two things: A before B is B after A
+    ALTERNATIVE = auto()
+    DEGREE = auto()
+    SYNONYM = auto()
+
+
+class Term(NamedTuple):
+    start: int
+    end: int
+    group: str  # the contrast, as its language writes it
+    side: int
+    contrast: Contrast
+
+
+class _Entry(NamedTuple):
+    following: tuple[str, ...]  # the keys of a phrase's other words
+    exact: str  # how it must begin, where its stem is that of another word: "monthly"
+    group: str
+    side: int
+    contrast: Contrast
+
+
+@cache
+def _lexicon(language: Language) -> dict[str, list[_Entry]]:
+    """By the key of a phrase's first word."""
+    given, lexicon = language.contrasts, dict[str, list[_Entry]]()
+    kinds = ((given.change, *given.opposites), given.relations, given.alternatives, given.degrees, given.synonyms)
+    for contrast, groups in zip(Contrast, kinds, strict=True):
+        for group in filter(None, groups):
+            for side, names in enumerate(group.split(" / ")):
+                for words in map(split_words, listed(names)):
+                    (first, *following), exact = stems(words, language), words[0] * (contrast is Contrast.ALTERNATIVE)
+                    lexicon.setdefault(first, []).append(_Entry(tuple(following), exact, group, side, contrast))
+    return lexicon
+
+
+@cache
+def side_keys(group: str, side: int, language: Language) -> tuple[frozenset[str], frozenset[str]]:
+    """A telling key of each term on one side of a group, and of each on its other sides."""
+    keys: tuple[set[str], set[str]] = set(), set()
+    for number, names in enumerate(group.split(" / ")):
+        for words in map(split_words, listed(names)):
+            telling = [word for word in words if word not in language.grammar] or words
+            keys[number != side].update(stems(telling[-1:], language))
+    return frozenset(keys[0]), frozenset(keys[1])
+
+
+@cache
+def prefixed_opposites(language: Language) -> Mapping[str, frozenset[str]]:
+    """For any word, itself with each prefix of denial, or without the one that it has."""
+    prefixes = listed(language.contrasts.prefixes)
+
+    def opposites(word: str) -> frozenset[str]:
+        roots = [word[len(prefix) :] for prefix in prefixes if word.startswith(prefix)]
+        long_enough = [root for root in roots if len(root) >= _SHORTEST_ROOT]
+        return frozenset([*long_enough, *(prefix + word for prefix in prefixes if len(word) >= _SHORTEST_ROOT)])
+
+    return Memo(opposites, _WORDS_KEPT)
+
+
+def read_terms(statement: Statement) -> list[Term]:
+    """A figure's own hedge, such as the "up" of "up to 4", is no term."""
+    lexicon, words, terms = _lexicon(statement.language), statement.words, []
+    figures = statement.quantities
+    for place, word in [(place, word) for place, word in enumerate(words) if word.keys[0] in lexicon]:
+        for following, exact, group, side, contrast in lexicon[word.keys[0]]:
+            if exact and not word.folded.startswith(exact):
+                continue
+            rest = words[place + 1 : place + 1 + len(following)] if following else ()
+            if following and tuple(other.keys[0] for other in rest) != following:
+                continue
+            if not (figures and any(q.lead <= word.start < q.end and not q.loose for q in figures)):
+                terms.append(Term(word.start, (rest[-1] if rest else word).end, group, side, contrast))
+    return terms

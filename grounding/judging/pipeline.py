@@ -1,0 +1,219 @@
+"""From an answer and its chunks to a report: claims, passages, evidence, findings and scores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from grounding.errors import CitationError
+from grounding.judging.checks import run_checks
+from grounding.judging.checks.conflicts import find_conflicts
+from grounding.judging.checks.copies import original_of
+from grounding.judging.checks.examining import by_chunk, examine, is_lifted
+from grounding.judging.checks.exempt_text import OTHER_LANGUAGE
+from grounding.judging.checks.inquiry import Inquiry
+from grounding.judging.checks.numbers.corrections import one_figure_each
+from grounding.judging.checks.numbers.working import work_out
+from grounding.judging.scorers.base import Scorable, Score, Scorer
+from grounding.judging.settings import Settings, require_within_limits
+from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.cutting import read_claims
+from grounding.reading.claims.exemptions import NO_SOURCE_TEXT, SCAFFOLDING, YES_OR_NO
+from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.library import Library
+from grounding.reading.text.detection import detect_language
+from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
+
+WRONG_NUMBER_FACTOR = 0.3
+# A costly scorer reads a single chunk only where that could change something.
+_CLEARLY_BETTER = 0.2  # more of the claim's words than the cited chunks have
+_NEARLY_ALL = 0.9  # of the words that all the chunks have, so that their score stands for this one
+_DIGITS = 4
+
+
+@dataclass(slots=True)
+class _Judged:
+    """A claim against the chunks it cites (or all), and against single chunks."""
+
+    whole: Inquiry
+    by_chunk: dict[int, Inquiry]
+
+
+def check_answer(
+    answer: str,
+    chunks: Sequence[Chunk],
+    question: str | None,
+    settings: Settings,
+    *,
+    strict: bool = False,
+    on_claim: Callable[[Claim], None] = lambda _: None,
+) -> Report:
+    """`on_claim` is given each claim as soon as it is scored, before any threshold."""
+    require_within_limits(answer, chunks, question)
+    language = detect_language(answer, (chunk.text for chunk in chunks))
+    asked = Statement(question or "", language)
+    assertions = read_claims(answer, chunks, asked, settings.disclaimers)
+    if strict:
+        _require_chunks(answer, assertions, len(chunks))
+    scorer = settings.build_scorer()
+    library = Library(chunks, language, settings.as_of)
+    inquiries = examine(assertions, library, asked, across_languages=settings.reads_across_languages)
+    worded = not settings.entry.counts_words
+    judged = [_Judged(one, by_chunk(one, worded=worded)) for one in inquiries if one.assertion.reason is None]
+    # The words of exempt text say nothing, so its findings alone decide.
+    lifted = (one for one in inquiries if one.assertion.reason and is_lifted(one))
+    made = {one.assertion: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in lifted}
+    made = {assertion: _unless_unseen(claim, chunks, settings) for assertion, claim in made.items()}
+    for item, scores in _score(judged, scorer, answer, settings):
+        made[item.whole.assertion] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
+        on_claim(claim)
+    claims = [made.get(one) or _skipped(one, len(chunks), is_alone=not made) for one in assertions]
+    setup = scorer.setup + settings.setup
+    claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
+    blank = all(claim.reason in SCAFFOLDING for claim in claims)
+    given = answer, tuple(chunks), tuple(claims)
+    return Report(*given, settings.scorer, settings.cut, setup, question, settings.min_sources, blank=blank)
+
+
+def support(claim: str, chunk: str) -> float:
+    """The share of the claim's content words in the chunk, times 0.3 if the chunk does not back a number of it.
+
+    >>> support("The lift carries 90 visitors.", "The lift carries 46 visitors.")
+    0.3
+    """
+    chunks = [Chunk(chunk)]
+    require_within_limits(claim, chunks, None)
+    language = detect_language(claim, [chunk])
+    library, unasked = Library(chunks, language), Statement("", language)
+    assertions = [replace(one, reason=None) for one in read_claims(claim, chunks, unasked)]
+    parts = [run_checks(Inquiry(one, unasked, library, library.everything)) for one in assertions]
+    work_out(parts)
+    wrong = any(fault.fails is Status.WRONG_NUMBER for part in parts for fault in part.faults)
+    if total := sum(len(part.words) for part in parts):
+        share = 1 - sum(len(part.missing) for part in parts) / total
+    else:  # only numbers: the chunk is on the topic if it has that number, or another in its place
+        share = float(any(seen.quantity and seen.passage for part in parts for seen in part.observations))
+    return share * WRONG_NUMBER_FACTOR if wrong else share
+
+
+def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) -> None:
+    for marker in (marker for assertion in assertions for marker in assertion.markers):
+        if any(not 1 <= number <= count for number in marker.cites):
+            known = f"chunks are numbered 1 to {count}" if count else "there are no chunks"
+            raise CitationError(
+                f"The marker {answer[marker.start : marker.end]} at character {marker.start} names no chunk: {known}."
+            )
+
+
+def _score(
+    judged: Sequence[_Judged], scorer: Scorer, answer: str, settings: Settings
+) -> Iterator[tuple[_Judged, dict[Inquiry, Score]]]:
+    plans = [_plan(item, scorer.costly, settings.min_sources) for item in judged]
+    asked = [_scorable(one, answer, scorer.costly) for wanted, _ in plans for one in wanted]
+    given = iter(scorer.score(asked))
+    for item, (wanted, assumed) in zip(judged, plans, strict=True):
+        scores = {one: next(given) for one in wanted}
+        yield item, scores | dict.fromkeys(assumed, scores.get(item.whole, Score(0.0)))
+
+
+def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Inquiry], list[Inquiry]]:
+    """The inquiries to be scored, and those that take the score of the whole."""
+    whole, cites = item.whole, item.whole.assertion.cites
+    wanted, assumed = [whole] if whole.scope else [], []
+    for number, single in item.by_chunk.items():
+        if single is whole or single.faults:
+            continue
+        in_scope = not cites or number in cites
+        if not costly or min_sources > 1 or (not in_scope and single.share > whole.share + _CLEARLY_BETTER):
+            wanted.append(single)
+        elif in_scope and single.share >= _NEARLY_ALL * whole.share:
+            assumed.append(single)
+    return wanted, assumed
+
+
+def _scorable(one: Inquiry, answer: str, costly: bool) -> Scorable:
+    return Scorable(
+        one.assertion,
+        one.scope,
+        one.chunks,
+        one.library,
+        one.words,
+        one.missing,
+        one.share,
+        one.findings,
+        one.relied_on,
+        one.workings,
+        original_of(one) if costly else None,
+        one.question,
+        answer,
+    )
+
+
+def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
+    whole, assertion, library = judged.whole, judged.whole.assertion, judged.whole.library
+    score = scores.get(whole, Score(0.0))
+    alone = {
+        n: round(scores[one].value, _DIGITS) for n, one in judged.by_chunk.items() if one in scores and not one.faults
+    }
+    origins = library.origins(list(alone))
+    conflicts, outdated = find_conflicts(judged.by_chunk, library.chunks)
+    # Where a marker names no text, the fault is the marker's and not the words'.
+    findings = whole.findings if whole.scope or not assertion.cites else []
+    has_source = bool(whole.scope) and all(finding.cause is not Cause.UNKNOWN for finding in findings)
+    places = {*score.evidence, *(passage.place for passage in whole.evidence())}
+    return Claim(
+        assertion.start,
+        assertion.end,
+        assertion.text,
+        score=round(score.value, _DIGITS) if has_source else 0.0,
+        cites=assertion.cites,
+        findings=tuple(sorted(findings, key=lambda finding: (finding.start, -finding.end))),
+        evidence=tuple(sorted(place for place in places if place.start < place.end)),
+        words_found=len(whole.words) - len(whole.missing),
+        words_total=len(whole.words),
+        has_source=has_source,
+        marker=_marker(assertion, len(library.chunks)),
+        backing=tuple(Backing(n, alone[n], origins[n]) for n in sorted(alone, key=lambda n: (-alone[n], n))),
+        conflicts=conflicts,
+        outdated=outdated,
+        ambiguous=tuple(seen.ambiguous for seen in whole.observations if seen.ambiguous),
+        nli=score.nli,
+        signals=score.signals,
+        workings=tuple(whole.workings),
+        score_reason=score.reason,
+        score_spans=tuple((assertion.start + start, assertion.start + end) for start, end in score.spans),
+    )
+
+
+def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) -> Claim:
+    """The claim, skipped as unverified if it could rest on a source whose text is missing."""
+    cited = (chunk for number, chunk in enumerate(chunks, 1) if number in claim.cites or not claim.cites)
+    if not (lacks := next((chunk.lacks for chunk in cited if chunk.lacks), None)):
+        return claim
+    is_gainsaid = any(f.fails and f.cause is not Cause.ABSENT for f in claim.findings) or (
+        claim.nli and claim.nli.contradicts
+    )
+    if is_gainsaid or claim.status_at(settings.entry.threshold) is Status.SUPPORTED:
+        return claim
+    reason = f"{NO_SOURCE_TEXT} {lacks}"
+    return Claim(
+        claim.start, claim.end, claim.text, cites=claim.cites, reason=reason, marker=claim.marker, unverified=True
+    )
+
+
+def _skipped(assertion: Assertion, count: int, *, is_alone: bool) -> Claim:
+    """A bare yes or no is checked through the claims that explain it. Without any, or under a key, it is unverified."""
+    is_own_fact = assertion.reason == YES_OR_NO and (is_alone or assertion.lead_in is not None)
+    return Claim(
+        assertion.start,
+        assertion.end,
+        assertion.text,
+        cites=assertion.cites,
+        reason=assertion.reason,
+        marker=_marker(assertion, count),
+        unverified=is_own_fact or assertion.reason == OTHER_LANGUAGE,
+    )
+
+
+def _marker(assertion: Assertion, count: int) -> Citation:
+    if any(not 1 <= n <= count for n in assertion.cites) or any(marker.invented for marker in assertion.markers):
+        return Citation.MISSING
+    return Citation.OK if assertion.cites else Citation.UNRESOLVED if assertion.markers else Citation.NONE

@@ -1,0 +1,50 @@
+"""A claim as a sentence that a model can read alone."""
+
+import re
+
+from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.statement import Statement
+from grounding.reading.languages.language import Language
+from grounding.reading.languages.patterns import Phrasing
+from grounding.reading.text.sentences import Range, trim
+
+_MARKUP = re.compile(r"\*\*|__|`|\([\s,]*\)")
+_CONNECTIVE = Phrasing(r"^(?:[\s,.:;#>]|-+ |«syntax.connectives»)+", re.IGNORECASE)
+_JOINT = Phrasing(r"; |«syntax.joints»")
+_LEANING = Phrasing(r"\W*(?:\w+,? )?(?:«syntax.pronouns»|«syntax.back_references»)\b", re.IGNORECASE)
+_FEWEST = 3  # words and figures, for a clause that says something alone
+
+
+def hypothesis(claim: Assertion) -> str:
+    """With its table's headers, or the lead-in whose sentence it ends."""
+    text, language = claim.as_sentence, claim.statement.language
+    ends_it = claim.is_denied_ahead or (claim.opening and not claim.previous and not claim.statement.quantities)
+    return plain(f"{claim.opening}: {text}" if ends_it else text, language)
+
+
+def plain(text: str, language: Language) -> str:
+    """Without Markdown or a leading connective."""
+    text = " ".join(_MARKUP.sub("", text).replace("|", ", ").split())
+    text = _CONNECTIVE[language].sub("", re.sub(r" (?=[,.;:])", "", text)).rstrip(",;: ")
+    return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() else "")
+
+
+def antecedent(claim: Assertion) -> str:
+    """The claim before it, if it leans on that: "That works out to ...", or the rest of a sentence after a marker."""
+    before = claim.previous
+    if before is None or before.reason is not None:
+        return ""
+    leans = claim.plain.lstrip()[:1].islower() or _LEANING[claim.statement.language].match(claim.plain)
+    return hypothesis(before) if leans else ""
+
+
+def clauses(statement: Statement) -> list[Range]:
+    """The parts of a compound claim that each say enough to be checked alone."""
+    starts = [word.start for word in statement.content] + [quantity.start for quantity in statement.quantities]
+    parts, start = [], 0
+    for joint in _JOINT[statement.language].finditer(statement.text):
+        before, after = sum(start <= s < joint.start() for s in starts), sum(s >= joint.end() for s in starts)
+        if min(before, after) >= _FEWEST:
+            parts.append(trim(statement.text, start, joint.start()))
+            start = joint.end()
+    return [*parts, trim(statement.text, start, len(statement.text))] if parts else []

@@ -1,0 +1,1 @@
+"""Text as claims, passages and facts."""

@@ -1,0 +1,211 @@
+"""Cutting an answer into claims."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from grounding.reading.claims import exemptions, framing
+from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.exemptions import Disclaimers, exemption, has_content
+from grounding.reading.claims.json_answers import json_values, unescaped
+from grounding.reading.claims.markup import reasoning_in, without_markup
+from grounding.reading.claims.outline import parents
+from grounding.reading.claims.statement import Statement
+from grounding.reading.quantities.captions import read_caption, read_cell
+from grounding.reading.text.blocks import Block, Shape, is_bold, read_blocks, read_cells
+from grounding.reading.text.cited_ranges import cited_ranges
+from grounding.reading.text.fields import Field, in_words
+from grounding.reading.text.markers import Marker, read_markers
+from grounding.reading.text.sentences import LONGEST_SENTENCE, Range, read_lines, read_sentences, trim
+from grounding.reading.text.words import blank
+from grounding.report import Chunk
+
+_MARKER_GAP = re.compile(r"[ \t,;]*(?:and )?")
+# A citation beside the answer may cover a few words only, so it cuts a sentence only where a clause ends.
+_JOINT = re.compile(r"([,;，；]|(?= (?:and|but|while|whereas) ))")
+_AFTER_MARKER = re.compile(r"[*_]*[ ]?[.,;:!?。，；！？)\"”]*[*_]*")
+_HEADING_MARKS = re.compile(r"#+ +(?:\d+[.)] )?")
+_LABEL = re.compile(r"(\*\*|__)[^*_\n]{1,60}?(?::\1|\1 ?[:–—]|\1 -(?= ))")
+_LONGEST_LABEL = 5  # words
+
+
+def read_claims(
+    answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Iterable[str] = ()
+) -> list[Assertion]:
+    """The answer is read in the language of `question`, which may be empty."""
+    return sorted(_Cutter(answer, chunks, question, Disclaimers(disclaimers)).claims(), key=lambda one: one.start)
+
+
+class _Cutter:
+    def __init__(self, answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Disclaimers) -> None:
+        self.answer, self.question, self.language, self.disclaimers = answer, question, question.language, disclaimers
+        self.reasoning = reasoning_in(answer)
+        self.shown = blank(answer, self.reasoning)
+        self.values = json_values(self.shown)
+        self.markers = read_markers(self.shown, chunks)
+        self.marker_starts = [marker.start for marker in self.markers]
+        marked = {marker[:2] for marker in self.markers}
+        self.cited = {span: cites for span, cites in cited_ranges(chunks).items() if span not in marked}
+        unmarked = blank(self.shown, (marker[:2] for marker in self.markers))
+        self.plain = without_markup(unescaped(unmarked) if self.values else unmarked)
+        self.whole = Statement(self.plain, self.language)
+
+    def claims(self) -> Iterator[Assertion]:
+        yield from (self._skipped(*span, exemptions.REASONING) for span in self.reasoning)
+        if self.values:
+            yield from (assertion for value in self.values for assertion in self._value_claims(*value))
+            return
+        in_sources, blocks = False, list(read_blocks(self.shown))
+        hung_from = parents(self.shown, blocks)
+        introducing = set(hung_from)
+        made: list[list[Assertion]] = []
+        last: Assertion | None = None
+        for place, (block, parent) in enumerate(zip(blocks, hung_from, strict=True)):
+            line = self.answer[block.start : block.end]
+            title_end = framing.sources_title_end(line, self.language)
+            if title_end is not None and self._lists_sources(block.start + title_end, block.end):
+                in_sources = True
+            elif in_sources:
+                in_sources = block.shape is Shape.PROSE and self._lists_sources(block.start, block.end)
+            lead_in = made[parent][-1] if parent is not None and made[parent] else None
+            if in_sources or framing.is_source_entry(line, self.language):
+                made.append([self._skipped(block.start, block.end, exemptions.SOURCE_LIST)])
+            elif last and last.reason is None and self._only_markers(block):
+                last.markers += self._markers_in(block.start, block.end)
+                last.end, last.text = block.end, self.answer[last.start : block.end]
+                made.append([])
+            else:
+                made.append(list(self._block_claims(block, lead_in, place in introducing)))
+            for before, assertion in pairwise(made[-1]):
+                assertion.previous = before
+            if lead_in and made[-1]:
+                lead_in.items += 1
+                for assertion in made[-1]:
+                    assertion.lead_in = lead_in.statement
+            last = made[-1][-1] if made[-1] else last
+        yield from (assertion for assertions in made for assertion in assertions)
+
+    def _only_markers(self, block: Block) -> bool:
+        return not self.plain[block.start : block.end].strip(" .,;") and bool(self._markers_in(block.start, block.end))
+
+    def _value_claims(self, field: Field, subject: str) -> Iterator[Assertion]:
+        """A value of a JSON answer is read with its key and its record's name, as an item is with its lead-in."""
+        start, end = field.positions[0], field.positions[-1]
+        key = Statement(f"{subject} {in_words(field.name)}".strip(), self.language)
+        if framing.reports_on_the_answer(in_words(f"{field.path} {field.name}"), self.language):
+            yield self._skipped(field.start, field.end, exemptions.SELF_REPORT)
+        elif field.value != "null":
+            for line in read_lines(self.plain, start, end):
+                last = end if not self.plain[line[1] : end].strip() else line[1]  # with the markers that follow
+                for assertion in self._block_claims(Block(Shape.PROSE, line[0], last)):
+                    assertion.lead_in = key
+                    yield assertion
+
+    def _lists_sources(self, start: int, end: int) -> bool:
+        """Under "Sources:", anything but a statement is an entry."""
+        line = self.answer[start:end].strip()
+        cited_ahead = bool(re.match(r"\[\^?\d|\(\d", line))
+        sentence = line.endswith((".", "!", "?")) and not re.search(r"\(\d{4}\)|, \d{4}\.$|\bpp?\. ?\d|https?:", line)
+        return cited_ahead or not (
+            framing.states_something(line, self.language) or (sentence and len(line.split()) > 3)
+        )
+
+    def _skipped(self, start: int, end: int, reason: str) -> Assertion:
+        return Assertion(start, end, self.answer[start:end], Statement("", self.language), reason=reason)
+
+    def _markers_in(self, start: int, end: int) -> list[Marker]:
+        return self.markers[bisect_left(self.marker_starts, start) : bisect_left(self.marker_starts, end)]
+
+    def _cited_in(self, start: int, end: int) -> dict[Range, tuple[int, ...]]:
+        return {
+            span: cites
+            for span, cites in self.cited.items()
+            if self.answer[max(start, span[0]) : min(end, span[1])].strip()
+        }
+
+    def _block_claims(
+        self, block: Block, lead_in: Assertion | None = None, introduces: bool = False
+    ) -> Iterator[Assertion]:
+        if block.shape is Shape.CODE:
+            yield self._skipped(block.start, block.end, exemptions.CODE)
+        elif block.shape is Shape.TABLE_HEADER:
+            yield self._skipped(block.start, block.end, exemptions.TABLE_HEADER)
+        elif block.shape is Shape.TABLE_ROW and block.header and block.end - block.start <= LONGEST_SENTENCE:
+            yield self._row(block, block.header, lead_in)
+        elif (text := self.plain[block.start : block.end].strip()) or self._only_markers(block):
+            heading = block.shape is Shape.HEADING or is_bold(text) or (introduces and _is_label(text))
+            for start, end in self._sentences(block):
+                if self.plain[start:end] in self.disclaimers:
+                    yield self._skipped(start, end, exemptions.DISCLAIMER)
+                    continue
+                for assertion in self._cut(start, end):
+                    said = self.plain[assertion.start : assertion.end]
+                    assertion.reason = exemption(said, assertion.statement, self.question.topic, heading=heading)
+                    assertion.label_end = label.end() if (label := _LABEL.match(said)) else 0
+                    yield assertion
+
+    def _row(self, block: Block, header: Range, lead_in: Assertion | None) -> Assertion:
+        assertion = self._assertion(block.start, block.end)
+        statement = assertion.statement
+        headers = [self.plain[start:end] for start, end in read_cells(self.plain, *header)]
+        cells = read_cells(assertion.text, 0, len(assertion.text))
+        assertion.columns = list(zip(cells, headers, strict=False))
+        assertion.reason = None if has_content(statement) else exemptions.NO_CONTENT
+        caption = read_caption(f"{lead_in.text if lead_in else ''}\n({headers[0]}", self.language)
+        for (start, end), name in assertion.columns[1:]:
+            if len(inside := [q for q in statement.quantities if start <= q.start < end]) == 1:
+                labels = (name, statement.text[slice(*cells[0])])
+                read_cell(statement.text[start:end], inside[0], labels, caption, self.language)
+        return assertion
+
+    def _sentences(self, block: Block) -> Iterator[Range]:
+        """Sentences, each with the markers that follow its full stop."""
+        heading = _HEADING_MARKS.match(self.answer, block.start, block.end)
+        sentences = list(
+            read_sentences(self.plain, heading.end() if heading else block.start, block.end, self.language)
+        )
+        starts = [block.start, *(start for start, _ in sentences[1:]), block.end]
+        return (trim(self.answer, start, end) for start, end in pairwise(starts))
+
+    def _cut(self, start: int, end: int) -> Iterator[Assertion]:
+        """Cut a sentence after each group of markers, unless that leaves a piece with nothing to check."""
+        cuts = {
+            start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.question)
+        }
+        markers = self._markers_in(start, end)
+        for marker, following in zip(markers, [*markers[1:], None], strict=False):
+            if following is None or not _MARKER_GAP.fullmatch(self.answer, marker.end, following.start):
+                tail = _AFTER_MARKER.match(self.answer, marker.end, end)
+                cuts.add(tail.end() if tail else marker.end)
+        for ((_, last), cites), ((first, _), others) in pairwise(self._cited_in(start, end).items()):
+            if cites != others and (joint := _JOINT.match(self.answer, last, max(last, first))):
+                cuts.add(last + len(joint[1]))
+        edges = [start]
+        bounds = [start, *sorted(cut for cut in cuts if start < cut < end), end]
+        if len(bounds) > 2:
+            full = [self._stands_alone(first, last) for first, last in pairwise(bounds)]
+            last_full = max((i for i, stands in enumerate(full) if stands), default=0)
+            edges += [bounds[i + 1] for i in range(last_full) if full[i]]
+        for first, last in pairwise([*edges, end]):
+            yield self._assertion(*trim(self.answer, first, last))
+
+    def _stands_alone(self, start: int, end: int) -> bool:
+        text = self.plain[start:end]
+        if framing.only_points_at_a_marker(text, self.language):
+            return False
+        return has_content(self._assertion(start, end).statement) or framing.is_refusal(text, self.language)
+
+    def _assertion(self, start: int, end: int) -> Assertion:
+        text = self.plain[start:end]
+        statement = Statement(blank(text, framing.attributions(text, self.language)), self.language)
+        cited = tuple(dict.fromkeys(number for cites in self._cited_in(start, end).values() for number in cites))
+        markers = self._markers_in(start, end)
+        return Assertion(
+            start, end, self.answer[start:end], statement, markers, answer=self.whole, plain=text, cited=cited
+        )
+
+
+def _is_label(line: str) -> bool:
+    """A few words without a stop, above a list."""
+    return line.count(" ") < _LONGEST_LABEL and line.rstrip("*_")[-1:].isalpha() and ":" not in line

@@ -1,0 +1,54 @@
+"""An answer's markup, blanked out so that every other character keeps its position."""
+
+import html
+import re
+
+from grounding.reading.text.html_text import ENTITY, TAG
+from grounding.reading.text.sentences import Range
+
+_REASONING = re.compile(
+    r"<(think|thinking|reasoning|scratchpad)>(?:[^<]++|<(?!/\1>))*+(?:</\1>|\Z)|\A(?:[^<]++|<(?!/?think>))*+</think>",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(
+    rf"`[^`\n]{{1,2000}}`|(?P<blank>(?<=\])\([^()\s]{{1,500}}\)|</?(?:answer|response|final_answer)>|{TAG})"
+    rf"|(?P<entity>{ENTITY})",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FORMULA = re.compile(
+    r"\\\((?:[^\\]|\\[^()]){1,1000}+\\\)|\\\[(?:[^\\]|\\[^\[\]]){1,2000}+\\\]|\$\$(?:[^$\\]|\\.){1,2000}+\$\$"
+    r"|(?<![\\\w])\$(?=[^$\n]{0,300}[\\^])(?:[^$\\\n]|\\.){1,300}+(?<!\s)\$(?!\d)"
+)
+_IN_FORMULA = re.compile(r"\d+(?:(?:\{,\}|\\,)\d{3})+|\\[a-zA-Z]+|\\.|\}\{|[{}$]|(?<=\w)_", re.DOTALL)
+_COMMANDS = {
+    r"\times": "×", r"\cdot": "×", r"\approx": "≈", r"\le": "≤", r"\leq": "≤", r"\ge": "≥", r"\geq": "≥",
+    r"\%": "%", r"\$": "$", "}{": "/",
+}  # fmt: skip
+_SPACED_UNIT = re.compile(r"(?<=\d)( +)([%a-zA-Z°]+)")
+
+
+def reasoning_in(answer: str) -> list[Range]:
+    """What a model thought before it answered. Some servers drop the opening tag."""
+    return [match.span() for match in _REASONING.finditer(answer)] if "<" in answer else []
+
+
+def without_markup(answer: str) -> str:
+    """HTML tags, links' targets and LaTeX commands become spaces."""
+    if "\\" in answer or "^" in answer or "$$" in answer:
+        answer = _FORMULA.sub(_formula, answer)
+    return _MARKUP.sub(_shown, answer) if "](" in answer or "<" in answer or "&" in answer else answer
+
+
+def _shown(match: re.Match[str]) -> str:
+    if match["entity"]:
+        return html.unescape(match[0]).ljust(len(match[0]))
+    return " " * len(match[0]) if match["blank"] else match[0]
+
+
+def _formula(formula: re.Match[str]) -> str:
+    def shown(match: re.Match[str]) -> str:
+        digits = re.sub(r"\{,\}|\\,", ",", match[0]) if match[0][0].isdigit() else ""
+        return digits.ljust(len(match[0])) if digits else _COMMANDS.get(match[0], "").rjust(len(match[0]))
+
+    plain = _IN_FORMULA.sub(shown, formula[0]).replace("\n", " ")
+    return _SPACED_UNIT.sub(lambda match: f" {match[2]}".ljust(len(match[0])), plain)

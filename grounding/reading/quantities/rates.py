@@ -1,0 +1,81 @@
+"""What a figure is counted per: "twice a day", "$10/month", "per person"."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from grounding.reading.languages.language import Language
+from grounding.reading.languages.patterns import Phrasing, by_name
+from grounding.reading.quantities.units import SYMBOLS, Unit, unit_names
+from grounding.reading.text.words import read_keys, split_words
+
+_PER = Phrasing(
+    r"(?:\b«measures.per»[ -]|(?<=[\w%€£$])/(?=[a-z]))(?P<thing>(?:\d[\d,.]* ?)?[^\W\d]+)"
+    r"|\b«measures.per_period»[ -](?P<period>«measures.periods»)\b"
+    r"|\b(?P<often>«measures.how_often»)\b"
+    r"|(?<![a-z])(?P<adverb>«measures.period_adverbs»)(?![a-z])",
+    re.IGNORECASE,
+)
+_BETWEEN = re.compile(r"[*_]*(?: [^\W\d_]+){0,2}[*_]* ?")
+_REACH = 50  # characters
+_QUARTER = Unit("duration", 3 * SYMBOLS["month"].factor)
+
+
+class Rate(NamedTuple):
+    """`per` is the same for "daily" and "per day", and empty where no rate is given. `keys` are those of its words."""
+
+    per: frozenset[Unit | str]
+    keys: frozenset[str]
+
+
+@cache
+def _units(language: Language) -> dict[str, Unit]:
+    periods = by_name(language.measures.periods) | by_name(language.measures.period_adverbs)
+    return unit_names(language) | {name: SYMBOLS.get(period, _QUARTER) for name, period in periods.items()}
+
+
+@cache
+def rate_words(language: Language) -> frozenset[str]:
+    """A rate of a unit has one of these folded words, or a slash."""
+    measures = language.measures
+    return frozenset(
+        split_words(" ".join([measures.per, *measures.periods.values(), *measures.period_adverbs.values()]))
+    )
+
+
+def _per(match: re.Match[str], language: Language) -> Unit | str:
+    """ "Every 12 hours" is a period of its own."""
+    name = match[match.lastgroup or 0].lower()
+    count, _, rest = name.partition(" ")
+    if count.isdecimal() and int(count) and (unit := _units(language).get(rest)):
+        return unit._replace(factor=unit.factor * int(count))
+    return _units(language).get(name) or name.removesuffix("s")
+
+
+def read_rate(text: str, language: Language) -> Rate:
+    matches = list(_PER[language].finditer(text))
+    keys = read_keys(" ".join(match[0] for match in matches), language)
+    return Rate(frozenset(_per(match, language) for match in matches), frozenset(keys))
+
+
+def rates_in(text: str, language: Language, *, adverbs: bool = True) -> frozenset[Unit]:
+    """Every unit that something in the text is given per."""
+    found = (_per(match, language) for match in _PER[language].finditer(text) if adverbs or not match["adverb"])
+    return frozenset(per for per in found if isinstance(per, Unit))
+
+
+def rates_after(text: str, end: int, language: Language) -> tuple[frozenset[Unit], int]:
+    """Those that follow a position, with no more than a noun between: "100 requests a minute". And where they end."""
+    found = set()
+    while (match := _PER[language].search(text, end, end + _REACH)) and _BETWEEN.fullmatch(text, end, match.start()):
+        if match["adverb"] and text[end : match.start()].strip(" *"):
+            break  # "billed annually" is not the period of a price
+        found.add(_per(match, language))
+        end = match.end()
+    return frozenset(per for per in found if isinstance(per, Unit)), end
+
+
+def rates_differ(ours: frozenset[Unit], theirs: frozenset[Unit]) -> bool:
+    """Whether both name a unit of one dimension, and not the same."""
+    dimensions = {unit.dimension for unit in ours} & {unit.dimension for unit in theirs}
+    return bool(dimensions - {unit.dimension for unit in ours & theirs})

@@ -1,1 +1,0 @@
-"""Saved verdicts, and the queue of claims to review."""

@@ -1,0 +1,73 @@
+"""What people have said of a scored file, as arrays beside the scorer's."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from grounding.files.verdicts import Verdict
+from grounding.runs.batch import Result
+from grounding.runs.scored_file import Mask, Numbers, ScoredFile
+from grounding.runs.verdicts.claim_review import Standing, Upshot, standings
+from grounding.runs.verdicts.store import Verdicts
+
+_UPSHOTS = tuple(Upshot)
+
+
+class ReviewedFile:
+    """`update` works only on the answers whose verdicts have changed, so a large file keeps up with the keys."""
+
+    def __init__(self, run: ScoredFile) -> None:
+        self.run, count = run, len(run.rows)
+        self.verdicts: Verdicts = {}
+        self.judged: Mask = np.zeros(count, dtype=bool)  # by anyone
+        self.disputed: Mask = np.zeros(count, dtype=bool)
+        self.by: defaultdict[str, Mask] = defaultdict(lambda: np.zeros(count, dtype=bool))
+        self._compared, self._agreed = np.zeros((2, count), dtype=bool)
+        self._upshots = np.tile(_codes(Standing()), (count, 1))
+
+    def update(self, verdicts: Verdicts) -> "ReviewedFile":
+        if verdicts is not (old := self.verdicts):
+            for key in {*old, *verdicts}:
+                if old.get(key) is not verdicts.get(key):
+                    for row in self.run.rows_of.get(key, ()):
+                        self._take(row, verdicts.get(key, ()))
+            self.verdicts = verdicts
+        return self
+
+    def _take(self, row: int, verdicts: tuple[Verdict, ...]) -> None:
+        for place, standing in zip(
+            self.run.places(row), standings(self.run.results[row].report, verdicts), strict=True
+        ):
+            people = {verdict.person for verdict in standing.verdicts}
+            for person in {*self.by, *people}:
+                self.by[person][place] = person in people
+            self.judged[place], self.disputed[place] = bool(people), standing.is_disputed
+            self._compared[place], self._agreed[place] = standing.agreed is not None, bool(standing.agreed)
+            self._upshots[place] = _codes(standing)
+
+    def at(self, row: int, threshold: float) -> Result:
+        return with_verdicts(self.run, row, threshold, self.verdicts)
+
+    def having(self, threshold: float, *upshots: Upshot) -> Mask:
+        return np.isin(self._upshots_at(threshold), list(map(_UPSHOTS.index, upshots)))
+
+    def counts(self, threshold: float) -> Counter[Upshot]:
+        return Counter(dict(zip(_UPSHOTS, np.bincount(self._upshots_at(threshold)).tolist(), strict=False)))
+
+    @property
+    def agreement(self) -> tuple[int, int]:
+        """The claims that people judged alike, of those that several judged, each before any settling."""
+        return int(self._agreed.sum()), int(self._compared.sum())
+
+    def _upshots_at(self, threshold: float) -> Numbers:
+        return np.where(self.run.raised(threshold), self._upshots[:, 1], self._upshots[:, 0])
+
+
+def with_verdicts(run: ScoredFile, row: int, threshold: float, verdicts: Verdicts) -> Result:
+    case, report = run.at(row, threshold)
+    return Result(replace(case, verdicts=verdicts.get(run.keys[row], ()) if verdicts else ()), report)
+
+
+def _codes(standing: Standing) -> list[int]:
+    return [_UPSHOTS.index(standing.upshot(is_raised)) for is_raised in (False, True)]

@@ -1,0 +1,1 @@
+"""What labels say of a threshold, and fitting weights to them."""

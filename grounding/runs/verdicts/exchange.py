@@ -1,0 +1,113 @@
+"""Verdicts as a labelled file, which travels between reviewers and into CI."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from grounding.errors import InputError
+from grounding.files.cases import Case, Reader
+from grounding.files.json_output import as_json
+from grounding.files.opening import InputFile
+from grounding.files.verdicts import Draw, Ruling, Verdict, word_records
+from grounding.reading.text.wording import counted
+from grounding.runs.labels import read_items, read_labels, read_range, read_truth, verdict_labels
+from grounding.runs.verdicts.claim_review import in_order
+from grounding.runs.verdicts.history import Ledger, bare_key
+from grounding.runs.verdicts.store import Store
+
+VERSION = 3
+_TEXTS = ("reviewer", "note", "signature", "at", "id")
+
+
+def labelled_lines(ledgers: Iterable[Ledger]) -> Iterator[str]:
+    """JSON Lines with one `claims` label a range, and under `verdicts` who said what."""
+    for case, verdicts, undone in ledgers:
+        claims = [
+            {"start": start, "end": end, "text": case.answer[start:end], "supported": backed}
+            for start, end, backed in verdict_labels(case.answer, verdicts)
+        ]
+        said = {"claims": claims, "verdicts": [_written(verdict, case) for verdict in verdicts]}
+        yield as_json(case.to_dict() | said | {"undone": sorted(undone), "verdicts_version": VERSION}) + "\n"
+
+
+def _written(verdict: Verdict, case: Case) -> dict[str, Any]:
+    words = word_records(verdict, case.answer)
+    return asdict(verdict) | {"backed": verdict.backed, "words": words, "draw": verdict.draw and verdict.draw._asdict()}
+
+
+def read_ledgers(file: InputFile) -> list[Ledger]:
+    """An empty file is the export of no verdicts."""
+    if file.data == b"" or (file.data is None and Path(file.name).is_file() and not Path(file.name).stat().st_size):
+        return []
+    ledgers = [read_ledger(case) for case in Reader().read(file)]
+    # Version 1 named no store. Its first unnamed verdict is the same in each export of one store, so it stands in.
+    unknown = in_order(verdict for ledger in ledgers for verdict in ledger.verdicts if not verdict.person)
+    stand_in = "".join(f"-{verdict.id}" for verdict in unknown[:1])  # the dash sorts it below any real identity
+    return [
+        ledger._replace(verdicts=tuple(v if v.person else replace(v, store=stand_in) for v in ledger.verdicts))
+        for ledger in ledgers
+        if ledger.verdicts or ledger.undone
+    ]
+
+
+def merge_files(store: Store, files: Iterable[InputFile]) -> str:
+    """All or none. Gives a sentence on what changed."""
+    ledgers = [ledger for file in files for ledger in read_ledgers(file)]
+    new, undone = store.merge(ledgers)
+    taken_back = f" Took back {undone:,} that had been undone." if undone else ""
+    return f"Merged {counted(new, 'new verdict')} of {sum(len(one.verdicts) for one in ledgers):,}.{taken_back}"
+
+
+def read_ledger(case: Case) -> Ledger:
+    """Plain `claims` labels become verdicts of the reviewer "imported"."""
+    if case.error:
+        raise InputError(case.error)
+    if (version := case.extra.get("verdicts_version") or 1) not in range(1, VERSION + 1):
+        raise InputError(f"{case.place}: these verdicts are of version {version}. Upgrade grounding to read them.")
+    items = read_items(case.extra, "verdicts", case) or [
+        {"start": start, "end": end, "backed": backed, "reviewer": "imported"}
+        for start, end, backed in read_labels(case).claims
+    ]
+    verdicts = tuple(_verdict(item | {"early": True} if version < 3 else item, case) for item in items)
+    return Ledger(case, verdicts, frozenset(_ids(case.extra, "undone", case)))
+
+
+def _verdict(item: dict[str, Any], case: Case) -> Verdict:
+    start, end = read_range(item, case, "verdicts")
+    if (ruling := item.get("ruling")) is None:
+        ruling = Ruling.BACKED if read_truth(item.get("backed"), "backed", case) else Ruling.NOT_BACKED
+    if ruling not in list(Ruling):
+        raise InputError(f"{case.place}: a ruling must be one of {', '.join(Ruling)}, not {str(ruling)[:40]!r}.")
+    reviewer, note, signature, at, name = texts = [str(item.get(field) or "") for field in _TEXTS]
+    verdict = Verdict(start, end, Ruling(ruling), reviewer, note, signature, at, name, str(item.get("store") or ""))
+    if item.get("backed") is not None and read_truth(item["backed"], "backed", case) != verdict.backed:
+        raise InputError(f"{case.place}: a verdict has the ruling {ruling}, but backed is {item['backed']}.")
+    # The same label gets the same id, so importing a file twice adds nothing.
+    content = [bare_key(case), [start, end, verdict.backed], dict(zip(_TEXTS, texts, strict=True))]
+    return replace(
+        verdict,
+        id=name or hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32],
+        words=tuple(read_range(word, case, "words") for word in read_items(item, "words", case)),
+        settles=tuple(_ids(item, "settles", case)),
+        draw=_draw(item.get("draw"), case),
+        early=read_truth(item.get("early") or False, "early", case),
+    )
+
+
+def _ids(values: dict[str, Any], name: str, case: Case) -> list[str]:
+    ids = values.get(name) or []
+    if not isinstance(ids, list) or not all(isinstance(one, str) for one in ids):
+        raise InputError(f"{case.place}: {name} must be a list of the ids of verdicts.")
+    return ids
+
+
+def _draw(fields: object, case: Case) -> Draw | None:
+    if fields is None:
+        return None
+    if isinstance(fields, dict) and {name: type(value) for name, value in fields.items()} == Draw.__annotations__:
+        if 0 <= (draw := Draw(**fields)).rank < draw.size <= draw.total:
+            return draw
+    raise InputError(f"{case.place}: a verdict's draw is not as it was exported.")

@@ -1,0 +1,60 @@
+"""All that was said of one answer, in a form that merges to the same in any order and any number of times."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from grounding.files.cases import Case
+from grounding.files.verdicts import Verdict
+from grounding.runs.verdicts.claim_review import in_order
+
+
+def question_of(case: Case) -> str:
+    return (case.question or "").strip()
+
+
+def text_key(case: Case) -> str:
+    """What verdicts are tied to: the text of the question, the answer and its chunks, never an id or a row."""
+    return with_question(bare_key(case), case.question)
+
+
+def with_question(bare: str, question: str | None) -> str:
+    return hashlib.sha256((bare + json.dumps((question or "").strip())).encode()).hexdigest()
+
+
+def bare_key(case: Case) -> str:
+    """The key of the answer and its chunks alone. Undone ids and samples go by it, as all did in earlier releases."""
+    return hashlib.sha256(json.dumps([case.answer, *(chunk.text for chunk in case.chunks)]).encode()).hexdigest()
+
+
+class Ledger(NamedTuple):
+    """The ids of `undone` verdicts are kept, so that no merge brings one back."""
+
+    case: Case
+    verdicts: tuple[Verdict, ...] = ()
+    undone: frozenset[str] = frozenset()
+
+    def merged(self, other: "Ledger") -> "Ledger":
+        undone, kept = self.undone | other.undone, dict[str, Verdict]()
+        for verdict in (*self.verdicts, *other.verdicts):
+            if verdict.id not in undone:
+                kept[verdict.id] = _joined(kept.get(verdict.id, verdict), verdict)
+        return Ledger(self.case, tuple(in_order(kept.values())), undone)
+
+
+def _joined(one: Verdict, other: Verdict) -> Verdict:
+    """Two copies of a verdict differ if only one has been claimed by a name, or knows its store."""
+    if one == other:
+        return one
+    rest = max((replace(copy, reviewer="", store="") for copy in (one, other)), key=repr)
+    return replace(rest, reviewer=max(one.reviewer, other.reviewer), store=max(one.store, other.store))
+
+
+def by_answer(ledgers: Iterable[Ledger]) -> dict[str, Ledger]:
+    found: dict[str, Ledger] = {}
+    for ledger in ledgers:
+        key = text_key(ledger.case)
+        found[key] = found.get(key, Ledger(ledger.case)).merged(ledger)
+    return found

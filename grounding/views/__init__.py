@@ -1,0 +1,1 @@
+"""A report or a run as sentences, HTML, CSV, JSON or JUnit."""

@@ -1,0 +1,124 @@
+"""Writing a run in any format. Each answer is rendered alone, so workers can do it and memory stays flat."""
+
+import io
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from grounding.files.cases import Case
+from grounding.files.inert import as_reference, inert
+from grounding.files.json_output import as_json
+from grounding.judging.settings import Settings
+from grounding.runs.batch import Result, Tally, check_cases
+from grounding.views import csv_report, json_report, junit_report, terminal
+from grounding.views.explanations import summary
+from grounding.views.html import report_page
+from grounding.views.html.sweep import Sweep
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    HTML = "html"
+    JUNIT = "junit"
+
+
+SUFFIXES = {form: {Format.TEXT: ".txt", Format.JUNIT: ".xml"}.get(form, f".{form}") for form in Format}
+
+
+def format_of(output: Path | None) -> Format:
+    """The format that a file's ending asks for, or text."""
+    ending = output.suffix.lower().replace(".ndjson", ".jsonl") if output else ""
+    return next((form for form, suffix in SUFFIXES.items() if suffix == ending), Format.TEXT)
+
+
+class Rendered(NamedTuple):
+    pieces: list[str]
+    tally: Tally
+    errors: list[str]
+    sweep: Sweep  # filled only for the HTML report
+
+
+def render(results: Sequence[Result], form: Format, colour: bool = False) -> Rendered:
+    draw: dict[Format, Callable[[Result], str]] = {
+        Format.TEXT: lambda result: terminal.piece(result, colour),
+        Format.JSON: json_report.json_record,
+        Format.JSONL: lambda result: json_report.json_record(result) + "\n",
+        Format.HTML: lambda result: inert(report_page.piece(result), as_reference),
+        # The file's other columns are known only at the end, so the rows wait as JSON.
+        Format.CSV: lambda result: (
+            as_json([csv_report.claim_rows(result), result.case.extra, csv_report.review_rows(result)]) + "\n"
+        ),
+        # So is whether an id is taken already.
+        Format.JUNIT: lambda result: as_json([result.case.id, junit_report.junit_outcome(result)]) + "\n",
+    }
+    tally, sweep = Tally(), Sweep()
+    for result in results:
+        tally.add(result.report, result.case.verdicts)
+        if form is Format.HTML:
+            sweep.add(result.report)
+            sweep.add_review(result.report, result.case.verdicts)
+    errors = [result.report.error for result in results if result.report.error]
+    return Rendered(list(map(draw[form], results)), tally, errors, sweep)
+
+
+def check_and_render(cases: list[Case], settings: Settings, form: Format, colour: bool) -> Rendered:
+    return render(check_cases(cases, settings), form, colour)
+
+
+def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Tally:
+    """`holds` says which answers these are, in the formats that have a heading."""
+    if form in (Format.TEXT, Format.JSON, Format.JSONL):
+        tally, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
+        text_tail = f"{summary(tally)}\n{terminal.printable(tally.signature)}\n"
+        out.write({Format.TEXT: text_tail, Format.JSON: "\n]\n"}.get(form, ""))
+        return tally
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", newline="\n") as held:
+        tally, sweep = _write_pieces(batches, held, "", "")
+        held.seek(0)
+        if form is Format.CSV:
+            _write_csv(held, out, bool(tally.judged))
+        elif form is Format.JUNIT:
+            out.writelines(
+                inert(part, as_reference) for part in junit_report.junit(tally, map(json.loads, held), holds)
+            )
+        else:
+            out.write(report_page.head(sweep, settings, holds, is_reviewed=bool(tally.judged)))
+            shutil.copyfileobj(held, out)
+            out.write(report_page.closing(settings, tally.signature))
+    return tally
+
+
+def as_bytes(results: Sequence[Result], form: Format, settings: Settings, holds: str = "") -> bytes:
+    out = io.StringIO(newline="")
+    write([render(results, form)], form, settings, out, holds)
+    return out.getvalue().encode("utf-8", "backslashreplace")
+
+
+def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator: str) -> tuple[Tally, Sweep]:
+    tally, sweep = Tally(), Sweep()
+    for batch in batches:
+        out.write(opening + separator.join(batch.pieces))
+        opening = separator
+        tally.merge(batch.tally)
+        sweep.merge(batch.sweep)
+    return tally, sweep
+
+
+def _write_csv(held: Any, out: TextIO, is_reviewed: bool) -> None:
+    names = list(dict.fromkeys(name for line in held for name in json.loads(line)[1]))
+    ours = csv_report.CSV_COLUMNS + csv_report.REVIEW_COLUMNS * is_reviewed
+    header = [*csv_report.CSV_COLUMNS, *(f"{name} (input)" if name in ours else name for name in names)]
+    out.write("\ufeff")  # makes Excel read UTF-8
+    out.write(csv_report.csv_lines([[*header, *csv_report.REVIEW_COLUMNS * is_reviewed]]))
+    held.seek(0)
+    for line in held:
+        rows, extra, reviews = json.loads(line)
+        pairs = zip(rows, reviews, strict=True)
+        out.write(csv_report.csv_lines([*row, *map(extra.get, names), *review * is_reviewed] for row, review in pairs))

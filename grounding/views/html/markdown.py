@@ -1,0 +1,38 @@
+"""Any range of a Markdown text as HTML, so that a highlight keeps its place.
+
+No tag, link or image of the text reaches the page. A link's target stays in sight, since it is checked too.
+"""
+
+from collections.abc import Iterable
+from html import escape
+
+from grounding.reading.text.blocks import Block
+from grounding.reading.text.markdown import BREAK, BULLET, HIDDEN, block_styles
+from grounding.reading.text.marks import Marks
+
+_WRITTEN_AS = {HIDDEN: "", BREAK: "\n", BULLET: "•"}
+_TAGS = {"link": 'span class="g-link"', "target": 'span class="g-target"', "fenced": 'code class="g-fenced"'}
+
+
+class Formatted:
+    """Without blocks, the text is shown as it is written."""
+
+    def __init__(self, text: str, blocks: Iterable[Block] = ()) -> None:
+        self.text = text
+        styles = [style for block in blocks for style in block_styles(text, block)]
+        self.is_plain = not styles
+        self._styles = Marks(len(text), styles)
+
+    def html(self, start: int, end: int) -> str:
+        if self.is_plain:
+            return escape(self.text[start:end])
+        return "".join(self._piece(*segment) for segment in self._styles.within(start, end))
+
+    def _piece(self, start: int, end: int, styles: list[str]) -> str:
+        for style in _WRITTEN_AS.keys() & styles:
+            return _WRITTEN_AS[style]
+        html = escape(self.text[start:end])
+        for style in dict.fromkeys(styles):
+            tag = _TAGS.get(style, style)
+            html = f"<{tag}>{html}</{tag.partition(' ')[0]}>"
+        return html

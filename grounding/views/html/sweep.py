@@ -1,0 +1,139 @@
+"""What the view shows at every threshold of the slider, worked out here so that the browser only picks."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Generic, NamedTuple, TypeVar
+
+from grounding.files.verdicts import Verdict
+from grounding.judging.scorers.registry import find_scorer
+from grounding.report import AnswerStatus, Claim, Report, Status
+from grounding.runs.verdicts.claim_review import Upshot, is_raised, standings
+from grounding.views.explanations import Look, counted_as, look
+
+T = TypeVar("T")
+BELOW_ALL = -1.0
+
+
+class Stage(NamedTuple, Generic[T]):
+    """What holds at thresholds above a number, up to that of the next stage."""
+
+    above: float
+    value: T
+
+
+def steps_of(report: Report) -> Sequence[float]:
+    """The slider's thresholds, and the report's own."""
+    steps = find_scorer(report.scorer).scale.steps
+    return steps if report.threshold in steps else sorted([*steps, report.threshold])
+
+
+def turning_points(claims: Iterable[Claim], steps: Sequence[float]) -> list[Stage[float]]:
+    """A threshold for each run of steps over which the claims stay the same. Only their scores meet a threshold."""
+    scores = {score for claim in claims for score in (claim.score, *(one.score for one in claim.backing))}
+    firsts = sorted({bisect_right(steps, score) for score in scores} - {0, len(steps)})
+    return [Stage(BELOW_ALL, steps[0]), *(Stage(steps[first - 1], steps[first]) for first in firsts)]
+
+
+def stepped(stages: Iterable[Stage[str]], threshold: float) -> str:
+    """The element for this threshold, and after it a template from which `view.js` swaps in the others."""
+    distinct = [next(same) for _, same in groupby(stages, key=itemgetter(1))]
+    at = sum(stage.above < threshold for stage in distinct) - 1
+    shown = distinct[at].value
+    if len(distinct) == 1:
+        return shown
+    above = " ".join(repr(stage.above) for stage in distinct[1:])
+    others = "".join(stage.value for place, stage in enumerate(distinct) if place != at)
+    return f'{shown}<template data-above="{above}" data-at="{at}">{others}</template>'
+
+
+def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
+    """It is flagged above the lowest threshold that any of its claims passes."""
+    steps = steps_of(report)
+    first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
+    if not 0 < first < len(steps):
+        return [Stage(BELOW_ALL, report.status)]
+    return [Stage(BELOW_ALL, report.unflagged_status), Stage(steps[first - 1], AnswerStatus.FLAGGED)]
+
+
+class Counted(Generic[T]):
+    """Counts at every threshold, held as their changes, so that a run of any length takes the same memory."""
+
+    def __init__(self) -> None:
+        self._changes: Counter[tuple[float, T]] = Counter()
+
+    def add(self, stages: Iterable[Stage[T]]) -> None:
+        self.add_sets(Stage(above, {value}) for above, value in stages)
+
+    def add_sets(self, stages: Iterable[Stage[set[T]]]) -> None:
+        """Count one thing under several values at once."""
+        before: set[T] = set()
+        for above, values in stages:
+            self._changes.update({(above, value): 1 if value in values else -1 for value in values ^ before})
+            before = values
+
+    def merge(self, other: "Counted[T]") -> None:
+        self._changes.update(other._changes)
+
+    def at(self, threshold: float) -> Counter[T]:
+        return [stage.value for stage in self.stages() if stage.above < threshold][-1]
+
+    def stages(self) -> Iterator[Stage[Counter[T]]]:
+        counts: Counter[T] = Counter()
+        if not self._changes:
+            yield Stage(BELOW_ALL, counts)
+        for above, changes in groupby(sorted(self._changes.items()), key=lambda item: item[0][0]):
+            counts.update({value: change for (_, value), change in changes})
+            yield Stage(above, +counts)
+
+
+class Sweep:
+    """The counts and the chart of any number of answers."""
+
+    def __init__(self) -> None:
+        self.answers: Counted[AnswerStatus] = Counted()
+        self.claims: Counted[Look] = Counted()
+        self.statuses: Counted[Status] = Counted()
+        self.bars: dict[int, Counted[Look]] = {}
+        self.upshots: Counted[Upshot] = Counted()
+        self.unverified = self.blank = 0
+
+    def add(
+        self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Look] | None = None
+    ) -> None:
+        """A claim that is `waiting` for its score is counted as that, and is in no bar."""
+        steps, scale = steps_of(report), find_scorer(report.scorer).scale
+        self.answers.add(answer_stages(report))
+        self.unverified += report.unverified
+        self.blank += report.blank
+        for number, claim in enumerate(report.claims):
+            if waiting and number in waiting:
+                self.claims.add([Stage(BELOW_ALL, waiting[number])])
+                continue
+            statuses = [
+                Stage(above, claim.status_at(at, report.min_sources)) for above, at in turning_points([claim], steps)
+            ]
+            self.statuses.add(statuses)
+            self.claims.add_sets(Stage(above, counted_as(claim, status)) for above, status in statuses)
+            if claim.reason is None:
+                looks = (Stage(above, look(claim, status)) for above, status in statuses)
+                self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(looks)
+
+    def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
+        for claim, standing in zip(report.claims, standings(report, verdicts), strict=True):
+            self.upshots.add(
+                Stage(above, standing.upshot(is_raised(claim.at(threshold, report.min_sources))))
+                for above, threshold in turning_points([claim], steps_of(report))
+            )
+
+    def merge(self, other: "Sweep") -> None:
+        self.unverified += other.unverified
+        self.blank += other.blank
+        self.upshots.merge(other.upshots)
+        self.answers.merge(other.answers)
+        self.claims.merge(other.claims)
+        self.statuses.merge(other.statuses)
+        for number, bar in other.bars.items():
+            self.bars.setdefault(number, Counted()).merge(bar)

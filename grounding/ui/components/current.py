@@ -30,18 +30,19 @@ class Current(NamedTuple):
 
 def current(mine: Desk, settings: Settings, *, alongside: bool = False) -> Current:
     if not alongside:
-        mine.rest()
+        mine.jobs.rest()
     if not settings.entry.is_slow:
         return Current(mine.report(settings))
     if not is_ready(settings):
         return _so_far(mine, settings, {}, NOT_SCORED)
-    scoring = mine.scoring(settings)
-    if scoring.report:
-        return Current(scoring.report.at(settings.cut))
-    arrived = dict(scoring.claims)
-    if show_state(scoring.job, settings.scorer):
+    job = mine.scoring(settings)
+    if job.result:
+        return Current(job.result.at(settings.cut))
+    parts = list(job.parts)
+    arrived = {claim.start: claim for claim in parts}
+    if show_state(job, settings.scorer):
         return _so_far(mine, settings, arrived, NOT_SCORED)
-    redraw = partial(watch, scoring.job, len(arrived), lambda: len(scoring.claims), _REFRESH)
+    redraw = partial(watch, job, len(parts), lambda: len(job.parts), _REFRESH)
     return _so_far(mine, settings, arrived, PENDING)._replace(watch=redraw)
 
 

@@ -1,12 +1,14 @@
 """Scoring an open file: at once with a quick scorer, and in the background with a slow one."""
 
 import time
+from dataclasses import replace
 
 import streamlit as st
 
 from grounding.judging.settings import Settings
 from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components.waiting import show_state, watch
+from grounding.ui.state.background import Job
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.session import session
 
@@ -17,12 +19,23 @@ def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongsid
     """None while it is being scored, unless some of it will do."""
     now = session()
     opened: OpenFile = getattr(now, slot)
-    opened.want(settings, alongside=alongside)
+    unthresholded = replace(settings, threshold=None)
+    if not alongside:
+        opened.jobs.rest(but=unthresholded)
     if run := opened.scored(settings):
         return run
     if not settings.entry.is_slow:
         return _at_once(opened, settings)
-    total, job = len(opened.cases), opened.job(settings, lambda: getattr(now, slot) is opened)
+
+    def work(job: Job[None, None]) -> None:
+        def step(*_: int) -> None:
+            if opened is not now.file and opened is not now.later_file:
+                opened.jobs.rest()
+            job.step()
+
+        opened.score(settings, step)
+
+    total, job = len(opened.cases), opened.jobs.get(unthresholded, work)
     job.keep_going()
     if run := opened.scored(settings):
         return run

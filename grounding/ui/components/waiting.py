@@ -1,6 +1,7 @@
 """What the page says while a slow scorer is set up, downloaded and at work."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -61,7 +62,7 @@ def _has_model(settings: Settings) -> bool:
     return False
 
 
-def show_state(job: Job, key: str) -> bool:
+def show_state(job: Job[Any, Any], key: str) -> bool:
     """Its download, or its error. Whether an error was shown: one that comes later in this run needs a `watch`."""
     for name, (done, size) in list(DOWNLOADS.items()) if job.is_running else ():
         show_text(f"Downloading {name}: {done / 1e6:,.0f} of {size / 1e6:,.0f} MB", "quiet")
@@ -75,16 +76,16 @@ def show_state(job: Job, key: str) -> bool:
     return error is not None
 
 
-def watch(job: Job, drawn: int, progress: Callable[[], int], seconds: float) -> None:
+def watch(job: Job[Any, Any], drawn: int, progress: Callable[[], int], seconds: float) -> None:
     """Rerun the page when the job has more to show than was `drawn`, or has ended."""
     fetched, is_first = dict(DOWNLOADS), True
 
     @st.fragment(run_every=seconds)
-    def look() -> None:
+    def poll() -> None:
         nonlocal is_first
         if not is_first and (progress() != drawn or not job.is_running or fetched != DOWNLOADS):
             st.rerun()
         is_first = False
 
     if not job.is_stopped:
-        look()
+        poll()

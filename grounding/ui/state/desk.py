@@ -2,11 +2,10 @@
 
 import time
 import zlib
-from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from uuid import uuid4
 
 import streamlit as st
@@ -19,7 +18,7 @@ from grounding.judging.pipeline import check_answer
 from grounding.judging.settings import Settings
 from grounding.report import Claim, Report
 from grounding.runs.verdicts.history import text_key
-from grounding.ui.state.background import Job
+from grounding.ui.state.background import Job, Jobs
 from grounding.ui.state.draft import Draft, Text
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.session import session
@@ -30,9 +29,6 @@ OWN_TEXT = "Your own text"
 _BORROWED = "batch"
 _REPORTS_KEPT = 8
 _SETTLING = 0.7  # seconds without typing before a slow scorer starts, so that no judge is sent half a word
-
-Key = tuple[Text, Settings]
-T = TypeVar("T")
 
 
 @cache
@@ -72,9 +68,8 @@ class Desk:
     recovered: str | None = None  # the name of that answer's draft, if the browser still had it
     id: str = field(default_factory=lambda: uuid4().hex)  # a new one tells the browser to send its text again
     _drafts: dict[str, Draft] = field(default_factory=dict)
-    _reports: dict[Key, Report] = field(default_factory=dict)
-    _scorings: dict[Key, "Scoring"] = field(default_factory=dict)
-    _wanted: set[Key] = field(default_factory=set)
+    _reports: dict[tuple[Text, Settings], Report] = field(default_factory=dict)
+    jobs: Jobs[Claim, Report] = field(default_factory=Jobs)
 
     def draft_of(self, name: str) -> Draft:
         if name not in self._drafts:
@@ -140,46 +135,22 @@ class Desk:
             waiting = "Checking. The first time, the model is downloaded and loaded."
             with st.spinner(waiting, show_time=True) if settings.entry.model else nullcontext():
                 report = check_answer(text.answer, text.chunks, text.question or None, unthresholded)
-            self._reports = _with(self._reports, key, report)
+            self._reports = dict(list(self._reports.items())[1 - _REPORTS_KEPT :]) | {key: report}
         return report.at(settings.cut)
 
-    def scoring(self, settings: Settings) -> "Scoring":
-        """A slow scorer's work on the text. It goes on until `rest`."""
-        key = self.text, replace(settings, threshold=None)
-        self._wanted.add(key)
-        begin = self.draft.heard_at + _SETTLING
-        if key not in self._scorings:
-            self._scorings = _with(self._scorings, key, Scoring(*key, lambda: key in self._wanted, begin))
-        if (scoring := self._scorings[key]).report is None:
-            scoring.job.keep_going(0.15 * (begin < time.monotonic()))
-        return scoring
+    def scoring(self, settings: Settings) -> Job[Claim, Report]:
+        """A slow scorer's work on the text: its claims as they arrive, and then the report."""
+        text, settings, begin = self.text, replace(settings, threshold=None), self.draft.heard_at + _SETTLING
 
-    def rest(self) -> None:
-        self._wanted = set()
-
-
-class Scoring:
-    """Claims arrive by their place in the answer, and then the whole report."""
-
-    def __init__(self, text: Text, settings: Settings, is_wanted: Callable[[], bool], begin: float) -> None:
-        self.claims: dict[int, Claim] = {}
-        self.report: Report | None = None
-
-        def work(go_on: Callable[[], None]) -> None:
-            def arrive(claim: Claim) -> None:
-                self.claims[claim.start] = claim
-                go_on()
-
+        def work(job: Job[Claim, Report]) -> Report:
             settings.build_scorer()
             time.sleep(max(0, begin - time.monotonic()))
-            go_on()
-            self.report = check_answer(text.answer, text.chunks, text.question or None, settings, on_claim=arrive)
+            job.step()
+            return check_answer(text.answer, text.chunks, text.question or None, settings, on_claim=job.step)
 
-        self.job = Job(work, is_wanted)
-
-
-def _with(held: dict[Key, T], key: Key, value: T) -> dict[Key, T]:
-    return dict(list(held.items())[1 - _REPORTS_KEPT :]) | {key: value}
+        if (job := self.jobs.get((text, settings), work)).result is None:
+            job.keep_going(0.15 * (begin < time.monotonic()))
+        return job
 
 
 def _short(name: str) -> str:

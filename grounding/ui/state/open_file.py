@@ -21,7 +21,7 @@ from grounding.runs.reviewed_file import ReviewedFile, with_verdicts
 from grounding.runs.scored_file import ScoredFile
 from grounding.runs.verdicts.history import text_key
 from grounding.runs.verdicts.store import Store, Verdicts
-from grounding.ui.state.background import Job
+from grounding.ui.state.background import Jobs
 
 _RUNS_KEPT = 6
 _ANSWERS_KEPT = 30_000
@@ -51,13 +51,11 @@ class OpenFile:
         self.given, self.columns, self.origin, self.path = given, columns or Columns(), origin, path
         self._reviewed: ReviewedFile | None = None
         self._adopted: set[tuple[str, str]] | None = None
-        self._is_open: Callable[[], bool] = lambda: True
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
         self._runs: dict[Settings, ScoredFile] = {}
         self._parts: dict[Settings, tuple[float, ScoredFile]] = {}
-        self._jobs: dict[Settings, Job] = {}
-        self._wanted: set[Settings] = set()
+        self.jobs: Jobs[None, None] = Jobs()
         self._lock = threading.RLock()
 
     @classmethod
@@ -132,18 +130,6 @@ class OpenFile:
         with self._lock:
             for held in (self._results, self._runs, self._parts):
                 held.pop(replace(settings, threshold=None), None)
-
-    def want(self, settings: Settings, *, alongside: bool) -> None:
-        """Background work for other settings ends, unless this is `alongside` it."""
-        self._wanted = {replace(settings, threshold=None), *(self._wanted if alongside else ())}
-
-    def job(self, settings: Settings, is_open: Callable[[], bool]) -> Job:
-        settings, self._is_open = replace(settings, threshold=None), is_open
-
-        def work(go_on: Callable[[], None]) -> None:
-            self.score(settings, lambda *_: go_on())
-
-        return self._jobs.setdefault(settings, Job(work, lambda: settings in self._wanted and self._is_open()))
 
     def count_scored(self, settings: Settings) -> int:
         return len(self._results.get(replace(settings, threshold=None), ()))

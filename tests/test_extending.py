@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from grounding import check
 from grounding.judging import checks
+from grounding.judging.checks.check import Observation
 from grounding.judging.checks.findings import finding
-from grounding.judging.checks.inquiry import Observation
 from grounding.judging.scorers.base import Score
 from grounding.judging.scorers.registry import SCORERS
 from grounding.report import Kind, Status
@@ -15,10 +15,10 @@ TEXT = "The lift always runs."
 
 
 def test_a_finding_declares_its_status(monkeypatch):
-    def check_always(inquiry):
-        for word in inquiry.words:
+    def check_always(one):
+        for word in one.words:
             if word.folded == "always":
-                yield Observation(finding=finding(Kind.WORD, inquiry.assertion, *word[:2], fails=Status.UNSUPPORTED))
+                yield Observation(finding=finding(Kind.WORD, one.claim, *word[:2], fails=Status.UNSUPPORTED))
 
     monkeypatch.setattr(checks, "CHECKS", (check_always, *checks.CHECKS))
     (claim,) = check(TEXT, ["Always, the lift runs."], threshold=0).claims

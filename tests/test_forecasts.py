@@ -15,11 +15,11 @@ from grounding.report import Chunk, Claim, Report
 from grounding.runs.batch import Result, check_case
 from grounding.runs.sampling import Sample
 from grounding.runs.scored_file import ScoredFile
-from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.examples import Example
 from grounding.runs.thresholds.statistics import Curve, Goal
 from grounding.runs.verdicts.exchange import labelled_lines
-from grounding.runs.verdicts.history import Ledger, text_key
+from grounding.runs.verdicts.history import History, text_key
 
 STEPS = Settings().entry.scale.steps
 
@@ -56,10 +56,10 @@ def test_a_sample_ignores_the_order_of_rows_and_waits_at_a_gap():
     backwards = ScoredFile(run.results[::-1])
     assert [run.scores[Sample(run).places].tolist()] == [backwards.scores[Sample(backwards).places].tolist()]
     verdicts = review(run, bad, 0)
-    study = Study(backwards, verdicts, STEPS)
-    assert (study.basis, study.curve.weights.sum()) == (Basis.SAMPLE, pytest.approx(len(bad)))
+    calibration = Calibration(backwards, verdicts, STEPS)
+    assert (calibration.basis, calibration.curve.weights.sum()) == (Basis.SAMPLE, pytest.approx(len(bad)))
     passed_over = {key: tuple(v for v in given if v.draw[2:4] != (4, 0)) for key, given in verdicts.items()}
-    assert Study(run, passed_over, STEPS).advise(Goal()).threshold is None
+    assert Calibration(run, passed_over, STEPS).advise(Goal()).threshold is None
 
 
 def test_only_a_sample_forecasts_on_the_page_or_from_its_export():
@@ -67,20 +67,20 @@ def test_only_a_sample_forecasts_on_the_page_or_from_its_export():
     sampled = review(run, bad, 0)
     chosen = {key: tuple(replace(verdict, draw=None) for verdict in given) for key, given in sampled.items()}
     for verdicts, says in ((sampled, "On new data"), (chosen, "make no forecast")):
-        ledgers = [Ledger(run.results[run.rows_of[key][0]].case, given) for key, given in verdicts.items()]
-        cases = Reader().read(InputFile("v.jsonl", "".join(labelled_lines(ledgers)).encode()))
+        histories = [History(run.results[run.rows_of[key][0]].case, given) for key, given in verdicts.items()]
+        cases = Reader().read(InputFile("v.jsonl", "".join(labelled_lines(histories)).encode()))
         export = ScoredFile([Result(case, run.results[int(case.id)].report) for case in cases])
-        advice = Study(run, verdicts, STEPS).advise(Goal())
+        advice = Calibration(run, verdicts, STEPS).advise(Goal())
         assert says in advice.says
-        assert Study(export, {}, STEPS).advise(Goal()) == advice
-    assert Study(run, chosen, STEPS).headline(0.5) == Study(run, {}, STEPS).headline(0.5)
+        assert Calibration(export, {}, STEPS).advise(Goal()) == advice
+    assert Calibration(run, chosen, STEPS).headline(0.5) == Calibration(run, {}, STEPS).headline(0.5)
 
 
 def test_nothing_is_suggested_by_chance_and_an_unmet_goal_is_marked():
     run, bad = invented(skill=0)
-    assert Study(run, review(run, bad, 0, len(bad)), STEPS).advise(Goal()).threshold is None
+    assert Calibration(run, review(run, bad, 0, len(bad)), STEPS).advise(Goal()).threshold is None
     run, bad = invented(skill=0.1)
-    advice = Study(run, review(run, bad, 0, len(bad)), STEPS).advise(Goal(catch=1))
+    advice = Calibration(run, review(run, bad, 0, len(bad)), STEPS).advise(Goal(catch=1))
     assert (advice.is_goal_met, advice.says[:30]) == (False, "No threshold reaches that goal")
 
 
@@ -88,7 +88,7 @@ def test_complete_labels_give_the_bad_answers_that_go_out_by_count():
     run, bad = invented()
     passing = run.answer_limits >= 0.5
     held, out = (~passing).mean(), (bad.reshape(-1, 5).any(axis=1) & passing).mean()
-    says = Study(run, review(run, bad, 0, len(bad)), STEPS).in_answers(0.5)
+    says = Calibration(run, review(run, bad, 0, len(bad)), STEPS).in_answers(0.5)
     assert f"{round(1000 * held)} are held for review and {round(1000 * out)} bad ones go out" in says
 
 
@@ -101,8 +101,8 @@ def test_verdicts_override_a_whole_answers_label(label, rulings, is_bad):
     result = check_case(case, Settings())
     pairs = zip(result.report.claims, rulings, strict=False)
     verdicts = tuple(Verdict(c.start, c.end, Ruling.BACKED if r == "y" else Ruling.NOT_BACKED) for c, r in pairs)
-    study = Study(ScoredFile([result]), {text_key(case): verdicts}, STEPS)
-    assert (study.level, study.curve.is_bad.tolist()) == ("answer", [is_bad])
+    calibration = Calibration(ScoredFile([result]), {text_key(case): verdicts}, STEPS)
+    assert (calibration.level, calibration.curve.is_bad.tolist()) == ("answer", [is_bad])
 
 
 def test_answers_on_which_the_scorer_failed_are_not_its_misses():
@@ -110,19 +110,19 @@ def test_answers_on_which_the_scorer_failed_are_not_its_misses():
     verdicts = review(run, bad, 0)
     failed = Report("", (), (), "overlap", 0.5, error="The judge did not reply.")
     results = [one._replace(report=failed) if row % 2 else one for row, one in enumerate(run.results)]
-    study = Study(ScoredFile(results), verdicts, STEPS)
-    assert (study.basis, study.curve.at(0.01).recall, study.unsure) == (Basis.SAMPLE, 1, 0)
-    assert "not scored: 200 answers" in study.advise(Goal()).says
+    calibration = Calibration(ScoredFile(results), verdicts, STEPS)
+    assert (calibration.basis, calibration.curve.at(0.01).recall, calibration.unsure) == (Basis.SAMPLE, 1, 0)
+    assert "not scored: 200 answers" in calibration.advise(Goal()).says
 
 
 def test_bad_answers_that_labels_prove_are_counted_and_only_the_rest_estimated():
-    def study(labelled):
+    def calibration(labelled):
         results = []
         for row, (case, report) in enumerate(invented(answers=100)[0].results):
             claims = [{"start": 5 * i, "end": 5 * i + 5, "supported": i > 0 or row % 5 > 0} for i in range(labelled)]
             results.append(Result(replace(case, extra={"claims": claims}), report))
-        return Study(ScoredFile(results), {}, STEPS)
+        return Calibration(ScoredFile(results), {}, STEPS)
 
-    assert study(5).in_answers(0) == "Of 1,000 answers like these, 0 are held for review and 200 bad ones go out."
-    likely, low, high = study(4).escaping(0)
+    assert calibration(5).in_answers(0) == "Of 1,000 answers like these, 0 are held for review and 200 bad ones go out."
+    likely, low, high = calibration(4).escaping(0)
     assert 0.2 < low < likely < high < 0.3

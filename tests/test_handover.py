@@ -19,7 +19,7 @@ from grounding.report import Chunk
 from grounding.runs.batch import check_case
 from grounding.runs.verdicts.corrections import corrected_lines
 from grounding.runs.verdicts.exchange import labelled_lines
-from grounding.runs.verdicts.history import Ledger, text_key
+from grounding.runs.verdicts.history import History, text_key
 from grounding.runs.verdicts.store import Store
 from grounding.views.formats import SUFFIXES, Format, as_bytes
 
@@ -102,7 +102,7 @@ def test_a_verdict_holds_for_its_own_question_only(grounding, jsonl):
 def test_no_output_replaces_verdicts_that_it_lacks(grounding, jsonl, tmp_path):
     store, file, team = Store(), jsonl([CASE.to_dict()]), tmp_path / "team.jsonl"
     (theirs := Store(tmp_path / "theirs")).give(CASE, *JUDGED)
-    team.write_text(before := "".join(labelled_lines(theirs.ledgers())), "utf-8")
+    team.write_text(before := "".join(labelled_lines(theirs.histories())), "utf-8")
     store.give(CASE, Verdict(*OWLS, NO))
     for command in (["verdicts", "export"], ["check"], ["fix"]):
         done = grounding(*command, file, "--output", team)
@@ -124,7 +124,7 @@ def test_no_output_replaces_verdicts_that_it_lacks(grounding, jsonl, tmp_path):
     ],
 )
 def test_verdicts_are_kept_however_their_file_was_saved(tmp_path, form):
-    (team := tmp_path / "team.jsonl").write_bytes(before := form("".join(labelled_lines([Ledger(CASE, JUDGED)]))))
+    (team := tmp_path / "team.jsonl").write_bytes(before := form("".join(labelled_lines([History(CASE, JUDGED)]))))
     with pytest.raises(InputError, match="is left as it was"), open_output(team):
         pass
     assert (team.read_bytes(), list(tmp_path.iterdir())) == (before, [team])

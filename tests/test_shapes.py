@@ -208,9 +208,9 @@ def test_a_record_whose_keys_are_facts_stays_whole(context):
 def test_verdicts_given_on_an_uncut_context_still_apply(tmp_path):
     context = f"a.pdf#page=3: {CAFE}\n\nb.pdf#page=7: {LIFT}"
     (store := Store()).give(Case("1", WRONG, (Chunk(context),)), Verdict(0, len(WRONG), Ruling.BACKED))
-    (tmp_path / "v.jsonl").write_text("".join(labelled_lines(store.ledgers())), "utf-8")
+    (tmp_path / "v.jsonl").write_text("".join(labelled_lines(store.histories())), "utf-8")
     (case,) = read({"answer": WRONG, "context": context})
-    assert len(Given(["v.jsonl"]).attach(case).verdicts) == len(store.ledgers([case])) == 1
+    assert len(Given(["v.jsonl"]).attach(case).verdicts) == len(store.histories([case])) == 1
     store.adopt([case])
     assert list(store.read().verdicts) == [text_key(case)]
 

@@ -283,4 +283,4 @@ def test_verdicts_given_beside_what_is_no_source_still_apply(record, once_read):
     earlier = Case("1", WRONG, tuple(map(Chunk, once_read)), case.question)
     (store := Store()).give(earlier, Verdict(0, len(WRONG), Ruling.BACKED))
     assert not any(WRONG in chunk.text for chunk in case.chunks)
-    assert len(store.ledgers([case])) == 1
+    assert len(store.histories([case])) == 1

@@ -23,7 +23,7 @@ from grounding.runs.batch import check_case
 from grounding.runs.labels import read_labels
 from grounding.runs.sampling import Sample
 from grounding.runs.scored_file import ScoredFile
-from grounding.runs.verdicts.claim_review import standing_of
+from grounding.runs.verdicts.claim_review import claim_review_of
 from grounding.runs.verdicts.database import MIGRATIONS
 from grounding.runs.verdicts.exchange import labelled_lines, merge_files
 from grounding.runs.verdicts.history import text_key
@@ -38,7 +38,7 @@ STORED = Path(__file__).parent / "stored"
 
 
 def backed(claim, verdicts):
-    return [verdict.backed for verdict in standing_of(claim.text, claim.start, verdicts).verdicts]
+    return [verdict.backed for verdict in claim_review_of(claim.text, claim.start, verdicts).verdicts]
 
 
 def on(store, case=CASE):
@@ -46,7 +46,7 @@ def on(store, case=CASE):
 
 
 def exported(store, cases=None):
-    return InputFile("v.jsonl", "".join(labelled_lines(store.ledgers(cases))).encode())
+    return InputFile("v.jsonl", "".join(labelled_lines(store.histories(cases))).encode())
 
 
 def restored(version, *changes):
@@ -61,7 +61,7 @@ def test_verdicts_follow_the_text_and_not_the_id():
     saved = Store().read().verdicts
     assert backed(FIRST, saved[text_key(replace(CASE, id="moved"))]) == [True]
     assert text_key(replace(CASE, chunks=(Chunk("Lakes thaw."),))) not in saved
-    assert Store().ledgers([ASKED_OTHERWISE, UNASKED]) == []
+    assert Store().histories([ASKED_OTHERWISE, UNASKED]) == []
 
 
 def test_verdicts_survive_another_cut_of_the_claims():
@@ -94,8 +94,8 @@ def test_an_export_merges_with_a_colleagues_once(tmp_path):
     theirs.give(CASE, Verdict(0, 13, NO, note="too vague", words=((6, 12),), draw=Draw("f", "s", 0, 0, 1, 2)))
     assert [merge_files(mine, [exported(theirs)])[:8] for _ in range(2)] == ["Merged 1", "Merged 0"]
     assert on(mine)[1:] == on(theirs)
-    standing = standing_of(FIRST.text, 0, on(mine))
-    assert (standing.is_disputed, standing.agreed) == (True, False)  # though neither gave a name
+    claim_review = claim_review_of(FIRST.text, 0, on(mine))
+    assert (claim_review.is_disputed, claim_review.agreed) == (True, False)  # though neither gave a name
     (merged,) = Reader().read(exported(mine))
     assert (merged.chunks, read_labels(merged).claims) == (CASE.chunks, ((0, 13, False),))
 
@@ -128,9 +128,9 @@ def test_deleting_takes_one_browsers_verdicts_and_names_their_texts():
 def test_a_settlement_holds_until_someone_new_disagrees():
     said = [Verdict(0, 13, YES, "first", at="1"), Verdict(0, 13, NO, "second", at="2")]
     said.append(Verdict(0, 13, YES, "second", at="3", settles=tuple(verdict.id for verdict in said)))
-    settled = standing_of(FIRST.text, 0, [*said, Verdict(0, 13, UNSURE, "third", at="4")])
+    settled = claim_review_of(FIRST.text, 0, [*said, Verdict(0, 13, UNSURE, "third", at="4")])
     assert (settled.ruling, settled.is_disputed, settled.agreed) == (YES, False, False)
-    assert standing_of(FIRST.text, 0, [*said, Verdict(0, 13, NO, "third", at="4")]).is_disputed
+    assert claim_review_of(FIRST.text, 0, [*said, Verdict(0, 13, NO, "third", at="4")]).is_disputed
 
 
 STEPS = st.tuples(st.sampled_from(["give", "give", "undo", "sign", "merge"]), st.integers(0, 2), st.integers(0, 99))
@@ -212,7 +212,7 @@ def test_a_damaged_answer_is_named_and_the_others_still_export(content):
         db.execute("UPDATE answers SET content = ? WHERE key = ?", (content, text_key(CASE)))
     with pytest.raises(StoreError, match="1 of 2 answers is damaged"):
         store.require_sound()
-    assert [[ledger.case for ledger in store.ledgers(cases)] for cases in (None, [CASE])] == [[OTHER], [CASE]]
+    assert [[history.case for history in store.histories(cases)] for cases in (None, [CASE])] == [[OTHER], [CASE]]
 
 
 def newer(path):
@@ -242,7 +242,7 @@ def test_a_database_that_cannot_be_used_is_left_untouched(harm, message):
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_database_of_any_version_opens_whole(version, mode):
     (store := restored(version)).path.chmod(mode)
-    ((case, (verdict,), _),) = store.ledgers()
+    ((case, (verdict,), _),) = store.histories()
     assert (case, backed(SECOND, on(store)), on(store, ASKED_OTHERWISE)) == (CASE, [False], ())
     assert replace(verdict, store="") == Verdict(
         14, 25, NO, "first", "not in the guide", "scorer:overlap|model:none|threshold:0.5|version:0.1.0",
@@ -262,7 +262,7 @@ def test_an_export_of_any_version_opens_whole(version):
     old = json.loads(file.read_text("utf-8"))["verdicts"]
     assert len(again) == len(old) + 1
     assert all(verdict.items() <= again[verdict["id"]].items() for verdict in old)
-    assert standing_of(FIRST.text, 0, on(store)).is_disputed  # its unnamed reviewer is not this store's
+    assert claim_review_of(FIRST.text, 0, on(store)).is_disputed  # its unnamed reviewer is not this store's
 
 
 @pytest.mark.parametrize(
@@ -298,7 +298,7 @@ UNDONE = "fba4a4e6c240423fa5d847654c2b2f4f"
 )
 def test_an_earlier_verdict_is_on_its_own_question_or_where_either_has_none(changes, case, count):
     store = restored(2, *changes)
-    assert [(len(one.verdicts), one.undone) for one in store.ledgers([case])] == [(count, {UNDONE})]
+    assert [(len(one.verdicts), one.undone) for one in store.histories([case])] == [(count, {UNDONE})]
     store.adopt([case])
     store.adopt([ASKED_OTHERWISE] * (not changes))
     assert (len(on(store, case)), on(store, ASKED_OTHERWISE)) == (count, ())

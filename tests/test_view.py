@@ -16,7 +16,7 @@ from grounding.report import Evidence
 from grounding.ui.state import changes
 from grounding.ui.state.draft import Draft, Text
 from grounding.views import html as view
-from grounding.views.explanations import explain, look, score_text
+from grounding.views.explanations import badge, explain, score_text
 from grounding.views.html.sweep import Sweep
 
 MARKUP = [
@@ -140,7 +140,7 @@ def test_a_sweep_counts_as_report_at_does(options):
         sweep.merge((part := Sweep(), part.add(report))[0])
     for threshold in (*EVEN.steps, reports[0].threshold):
         now = [report.at(threshold) for report in reports]
-        assert sorted(sweep.claims.at(threshold).elements()) == sorted(look(c) for one in now for c in one.claims)
+        assert sorted(sweep.claims.at(threshold).elements()) == sorted(badge(c) for one in now for c in one.claims)
         assert sorted(sweep.answers.at(threshold).elements()) == sorted(one.status for one in now)
 
 

@@ -16,7 +16,7 @@ from grounding.files.output import open_output
 from grounding.judging.scorers.registry import Option, taking
 from grounding.runs.labels import Labels
 from grounding.runs.scored_file import ScoredFile
-from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.examples import Level, labels_of
 from grounding.runs.thresholds.fitting import fit_and_validate
 from grounding.runs.thresholds.statistics import Goal, Outcome, Suggestion, interval
@@ -71,21 +71,21 @@ def calibrate(
             out.write(fitted.to_json())
         settings = replace(settings, weights=str(output))
         notice(f"Wrote {output}. The figures below come from weights fitted without the answer that they score.")
-    study = Study(ScoredFile(results), {}, settings.entry.scale.steps, level)
-    level, curve = study.level, study.curve
+    calibration = Calibration(ScoredFile(results), {}, settings.entry.scale.steps, level)
+    level, curve = calibration.level, calibration.curve
     if curve.auroc is None and threshold is None:
         raise InputError(
             f"A threshold needs labels of both kinds, and there are {len(curve.bad)} bad and "
             f"{len(curve.good)} good {level}s."
         )
-    suggestion, advice = study.suggest(goal), study.advise(goal)
+    suggestion, advice = calibration.suggest(goal), calibration.advise(goal)
     if threshold is None and (form is SummaryFormat.JSON or advice.threshold is not None):
         threshold = suggestion.threshold
     settings = replace(settings, threshold=settings.cut if threshold is None else threshold)
     outcome = curve.at(settings.cut)
     signature = next(report.at(settings.cut).signature for _, report in results if report.error is None)
     if form is SummaryFormat.JSON:
-        held_out = _figures(suggestion.held_out) | _intervals(suggestion, is_sample=study.basis is Basis.SAMPLE)
+        held_out = _figures(suggestion.held_out) | _intervals(suggestion, is_sample=calibration.basis is Basis.SAMPLE)
         found = {
             "scorer": settings.scorer,
             "level": level,
@@ -102,14 +102,16 @@ def calibrate(
         }
         print(as_json(found | more | {"cross_validated": held_out, "signature": signature}))
     else:
-        print(study.caught(settings.cut))
+        print(calibration.caught(settings.cut))
         print(
             f"Precision {outcome.precision:.2f}, recall {outcome.recall:.2f}, F1 {outcome.f1:.2f}"
             + ("." if curve.auroc is None else f", AUROC {curve.auroc:.2f}.")
         )
         table = [] if advice.threshold is None else [*as_toml(settings).split("\n"), ""]
         print(
-            *map(printable, [*filter(None, [study.in_answers(settings.cut), advice.says]), "", *table, signature]),
+            *map(
+                printable, [*filter(None, [calibration.in_answers(settings.cut), advice.says]), "", *table, signature]
+            ),
             sep="\n",
         )
     raise typer.Exit(2 if failed else 0)

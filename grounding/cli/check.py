@@ -14,7 +14,7 @@ from grounding.cli.verdicts import Given
 from grounding.cli.workers import map_cases
 from grounding.files.output import open_output
 from grounding.report import AnswerStatus
-from grounding.runs.batch import Fault, Tally
+from grounding.runs.batch import Fault, Totals
 from grounding.runs.gate import Gate, read_gate
 from grounding.views.explanations import summary
 from grounding.views.formats import Format, Rendered, check_and_render, format_of, write
@@ -56,11 +56,11 @@ def check(
     # Results that scroll by are their own progress, and a bar would tear them.
     batches = map_cases(work, files, shared, scheduler=scheduler, quiet=on_screen, prepare=given.attach)
     with open_output(output, [*files, *(verdicts or ()), *(shared.source or ())]) as out:
-        tally = write(_noting_errors(batches), form, settings, out)
+        totals = write(_noting_errors(batches), form, settings, out)
     given.note_unused()
     if output or form is not Format.TEXT:
-        notice(summary(tally))
-    raise typer.Exit(_exit_status(tally, gate))
+        notice(summary(totals))
+    raise typer.Exit(_exit_status(totals, gate))
 
 
 def _noting_errors(batches: Iterable[Rendered]) -> Iterator[Rendered]:
@@ -70,11 +70,11 @@ def _noting_errors(batches: Iterable[Rendered]) -> Iterator[Rendered]:
         yield batch
 
 
-def _exit_status(tally: Tally, gate: Gate | None) -> int:
-    if tally.answers[AnswerStatus.ERROR]:
+def _exit_status(totals: Totals, gate: Gate | None) -> int:
+    if totals.answers[AnswerStatus.ERROR]:
         return 2
     if gate is None:
         return 0
-    failures = gate.failures(tally)
-    notice(f"Gate failed: {'; '.join(failures)}." if failures else gate.passed(tally))
+    failures = gate.failures(totals)
+    notice(f"Gate failed: {'; '.join(failures)}." if failures else gate.passed(totals))
     return 1 if failures else 0

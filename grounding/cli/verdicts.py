@@ -15,8 +15,8 @@ from grounding.files.opening import InputFile
 from grounding.files.output import open_output
 from grounding.reading.text.wording import counted
 from grounding.runs.verdicts.earlier import Stored
-from grounding.runs.verdicts.exchange import labelled_lines, merge_files, read_ledgers
-from grounding.runs.verdicts.history import Ledger, by_answer
+from grounding.runs.verdicts.exchange import labelled_lines, merge_files, read_histories
+from grounding.runs.verdicts.history import History, by_answer
 from grounding.runs.verdicts.store import Store
 
 verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
@@ -47,10 +47,10 @@ def export(
             else:
                 yield case
 
-    ledgers = store.ledgers(None if file is None else cases(file))
+    histories = store.histories(None if file is None else cases(file))
     with open_output(output, [*([file] if file else []), *(shared.source or ())]) as out:
-        out.writelines(labelled_lines(ledgers))
-    count, judged = sum(len(one.verdicts) for one in ledgers), sum(bool(one.verdicts) for one in ledgers)
+        out.writelines(labelled_lines(histories))
+    count, judged = sum(len(one.verdicts) for one in histories), sum(bool(one.verdicts) for one in histories)
     notice(f"Exported {counted(count, 'verdict')} on {counted(judged, 'answer')}.")
     for error in unread:
         notice(f"Error: {error}")
@@ -69,23 +69,23 @@ class Given:
     """The verdicts of exported files, for the answers of a run."""
 
     def __init__(self, files: Sequence[str]) -> None:
-        self._ledgers = by_answer(ledger for name in files for ledger in read_ledgers(InputFile(name)))
-        answers = {key: ledger.case for key, ledger in self._ledgers.items()}
-        self._stored = Stored(answers, self._ledgers.__getitem__)
-        self._unused = {key for key, ledger in self._ledgers.items() if ledger.verdicts}
+        self._histories = by_answer(history for name in files for history in read_histories(InputFile(name)))
+        answers = {key: history.case for key, history in self._histories.items()}
+        self._stored = Stored(answers, self._histories.__getitem__)
+        self._unused = {key for key, history in self._histories.items() if history.verdicts}
         if files and not self._unused:
             notice(f"There are no verdicts in {', '.join(files)}.")
 
     def attach(self, case: Case) -> Case:
-        if not self._ledgers or case.error:
+        if not self._histories or case.error:
             return case
-        found = dict(self._stored.ledgers(case))
-        self._unused -= {key for key, ledger in found.items() if ledger.verdicts}
-        return replace(case, verdicts=reduce(Ledger.merged, found.values(), Ledger(case)).verdicts)
+        found = dict(self._stored.histories(case))
+        self._unused -= {key for key, history in found.items() if history.verdicts}
+        return replace(case, verdicts=reduce(History.merged, found.values(), History(case)).verdicts)
 
     def note_unused(self) -> None:
         if self._unused:
-            first = self._ledgers[min(self._unused)].case.id
+            first = self._histories[min(self._unused)].case.id
             notice(
                 f"The verdicts on {counted(len(self._unused), 'answer')} (such as {first}) were not used: "
                 "no answer here has the same question, text and chunks."

@@ -22,11 +22,11 @@ _ATTRIBUTES = {"Haystack": "document.content", "LlamaIndex": "node.text"}
 def cut_short(texts: Iterable[str]) -> str | None:
     """What to tell the user, if any of the texts is a printed document that has lost its end."""
     for text in texts:
-        for library, pattern in _CUT.items() if "..." in text else ():
+        for sources, pattern in _CUT.items() if "..." in text else ():
             if pattern.search(text):
                 return (
-                    f"the sources are printed {library} documents, which that library cuts short, so true claims would "
-                    f"be flagged. Save each {_ATTRIBUTES[library]} instead."
+                    f"the sources are printed {sources} documents, which that library cuts short, so true claims would "
+                    f"be flagged. Save each {_ATTRIBUTES[sources]} instead."
                 )
     return None
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 from grounding.errors import CitationError
 from grounding.judging.checks import run_checks
+from grounding.judging.checks.check import Check
 from grounding.judging.checks.conflicts import find_conflicts
 from grounding.judging.checks.copies import original_of
 from grounding.judging.checks.examining import by_chunk, examine, is_lifted
 from grounding.judging.checks.exempt_text import OTHER_LANGUAGE
-from grounding.judging.checks.inquiry import Inquiry
 from grounding.judging.checks.numbers.corrections import one_figure_each
 from grounding.judging.checks.numbers.working import work_out
 from grounding.judging.scorers.base import Scorable, Score, Scorer
 from grounding.judging.settings import Settings, require_within_limits
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.cutting import read_claims
 from grounding.reading.claims.exemptions import NO_SOURCE_TEXT, SCAFFOLDING, YES_OR_NO
 from grounding.reading.claims.statement import Statement
-from grounding.reading.evidence.library import Library
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.text.detection import detect_language
 from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
 
@@ -33,8 +33,8 @@ _DIGITS = 4
 class _Judged:
     """A claim against the chunks it cites (or all), and against single chunks."""
 
-    whole: Inquiry
-    by_chunk: dict[int, Inquiry]
+    whole: Check
+    by_chunk: dict[int, Check]
 
 
 def check_answer(
@@ -50,22 +50,22 @@ def check_answer(
     require_within_limits(answer, chunks, question)
     language = detect_language(answer, (chunk.text for chunk in chunks))
     asked = Statement(question or "", language)
-    assertions = read_claims(answer, chunks, asked, settings.disclaimers)
+    claim_texts = read_claims(answer, chunks, asked, settings.disclaimers)
     if strict:
-        _require_chunks(answer, assertions, len(chunks))
+        _require_chunks(answer, claim_texts, len(chunks))
     scorer = settings.build_scorer()
-    library = Library(chunks, language, settings.as_of)
-    inquiries = examine(assertions, library, asked, across_languages=settings.reads_across_languages)
+    sources = Sources(chunks, language, settings.as_of)
+    checks = examine(claim_texts, sources, asked, across_languages=settings.reads_across_languages)
     worded = not settings.entry.counts_words
-    judged = [_Judged(one, by_chunk(one, worded=worded)) for one in inquiries if one.assertion.reason is None]
+    judged = [_Judged(one, by_chunk(one, worded=worded)) for one in checks if one.claim.reason is None]
     # The words of exempt text say nothing, so its findings alone decide.
-    lifted = (one for one in inquiries if one.assertion.reason and is_lifted(one))
-    made = {one.assertion: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in lifted}
-    made = {assertion: _unless_unseen(claim, chunks, settings) for assertion, claim in made.items()}
+    lifted = (one for one in checks if one.claim.reason and is_lifted(one))
+    made = {one.claim: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in lifted}
+    made = {claim_text: _unless_unseen(claim, chunks, settings) for claim_text, claim in made.items()}
     for item, scores in _score(judged, scorer, answer, settings):
-        made[item.whole.assertion] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
+        made[item.whole.claim] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
         on_claim(claim)
-    claims = [made.get(one) or _skipped(one, len(chunks), is_alone=not made) for one in assertions]
+    claims = [made.get(one) or _skipped(one, len(chunks), is_alone=not made) for one in claim_texts]
     setup = scorer.setup + settings.setup
     claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
     blank = all(claim.reason in SCAFFOLDING for claim in claims)
@@ -82,9 +82,9 @@ def support(claim: str, chunk: str) -> float:
     chunks = [Chunk(chunk)]
     require_within_limits(claim, chunks, None)
     language = detect_language(claim, [chunk])
-    library, unasked = Library(chunks, language), Statement("", language)
-    assertions = [replace(one, reason=None) for one in read_claims(claim, chunks, unasked)]
-    parts = [run_checks(Inquiry(one, unasked, library, library.everything)) for one in assertions]
+    sources, unasked = Sources(chunks, language), Statement("", language)
+    claim_texts = [replace(one, reason=None) for one in read_claims(claim, chunks, unasked)]
+    parts = [run_checks(Check(one, unasked, sources, sources.everything)) for one in claim_texts]
     work_out(parts)
     wrong = any(fault.fails is Status.WRONG_NUMBER for part in parts for fault in part.faults)
     if total := sum(len(part.words) for part in parts):
@@ -94,8 +94,8 @@ def support(claim: str, chunk: str) -> float:
     return share * WRONG_NUMBER_FACTOR if wrong else share
 
 
-def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) -> None:
-    for marker in (marker for assertion in assertions for marker in assertion.markers):
+def _require_chunks(answer: str, claim_texts: Sequence[ClaimText], count: int) -> None:
+    for marker in (marker for claim_text in claim_texts for marker in claim_text.markers):
         if any(not 1 <= number <= count for number in marker.cites):
             known = f"chunks are numbered 1 to {count}" if count else "there are no chunks"
             raise CitationError(
@@ -105,7 +105,7 @@ def _require_chunks(answer: str, assertions: Sequence[Assertion], count: int) ->
 
 def _score(
     judged: Sequence[_Judged], scorer: Scorer, answer: str, settings: Settings
-) -> Iterator[tuple[_Judged, dict[Inquiry, Score]]]:
+) -> Iterator[tuple[_Judged, dict[Check, Score]]]:
     plans = [_plan(item, scorer.costly, settings.min_sources) for item in judged]
     asked = [_scorable(one, answer, scorer.costly) for wanted, _ in plans for one in wanted]
     given = iter(scorer.score(asked))
@@ -114,9 +114,9 @@ def _score(
         yield item, scores | dict.fromkeys(assumed, scores.get(item.whole, Score(0.0)))
 
 
-def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Inquiry], list[Inquiry]]:
+def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Check], list[Check]]:
     """The inquiries to be scored, and those that take the score of the whole."""
-    whole, cites = item.whole, item.whole.assertion.cites
+    whole, cites = item.whole, item.whole.claim.cites
     wanted, assumed = [whole] if whole.scope else [], []
     for number, single in item.by_chunk.items():
         if single is whole or single.faults:
@@ -129,12 +129,12 @@ def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Inquiry],
     return wanted, assumed
 
 
-def _scorable(one: Inquiry, answer: str, costly: bool) -> Scorable:
+def _scorable(one: Check, answer: str, costly: bool) -> Scorable:
     return Scorable(
-        one.assertion,
+        one.claim,
         one.scope,
         one.chunks,
-        one.library,
+        one.sources,
         one.words,
         one.missing,
         one.share,
@@ -147,30 +147,30 @@ def _scorable(one: Inquiry, answer: str, costly: bool) -> Scorable:
     )
 
 
-def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
-    whole, assertion, library = judged.whole, judged.whole.assertion, judged.whole.library
+def _claim(judged: _Judged, scores: dict[Check, Score]) -> Claim:
+    whole, claim_text, sources = judged.whole, judged.whole.claim, judged.whole.sources
     score = scores.get(whole, Score(0.0))
     alone = {
         n: round(scores[one].value, _DIGITS) for n, one in judged.by_chunk.items() if one in scores and not one.faults
     }
-    origins = library.origins(list(alone))
-    conflicts, outdated = find_conflicts(judged.by_chunk, library.chunks)
+    origins = sources.origins(list(alone))
+    conflicts, outdated = find_conflicts(judged.by_chunk, sources.chunks)
     # Where a marker names no text, the fault is the marker's and not the words'.
-    findings = whole.findings if whole.scope or not assertion.cites else []
+    findings = whole.findings if whole.scope or not claim_text.cites else []
     has_source = bool(whole.scope) and all(finding.cause is not Cause.UNKNOWN for finding in findings)
     places = {*score.evidence, *(passage.place for passage in whole.evidence())}
     return Claim(
-        assertion.start,
-        assertion.end,
-        assertion.text,
+        claim_text.start,
+        claim_text.end,
+        claim_text.text,
         score=round(score.value, _DIGITS) if has_source else 0.0,
-        cites=assertion.cites,
+        cites=claim_text.cites,
         findings=tuple(sorted(findings, key=lambda finding: (finding.start, -finding.end))),
         evidence=tuple(sorted(place for place in places if place.start < place.end)),
         words_found=len(whole.words) - len(whole.missing),
         words_total=len(whole.words),
         has_source=has_source,
-        marker=_marker(assertion, len(library.chunks)),
+        marker=_marker(claim_text, len(sources.chunks)),
         backing=tuple(Backing(n, alone[n], origins[n]) for n in sorted(alone, key=lambda n: (-alone[n], n))),
         conflicts=conflicts,
         outdated=outdated,
@@ -179,7 +179,7 @@ def _claim(judged: _Judged, scores: dict[Inquiry, Score]) -> Claim:
         signals=score.signals,
         workings=tuple(whole.workings),
         score_reason=score.reason,
-        score_spans=tuple((assertion.start + start, assertion.start + end) for start, end in score.spans),
+        score_spans=tuple((claim_text.start + start, claim_text.start + end) for start, end in score.spans),
     )
 
 
@@ -199,21 +199,21 @@ def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) ->
     )
 
 
-def _skipped(assertion: Assertion, count: int, *, is_alone: bool) -> Claim:
+def _skipped(claim_text: ClaimText, count: int, *, is_alone: bool) -> Claim:
     """A bare yes or no is checked through the claims that explain it. Without any, or under a key, it is unverified."""
-    is_own_fact = assertion.reason == YES_OR_NO and (is_alone or assertion.lead_in is not None)
+    is_own_fact = claim_text.reason == YES_OR_NO and (is_alone or claim_text.lead_in is not None)
     return Claim(
-        assertion.start,
-        assertion.end,
-        assertion.text,
-        cites=assertion.cites,
-        reason=assertion.reason,
-        marker=_marker(assertion, count),
-        unverified=is_own_fact or assertion.reason == OTHER_LANGUAGE,
+        claim_text.start,
+        claim_text.end,
+        claim_text.text,
+        cites=claim_text.cites,
+        reason=claim_text.reason,
+        marker=_marker(claim_text, count),
+        unverified=is_own_fact or claim_text.reason == OTHER_LANGUAGE,
     )
 
 
-def _marker(assertion: Assertion, count: int) -> Citation:
-    if any(not 1 <= n <= count for n in assertion.cites) or any(marker.invented for marker in assertion.markers):
+def _marker(claim_text: ClaimText, count: int) -> Citation:
+    if any(not 1 <= n <= count for n in claim_text.cites) or any(marker.invented for marker in claim_text.markers):
         return Citation.MISSING
-    return Citation.OK if assertion.cites else Citation.UNRESOLVED if assertion.markers else Citation.NONE
+    return Citation.OK if claim_text.cites else Citation.UNRESOLVED if claim_text.markers else Citation.NONE

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from grounding.reading.claims.framing import is_offer
-from grounding.reading.evidence.library import Library
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages import ANY_LANGUAGE
 from grounding.reading.text.markers import Marker, read_markers
 from grounding.reading.text.words import read_words
@@ -25,7 +25,7 @@ def may_be_cited(claim: Claim) -> bool:
     return uncited and bool(claim.backed_by) and not claim.outdated and not is_offer(claim.text, ANY_LANGUAGE)
 
 
-def chunk_to_cite(claim: Claim, candidates: Sequence[int], library: Library) -> int | None:
+def chunk_to_cite(claim: Claim, candidates: Sequence[int], sources: Sources) -> int | None:
     """The one chunk that stands out among those that back the claim, if one does.
 
     Chunks on one topic share their common words, so rare words, word pairs and one close sentence decide.
@@ -33,16 +33,16 @@ def chunk_to_cite(claim: Claim, candidates: Sequence[int], library: Library) -> 
     if not candidates:
         return None
     rivals = {item.chunk for item in claim.backing} | set(candidates)
-    words = read_words(claim.text, library.language)
+    words = read_words(claim.text, sources.language)
     keys = {word.keys[0] for word in words if word.content}
     pairs = {(a.keys[0], b.keys[0]) for a, b in pairwise(words) if a.content or b.content}
-    having = Counter(key for number in rivals for key in keys & library.vocabularies[number])
+    having = Counter(key for number in rivals for key in keys & sources.vocabularies[number])
     weight = {key: 1 / math.sqrt(count) for key, count in having.items()}
     total = sum(weight.values()) or 1
 
     def closeness(number: int) -> float:
-        passages = library.by_chunk[number]
-        overall = sum(weight[key] for key in keys & library.vocabularies[number])
+        passages = sources.by_chunk[number]
+        overall = sum(weight[key] for key in keys & sources.vocabularies[number])
         sentence = max((sum(weight[key] for key in keys & passage.keys) for passage in passages), default=0)
         paired = len(pairs & {pair for passage in passages for pair in pairwise(passage.sequence)})
         return (overall + sentence / 2) / total + paired / max(1, len(pairs))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grounding.judging.pipeline import check_answer
 from grounding.judging.settings import Settings
-from grounding.reading.evidence.library import Library
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.text.cited_ranges import after_edit
 from grounding.reading.text.detection import detect_language
 from grounding.reading.text.markers import read_markers
@@ -76,14 +76,14 @@ class _Options:
     def __init__(self, report: Report, settings: Settings) -> None:
         self.report = report
         self.language = detect_language(report.answer, (chunk.text for chunk in report.chunks))
-        self.library = Library(report.chunks, self.language, settings.as_of)
+        self.sources = Sources(report.chunks, self.language, settings.as_of)
         self.markers = read_markers(report.answer, report.chunks)
         self.style = Style(report, self.markers)
 
     def sure(self) -> Iterator[Edit]:
         for claim in self.report.claims:
             if claim.suggested:
-                yield from self._markers(claim, filter(None, [chunk_to_cite(claim, claim.suggested, self.library)]))
+                yield from self._markers(claim, filter(None, [chunk_to_cite(claim, claim.suggested, self.sources)]))
             elif claim.status is Status.WRONG_NUMBER and claim.score >= self.report.threshold:
                 yield from number_edits(self.report, claim, self.language, only_sure=True)
             else:
@@ -107,7 +107,7 @@ class _Options:
 
     def _citation(self, claim: Claim) -> Iterator[Edit]:
         cites_beside = any(chunk.cited_at for chunk in self.report.chunks)  # then no marker would mean anything
-        if may_be_cited(claim) and not cites_beside and (number := chunk_to_cite(claim, claim.backed_by, self.library)):
+        if may_be_cited(claim) and not cites_beside and (number := chunk_to_cite(claim, claim.backed_by, self.sources)):
             yield self.style.cite(claim, number)
 
 

@@ -15,7 +15,7 @@ from grounding.files.verdicts import Verdict
 from grounding.judging.pipeline import check_answer
 from grounding.judging.settings import Settings
 from grounding.report import AnswerStatus, Citation, Report, Status
-from grounding.runs.verdicts.claim_review import Standing, Upshot, after_review, is_raised, standings
+from grounding.runs.verdicts.claim_review import ClaimReview, ReviewStatus, after_review, claim_reviews, is_raised
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -59,7 +59,7 @@ def faults_of(report: Report) -> Iterator[Fault]:
 
 
 @dataclass(slots=True)
-class Tally:
+class Totals:
     """What a run adds up to, with the last word given to any verdicts."""
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
@@ -68,16 +68,18 @@ class Tally:
     unverified: int = 0  # claims
     blank: int = 0  # answers
     signature: str = ""
-    upshots: Counter[Upshot] = field(default_factory=Counter)
+    review_statuses: Counter[ReviewStatus] = field(default_factory=Counter)
     judged: int = 0  # answers with a verdict
 
     def add(self, report: Report, verdicts: Sequence[Verdict] = ()) -> None:
         if verdicts:
             self.judged += 1
-            self.upshots.update(map(Standing.upshot, standings(report, verdicts), map(is_raised, report.claims)))
+            self.review_statuses.update(
+                map(ClaimReview.review_status, claim_reviews(report, verdicts), map(is_raised, report.claims))
+            )
             report = after_review(report, verdicts)
         else:
-            self.upshots[Upshot.OPEN] += sum(map(is_raised, report.claims))
+            self.review_statuses[ReviewStatus.OPEN] += sum(map(is_raised, report.claims))
         self.answers[report.status] += 1
         self.claims.update(claim.status for claim in report.claims)
         self.faults.update(faults_of(report))
@@ -86,13 +88,13 @@ class Tally:
         if report.error is None:
             self.signature = report.signature
 
-    def merge(self, other: "Tally") -> None:
+    def merge(self, other: "Totals") -> None:
         self.answers += other.answers
         self.claims += other.claims
         self.faults += other.faults
         self.unverified += other.unverified
         self.blank += other.blank
-        self.upshots += other.upshots
+        self.review_statuses += other.review_statuses
         self.judged += other.judged
         self.signature = other.signature or self.signature
 

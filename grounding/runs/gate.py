@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grounding.errors import InputError, require_share
 from grounding.reading.text.wording import counted
 from grounding.report import Status
-from grounding.runs.batch import Fault, Tally
+from grounding.runs.batch import Fault, Totals
 
 _NOUNS = {Fault.MISSING_CITATION: "missing citation", Fault.UNCHECKED: "unchecked answer"}
 
@@ -18,21 +18,21 @@ class Gate:
     share: float | None
     faults: frozenset[Fault]
 
-    def failures(self, tally: Tally) -> list[str]:
-        found = [_counted(tally, fault) for fault in Fault if fault in self.faults and tally.faults[fault]]
-        if tally.supported_share is None:
+    def failures(self, totals: Totals) -> list[str]:
+        found = [_counted(totals, fault) for fault in Fault if fault in self.faults and totals.faults[fault]]
+        if totals.supported_share is None:
             found.append("no claim was checked")
-        elif self.share is not None and tally.supported_share < self.share:
-            found.append(f"{tally.supported_share:.2%} supported is under {self.share:.2%}")
+        elif self.share is not None and totals.supported_share < self.share:
+            found.append(f"{totals.supported_share:.2%} supported is under {self.share:.2%}")
         return found
 
-    def passed(self, tally: Tally) -> str:
-        allowed = [fault for fault in Fault if tally.faults[fault] and fault is not Fault.FLAGGED]
+    def passed(self, totals: Totals) -> str:
+        allowed = [fault for fault in Fault if totals.faults[fault] and fault is not Fault.FLAGGED]
         sentences = ["Gate passed."]
         if allowed:
-            names = ", ".join(_counted(tally, fault) for fault in allowed)
+            names = ", ".join(_counted(totals, fault) for fault in allowed)
             sentences.append(f"It does not cover {names}; --fail-on {','.join(allowed)} would.")
-        if skipped := tally.claims[Status.SKIPPED]:
+        if skipped := totals.claims[Status.SKIPPED]:
             sentences.append(f"Skipped, so not checked: {counted(skipped, 'piece')} of text.")
         return " ".join(sentences)
 
@@ -48,5 +48,5 @@ def read_gate(share: float | None, faults: str | Iterable[object] | None) -> Gat
     return Gate(share, frozenset(map(Fault, names))) if names or share is not None else None
 
 
-def _counted(tally: Tally, fault: Fault) -> str:
-    return counted(tally.faults[fault], _NOUNS.get(fault, f"{fault} claim"))
+def _counted(totals: Totals, fault: Fault) -> str:
+    return counted(totals.faults[fault], _NOUNS.get(fault, f"{fault} claim"))

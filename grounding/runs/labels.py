@@ -11,7 +11,7 @@ from grounding.files.columns import plain
 from grounding.files.literals import read_literal
 from grounding.files.verdicts import Verdict
 from grounding.report import Report
-from grounding.runs.verdicts.claim_review import in_order, standing_of, standings
+from grounding.runs.verdicts.claim_review import claim_review_of, claim_reviews, in_order
 
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1", "1.0"), True) | dict.fromkeys(("false", "no", "n", "0", "0.0"), False)
 
@@ -47,9 +47,11 @@ def with_verdicts(labels: Labels, report: Report, verdicts: Sequence[Verdict]) -
         return labels
     given = verdict_labels(report.answer, verdicts)
     kept = [label for label in labels.claims if not any(overlaps(label, other) for other in given)]
-    pairs = zip(report.claims, standings(report, verdicts), strict=True)
-    suspects = [standing for claim, standing in pairs if claim.reason is None or standing.backed is not None]
-    is_cleared = suspects and all(standing.backed for standing in suspects)
+    pairs = zip(report.claims, claim_reviews(report, verdicts), strict=True)
+    suspects = [
+        claim_review for claim, claim_review in pairs if claim.reason is None or claim_review.backed is not None
+    ]
+    is_cleared = suspects and all(claim_review.backed for claim_review in suspects)
     faults = [*(label for label in labels.claims if not label.backed), *(labels.spans or ())]
     is_overruled = faults and all(any(overlaps(fault, label) for label in given) for fault in faults)
     grounded = None if labels.grounded is False and (is_cleared or is_overruled) else labels.grounded
@@ -64,7 +66,7 @@ def verdict_labels(answer: str, verdicts: Sequence[Verdict]) -> list[Label]:
         for i, verdict in enumerate(ordered)
         if not any(later.person == verdict.person and overlaps(later, verdict) for later in ordered[i + 1 :])
     }
-    ruled = ((start, end, standing_of(answer[start:end], start, ordered).backed) for start, end in sorted(ranges))
+    ruled = ((start, end, claim_review_of(answer[start:end], start, ordered).backed) for start, end in sorted(ranges))
     return [Label(start, end, backed) for start, end, backed in ruled if backed is not None]
 
 

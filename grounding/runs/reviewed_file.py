@@ -8,10 +8,10 @@ import numpy as np
 from grounding.files.verdicts import Verdict
 from grounding.runs.batch import Result
 from grounding.runs.scored_file import Mask, Numbers, ScoredFile
-from grounding.runs.verdicts.claim_review import Standing, Upshot, standings
+from grounding.runs.verdicts.claim_review import ClaimReview, ReviewStatus, claim_reviews
 from grounding.runs.verdicts.store import Verdicts
 
-_UPSHOTS = tuple(Upshot)
+_REVIEW_STATUSES = tuple(ReviewStatus)
 
 
 class ReviewedFile:
@@ -24,7 +24,7 @@ class ReviewedFile:
         self.disputed: Mask = np.zeros(count, dtype=bool)
         self.by: defaultdict[str, Mask] = defaultdict(lambda: np.zeros(count, dtype=bool))
         self._compared, self._agreed = np.zeros((2, count), dtype=bool)
-        self._upshots = np.tile(_codes(Standing()), (count, 1))
+        self._review_statuses = np.tile(_codes(ClaimReview()), (count, 1))
 
     def update(self, verdicts: Verdicts) -> "ReviewedFile":
         if verdicts is not (old := self.verdicts):
@@ -36,32 +36,34 @@ class ReviewedFile:
         return self
 
     def _take(self, row: int, verdicts: tuple[Verdict, ...]) -> None:
-        for place, standing in zip(
-            self.run.places(row), standings(self.run.results[row].report, verdicts), strict=True
+        for place, claim_review in zip(
+            self.run.places(row), claim_reviews(self.run.results[row].report, verdicts), strict=True
         ):
-            people = {verdict.person for verdict in standing.verdicts}
+            people = {verdict.person for verdict in claim_review.verdicts}
             for person in {*self.by, *people}:
                 self.by[person][place] = person in people
-            self.judged[place], self.disputed[place] = bool(people), standing.is_disputed
-            self._compared[place], self._agreed[place] = standing.agreed is not None, bool(standing.agreed)
-            self._upshots[place] = _codes(standing)
+            self.judged[place], self.disputed[place] = bool(people), claim_review.is_disputed
+            self._compared[place], self._agreed[place] = claim_review.agreed is not None, bool(claim_review.agreed)
+            self._review_statuses[place] = _codes(claim_review)
 
     def at(self, row: int, threshold: float) -> Result:
         return with_verdicts(self.run, row, threshold, self.verdicts)
 
-    def having(self, threshold: float, *upshots: Upshot) -> Mask:
-        return np.isin(self._upshots_at(threshold), list(map(_UPSHOTS.index, upshots)))
+    def having(self, threshold: float, *review_statuses: ReviewStatus) -> Mask:
+        return np.isin(self._review_statuses_at(threshold), list(map(_REVIEW_STATUSES.index, review_statuses)))
 
-    def counts(self, threshold: float) -> Counter[Upshot]:
-        return Counter(dict(zip(_UPSHOTS, np.bincount(self._upshots_at(threshold)).tolist(), strict=False)))
+    def counts(self, threshold: float) -> Counter[ReviewStatus]:
+        return Counter(
+            dict(zip(_REVIEW_STATUSES, np.bincount(self._review_statuses_at(threshold)).tolist(), strict=False))
+        )
 
     @property
     def agreement(self) -> tuple[int, int]:
         """The claims that people judged alike, of those that several judged, each before any settling."""
         return int(self._agreed.sum()), int(self._compared.sum())
 
-    def _upshots_at(self, threshold: float) -> Numbers:
-        return np.where(self.run.raised(threshold), self._upshots[:, 1], self._upshots[:, 0])
+    def _review_statuses_at(self, threshold: float) -> Numbers:
+        return np.where(self.run.raised(threshold), self._review_statuses[:, 1], self._review_statuses[:, 0])
 
 
 def with_verdicts(run: ScoredFile, row: int, threshold: float, verdicts: Verdicts) -> Result:
@@ -69,5 +71,5 @@ def with_verdicts(run: ScoredFile, row: int, threshold: float, verdicts: Verdict
     return Result(replace(case, verdicts=verdicts.get(run.keys[row], ()) if verdicts else ()), report)
 
 
-def _codes(standing: Standing) -> list[int]:
-    return [_UPSHOTS.index(standing.upshot(is_raised)) for is_raised in (False, True)]
+def _codes(claim_review: ClaimReview) -> list[int]:
+    return [_REVIEW_STATUSES.index(claim_review.review_status(is_raised)) for is_raised in (False, True)]

@@ -10,7 +10,7 @@ from grounding.files.inert import inert
 from grounding.files.json_output import as_json
 from grounding.report import Kind, Status
 from grounding.runs.batch import Result
-from grounding.runs.verdicts.claim_review import after_review, is_raised, standings
+from grounding.runs.verdicts.claim_review import after_review, claim_reviews, is_raised
 from grounding.views.explanations import explain
 from grounding.views.verdicts import RULINGS, verdict_name
 
@@ -67,11 +67,11 @@ def review_rows(result: Result) -> list[list[Any]]:
     status = str(after_review(report, case.verdicts).status)
     rows = [
         [
-            verdict_name(standing), standing.upshot(is_raised(claim)), standing.applied(claim).status, status,
-            "; ".join(f"{verdict.name}: {RULINGS[verdict.ruling]}" for verdict in standing.verdicts),
-            "; ".join(f"{verdict.name}: {verdict.note}" for verdict in standing.verdicts if verdict.note),
-            "; ".join(report.answer[start:end] for verdict in standing.in_force for start, end in verdict.words),
+            verdict_name(review), review.review_status(is_raised(claim)), review.applied(claim).status, status,
+            "; ".join(f"{verdict.name}: {RULINGS[verdict.ruling]}" for verdict in review.verdicts),
+            "; ".join(f"{verdict.name}: {verdict.note}" for verdict in review.verdicts if verdict.note),
+            "; ".join(report.answer[start:end] for verdict in review.in_force for start, end in verdict.words),
         ]
-        for claim, standing in zip(report.claims, standings(report, case.verdicts), strict=True)
+        for claim, review in zip(report.claims, claim_reviews(report, case.verdicts), strict=True)
     ]  # fmt: skip
     return rows or [[None, None, None, status, None, None, None]]

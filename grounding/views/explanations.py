@@ -7,9 +7,9 @@ from typing import NamedTuple
 from grounding.judging.scorers.signals import describe
 from grounding.reading.text.wording import counted, listed
 from grounding.report import DOUBTFUL, AnswerStatus, Cause, Citation, Claim, Kind, Report, Status
-from grounding.runs.batch import Fault, Tally
+from grounding.runs.batch import Fault, Totals
 from grounding.views.faults import name_sources, say_faults, sentence
-from grounding.views.verdicts import say_upshots
+from grounding.views.verdicts import say_review_statuses
 
 LABELS = {
     Status.SUPPORTED: "supported",
@@ -21,7 +21,7 @@ LABELS = {
 DOUBTFUL_LABEL = "check this"
 
 
-class Look(NamedTuple):
+class Badge(NamedTuple):
     """How a claim is shown. A doubtful one never gets the plain tick of its status."""
 
     name: str
@@ -29,27 +29,27 @@ class Look(NamedTuple):
     symbol: str
 
 
-PENDING, NOT_SCORED = Look("pending", "pending", "⋯"), Look("pending", "not scored", "○")
-LOOKS = {
-    name: Look(name, label, symbol)
+PENDING, NOT_SCORED = Badge("pending", "pending", "⋯"), Badge("pending", "not scored", "○")
+BADGES = {
+    name: Badge(name, label, symbol)
     for (name, label), symbol in zip(
         ({Status.SUPPORTED: "", DOUBTFUL: DOUBTFUL_LABEL} | LABELS).items(), "✓?✕≠⇄–", strict=True
     )
 }
-CHARTED = tuple(LOOKS.values())[:-1]
+CHARTED = tuple(BADGES.values())[:-1]
 # Mid-tones that hold their contrast on both themes, so that a chart needs no redrawing when the theme changes.
 COLOURS = dict(zip(CHARTED, ("#2f9e6b", "#2b93b3", "#e08a1e", "#d9414e", "#8f62dd"), strict=True))
 
 
-def look(claim: Claim, status: Status | None = None) -> Look:
+def badge(claim: Claim, status: Status | None = None) -> Badge:
     """Under its own status, unless that of another threshold is given."""
     status = status or claim.status
-    return LOOKS[DOUBTFUL if status is Status.SUPPORTED and any(f.doubts for f in claim.findings) else status]
+    return BADGES[DOUBTFUL if status is Status.SUPPORTED and any(f.doubts for f in claim.findings) else status]
 
 
-def counted_as(claim: Claim, status: Status) -> set[Look]:
+def counted_as(claim: Claim, status: Status) -> set[Badge]:
     """The counts that a claim of this status is in. A wrong number counts also where a low score hides its status."""
-    return {look(claim, status), *[LOOKS[Status.WRONG_NUMBER]] * claim.has_wrong_number}
+    return {badge(claim, status), *[BADGES[Status.WRONG_NUMBER]] * claim.has_wrong_number}
 
 
 def score_text(score: float) -> str:
@@ -62,19 +62,19 @@ def score_text(score: float) -> str:
     return str(Decimal(str(score)).quantize(Decimal(10) ** -digits, ROUND_FLOOR))
 
 
-def summary(tally: Tally) -> str:
-    answers = ", ".join(f"{tally.answers[status]:,} {status}" for status in AnswerStatus if tally.answers[status])
-    share = tally.supported_share
-    against = {"unverified claim": tally.unverified, "blank answer": tally.blank}
+def summary(totals: Totals) -> str:
+    answers = ", ".join(f"{totals.answers[status]:,} {status}" for status in AnswerStatus if totals.answers[status])
+    share = totals.supported_share
+    against = {"unverified claim": totals.unverified, "blank answer": totals.blank}
     unchecked = " and ".join(counted(count, noun) for noun, count in against.items() if count)
     if share is None:
         claims = "No claim was checked" + (f" ({unchecked})" if unchecked else "")
     else:
-        claims = f"{tally.claims[Status.SUPPORTED]:,} of {counted(tally.checked, 'checked claim')} supported"
+        claims = f"{totals.claims[Status.SUPPORTED]:,} of {counted(totals.checked, 'checked claim')} supported"
         claims += f" ({share:.1%}, counting {unchecked} against it)" if unchecked else f" ({share:.1%})"
-    doubts = f", {count:,} of them doubtful" if (count := tally.faults[Fault.DOUBTFUL]) else ""
-    review = f"Review: {say_upshots(tally.upshots)}. After it, " if tally.judged else ""
-    return f"{review}{counted(tally.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
+    doubts = f", {count:,} of them doubtful" if (count := totals.faults[Fault.DOUBTFUL]) else ""
+    review = f"Review: {say_review_statuses(totals.review_statuses)}. After it, " if totals.judged else ""
+    return f"{review}{counted(totals.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
 
 
 def blames_words(claim: Claim) -> bool:

@@ -13,7 +13,7 @@ from grounding.files.cases import Case
 from grounding.files.inert import as_reference, inert
 from grounding.files.json_output import as_json
 from grounding.judging.settings import Settings
-from grounding.runs.batch import Result, Tally, check_cases
+from grounding.runs.batch import Result, Totals, check_cases
 from grounding.views import csv_report, json_report, junit_report, terminal
 from grounding.views.explanations import summary
 from grounding.views.html import report_page
@@ -40,7 +40,7 @@ def format_of(output: Path | None) -> Format:
 
 class Rendered(NamedTuple):
     pieces: list[str]
-    tally: Tally
+    totals: Totals
     errors: list[str]
     sweep: Sweep  # filled only for the HTML report
 
@@ -58,41 +58,41 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
         # So is whether an id is taken already.
         Format.JUNIT: lambda result: as_json([result.case.id, junit_report.junit_outcome(result)]) + "\n",
     }
-    tally, sweep = Tally(), Sweep()
+    totals, sweep = Totals(), Sweep()
     for result in results:
-        tally.add(result.report, result.case.verdicts)
+        totals.add(result.report, result.case.verdicts)
         if form is Format.HTML:
             sweep.add(result.report)
             sweep.add_review(result.report, result.case.verdicts)
     errors = [result.report.error for result in results if result.report.error]
-    return Rendered(list(map(draw[form], results)), tally, errors, sweep)
+    return Rendered(list(map(draw[form], results)), totals, errors, sweep)
 
 
 def check_and_render(cases: list[Case], settings: Settings, form: Format, colour: bool) -> Rendered:
     return render(check_cases(cases, settings), form, colour)
 
 
-def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Tally:
+def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Totals:
     """`holds` says which answers these are, in the formats that have a heading."""
     if form in (Format.TEXT, Format.JSON, Format.JSONL):
-        tally, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
-        text_tail = f"{summary(tally)}\n{terminal.printable(tally.signature)}\n"
+        totals, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
+        text_tail = f"{summary(totals)}\n{terminal.printable(totals.signature)}\n"
         out.write({Format.TEXT: text_tail, Format.JSON: "\n]\n"}.get(form, ""))
-        return tally
+        return totals
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", newline="\n") as held:
-        tally, sweep = _write_pieces(batches, held, "", "")
+        totals, sweep = _write_pieces(batches, held, "", "")
         held.seek(0)
         if form is Format.CSV:
-            _write_csv(held, out, bool(tally.judged))
+            _write_csv(held, out, bool(totals.judged))
         elif form is Format.JUNIT:
             out.writelines(
-                inert(part, as_reference) for part in junit_report.junit(tally, map(json.loads, held), holds)
+                inert(part, as_reference) for part in junit_report.junit(totals, map(json.loads, held), holds)
             )
         else:
-            out.write(report_page.head(sweep, settings, holds, is_reviewed=bool(tally.judged)))
+            out.write(report_page.head(sweep, settings, holds, is_reviewed=bool(totals.judged)))
             shutil.copyfileobj(held, out)
-            out.write(report_page.closing(settings, tally.signature))
-    return tally
+            out.write(report_page.closing(settings, totals.signature))
+    return totals
 
 
 def as_bytes(results: Sequence[Result], form: Format, settings: Settings, holds: str = "") -> bytes:
@@ -101,14 +101,14 @@ def as_bytes(results: Sequence[Result], form: Format, settings: Settings, holds:
     return out.getvalue().encode("utf-8", "backslashreplace")
 
 
-def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator: str) -> tuple[Tally, Sweep]:
-    tally, sweep = Tally(), Sweep()
+def _write_pieces(batches: Iterable[Rendered], out: Any, opening: str, separator: str) -> tuple[Totals, Sweep]:
+    totals, sweep = Totals(), Sweep()
     for batch in batches:
         out.write(opening + separator.join(batch.pieces))
         opening = separator
-        tally.merge(batch.tally)
+        totals.merge(batch.totals)
         sweep.merge(batch.sweep)
-    return tally, sweep
+    return totals, sweep
 
 
 def _write_csv(held: Any, out: TextIO, is_reviewed: bool) -> None:

@@ -6,7 +6,7 @@ from grounding.files.json_output import as_json
 from grounding.files.verdicts import word_records
 from grounding.report import Claim
 from grounding.runs.batch import Result
-from grounding.runs.verdicts.claim_review import Standing, after_review, is_raised, standings
+from grounding.runs.verdicts.claim_review import ClaimReview, after_review, claim_reviews, is_raised
 from grounding.views.verdicts import verdict_name
 
 
@@ -15,10 +15,10 @@ def json_record(result: Result) -> str:
     record = {"id": case.id, **report.to_dict()}
     if case.verdicts and report.error is None:
         record["reviewed_status"] = after_review(report, case.verdicts).status
-        for fields, claim, standing in zip(
-            record["claims"], report.claims, standings(report, case.verdicts), strict=True
+        for fields, claim, review in zip(
+            record["claims"], report.claims, claim_reviews(report, case.verdicts), strict=True
         ):
-            fields |= _review(claim, standing, report.answer)
+            fields |= _review(claim, review, report.answer)
     if about := [
         {"chunk": n, "title": c.title, "source": c.source, "page": c.page, "date": c.date}
         | ({"date_text": c.date_text} if c.date_text else {})
@@ -29,15 +29,15 @@ def json_record(result: Result) -> str:
     return as_json(record | {"columns": case.extra} if case.extra else record)
 
 
-def _review(claim: Claim, standing: Standing, answer: str) -> dict[str, Any]:
+def _review(claim: Claim, review: ClaimReview, answer: str) -> dict[str, Any]:
     given = [
         {name: getattr(verdict, name) for name in ("ruling", "reviewer", "note", "at")}
-        | {"words": word_records(verdict, answer), "overruled": verdict not in standing.in_force}
-        for verdict in standing.verdicts
+        | {"words": word_records(verdict, answer), "overruled": verdict not in review.in_force}
+        for verdict in review.verdicts
     ]
     return {
-        "verdict": verdict_name(standing),
-        "review": standing.upshot(is_raised(claim)),
-        "reviewed_status": standing.applied(claim).status,
+        "verdict": verdict_name(review),
+        "review": review.review_status(is_raised(claim)),
+        "reviewed_status": review.applied(claim).status,
         "verdicts": given,
     }

@@ -7,10 +7,10 @@ from xml.sax.saxutils import escape, quoteattr
 
 from grounding.reading.text.wording import counted
 from grounding.report import AnswerStatus
-from grounding.runs.batch import Result, Tally
-from grounding.runs.verdicts.claim_review import after_review, is_raised, standings
-from grounding.views.explanations import explain, look
-from grounding.views.verdicts import say_standing, say_upshots
+from grounding.runs.batch import Result, Totals
+from grounding.runs.verdicts.claim_review import after_review, claim_reviews, is_raised
+from grounding.views.explanations import badge, explain
+from grounding.views.verdicts import say_claim_review, say_review_statuses
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -19,9 +19,9 @@ def _xml(text: str) -> str:
     return _NOT_XML.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def junit(tally: Tally, outcomes: Iterable[tuple[str, str]], holds: str) -> Iterator[str]:
+def junit(totals: Totals, outcomes: Iterable[tuple[str, str]], holds: str) -> Iterator[str]:
     """A test case for each id and outcome. CI servers merge cases of one name, so a repeated id is numbered."""
-    yield _junit_head(tally, holds)
+    yield _junit_head(totals, holds)
     seen: Counter[str] = Counter()
     for given, outcome in outcomes:
         name = first = _xml(given)
@@ -33,13 +33,13 @@ def junit(tally: Tally, outcomes: Iterable[tuple[str, str]], holds: str) -> Iter
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _junit_head(tally: Tally, holds: str) -> str:
-    answers = tally.answers
+def _junit_head(totals: Totals, holds: str) -> str:
+    answers = totals.answers
     counts = (
         f'tests="{answers.total()}" failures="{answers[AnswerStatus.FLAGGED]}" errors="{answers[AnswerStatus.ERROR]}"'
     )
-    about = {"signature": tally.signature} | ({"selection": holds} if holds else {})
-    about |= {"review": say_upshots(tally.upshots)} if tally.judged else {}
+    about = {"signature": totals.signature} | ({"selection": holds} if holds else {})
+    about |= {"review": say_review_statuses(totals.review_statuses)} if totals.judged else {}
     properties = "".join(f'<property name="{name}" value={quoteattr(_xml(value))}/>' for name, value in about.items())
     return (
         f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites {counts}>\n'
@@ -54,11 +54,11 @@ def junit_outcome(result: Result) -> str:
     if report.error:
         return f"<error message={quoteattr(_xml(report.error))}/>"
     failed, noted = list[str](), list[str]()
-    for claim, standing in zip(report.claims, standings(report, case.verdicts), strict=True):
-        if is_raised(claim) or standing.verdicts:
-            lines = [" ".join(explain(claim, report)), *say_standing(standing, is_raised(claim), report.answer)]
-            said = "\n  ".join([f"{look(claim).label}: {claim.text}", *filter(None, lines)])
-            (failed if standing.applied(claim).flagged else noted).append(escape(_xml(said)))
+    for claim, review in zip(report.claims, claim_reviews(report, case.verdicts), strict=True):
+        if is_raised(claim) or review.verdicts:
+            lines = [" ".join(explain(claim, report)), *say_claim_review(review, is_raised(claim), report.answer)]
+            said = "\n  ".join([f"{badge(claim).label}: {claim.text}", *filter(None, lines)])
+            (failed if review.applied(claim).flagged else noted).append(escape(_xml(said)))
     reviewed, outcome = after_review(report, case.verdicts), ""
     if reviewed.status is AnswerStatus.UNCHECKED:
         why = counted(reviewed.unverified, "unverified claim") if reviewed.unverified else "no claim to check"

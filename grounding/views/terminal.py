@@ -9,9 +9,9 @@ from grounding.files.inert import inert
 from grounding.reading.text.marks import segments
 from grounding.report import DOUBTFUL, Claim, Kind, Status
 from grounding.runs.batch import Result
-from grounding.runs.verdicts.claim_review import is_raised, standings
-from grounding.views.explanations import LABELS, explain, look, score_text
-from grounding.views.verdicts import say_standing, say_status
+from grounding.runs.verdicts.claim_review import claim_reviews, is_raised
+from grounding.views.explanations import LABELS, badge, explain, score_text
+from grounding.views.verdicts import say_claim_review, say_status
 
 _COLOURS = dict(zip((*LABELS, DOUBTFUL), ("green", "yellow", "red", "magenta", "dim", "cyan"), strict=True))
 _UNSHOWN = re.compile("[\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,14 +32,14 @@ def piece(result: Result, colour: bool = False) -> str:
     lines = [f"{styled(printable(case.id), 'bold')}: {say_status(report, case.verdicts)}"]
     if report.error:
         lines.append(f"  {printable(report.error)}")
-    for claim, standing in zip(report.claims, standings(report, case.verdicts), strict=True):
+    for claim, review in zip(report.claims, claim_reviews(report, case.verdicts), strict=True):
         score = "" if claim.status is Status.SKIPPED else score_text(claim.score)
-        shown = look(claim)
+        shown = badge(claim)
         label = styled(f"{shown.symbol} {shown.label:<12}", _COLOURS[shown.name])
         lines.append(f"  {label} {score:<5} {_highlighted(claim, colour)}")
         if why := " ".join(explain(claim, report)):
             lines.append(" " * 23 + styled(printable(why), "dim"))
-        for said in say_standing(standing, is_raised(claim), report.answer):
+        for said in say_claim_review(review, is_raised(claim), report.answer):
             lines.append(" " * 23 + styled(printable(said), "bold"))
     return "\n".join(lines) + "\n\n"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from grounding.files.verdicts import Ruling, Verdict
 from grounding.report import Report
-from grounding.runs.verdicts.claim_review import Standing, Upshot, after_review
+from grounding.runs.verdicts.claim_review import ClaimReview, ReviewStatus, after_review
 
 RULINGS = {
     Ruling.BACKED: "backed",
@@ -12,32 +12,38 @@ RULINGS = {
     Ruling.UNSURE: "unsure",
     Ruling.NOT_A_CLAIM: "not a claim",
 }
-UPSHOTS = {
-    Upshot.CONFIRMED: "confirmed",
-    Upshot.DISMISSED: "dismissed",
-    Upshot.OPEN: "still open",
-    Upshot.MISSED: "missed by the scorer",
+REVIEW_STATUSES = {
+    ReviewStatus.CONFIRMED: "confirmed",
+    ReviewStatus.DISMISSED: "dismissed",
+    ReviewStatus.OPEN: "still open",
+    ReviewStatus.MISSED: "missed by the scorer",
 }
 DISPUTED = "disputed"
 
 
-def verdict_name(standing: Standing) -> str | None:
+def verdict_name(review: ClaimReview) -> str | None:
     """As the report fields give it."""
-    return DISPUTED if standing.is_disputed else standing.ruling
+    return DISPUTED if review.is_disputed else review.ruling
 
 
-def say_upshots(counts: Mapping[Upshot, int]) -> str:
+def say_review_statuses(counts: Mapping[ReviewStatus, int]) -> str:
     return ", ".join(
-        f"{counts.get(upshot, 0):,} {name}"
-        for upshot, name in UPSHOTS.items()
-        if counts.get(upshot) or upshot is not Upshot.MISSED
+        f"{counts.get(review_status, 0):,} {name}"
+        for review_status, name in REVIEW_STATUSES.items()
+        if counts.get(review_status) or review_status is not ReviewStatus.MISSED
     )
 
 
-def say_upshot(standing: Standing, is_raised: bool) -> str:
+def say_review_status(review: ClaimReview, is_raised: bool) -> str:
     """Nothing where review has left the claim as it was."""
-    upshot = standing.upshot(is_raised)
-    return DISPUTED if standing.is_disputed else "" if upshot in (Upshot.OPEN, Upshot.CLEAR) else UPSHOTS[upshot]
+    review_status = review.review_status(is_raised)
+    return (
+        DISPUTED
+        if review.is_disputed
+        else ""
+        if review_status in (ReviewStatus.OPEN, ReviewStatus.CLEAR)
+        else REVIEW_STATUSES[review_status]
+    )
 
 
 def say_verdict(verdict: Verdict, answer: str, name: str = "") -> str:
@@ -46,10 +52,10 @@ def say_verdict(verdict: Verdict, answer: str, name: str = "") -> str:
     return says + (f" ({words})" if words else "") + (f". {verdict.note}" if verdict.note else "")
 
 
-def say_standing(standing: Standing, is_raised: bool, answer: str) -> list[str]:
-    upshot, in_force = say_upshot(standing, is_raised), standing.in_force
-    said = [f"{'Overruled: ' * (one not in in_force)}{say_verdict(one, answer)}" for one in standing.verdicts]
-    return [f"{upshot.capitalize()}. {said[0]}", *said[1:]] if upshot else said
+def say_claim_review(review: ClaimReview, is_raised: bool, answer: str) -> list[str]:
+    review_status, in_force = say_review_status(review, is_raised), review.in_force
+    said = [f"{'Overruled: ' * (one not in in_force)}{say_verdict(one, answer)}" for one in review.verdicts]
+    return [f"{review_status.capitalize()}. {said[0]}", *said[1:]] if review_status else said
 
 
 def say_status(report: Report, verdicts: Sequence[Verdict]) -> str:

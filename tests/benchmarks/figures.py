@@ -11,7 +11,7 @@ from collections import Counter
 
 from grounding import check
 from grounding.files.chunk_values import as_chunks
-from grounding.reading.evidence.library import Library
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages import ENGLISH
 from grounding.reading.quantities.quantity import backs
 from grounding.reading.quantities.reading import read_quantities
@@ -70,7 +70,7 @@ def is_rounding(old, new):
 def copies(rows, shown=lambda *_: None):
     chance, sentences = random.Random(0), {}
     for row in rows:
-        for passage in Library(as_chunks(row["chunks"]), ENGLISH).everything.prose:
+        for passage in Sources(as_chunks(row["chunks"]), ENGLISH).everything.prose:
             if re.search(r"\d", passage.text) and passage.positions:
                 sentences.setdefault(passage.text, row["chunks"][passage.place.chunk - 1])
     counts = Counter()

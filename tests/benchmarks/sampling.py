@@ -14,7 +14,7 @@ from grounding.runs.batch import Result, check_cases
 from grounding.runs.labels import overlaps
 from grounding.runs.sampling import USUAL_SIZE, Sample
 from grounding.runs.scored_file import ScoredFile
-from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.examples import Example, claim_labels, labels_of
 from grounding.runs.thresholds.statistics import Curve, Goal
 
@@ -44,15 +44,15 @@ def simulate(run, bad, settings, draws):
     escaping = np.mean(is_bad & (run.answer_limits >= settings.cut))
     found, advised = defaultdict(list), Counter()
     for seed in range(draws):
-        study = Study(run, review(run, bad, seed), settings.entry.scale.steps)
-        if study.basis is not Basis.SAMPLE:
+        calibration = Calibration(run, review(run, bad, seed), settings.entry.scale.steps)
+        if calibration.basis is not Basis.SAMPLE:
             advised["too few labels"] += 1
             continue
-        advised["no better than chance" if study.advise(Goal()).threshold is None else "a threshold"] += 1
-        asked = {f"at {settings.cut:g}": (settings.cut, study.curve.intervals_at(settings.cut))}
+        advised["no better than chance" if calibration.advise(Goal()).threshold is None else "a threshold"] += 1
+        asked = {f"at {settings.cut:g}": (settings.cut, calibration.curve.intervals_at(settings.cut))}
         for name, goal in {"best balance": Goal(), "catch 80%": Goal(catch=0.8)}.items():
-            asked[name] = study.suggest(goal).threshold, study.suggest(goal).intervals
-        figures = {"bad answers that go out": (escaping, study.escaping(settings.cut)[1:])}
+            asked[name] = calibration.suggest(goal).threshold, calibration.suggest(goal).intervals
+        figures = {"bad answers that go out": (escaping, calibration.escaping(settings.cut)[1:])}
         for name, (threshold, (caught, alarms)) in asked.items():
             figures[f"{name}, caught"] = truth.at(threshold).recall, caught
             figures[f"{name}, false alarms"] = truth.at(threshold).false_alarm_rate, alarms

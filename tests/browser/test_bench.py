@@ -19,7 +19,7 @@ RULINGS = {"y": "backed", "n": "not-backed", "s": "unsure", "x": "not-a-claim"}
 WITNESS = """
 window.witnessed = [];
 for (const type of ["keydown", "click"]) addEventListener(type, (event) => {
-  const root = document.querySelector(".st-key-bench [data-testid^=stBidiComponent]")?.shadowRoot;
+  const root = document.querySelector(".st-key-review_panel [data-testid^=stBidiComponent]")?.shadowRoot;
   const key = event.key ?? event.composedPath().find((one) => one.dataset?.key)?.dataset.key;
   if (!event.repeat && event.detail < 2) witnessed.push([key, root?.querySelector(".g-pinned .g-text")?.textContent]);
 }, true);
@@ -39,7 +39,9 @@ def rooms(count):
 
 
 def stored(store=None):
-    found = [(v.at, case.answer[v.start : v.end], v) for case, given, _ in (store or Store()).ledgers() for v in given]
+    found = [
+        (v.at, case.answer[v.start : v.end], v) for case, given, _ in (store or Store()).histories() for v in given
+    ]
     return [(text, verdict) for _, text, verdict in sorted(found, key=lambda one: one[0])]
 
 
@@ -83,7 +85,7 @@ def test_after_200_random_actions_every_verdict_is_on_what_was_highlighted(revie
         else:
             page.keyboard.press(dice.choice([*"ynynsxjk", "ArrowDown", "ArrowDown", "ArrowUp"]))
         page.wait_for_timeout(dice.choice([0, 0, 20, 150]))
-    expect(page.locator(".g-bench")).to_have_attribute("aria-busy", "false")
+    expect(page.locator(".g-review-panel")).to_have_attribute("aria-busy", "false")
     seen = iter([(RULINGS.get(key), text) for key, text in page.evaluate("witnessed")])
     given = [(verdict.ruling, text.removeprefix("## ")) for text, verdict in stored()]
     assert len(given) > 30
@@ -108,7 +110,9 @@ def test_notes_marked_words_a_name_and_the_end(review, tmp_path):
     count = len(stored())
     press(page, "n")
     assert (len(stored()), {verdict.reviewer for _, verdict in stored()}) == (count, {"first"})
-    expect(page.locator(".g-upshots")).to_have_text("✕1 confirmed ✓3 dismissed ?0 still open !1 missed by the scorer")
+    expect(page.locator(".g-review-counts")).to_have_text(
+        "✕1 confirmed ✓3 dismissed ?0 still open !1 missed by the scorer"
+    )
     press(page, "u")
     assert len(stored()) == count - 3
     choose(page, "Show", "Scorer overruled")
@@ -143,7 +147,7 @@ def test_to_the_editor_and_back_through_reloads(review, tmp_path):
     press(page, "e")
     click(page, "Mend claim 3")
     click(page, "Use the source's number")
-    expect(page.locator(".g-desk .g-answer .g-result")).to_contain_text("Room3 has 4 lamps.")
+    expect(page.locator(".g-inspect .g-answer .g-result")).to_contain_text("Room3 has 4 lamps.")
     page.reload()
     click(page, "Edit the answer")
     page.keyboard.press("Control+Home")
@@ -164,7 +168,7 @@ def test_a_colleagues_verdicts_are_merged_settled_and_deleted_with_their_file(re
     theirs = Store(tmp_path / "theirs")
     for case in Reader().read(InputFile(str(jsonl(rooms(3)[::2])))):
         theirs.give(case, Verdict(24, 46, Ruling.NOT_BACKED), Verdict(47, 65, Ruling.NOT_BACKED))
-    (tmp_path / "theirs.jsonl").write_text("".join(labelled_lines(theirs.ledgers())), "utf-8")
+    (tmp_path / "theirs.jsonl").write_text("".join(labelled_lines(theirs.histories())), "utf-8")
     page = review(2)
     press(page, "y", "n")
     click(page, "Verdicts")

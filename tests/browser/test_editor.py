@@ -40,7 +40,7 @@ def test_typing_through_reruns_loses_nothing_and_paints_no_stale_text(lagging):
     expect(field(page)).to_be_focused()
     field(page, "Source 1").fill("The lift carries 46 visitors.")
     field(page).focus()
-    page.locator(".g-desk").evaluate("""root => {
+    page.locator(".g-inspect").evaluate("""root => {
       window.stale = [];
       new MutationObserver(() => {
         const last = [...root.querySelectorAll(".g-claim .g-text")].at(-1)?.textContent ?? "";

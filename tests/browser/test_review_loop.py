@@ -137,7 +137,7 @@ def test_the_threshold_demo_and_the_comparison(app, visit, grounding, tmp_path):
     later = page.locator(".g-answer").last
     text = later.locator(".g-text").first.inner_text()
     later.get_by_role("button", name="Open in Inspect").click()
-    expect(page.locator(".g-desk .g-answer .g-text").first).to_have_text(text)
+    expect(page.locator(".g-inspect .g-answer .g-text").first).to_have_text(text)
     click(page, "Back")
     click(page, re.compile("^Open(?! in)"))
     click(page, "Choose the columns of After")

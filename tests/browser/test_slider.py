@@ -8,7 +8,7 @@ from driving import along, choose, click, fill, serving, settle, slider, statuse
 from playwright.sync_api import expect
 
 from grounding import check
-from grounding.ui.state.desk import samples
+from grounding.ui.state.inspecting import samples
 from grounding.views.explanations import explain, look
 
 SHOWN = """async input => {
@@ -124,7 +124,7 @@ def test_a_link_gives_the_same_view_and_says_what_it_cannot_carry(app, visit):
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("min_sources=2"))
     settle(page)
-    expect(page.locator(".g-desk")).to_contain_text("2 are required")
+    expect(page.locator(".g-inspect")).to_contain_text("2 are required")
     expect(visit(page.url).locator(".g-view")).to_have_text(page.locator(".g-view").inner_text(), use_inner_text=True)
     page.keyboard.press("Escape")
     click(page, "Edit the answer")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from grounding import check
 from grounding.runs.verdicts.store import Store
-from grounding.ui.state.desk import samples
+from grounding.ui.state.inspecting import samples
 
 KEY = "sk-test-0123456789"
 PENDING = ".g-claim[data-status=pending]"
@@ -133,7 +133,7 @@ def test_a_file_is_reviewed_while_scored_can_be_stopped_and_is_not_scored_again(
         click(page, "Resume")
         expect(page.get_by_text("Reviewed 1 of 20 claims")).to_be_visible()
         expect(page.locator(".g-claim.g-pinned .g-text")).to_have_text(second)
-        ((case, (given,), _),) = Store().ledgers()
+        ((case, (given,), _),) = Store().histories()
         assert (case.answer, given.backed, "scorer:judge" in given.signature) == (first, False, True)
     with serving(path, *judge.flags, env=judge.env) as (address, _):
         expect(visit(f"{address}/review").get_by_text("Reviewed 1 of 20 claims")).to_be_visible()

@@ -23,8 +23,8 @@ _FIELD = re.compile(r"[A-Z][\w ]{0,29}: ")
 def pdf_pages(data: bytes, label: str, notify: Notify) -> list[str]:
     import pypdf
 
-    for library in ("pypdf", "pdfminer"):
-        logging.getLogger(library).setLevel(logging.CRITICAL)
+    for sources in ("pypdf", "pdfminer"):
+        logging.getLogger(sources).setLevel(logging.CRITICAL)
     try:
         reader = pypdf.PdfReader(io.BytesIO(data))
         locked = reader.is_encrypted and not reader.decrypt("")  # one that only forbids copying has no password

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from grounding.judging.checks.check import Check, Observation, Rule
 from grounding.judging.checks.contrasts import check_contrasts
 from grounding.judging.checks.copies import check_digits, original_of
 from grounding.judging.checks.exempt_text import LIFTED_BY
 from grounding.judging.checks.fields import check_field_values, check_fields
 from grounding.judging.checks.identifiers import check_identifiers
-from grounding.judging.checks.inquiry import Check, Inquiry, Observation
 from grounding.judging.checks.list_items import check_list_item
 from grounding.judging.checks.near_copies import check_near_copies
 from grounding.judging.checks.negation import check_negation
@@ -22,7 +22,7 @@ from grounding.reading.claims.exemptions import DECLINING
 from grounding.report import Kind
 
 # In order. A check that knows more comes first, and can settle a range before a more general one sees it.
-CHECKS: tuple[Check, ...] = (
+CHECKS: tuple[Rule, ...] = (
     check_fields,
     check_field_values,
     check_opening_hours,
@@ -37,7 +37,7 @@ CHECKS: tuple[Check, ...] = (
     check_digits,
     check_quotations,
 )
-_FOR_EXEMPT_TEXT: dict[Kind, tuple[Check, ...]] = {
+_FOR_EXEMPT_TEXT: dict[Kind, tuple[Rule, ...]] = {
     Kind.IDENTIFIER: (check_identifiers,),
     Kind.NUMBER: (check_numbers,),
     Kind.NEGATION: (check_yes_or_no, check_negation, check_contrasts),
@@ -45,29 +45,29 @@ _FOR_EXEMPT_TEXT: dict[Kind, tuple[Check, ...]] = {
 _FAR_FROM_A_COPY = 0.5  # a chunk with fewer of a claim's words has no sentence that says the opposite
 
 
-def run_checks(inquiry: Inquiry) -> Inquiry:
+def run_checks(check: Check) -> Check:
     """Exempt text gets only the checks that could overrule its exemption."""
-    reason = inquiry.assertion.reason
-    wanted: Sequence[Check] = (
-        [check for kind in LIFTED_BY[reason] for check in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
+    reason = check.claim.reason
+    wanted: Sequence[Rule] = (
+        [rule for kind in LIFTED_BY[reason] for rule in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
     )
     if reason in DECLINING:
-        wanted = [check_declined_numbers if check is check_numbers else check for check in wanted]
-    if inquiry.aside and inquiry.words and inquiry.share < _FAR_FROM_A_COPY:
+        wanted = [check_declined_numbers if rule is check_numbers else rule for rule in wanted]
+    if check.aside and check.words and check.share < _FAR_FROM_A_COPY:
         wanted = (check_fields, check_opening_hours, check_triples, check_identifiers, check_numbers)
-    elif not reason and (original := original_of(inquiry)):  # there is no fault to find in a copy
-        figures = inquiry.assertion.statement.quantities
-        inquiry.observations += [Observation(original), *(Observation(original, quantity=one) for one in figures)]
-        return inquiry
-    for check in wanted:
-        for observation in list(check(inquiry)):
-            inquiry.add(observation)
-    return inquiry
+    elif not reason and (original := original_of(check)):  # there is no fault to find in a copy
+        figures = check.claim.statement.quantities
+        check.observations += [Observation(original), *(Observation(original, quantity=one) for one in figures)]
+        return check
+    for rule in wanted:
+        for observation in list(rule(check)):
+            check.add(observation)
+    return check
 
 
-def conclude(inquiries: Sequence[Inquiry]) -> None:
+def conclude(checks: Sequence[Check]) -> None:
     """What needs all the claims of an answer, in order: the workings, and then the words that are still missing."""
-    work_out(inquiries)
-    for inquiry in inquiries:
-        inquiry.excuse_everyday_words()
-        inquiry.observations += check_wording(inquiry) if inquiry.assertion.reason is None else ()
+    work_out(checks)
+    for check in checks:
+        check.excuse_everyday_words()
+        check.observations += check_wording(check) if check.claim.reason is None else ()

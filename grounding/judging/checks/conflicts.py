@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from grounding.judging.checks.inquiry import Inquiry
+from grounding.judging.checks.check import Check
 from grounding.report import Cause, Chunk, Conflict
 
 _SAME_TOPIC = 0.6
 
 
-def find_conflicts(by_chunk: Mapping[int, Inquiry], chunks: Sequence[Chunk]) -> tuple[tuple[Conflict, ...], bool]:
+def find_conflicts(by_chunk: Mapping[int, Check], chunks: Sequence[Chunk]) -> tuple[tuple[Conflict, ...], bool]:
     """Where one chunk backs the claim and another gives a different value; and whether the claim is outdated."""
     if len(by_chunk) < 2 or not any(one.faults for one in by_chunk.values()):
         return (), False
@@ -32,9 +32,9 @@ def find_conflicts(by_chunk: Mapping[int, Inquiry], chunks: Sequence[Chunk]) -> 
     return tuple(conflicts), any(conflict.newer for conflict in conflicts)
 
 
-def _same_thing(agreeing: Inquiry, other: Inquiry) -> bool:
+def _same_thing(agreeing: Check, other: Check) -> bool:
     """The basic plan's price does not conflict with the premium plan's: the other chunk names something else."""
-    topic = agreeing.assertion.statement.topic
+    topic = agreeing.claim.statement.topic
     our_best, their_best = agreeing.evidence()[:1], other.evidence()[:1]
     ours, theirs = (frozenset().union(*(p.context for p in best)) for best in (our_best, their_best))
     unsaid = (topic & ours) - theirs

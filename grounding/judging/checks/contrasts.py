@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.denial import directly_denied, is_conditional, polarity, turns_a_limit
 from grounding.judging.checks.findings import against, doubt, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
-from grounding.judging.checks.places import bond, is_same, neighbours, place_of
+from grounding.judging.checks.places import is_same, neighbours, place_of, similarity
 from grounding.judging.checks.terms import Contrast, Term, prefixed_opposites, read_terms, side_keys
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
@@ -34,19 +34,19 @@ class _Counterpart(NamedTuple):
     same_place: bool
 
 
-def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
-    statement, passages = inquiry.assertion.statement, inquiry.closest
-    if not passages or inquiry.assertion.is_denied_ahead:
+def check_contrasts(check: Check) -> Iterator[Observation]:
+    statement, passages = check.claim.statement, check.closest
+    if not passages or check.claim.is_denied_ahead:
         return
-    terms, faults, pairs = statement.remembered(read_terms), inquiry.faults, []
-    missing, denies = {word.start for word in inquiry.missing}, statement.may_negate
-    known = inquiry.closest_keys
-    offset = inquiry.assertion.start
+    terms, faults, pairs = statement.remembered(read_terms), check.faults, []
+    missing, denies = {word.start for word in check.missing}, statement.may_negate
+    known = check.closest_keys
+    offset = check.claim.start
     for term in terms:
         if faults and any(fault.start <= offset + term.start < fault.end for fault in faults):
             continue
         own, others = side_keys(term.group, term.side, statement.language)
-        if term.contrast is Contrast.DEGREE and (inquiry.aside or not term.side):
+        if term.contrast is Contrast.DEGREE and (check.aside or not term.side):
             continue  # only a stronger word says too much
         has_opposite = not others.isdisjoint(known)
         if not has_opposite and (
@@ -66,15 +66,15 @@ def check_contrasts(inquiry: Inquiry) -> Iterator[Observation]:
     if not any(fault.kind is Kind.NEGATION for fault in faults):
         pairs += _denied(statement, passages)
     marked: set[object] = {fault.start for fault in faults}  # and each source word, so that none is given twice
-    for term, counterparts in (*pairs, *_prefixed(inquiry)):
-        if counterparts and (seen := _compare(inquiry, term, counterparts, terms)):
+    for term, counterparts in (*pairs, *_prefixed(check)):
+        if counterparts and (seen := _compare(check, term, counterparts, terms)):
             if not seen.finding or marked.isdisjoint(places := (seen.finding.start, seen.finding.source)):
                 marked.update(places if seen.finding else ())
                 yield seen
 
 
-def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], own: list[Term]) -> Observation | None:
-    statement, settled = inquiry.assertion.statement, Observation(settles=(term.start, term.end))
+def _compare(check: Check, term: Term, others: list[tuple[Passage, Term]], own: list[Term]) -> Observation | None:
+    statement, settled = check.claim.statement, Observation(settles=(term.start, term.end))
     ours = polarity(statement, term.start, term.end)
     agrees = [_agree(term, ours, other, polarity(passage, other.start, other.end)) for passage, other in others]
     sides = [other.side for passage, other in others if passage is others[0][0]]
@@ -86,8 +86,10 @@ def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], o
     found: dict[bool, list[_Counterpart]] = {True: [], False: []}
     for (passage, other), agreeing in zip(others, agrees, strict=True):
         theirs = place_of(passage, other.start, other.end)
-        same = is_same(place, theirs) or (bond(place, theirs) >= 1 and _clause_of(statement, term) <= theirs.keys())
-        found[agreeing].append(_Counterpart(bond(place, theirs), passage, other, same))
+        same = is_same(place, theirs) or (
+            similarity(place, theirs) >= 1 and _clause_of(statement, term) <= theirs.keys()
+        )
+        found[agreeing].append(_Counterpart(similarity(place, theirs), passage, other, same))
     best = max(found[False], key=lambda counterpart: counterpart.strength)
     rivalled = any(one.strength + _LEAD > best.strength for one in found[True])
     rest = statement.topic - content_keys(word for word in statement.content if term.start <= word.start < term.end)
@@ -100,12 +102,12 @@ def _compare(inquiry: Inquiry, term: Term, others: list[tuple[Passage, Term]], o
             term.side != best.term.side
             and term.contrast is not Contrast.DEGREE
             and best.same_place
-            and _has_it_too(inquiry, term, best.passage)
+            and _has_it_too(check, term, best.passage)
         )
     )
-    if not best.same_place or said_too or not _conflicts(inquiry, term, best, own):
+    if not best.same_place or said_too or not _conflicts(check, term, best, own):
         return settled if any(one.term.side == term.side for one in found[True]) else None
-    return _conflict(inquiry, term, best)
+    return _conflict(check, term, best)
 
 
 def _spans_them(first: tuple[Passage, Term], last: tuple[Passage, Term]) -> bool:
@@ -123,12 +125,12 @@ def _agree(term: Term, ours: bool | None, other: Term, theirs: bool | None) -> b
     return term.side == other.side or not (ours and theirs)
 
 
-def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]) -> bool:
-    statement, passage, other = inquiry.assertion.statement, best.passage, best.term
+def _conflicts(check: Check, term: Term, best: _Counterpart, own: list[Term]) -> bool:
+    statement, passage, other = check.claim.statement, best.passage, best.term
     theirs = place_of(passage, other.start, other.end)
     for rest in own:  # the claim may have the source's word as well, for another thing
         if (rest.group, rest.side) == (other.group, other.side) and rest is not term:
-            if bond(place_of(statement, rest.start, rest.end), theirs) + _LEAD > best.strength:
+            if similarity(place_of(statement, rest.start, rest.end), theirs) + _LEAD > best.strength:
                 return False
     if term.side == other.side:  # one denies it, which a condition on either may explain
         conditional = is_conditional(statement, term.start) or is_conditional(passage, other.start)
@@ -140,7 +142,7 @@ def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]
         return following is not None and following == neighbours(passage, other.start, other.end)[1]
     if term.contrast is Contrast.ALTERNATIVE:
         named = {t.side for t in passage.remembered(read_terms) if t.group == term.group}
-        asked = any(t.group == term.group and t.side == term.side for t in inquiry.question.remembered(read_terms))
+        asked = any(t.group == term.group and t.side == term.side for t in check.question.remembered(read_terms))
         is_a_rate = any(statement.rates(q) and 0 <= term.start - q.end < _RATE_REACH for q in statement.quantities)
         return len(named) == 1 and not asked and not is_a_rate  # which the number check judges
     return term.contrast is not Contrast.DEGREE or not _RESTRICTED[passage.language].search(
@@ -148,14 +150,14 @@ def _conflicts(inquiry: Inquiry, term: Term, best: _Counterpart, own: list[Term]
     )
 
 
-def _has_it_too(inquiry: Inquiry, term: Term, passage: Passage) -> bool:
+def _has_it_too(check: Check, term: Term, passage: Passage) -> bool:
     """Whether a passage about as close to the claim has its very word in the same place."""
-    statement = inquiry.assertion.statement
+    statement = check.claim.statement
     word = next(word for word in statement.words if word.start == term.start)
     place, least = place_of(statement, term.start, term.end), max(1, len(statement.topic & passage.keys) - 1)
     return any(
-        bond(place, place_of(holder, other.start, other.end)) >= 1
-        for holder, _ in inquiry.scope.with_word(word).closest(statement.content, len(inquiry.closest), at_least=least)
+        similarity(place, place_of(holder, other.start, other.end)) >= 1
+        for holder, _ in check.scope.with_word(word).closest(statement.content, len(check.closest), at_least=least)
         for other in holder.words
         if other.keys[0] == word.keys[0] and (holder is not passage or len(statement.topic) > _SHORT_CLAIM)
     )
@@ -168,15 +170,15 @@ def _clause_of(statement: Statement, term: Term) -> frozenset[str]:
     return content_keys(word for word in others if statement.clause(word.start) == clause)
 
 
-def _is_firm(inquiry: Inquiry, term: Term, best: _Counterpart) -> bool:
+def _is_firm(check: Check, term: Term, best: _Counterpart) -> bool:
     """Where the sources use the claim's own word somewhere, only a near copy shows that it is misplaced."""
-    statement, said = inquiry.assertion.statement, best.passage.context | inquiry.question.topic
+    statement, said = check.claim.statement, best.passage.context | check.question.topic
     others = [word for word in statement.content if not term.start <= word.start < term.end]
     clause = _clause_of(statement, term)
     share = len(content_keys(others) & said) / len(content_keys(others)) if others else 0
     if len(clause & said) < _SAME_CLAUSE * len(clause):
         return False
-    unheard = not any(inquiry.scope.has(word) for word in statement.words if word.start == term.start)
+    unheard = not any(check.scope.has(word) for word in statement.words if word.start == term.start)
     figure = neighbours(statement, term.start, term.end)[1] or ""  # "rose by 22%" for "fell by 22%"
     if figure.startswith("#") and figure == neighbours(best.passage, best.term.start, best.term.end)[1] and unheard:
         return True
@@ -189,17 +191,17 @@ def _is_firm(inquiry: Inquiry, term: Term, best: _Counterpart) -> bool:
     return is_its_clause or share >= _NEAR_COPY or (best.strength >= _FIRM and (unheard or share >= _SAME_CLAIM))
 
 
-def _conflict(inquiry: Inquiry, term: Term, best: _Counterpart) -> Observation:
-    statement, passage, other = inquiry.assertion.statement, best.passage, best.term
+def _conflict(check: Check, term: Term, best: _Counterpart) -> Observation:
+    statement, passage, other = check.claim.statement, best.passage, best.term
     start, first = (
         next((n.start for n, word in directly_denied(text) if word.start == one.start), one.start)
         for text, one in ((statement, term), (passage, other))
     )
-    if term.contrast is not Contrast.DEGREE and _is_firm(inquiry, term, best):
-        found = finding(Kind.NEGATION, inquiry.assertion, start, term.end, Cause.OPPOSITE, Status.CONTRADICTED)
+    if term.contrast is not Contrast.DEGREE and _is_firm(check, term, best):
+        found = finding(Kind.NEGATION, check.claim, start, term.end, Cause.OPPOSITE, Status.CONTRADICTED)
         return Observation(passage, against(found, passage, first, other.end), settles=(term.start, term.end))
     kind = Kind.MODALITY if term.contrast is Contrast.DEGREE else Kind.WORD
-    found = doubt(kind, inquiry.assertion, start, term.end)
+    found = doubt(kind, check.claim, start, term.end)
     return Observation(passage, against(found, passage, first, other.end))
 
 
@@ -231,11 +233,11 @@ def _after_negations(passage: Passage) -> frozenset[str]:
     return frozenset(key for i in places for key in keys[i + 1 : i + 4]) - language.grammar
 
 
-def _prefixed(inquiry: Inquiry) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
+def _prefixed(check: Check) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
     """ "Eligible" and "ineligible" are opposites that no list needs to hold."""
-    statement, known = inquiry.assertion.statement, inquiry.closest_keys
+    statement, known = check.claim.statement, check.closest_keys
     opposites = prefixed_opposites(statement.language)
     for word in statement.content:
-        if word.keys[0] not in known and not opposites[word.folded].isdisjoint(inquiry.closest_spelled):
+        if word.keys[0] not in known and not opposites[word.folded].isdisjoint(check.closest_spelled):
             given = opposites[word.folded] - statement.spelled
-            yield _as_term(word), [(p, _as_term(w, 1)) for p in inquiry.closest for w in p.words if w.folded in given]
+            yield _as_term(word), [(p, _as_term(w, 1)) for p in check.closest for w in p.words if w.folded in given]

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from grounding.judging.checks import conclude, run_checks
+from grounding.judging.checks.check import Check
 from grounding.judging.checks.exempt_text import LIFTED_BY, OTHER_LANGUAGE
-from grounding.judging.checks.inquiry import Inquiry
 from grounding.judging.checks.unread_negations import check_unread_negations
 from grounding.judging.checks.wording import check_wording
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.exemptions import YES_OR_NO
 from grounding.reading.claims.statement import Statement
-from grounding.reading.evidence.library import Library
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages.language import Language
 from grounding.reading.text.detection import other_language
 
@@ -21,75 +21,75 @@ _CHUNKS_DETECTED = 200
 
 
 def examine(
-    assertions: Sequence[Assertion], library: Library, question: Statement, *, across_languages: bool
-) -> list[Inquiry]:
+    claim_texts: Sequence[ClaimText], sources: Sources, question: Statement, *, across_languages: bool
+) -> list[Check]:
     """Each claim with what the checks saw. A scorer that reads `across_languages` needs no doubt on its negations."""
-    inquiries = _in_any_language(assertions, library, question, across_languages)
-    for one in inquiries:
-        if not across_languages and one.assertion.reason is None:
+    checks = _in_any_language(claim_texts, sources, question, across_languages)
+    for one in checks:
+        if not across_languages and one.claim.reason is None:
             one.observations += check_unread_negations(one)
-    return inquiries
+    return checks
 
 
 def _in_any_language(
-    assertions: Sequence[Assertion], library: Library, question: Statement, across_languages: bool
-) -> list[Inquiry]:
+    claim_texts: Sequence[ClaimText], sources: Sources, question: Statement, across_languages: bool
+) -> list[Check]:
     """Unless the scorer reads `across_languages`, a claim whose sources are all in another language becomes exempt."""
-    inquiries = _against_cited(assertions, library, question)
-    if not (foreign := _foreign_chunks(inquiries, library)):
-        return inquiries
-    library = Library(library.chunks, library.language, library.as_of, foreign)
+    checks = _against_cited(claim_texts, sources, question)
+    if not (foreign := _foreign_chunks(checks, sources)):
+        return checks
+    sources = Sources(sources.chunks, sources.language, sources.as_of, foreign)
     abroad = {
-        one.assertion
-        for one in inquiries
-        if one.scope and one.assertion.reason is None and library.is_foreign(one.assertion.cites or library.numbers)
+        one.claim
+        for one in checks
+        if one.scope and one.claim.reason is None and sources.is_foreign(one.claim.cites or sources.numbers)
     }
-    for assertion in abroad:
-        assertion.reason = OTHER_LANGUAGE
-    inquiries = _against_cited(assertions, library, question)
-    for assertion in abroad if across_languages else ():  # it has had the checks that hold in any language
-        assertion.reason = None
-    return inquiries
+    for claim in abroad:
+        claim.reason = OTHER_LANGUAGE
+    checks = _against_cited(claim_texts, sources, question)
+    for claim in abroad if across_languages else ():  # it has had the checks that hold in any language
+        claim.reason = None
+    return checks
 
 
-def _against_cited(assertions: Sequence[Assertion], library: Library, question: Statement) -> list[Inquiry]:
+def _against_cited(claim_texts: Sequence[ClaimText], sources: Sources, question: Statement) -> list[Check]:
     """Each claim against the chunks that it cites, and each piece of exempt text that evidence could overrule."""
-    inquiries = []
-    for assertion in assertions:
-        cited = library.scope(assertion.cites) if assertion.cites else library.everything
-        if assertion.reason is None or (cited and assertion.reason in LIFTED_BY):
-            inquiries.append(run_checks(Inquiry(assertion, question, library, cited)))
-    conclude(inquiries)
-    return inquiries
+    checks = []
+    for claim in claim_texts:
+        cited = sources.scope(claim.cites) if claim.cites else sources.everything
+        if claim.reason is None or (cited and claim.reason in LIFTED_BY):
+            checks.append(run_checks(Check(claim, question, sources, cited)))
+    conclude(checks)
+    return checks
 
 
-def is_lifted(exempt: Inquiry) -> bool:
+def is_lifted(exempt: Check) -> bool:
     """No exemption outranks evidence."""
-    return bool(exempt.faults) or (exempt.assertion.reason == YES_OR_NO and bool(exempt.relied_on))
+    return bool(exempt.faults) or (exempt.claim.reason == YES_OR_NO and bool(exempt.relied_on))
 
 
-def _foreign_chunks(inquiries: Sequence[Inquiry], library: Library) -> dict[int, Language]:
+def _foreign_chunks(checks: Sequence[Check], sources: Sources) -> dict[int, Language]:
     """The chunks in another language than the answer. They are looked for only when most of its words are missing."""
-    claims = [one for one in inquiries if one.assertion.reason is None]
+    claims = [one for one in checks if one.claim.reason is None]
     if sum(len(one.missing) for one in claims) <= _MOSTLY_MISSING * sum(len(one.words) for one in claims):
         return {}
-    answer = " ".join(one.assertion.plain for one in claims)
-    numbers = library.numbers[:_CHUNKS_DETECTED]
-    found = {n: other_language(library.chunks[n - 1].text, answer, library.language) for n in numbers}
+    answer = " ".join(one.claim.plain for one in claims)
+    numbers = sources.numbers[:_CHUNKS_DETECTED]
+    found = {n: other_language(sources.chunks[n - 1].text, answer, sources.language) for n in numbers}
     return {number: language for number, language in found.items() if language}
 
 
-def by_chunk(whole: Inquiry, *, worded: bool) -> dict[int, Inquiry]:
+def by_chunk(whole: Check, *, worded: bool) -> dict[int, Check]:
     """The claim against each of the closest chunks alone. `worded` asks for findings of its missing words."""
-    assertion, library, found = whole.assertion, whole.library, {}
-    if len(library.numbers) == 1 and whole.scope:
-        return {library.numbers[0]: whole}
-    content, worked = assertion.statement.content, [seen.quantity for seen in whole.observations if seen.working]
-    for number in library.closest_chunks(content, _CHUNKS_TRIED) if content else library.numbers[:_CHUNKS_TRIED]:
-        if (scope := library.scope((number,))) == whole.scope:
+    claim, sources, found = whole.claim, whole.sources, {}
+    if len(sources.numbers) == 1 and whole.scope:
+        return {sources.numbers[0]: whole}
+    content, worked = claim.statement.content, [seen.quantity for seen in whole.observations if seen.working]
+    for number in sources.closest_chunks(content, _CHUNKS_TRIED) if content else sources.numbers[:_CHUNKS_TRIED]:
+        if (scope := sources.scope((number,))) == whole.scope:
             found[number] = whole
         elif scope:
-            single = Inquiry(assertion, whole.question, library, scope, aside=True, alone=number)
+            single = Check(claim, whole.question, sources, scope, aside=True, alone=number)
             if (
                 single.absent == whole.absent
                 and not whole.faults

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.denial import is_denied
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.judging.checks.places import neighbours
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.index import Scope
 from grounding.reading.evidence.passage import Fact, Passage, Record, Value
@@ -31,28 +31,24 @@ _NAME_SPREAD = 40  # characters within which a claim has all the words of a name
 _RETOLD_WORDS, _RETOLD_SHARE = 4, 1 / 3  # what a claim has in common with a sentence that it retells
 
 
-def check_fields(inquiry: Inquiry) -> list[Observation]:
-    assertion, statement, library = inquiry.assertion, inquiry.assertion.statement, inquiry.library
-    if (
-        not library.facts
-        or not (facts := inquiry.scope.facts)
-        or library.field_triggers.isdisjoint(statement.keys_said)
-    ):
+def check_fields(check: Check) -> list[Observation]:
+    claim, statement, sources = check.claim, check.claim.statement, check.sources
+    if not sources.facts or not (facts := check.scope.facts) or sources.field_triggers.isdisjoint(statement.keys_said):
         return []
     passages = [passage for passage, _ in facts.closest(statement.content, _CANDIDATES)]
     records = dict.fromkeys(passage.fact.record for passage in passages if passage.fact and not passage.fact.subject)
     named = _named_records(statement, [record for record in records if record.naming])
-    used = list(_check_flags(inquiry, [p for p in passages if p.fact and (not named or p.fact.record in named)]))
-    used += _check_groups(inquiry, passages, {seen.passage for seen in used}) if len(named) < 2 else ()
+    used = list(_check_flags(check, [p for p in passages if p.fact and (not named or p.fact.record in named)]))
+    used += _check_groups(check, passages, {seen.passage for seen in used}) if len(named) < 2 else ()
     if len(named) == 1 and len(records) > 1:
-        used += _borrowed_values(assertion, named[0], passages)
+        used += _borrowed_values(claim, named[0], passages)
     return used
 
 
-def check_field_values(inquiry: Inquiry) -> Iterator[Observation]:
+def check_field_values(check: Check) -> Iterator[Observation]:
     """ "The handler is Dev", where the record's handler is Imogen and Dev is its assessor."""
-    assertion, statement = inquiry.assertion, inquiry.assertion.statement
-    for passage in inquiry.closest if inquiry.library.facts and not statement.may_negate else ():
+    claim, statement = check.claim, check.claim.statement
+    for passage in check.closest if check.sources.facts and not statement.may_negate else ():
         fact = passage.fact
         if not fact or fact.subject or not passage.text[:1].isupper() or not passage.spelled <= statement.spelled:
             continue
@@ -64,7 +60,7 @@ def check_field_values(inquiry: Inquiry) -> Iterator[Observation]:
             if other.fact and read_keys(other.fact.property, statement.language)[-1:] == [named]:
                 if other.text[:1].isupper() and other.topic and other.topic.isdisjoint(statement.topic):
                     found = finding(
-                        Kind.NAME, assertion, words[0].start, words[-1].end, Cause.ELSEWHERE, Status.CONTRADICTED
+                        Kind.NAME, claim, words[0].start, words[-1].end, Cause.ELSEWHERE, Status.CONTRADICTED
                     )
                     yield Observation(other, against(found, other, 0, len(other.text)))
                     return
@@ -85,8 +81,8 @@ def _is_named(parts: frozenset[str], said: frozenset[str]) -> bool:
     return (bool(worded) and worded <= said) or any(len(key) > 2 and key in said for key in parts - worded)
 
 
-def _check_flags(inquiry: Inquiry, passages: Sequence[Passage]) -> Iterator[Observation]:
-    assertion, statement, scope = inquiry.assertion, inquiry.assertion.statement, inquiry.scope
+def _check_flags(check: Check, passages: Sequence[Passage]) -> Iterator[Observation]:
+    claim, statement, scope = check.claim, check.claim.statement, check.scope
     worded = {(p.fact.path, p.fact.property) for p in passages if p.fact and p.fact.value is Value.TEXT}
     by_mention: dict[tuple[int, int], list[Passage]] = {}
     for passage in passages:
@@ -108,17 +104,17 @@ def _check_flags(inquiry: Inquiry, passages: Sequence[Passage]) -> Iterator[Obse
             continue
         elif value is Value.NULL:
             if not _said_in_prose(statement, start, end, scope):
-                found = finding(Kind.WORD, assertion, start, end, Cause.UNKNOWN, Status.UNSUPPORTED)
+                found = finding(Kind.WORD, claim, start, end, Cause.UNKNOWN, Status.UNSUPPORTED)
                 yield Observation(passage, replace(found, source=passage.place))
         elif denied or not (
             passage.fact.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.fact)
         ):
-            yield Observation(passage, _opposite(inquiry, start, end, passage))
+            yield Observation(passage, _opposite(check, start, end, passage))
 
 
-def _check_groups(inquiry: Inquiry, passages: Sequence[Passage], used: set[Passage | None]) -> Iterator[Observation]:
+def _check_groups(check: Check, passages: Sequence[Passage], used: set[Passage | None]) -> Iterator[Observation]:
     """ "Has no parking" is false if any field under "parking" is true."""
-    statement, scope = inquiry.assertion.statement, inquiry.scope
+    statement, scope = check.claim.statement, check.scope
     groups: dict[tuple[Record, str], list[Passage]] = {}
     for passage in passages if statement.may_negate else ():
         if (fact := passage.fact) and fact.path and fact.value is not Value.TEXT:
@@ -135,13 +131,13 @@ def _check_groups(inquiry: Inquiry, passages: Sequence[Passage], used: set[Passa
             and is_denied(statement, word.start, word.end)
         ):
             if not _SAYS_UNKNOWN.search(statement.text) and not _retells_prose(statement, word.start, word.end, scope):
-                yield Observation(true, _opposite(inquiry, word.start, word.end, true))
+                yield Observation(true, _opposite(check, word.start, word.end, true))
 
 
-def _opposite(inquiry: Inquiry, start: int, end: int, field: Passage) -> Finding:
-    found = finding(Kind.NEGATION, inquiry.assertion, start, end, Cause.OPPOSITE, Status.CONTRADICTED)
+def _opposite(check: Check, start: int, end: int, field: Passage) -> Finding:
+    found = finding(Kind.NEGATION, check.claim, start, end, Cause.OPPOSITE, Status.CONTRADICTED)
     holds_its_name = not field.positions or field.positions[0] != field.place.start
-    said = inquiry.library.text_at(field.place) if holds_its_name else f"{field.label}: {field.text}"
+    said = check.sources.text_at(field.place) if holds_its_name else f"{field.label}: {field.text}"
     return replace(found, expected=said, source=field.place)
 
 
@@ -214,9 +210,9 @@ def _retells_prose(statement: Statement, start: int, end: int, scope: Scope) -> 
     return any(count >= least for _, count in prose.closest(statement.content, 1))
 
 
-def _borrowed_values(assertion: Assertion, record: Record, passages: Sequence[Passage]) -> Iterator[Observation]:
+def _borrowed_values(claim: ClaimText, record: Record, passages: Sequence[Passage]) -> Iterator[Observation]:
     """A value that only another record has, where the named record has its own for that field."""
-    statement = assertion.statement
+    statement = claim.statement
     own = {
         (p.fact.path, p.fact.property): p
         for p in record.fields[:_FIELDS_COMPARED]
@@ -233,5 +229,5 @@ def _borrowed_values(assertion: Assertion, record: Record, passages: Sequence[Pa
         if words and not mine.topic <= statement.topic and not is_denied(statement, words[0].start, words[-1].end):
             done.add(mine)
             kind = Kind.NAME if statement.text[words[0].start].isupper() else Kind.WORD
-            found = finding(kind, assertion, words[0].start, words[-1].end, Cause.OPPOSITE, Status.CONTRADICTED)
+            found = finding(kind, claim, words[0].start, words[-1].end, Cause.OPPOSITE, Status.CONTRADICTED)
             yield Observation(mine, against(found, mine, 0, len(mine.text)))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
-from grounding.judging.checks.places import bond, is_same, place_of
+from grounding.judging.checks.places import is_same, place_of, similarity
 from grounding.reading.claims.exemptions import CODE
 from grounding.reading.evidence.exact import Spellings
 from grounding.reading.evidence.passage import Passage
@@ -30,51 +30,51 @@ _LOOKED_BACK = 400  # characters before a parameter, for what it is a parameter 
 _RIVALS_FROM = 3  # passages
 
 
-def check_identifiers(inquiry: Inquiry) -> Iterator[Observation]:
-    assertion = inquiry.assertion
-    if assertion.reason == CODE:
-        yield from _check_code(inquiry)
+def check_identifiers(check: Check) -> Iterator[Observation]:
+    claim = check.claim
+    if claim.reason == CODE:
+        yield from _check_code(check)
         return
-    for one in assertion.identifiers:
-        if _is_given(inquiry, one):
-            yield _given_for_another(inquiry, one) or Observation(settles=(one.start, one.end))
-        elif _stands_for_the_readers(inquiry, one):
+    for one in claim.identifiers:
+        if _is_given(check, one):
+            yield _given_for_another(check, one) or Observation(settles=(one.start, one.end))
+        elif _stands_for_the_readers(check, one):
             yield Observation(settles=(one.start, one.end))
         else:
-            rival = _sole_rival(inquiry, one)
+            rival = _sole_rival(check, one)
             wordlike = not (
                 _SERIAL.search(one.text)
                 if one.form is Form.CODE
                 else one.form is not Form.NAME or is_compound(one.text)
             )
-            if not wordlike or (rival and (one.form is Form.CODE or _in_its_place(inquiry, one, *rival))):
-                yield _missing(inquiry, one, rival, Cause.DIFFERENT)
+            if not wordlike or (rival and (one.form is Form.CODE or _in_its_place(check, one, *rival))):
+                yield _missing(check, one, rival, Cause.DIFFERENT)
 
 
-def _is_given(inquiry: Inquiry, one: Identifier) -> bool:
-    if one.form is Form.CODE and any(_has_whole(passage.text, one.text) for passage in inquiry.closest):
+def _is_given(check: Check, one: Identifier) -> bool:
+    if one.form is Form.CODE and any(_has_whole(passage.text, one.text) for passage in check.closest):
         return True  # which spares most answers a reading of all their sources
-    question = inquiry.question.text
-    return inquiry.library.spellings.have(one, inquiry.scope.has_chunk) or Spellings({0: question}).have(one)
+    question = check.question.text
+    return check.sources.spellings.have(one, check.scope.has_chunk) or Spellings({0: question}).have(one)
 
 
 def _has_whole(text: str, code: str) -> bool:
     return code in text and any(other.text == code for other in read_identifiers(text))
 
 
-def _stands_for_the_readers(inquiry: Inquiry, one: Identifier) -> bool:
+def _stands_for_the_readers(check: Check, one: Identifier) -> bool:
     """`YOUR_API_KEY` and `you@example.com` are for the reader to fill in."""
     own = re.split("[/@]", one.spelling)[0] if one.form in (Form.LINK, Form.ADDRESS) else one.text
-    text = inquiry.assertion.text
+    text = check.claim.text
     if is_placeholder(own) or (text[one.start - 1 : one.start] in ("<", "{") and one.form is Form.NAME):
         return True
     reserved = _RESERVED_HOST.search(one.spelling)
-    return reserved is not None and not inquiry.library.spellings.know(reserved[1]) and not _sole_rival(inquiry, one)
+    return reserved is not None and not check.sources.spellings.know(reserved[1]) and not _sole_rival(check, one)
 
 
-def _alike(inquiry: Inquiry, one: Identifier) -> Iterator[tuple[Passage, Identifier]]:
+def _alike(check: Check, one: Identifier) -> Iterator[tuple[Passage, Identifier]]:
     """Identifiers of its shape in the closest passages."""
-    for passage in inquiry.closest[:_RIVALS_FROM]:
+    for passage in check.closest[:_RIVALS_FROM]:
         yield from ((passage, other) for other in passage.remembered(_identifiers) if other.shape == one.shape)
 
 
@@ -82,47 +82,47 @@ def _identifiers(passage: Passage) -> list[Identifier]:
     return read_identifiers(passage.text)
 
 
-def _sole_rival(inquiry: Inquiry, one: Identifier) -> tuple[Passage, Identifier] | None:
+def _sole_rival(check: Check, one: Identifier) -> tuple[Passage, Identifier] | None:
     """The one identifier of its shape that the closest passage with any has, and the claim does not."""
-    used = {other.spelling for other in inquiry.assertion.identifiers}
-    rivals = [pair for pair in _alike(inquiry, one) if pair[1].spelling not in used]
+    used = {other.spelling for other in check.claim.identifiers}
+    rivals = [pair for pair in _alike(check, one) if pair[1].spelling not in used]
     rivals = [pair for pair in rivals if pair[0] is rivals[0][0]]
     if len({other.spelling for _, other in rivals}) > 1:
-        rivals = [pair for pair in rivals if _in_its_place(inquiry, one, *pair)]
+        rivals = [pair for pair in rivals if _in_its_place(check, one, *pair)]
     return rivals[0] if len({other.spelling for _, other in rivals}) == 1 else None
 
 
-def _in_its_place(inquiry: Inquiry, one: Identifier, passage: Passage, other: Identifier) -> bool:
-    return is_same(place_of(inquiry.assertion.statement, one.start, one.end), place_of(passage, other.start, other.end))
+def _in_its_place(check: Check, one: Identifier, passage: Passage, other: Identifier) -> bool:
+    return is_same(place_of(check.claim.statement, one.start, one.end), place_of(passage, other.start, other.end))
 
 
-def _given_for_another(inquiry: Inquiry, one: Identifier) -> Observation | None:
+def _given_for_another(check: Check, one: Identifier) -> Observation | None:
     """A code that the sources have, but in a passage that fits the claim less well than one with another code."""
-    if one.form not in (Form.CODE, Form.ADDRESS) or not (rival := _sole_rival(inquiry, one)):
+    if one.form not in (Form.CODE, Form.ADDRESS) or not (rival := _sole_rival(check, one)):
         return None
-    statement, (passage, other) = inquiry.assertion.statement, rival
+    statement, (passage, other) = check.claim.statement, rival
     own = read_words(one.text, statement.language)
-    topic, having = statement.topic - {key for word in own for key in word.keys}, inquiry.scope
+    topic, having = statement.topic - {key for word in own for key in word.keys}, check.scope
     for word in own:
         having = having.with_word(word)
     holders = [holder for holder, _ in having.closest(statement.content, _RIVALS_FROM)]
     if not holders or not all(topic & holder.context < topic & passage.context for holder in holders):
         return None
     ours = place_of(statement, one.start, one.end)
-    is_closer = bond(ours, place_of(passage, other.start, other.end)) >= 1
-    return _missing(inquiry, one, rival, Cause.ELSEWHERE) if is_closer else None
+    is_closer = similarity(ours, place_of(passage, other.start, other.end)) >= 1
+    return _missing(check, one, rival, Cause.ELSEWHERE) if is_closer else None
 
 
-def _missing(inquiry: Inquiry, one: Identifier, rival: tuple[Passage, Identifier] | None, cause: Cause) -> Observation:
-    found = finding(Kind.IDENTIFIER, inquiry.assertion, one.start, one.end, fails=Status.UNSUPPORTED)
+def _missing(check: Check, one: Identifier, rival: tuple[Passage, Identifier] | None, cause: Cause) -> Observation:
+    found = finding(Kind.IDENTIFIER, check.claim, one.start, one.end, fails=Status.UNSUPPORTED)
     if rival:
         found = replace(against(found, rival[0], rival[1].start, rival[1].end), cause=cause)
     return Observation(rival[0] if rival else None, found, settles=(one.start, one.end))
 
 
-def _check_code(inquiry: Inquiry) -> Iterator[Observation]:
+def _check_code(check: Check) -> Iterator[Observation]:
     """Code has names of its own, so a parameter counts only in a call, command or record that the sources describe."""
-    text = inquiry.assertion.text
+    text = check.claim.text
     text = blank(text, (match.span() for pattern in (_COMMENT, _SIGNATURE) for match in pattern.finditer(text)))
     exact = [one for one in read_identifiers(text) if one.form in (Form.LINK, Form.ADDRESS, Form.FLAG)]
     names = (match.span(match.lastindex or 0) for match in _PARAMETER.finditer(text))
@@ -131,35 +131,35 @@ def _check_code(inquiry: Inquiry) -> Iterator[Observation]:
     for match in _PINNED.finditer(text):
         version = Identifier(*match.span(2), match[2], Form.NAME)
         if (
-            _is_described(inquiry, match[1])
-            and not inquiry.library.spellings.know(match[2])
-            and match[2] not in inquiry.question.text
+            _is_described(check, match[1])
+            and not check.sources.spellings.know(match[2])
+            and match[2] not in check.question.text
         ):
-            yield _missing(inquiry, version, None, Cause.ABSENT)
-    describes_one = any(_is_given(inquiry, one) for one in parameters)
+            yield _missing(check, version, None, Cause.ABSENT)
+    describes_one = any(_is_given(check, one) for one in parameters)
     for one in sorted([*exact, *parameters]):
-        if _is_given(inquiry, one) or _stands_for_the_readers(inquiry, one):
+        if _is_given(check, one) or _stands_for_the_readers(check, one):
             continue
         before = text[max(0, one.start - _LOOKED_BACK) : one.start].replace("\\\n", " ")
         line, called = before.rpartition("\n")[2], _CALLED.search(before)
         if one.form is Form.FLAG:
             command = _COMMAND.search(line)
-            counts = inquiry.library.spellings.have_one_like(one) or (
-                command is not None and command[0] != "curl" and _is_described(inquiry, command[0])
+            counts = check.sources.spellings.have_one_like(one) or (
+                command is not None and command[0] != "curl" and _is_described(check, command[0])
             )
         elif one.form is Form.NAME:
-            in_link = any(link.start < one.start < link.end and _is_given(inquiry, link) for link in exact)
+            in_link = any(link.start < one.start < link.end and _is_given(check, link) for link in exact)
             is_keyword = called is not None and text[one.end] == "="
             counts = (
                 in_link
-                or inquiry.library.spellings.have_one_like(one)
-                or (_is_described(inquiry, called[1]) if called and is_keyword else describes_one)
+                or check.sources.spellings.have_one_like(one)
+                or (_is_described(check, called[1]) if called and is_keyword else describes_one)
             )
         else:
             counts = not one.text.startswith("/") and ("//" in one.text or one.form is Form.ADDRESS)
         if counts:
-            yield _missing(inquiry, one, None, Cause.ABSENT)
+            yield _missing(check, one, None, Cause.ABSENT)
 
 
-def _is_described(inquiry: Inquiry, name: str) -> bool:
-    return _is_given(inquiry, Identifier(0, 0, name, Form.NAME))
+def _is_described(check: Check, name: str) -> bool:
+    return _is_given(check, Identifier(0, 0, name, Form.NAME))

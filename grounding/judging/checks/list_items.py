@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.contrasts import check_contrasts
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.judging.checks.negation import check_negation
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.report import Status
 
 
-def check_list_item(inquiry: Inquiry) -> Iterator[Observation]:
+def check_list_item(check: Check) -> Iterator[Observation]:
     """The fault may lie in the lead-in's words, so the whole item is marked."""
-    item, opening = inquiry.assertion, inquiry.assertion.opening
-    if not opening or inquiry.faults or not inquiry.closest:
+    item, opening = check.claim, check.claim.opening
+    if not opening or check.faults or not check.closest:
         return
     text = f"{opening} {item.statement.text}"
-    sentence = Assertion(0, len(text), text, Statement(text, inquiry.library.language))
-    whole = Inquiry(sentence, inquiry.question, inquiry.library, inquiry.scope, aside=True)
+    sentence = ClaimText(0, len(text), text, Statement(text, check.sources.language))
+    whole = Check(sentence, check.question, check.sources, check.scope, aside=True)
     for seen in (*check_negation(whole), *check_contrasts(whole)):
         if seen.finding and seen.finding.fails is Status.CONTRADICTED:
             yield Observation(seen.passage, replace(seen.finding, start=item.start, end=item.end, text=item.text))

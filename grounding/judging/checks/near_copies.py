@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, doubt
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.judging.checks.places import is_same, place_of
 from grounding.judging.checks.wording import names
 from grounding.reading.claims.statement import Statement
@@ -23,29 +23,27 @@ _OF_THE_SENTENCE = 0.6  # of the words that its condition applies to, in the cla
 _APART = 4  # words at most between two parties
 
 
-def check_near_copies(inquiry: Inquiry) -> Iterator[Observation]:
-    statement = inquiry.assertion.statement
-    if not inquiry.closest or inquiry.faults or inquiry.aside or (passage := inquiry.closest[0]).fact:
+def check_near_copies(check: Check) -> Iterator[Observation]:
+    statement = check.claim.statement
+    if not check.closest or check.faults or check.aside or (passage := check.closest[0]).fact:
         return
     shared = statement.topic & passage.keys
     if len(shared) >= 3:
-        yield from _swapped(inquiry, passage)
+        yield from _swapped(check, passage)
     if len(shared) >= 2 and len(shared) < len(statement.topic):
-        yield from _other_name(inquiry, passage)
+        yield from _other_name(check, passage)
     if len(shared) >= max(2, _NEAR_COPY * len(statement.topic)):
-        yield from _dropped_condition(inquiry, passage)
+        yield from _dropped_condition(check, passage)
 
 
-def _doubt(
-    inquiry: Inquiry, kind: Kind, ours: tuple[int, int], passage: Passage, theirs: tuple[int, int]
-) -> Observation:
-    found = doubt(kind, inquiry.assertion, *ours)
+def _doubt(check: Check, kind: Kind, ours: tuple[int, int], passage: Passage, theirs: tuple[int, int]) -> Observation:
+    found = doubt(kind, check.claim, *ours)
     return Observation(passage, against(found, passage, *theirs))
 
 
-def _swapped(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
+def _swapped(check: Check, passage: Passage) -> Iterator[Observation]:
     """ "Ann warned Bo" for "Bo warned Ann": the words on each side of a third change places, and no others change."""
-    statement, order = inquiry.assertion.statement, passage.sequence
+    statement, order = check.claim.statement, passage.sequence
     ours = statement.content
     for left, middle, right in zip(ours, ours[1:], ours[2:], strict=False):
         if order.count(middle.keys[0]) != 1:
@@ -59,7 +57,7 @@ def _swapped(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
         spans = [(left.start, right.end), *([(theirs[0].start, theirs[-1].end)] if theirs else [])]
         if theirs and _linking_words(statement, *spans[0]) == _linking_words(passage, *spans[1]):
             if not _JOINED[passage.language].search(statement.text, *spans[0]):
-                yield _doubt(inquiry, Kind.PARTY, spans[0], passage, spans[1])
+                yield _doubt(check, Kind.PARTY, spans[0], passage, spans[1])
                 return
 
 
@@ -68,9 +66,9 @@ def _linking_words(statement: Statement, start: int, end: int) -> list[str]:
     return _LINKS[statement.language].findall(statement.text[start:end].lower())
 
 
-def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
+def _other_name(check: Check, passage: Passage) -> Iterator[Observation]:
     """A name that the sources have, where this sentence has another."""
-    statement, missing = inquiry.assertion.statement, set(inquiry.missing)
+    statement, missing = check.claim.statement, set(check.missing)
     strange = [w for w in statement.content if w.keys[0] not in passage.keys and statement.text[w.start].isupper()]
     if (
         not strange
@@ -82,36 +80,34 @@ def _other_name(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
         return
     known = passage.context | passage.heading | (passage.previous.keys if passage.previous else frozenset())
     for name in names(statement, opening=True):
-        if known.isdisjoint(content_keys(name)) and missing.isdisjoint(name) and _is_name_there(inquiry, name[0]):
+        if known.isdisjoint(content_keys(name)) and missing.isdisjoint(name) and _is_name_there(check, name[0]):
             place = place_of(statement, name[0].start, name[-1].end)
             for other in names(passage, opening=True):
                 span = other[0].start, other[-1].end
                 if other[0].folded in moment_words(passage.language):
                     continue
                 if statement.topic.isdisjoint(content_keys(other)) and is_same(place, place_of(passage, *span)):
-                    if _is_name_there(inquiry, other[0]):
-                        yield _doubt(inquiry, Kind.PARTY, (name[0].start, name[-1].end), passage, span)
+                    if _is_name_there(check, other[0]):
+                        yield _doubt(check, Kind.PARTY, (name[0].start, name[-1].end), passage, span)
                         return
 
 
-def _is_name_there(inquiry: Inquiry, word: Word) -> bool:
+def _is_name_there(check: Check, word: Word) -> bool:
     """A capital may only begin a sentence, so a source must have it inside one."""
-    holders = inquiry.scope.closest([word], _APART)
+    holders = check.scope.closest([word], _APART)
     return any(word.keys[0] in content_keys(name) for passage, _ in holders for name in passage.remembered(names))
 
 
-def _dropped_condition(inquiry: Inquiry, passage: Passage) -> Iterator[Observation]:
-    statement, language = inquiry.assertion.statement, passage.language
+def _dropped_condition(check: Check, passage: Passage) -> Iterator[Observation]:
+    statement, language = check.claim.statement, passage.language
     if not (match := _RESTRICTS[language].search(passage.text)) or _QUALIFIED[language].search(statement.text):
         return
     condition = content_keys(read_words(match[0], language)[1:])
     rest = passage.topic - condition
     if rest and condition and len(rest & statement.topic) >= _OF_THE_SENTENCE * len(rest):
-        if 2 * len(condition & _said(inquiry.assertion.answer)) < len(condition):
+        if 2 * len(condition & _said(check.claim.answer)) < len(condition):
             ours = statement.content[0].start, statement.content[-1].end
-            yield _doubt(
-                inquiry, Kind.CONDITION, ours, passage, (match.start(), match.start() + len(match[0].rstrip()))
-            )
+            yield _doubt(check, Kind.CONDITION, ours, passage, (match.start(), match.start() + len(match[0].rstrip())))
 
 
 def _said(answer: Statement | None) -> frozenset[str]:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.denial import denials, is_relative, turns_a_limit
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
@@ -32,11 +32,11 @@ class _Clause(NamedTuple):
     denied: Word | None  # the first content word under the negation
 
 
-def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
-    assertion, statement = inquiry.assertion, inquiry.assertion.statement
-    if len(statement.topic) < 2 or assertion.is_denied_ahead:
+def check_negation(check: Check) -> Iterator[Observation]:
+    claim, statement = check.claim, check.claim.statement
+    if len(statement.topic) < 2 or claim.is_denied_ahead:
         return
-    closest = [(passage, count) for passage, count in inquiry.ranking if not passage.fact and count > 1]
+    closest = [(passage, count) for passage, count in check.ranking if not passage.fact and count > 1]
     denying = any(passage.may_negate and 3 * count >= len(statement.topic) for passage, count in closest)
     if not closest or not (statement.may_negate or denying):
         return
@@ -62,7 +62,7 @@ def check_negation(inquiry: Inquiry) -> Iterator[Observation]:
                 flips.append((passage, other))
         for passage, other in flips[:1]:
             marked = clause.negation or _denied_in(clause, other)
-            found = finding(Kind.NEGATION, assertion, marked.start, marked.end, Cause.OPPOSITE, Status.CONTRADICTED)
+            found = finding(Kind.NEGATION, claim, marked.start, marked.end, Cause.OPPOSITE, Status.CONTRADICTED)
             yield Observation(finding=against(found, passage, other.words[0].start, other.words[-1].end))
 
 

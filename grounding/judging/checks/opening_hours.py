@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.denial import is_denied
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages import ENGLISH
@@ -40,32 +40,32 @@ _NO_DAYS: tuple[Range, set[int]] = (0, 0), set()
 Week = dict[int, Passage]
 
 
-def check_opening_hours(inquiry: Inquiry) -> list[Observation]:
+def check_opening_hours(check: Check) -> list[Observation]:
     """It settles each time of the claim, since only a schedule can tie one to its days."""
-    assertion, text = inquiry.assertion, inquiry.assertion.statement.text
+    claim, text = check.claim, check.claim.statement.text
     if (
-        not inquiry.library.facts
+        not check.sources.facts
         or not _OPENING.search(text)
         or not (_DAYS.search(text) or _DAYS_A_WEEK.search(text))
-        or not (week := _week(inquiry))
+        or not (week := _week(check))
     ):
         return []
     groups = _day_groups(text)
-    times = [quantity for quantity in assertion.statement.quantities if quantity.unit is TIME]
-    seen = [*_check_open_days(assertion, groups, week), *_check_times(assertion, groups, times, week)]
+    times = [quantity for quantity in claim.statement.quantities if quantity.unit is TIME]
+    seen = [*_check_open_days(claim, groups, week), *_check_times(claim, groups, times, week)]
     days_open = sum(_is_open(week, day) for day in week)
-    for quantity in assertion.statement.quantities:
+    for quantity in claim.statement.quantities:
         if quantity.values == (days_open,) and _DAYS_A_WEEK.match(text, quantity.figure[1]):
             seen.append(Observation(next(iter(week.values())), settles=(quantity.start, quantity.end)))
-    implied = [word for word in inquiry.missing if word.keys[0] in _IMPLIED] if seen else []
+    implied = [word for word in check.missing if word.keys[0] in _IMPLIED] if seen else []
     return [*seen, *(Observation(settles=(word.start, word.end)) for word in implied)]
 
 
-def _week(inquiry: Inquiry) -> Week:
+def _week(check: Check) -> Week:
     """The hours of each weekday, if the sources hold exactly one schedule."""
     week: Week = {}
-    for day, key in enumerate(stems(list(_WEEK), inquiry.library.language)):
-        for passage in inquiry.scope.facts.with_key(key):
+    for day, key in enumerate(stems(list(_WEEK), check.sources.language)):
+        for passage in check.scope.facts.with_key(key):
             if passage.fact and _WEEK[day] in (passage.fact.property.lower(), passage.fact.record.name.lower()):
                 if len(_hours(passage)) == 2 or "closed" in passage.text.lower():
                     if day in week:
@@ -100,11 +100,11 @@ def _says_closed(statement: Statement, start: int, end: int) -> bool:
     return bool(closed) or is_denied(statement, start, end)
 
 
-def _check_open_days(assertion: Assertion, groups: list[tuple[Range, set[int]]], week: Week) -> Iterator[Observation]:
-    text = assertion.statement.text
-    excepted = {day for span, days in groups if _says_closed(assertion.statement, *span) for day in days}
+def _check_open_days(claim: ClaimText, groups: list[tuple[Range, set[int]]], week: Week) -> Iterator[Observation]:
+    text = claim.statement.text
+    excepted = {day for span, days in groups if _says_closed(claim.statement, *span) for day in days}
     for (start, end), days in groups:
-        if _says_closed(assertion.statement, start, end):
+        if _says_closed(claim.statement, start, end):
             wrong = [day for day in sorted(days) if _is_open(week, day) and not _EXCEPTION.search(text)]
         else:
             wrong = [day for day in sorted(days - excepted) if not _is_open(week, day)]
@@ -113,20 +113,20 @@ def _check_open_days(assertion: Assertion, groups: list[tuple[Range, set[int]]],
             continue  # hours that end when they begin may mean either always or never
         if wrong and wrong[0] in week:
             passage = week[wrong[0]]
-            found = finding(Kind.NEGATION, assertion, start, end, Cause.OPPOSITE, Status.CONTRADICTED)
+            found = finding(Kind.NEGATION, claim, start, end, Cause.OPPOSITE, Status.CONTRADICTED)
             found = against(found, passage, 0, len(passage.text))
             yield Observation(passage, replace(found, expected=f"{_WEEK[wrong[0]].title()}: {found.expected}"))
         elif wrong:
             yield Observation(
-                next(iter(week.values())), finding(Kind.WORD, assertion, start, end, Cause.UNKNOWN, Status.UNSUPPORTED)
+                next(iter(week.values())), finding(Kind.WORD, claim, start, end, Cause.UNKNOWN, Status.UNSUPPORTED)
             )
 
 
 def _check_times(
-    assertion: Assertion, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week
+    claim: ClaimText, groups: list[tuple[Range, set[int]]], times: list[Quantity], week: Week
 ) -> Iterator[Observation]:
-    text = assertion.statement.text
-    groups = [(span, days) for span, days in groups if not _says_closed(assertion.statement, *span)] or [_NO_DAYS]
+    text = claim.statement.text
+    groups = [(span, days) for span, days in groups if not _says_closed(claim.statement, *span)] or [_NO_DAYS]
     if not times:
         return
     if (
@@ -154,7 +154,7 @@ def _check_times(
             )
             continue
         cause = Cause.ELSEWHERE if agreeing else Cause.ABSENT
-        found = finding(Kind.NUMBER, assertion, time.start, time.end, cause, Status.WRONG_NUMBER)
+        found = finding(Kind.NUMBER, claim, time.start, time.end, cause, Status.WRONG_NUMBER)
         passage = week[wrong[0]] if wrong else next(iter(week.values()))
         closing = bool(re.search(r"(?i)(?:[-–]|\b(?:to|until|till|and|clos\w+(?: \w+)? at)) ?$", text[: time.start]))
         if wrong == stated and len({_hours(week[day])[closing].values for day in stated}) == 1:  # one hour fits all

@@ -30,13 +30,13 @@ def place_of(statement: Statement, start: int, end: int) -> Place:
     return place
 
 
-def bond(ours: Place, theirs: Place) -> float:
+def similarity(ours: Place, theirs: Place) -> float:
     return sum(min(nearness, theirs[key]) for key, nearness in ours.items() if key in theirs)
 
 
 def is_same(ours: Place, theirs: Place) -> bool:
     """A short claim has few words to go by, so there all of them will do."""
-    strength = bond(ours, theirs)
+    strength = similarity(ours, theirs)
     shared = len(ours.keys() & theirs.keys())
     return strength >= _SAME_PLACE or (strength >= 1 and (shared == len(ours) or shared >= _MANY))
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import doubt
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.reading.evidence.index import Scope
 from grounding.reading.text.words import Word
 from grounding.report import Cause, Kind
@@ -15,9 +15,9 @@ _QUOTATION = re.compile(
 _ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
-def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
-    assertion, scope, question = inquiry.assertion, inquiry.scope, inquiry.question
-    statement = assertion.statement
+def check_quotations(check: Check) -> Iterator[Observation]:
+    claim, scope, question = check.claim, check.scope, check.question
+    statement = claim.statement
     if statement.text.isascii() and '"' not in statement.text:
         return
     for match in _QUOTATION.finditer(statement.text):
@@ -29,7 +29,7 @@ def check_quotations(inquiry: Inquiry) -> Iterator[Observation]:
             len(part) > 1 and _spelled(part) not in _spelled(question.words) and not _quoted(part, scope)
             for part in parts
         ):
-            yield Observation(finding=doubt(Kind.QUOTE, assertion, start, end, Cause.ABSENT))
+            yield Observation(finding=doubt(Kind.QUOTE, claim, start, end, Cause.ABSENT))
 
 
 def _spelled(words: Sequence[Word]) -> str:

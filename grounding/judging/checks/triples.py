@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.denial import is_denied
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Entity, Passage
 from grounding.reading.text.words import Word, read_words
@@ -34,12 +34,12 @@ class _Edge(NamedTuple):
     object: Entity
 
 
-def check_triples(inquiry: Inquiry) -> list[Observation]:
+def check_triples(check: Check) -> list[Observation]:
     """The triples that bear on the claim, and its mentions that could mean several entities."""
-    assertion, statement = inquiry.assertion, inquiry.assertion.statement
-    if not inquiry.library.has_graph:
+    claim, statement = check.claim, check.claim.statement
+    if not check.sources.has_graph:
         return []
-    passages = [p for p, _ in inquiry.scope.facts.closest(statement.content, _CANDIDATES) if p.fact and p.fact.subject]
+    passages = [p for p, _ in check.scope.facts.closest(statement.content, _CANDIDATES) if p.fact and p.fact.subject]
     edges = [
         _Edge(p, p.fact.subject, p.fact.property, p.fact.object)
         for p in passages
@@ -50,12 +50,10 @@ def check_triples(inquiry: Inquiry) -> list[Observation]:
     }
     mentions = _mentions(statement, entities)
     used = [
-        item
-        for relation in sorted({e.relation for e in edges})
-        for item in _verify(assertion, mentions, relation, edges)
+        item for relation in sorted({e.relation for e in edges}) for item in _verify(claim, mentions, relation, edges)
     ]
     verified = {item.finding.start for item in used if item.finding} if any(not i.finding for i in used) else set()
-    ambiguous = (assertion.text[m.start : m.end] for m in mentions if len({e.identity for e in m.entities}) > 1)
+    ambiguous = (claim.text[m.start : m.end] for m in mentions if len({e.identity for e in m.entities}) > 1)
     return [
         item
         for item in used
@@ -85,8 +83,8 @@ def _mentions(statement: Statement, entities: set[Entity]) -> list[_Mention]:
     return mentions
 
 
-def _verify(assertion: Assertion, mentions: list[_Mention], relation: str, edges: list[_Edge]) -> Iterator[Observation]:
-    statement = assertion.statement
+def _verify(claim: ClaimText, mentions: list[_Mention], relation: str, edges: list[_Edge]) -> Iterator[Observation]:
+    statement = claim.statement
     label = read_words(relation, statement.language)
     word = _relation_word(statement, label, mentions)
     if word is None:
@@ -110,7 +108,7 @@ def _verify(assertion: Assertion, mentions: list[_Mention], relation: str, edges
     forward = [e for e in fitting if e.subject in holder.entities and e.object in other.entities]
     backward = [e for e in fitting if e.subject in other.entities and e.object in holder.entities]
     holds = forward or (backward if _SYMMETRIC.search(relation) else [])
-    marked = finding(Kind.NEGATION, assertion, word.start, word.end, Cause.OPPOSITE, Status.CONTRADICTED)
+    marked = finding(Kind.NEGATION, claim, word.start, word.end, Cause.OPPOSITE, Status.CONTRADICTED)
     if is_denied(statement, word.start, word.end):
         yield from (Observation(edge.passage, _said(marked, edge)) for edge in holds[:1])
     elif holds:
@@ -119,7 +117,7 @@ def _verify(assertion: Assertion, mentions: list[_Mention], relation: str, edges
         yield Observation(backward[0].passage, _said(marked, backward[0]))
     else:
         own = [edge for edge in fitting if edge.subject in holder.entities]
-        found = finding(Kind.NAME, assertion, other.start, other.end, Cause.UNKNOWN, Status.UNSUPPORTED)
+        found = finding(Kind.NAME, claim, other.start, other.end, Cause.UNKNOWN, Status.UNSUPPORTED)
         if len(own) == 1:  # a graph that gives another value does not rule this one out
             found = against(found, own[0].passage, 0, len(own[0].passage.text))
         yield Observation((own or fitting)[0].passage, found)

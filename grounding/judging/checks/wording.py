@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, doubt, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.text.words import Word, everyday
@@ -15,30 +15,30 @@ _ROOT, _OF_THE_WORD = 4, 0.7  # what two forms of a word have in common: letters
 _CAPITALS = re.compile(r"\b[A-Z]{2,6}\b")
 
 
-def check_wording(inquiry: Inquiry) -> list[Observation]:
+def check_wording(check: Check) -> list[Observation]:
     """It fails no claim: the score counts these words."""
-    start, missing = inquiry.assertion.start, inquiry.missing
-    for fault in inquiry.findings if missing else ():
+    start, missing = check.claim.start, check.missing
+    for fault in check.findings if missing else ():
         if fault.fails or fault.kind in (Kind.WORD, Kind.MODALITY):
             missing = [word for word in missing if not fault.start <= start + word.start < fault.end]
-    return [Observation(None, found) for found in _missing_wording(inquiry, missing)] if missing else []
+    return [Observation(None, found) for found in _missing_wording(check, missing)] if missing else []
 
 
-def check_other_forms(inquiry: Inquiry) -> Iterator[Observation]:
+def check_other_forms(check: Check) -> Iterator[Observation]:
     """A missing word that a close passage has in another form: "exam" in "examination", "US" in "United States"."""
-    statement = inquiry.assertion.statement
-    if not (inquiry.missing and inquiry.closest):
+    statement = check.claim.statement
+    if not (check.missing and check.closest):
         return
-    given = " " + " ".join(inquiry.closest_spelled)
-    for word in inquiry.missing:
+    given = " " + " ".join(check.closest_spelled)
+    for word in check.missing:
         if (statement.text[word.start].isupper() and word is not statement.words[0]) or statement.text[
             word.start : word.end
         ].isupper():
-            found = _is_abbreviated(inquiry, word)
+            found = _is_abbreviated(check, word)
         else:
             found = f" {word.folded[:_ROOT]}" in given and any(
                 _share_a_root(word.folded, other)
-                for other in inquiry.closest_spelled
+                for other in check.closest_spelled
                 if other[:_ROOT] == word.folded[:_ROOT]
             )
         if found:
@@ -56,12 +56,12 @@ def _share_a_root(ours: str, theirs: str) -> bool:
     )
 
 
-def _is_abbreviated(inquiry: Inquiry, word: Word) -> bool:
-    statement = inquiry.assertion.statement
+def _is_abbreviated(check: Check, word: Word) -> bool:
+    statement = check.claim.statement
     if len(word.folded) > 1 and statement.text[word.start : word.end].isupper():
-        return any(word.folded in _initials(passage.content) for passage in inquiry.closest)
+        return any(word.folded in _initials(passage.content) for passage in check.closest)
     name = next((name for name in statement.remembered(names) if word in name and len(name) > 1), None)
-    short = (letters for passage in inquiry.closest for letters in _CAPITALS.findall(passage.text.replace(".", "")))
+    short = (letters for passage in check.closest for letters in _CAPITALS.findall(passage.text.replace(".", "")))
     return name is not None and _initials(name).upper() in short
 
 
@@ -69,18 +69,18 @@ def _initials(name: Sequence[Word]) -> str:
     return "".join(word.folded[0] for word in name if word.folded)
 
 
-def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Finding]:
+def _missing_wording(check: Check, missing: Sequence[Word]) -> Iterator[Finding]:
     """One finding for each run of missing words. A name is marked whole when any part of it is missing."""
-    assertion, closest = inquiry.assertion, None
-    text, left = assertion.statement.text, set(missing)
+    claim, closest = check.claim, None
+    text, left = claim.statement.text, set(missing)
     capitalised = any(text[word.start].isupper() for word in missing)
-    for name in assertion.statement.remembered(names) if capitalised else ():
+    for name in claim.statement.remembered(names) if capitalised else ():
         if not left.isdisjoint(name):
             left.difference_update(name)
-            topic = assertion.statement.topic
-            closest = closest or max(inquiry.evidence(), key=lambda passage: len(passage.keys & topic), default=None)
-            other = _name_in_its_place(assertion, name, closest) if closest else None
-            found = doubt(Kind.NAME, assertion, name[0].start, name[-1].end, Cause.DIFFERENT if other else Cause.ABSENT)
+            topic = claim.statement.topic
+            closest = closest or max(check.evidence(), key=lambda passage: len(passage.keys & topic), default=None)
+            other = _name_in_its_place(claim, name, closest) if closest else None
+            found = doubt(Kind.NAME, claim, name[0].start, name[-1].end, Cause.DIFFERENT if other else Cause.ABSENT)
             yield against(found, closest, other[0].start, other[-1].end) if other and closest else found
     runs: list[list[int]] = []
     for word in sorted(left):
@@ -89,7 +89,7 @@ def _missing_wording(inquiry: Inquiry, missing: Sequence[Word]) -> Iterator[Find
         else:
             runs.append([word.start, word.end])
     for start, end in runs:
-        yield finding(Kind.WORD, assertion, start, end)
+        yield finding(Kind.WORD, claim, start, end)
 
 
 def names(statement: Statement, *, opening: bool = False) -> list[list[Word]]:
@@ -120,18 +120,18 @@ def names(statement: Statement, *, opening: bool = False) -> list[list[Word]]:
     return list(filter(is_name, runs))
 
 
-def _name_in_its_place(assertion: Assertion, name: list[Word], passage: Passage) -> list[Word] | None:
+def _name_in_its_place(claim: ClaimText, name: list[Word], passage: Passage) -> list[Word] | None:
     """The one name that stands between the same words in the passage."""
 
     def around(words: list[Word], run: list[Word]) -> tuple[list[str], list[str]]:
         first, last = words.index(run[0]), words.index(run[-1])
         return [w.keys[0] for w in words[max(0, first - 2) : first]], [w.keys[0] for w in words[last + 1 : last + 3]]
 
-    before, after = around(assertion.statement.words, name)
+    before, after = around(claim.statement.words, name)
     fitting = [
         other
         for other in passage.remembered(names)
         if around(passage.words, other) == (before, after) and (before or after)
-        if not all(word.keys[0] in assertion.statement.topic for word in other)
+        if not all(word.keys[0] in claim.statement.topic for word in other)
     ]
     return fitting[0] if len(fitting) == 1 else None

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.denial import is_conditional, is_denied, polarity
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.judging.checks.terms import Contrast, read_terms
 from grounding.reading.claims.exemptions import YES_OR_NO
 from grounding.reading.claims.framing import asks_yes_or_no, is_yes
@@ -18,27 +18,27 @@ _LONGEST_QUESTION = 300
 _CANDIDATES = 6
 
 
-def check_yes_or_no(inquiry: Inquiry) -> Iterator[Observation]:
+def check_yes_or_no(check: Check) -> Iterator[Observation]:
     """It is judged only where every passage that has all the question's words says plainly the same."""
-    assertion, language = inquiry.assertion, inquiry.library.language
-    if assertion.reason != YES_OR_NO:
+    claim, language = check.claim, check.sources.language
+    if claim.reason != YES_OR_NO:
         return
-    asked = assertion.lead_in or _yes_or_no_question(inquiry.question)
+    asked = claim.lead_in or _yes_or_no_question(check.question)
     if asked is None or asked.may_negate or asked.quantities or not asked.content:
         return
     sides = {t.group: t.side for t in read_terms(asked) if t.contrast is Contrast.OPPOSITE}
     termed = {t.start for t in read_terms(asked) if t.contrast is Contrast.OPPOSITE}
     words = [word for word in asked.content if word.start not in termed]
-    closest = inquiry.scope.closest(words, _CANDIDATES, at_least=len({word.keys[0] for word in words}))
+    closest = check.scope.closest(words, _CANDIDATES, at_least=len({word.keys[0] for word in words}))
     readings = {passage: _affirms(passage, {word.keys[0] for word in words}, sides) for passage, _ in closest}
     if len(set(readings.values())) != 1 or None in readings.values():
         return
     passage, affirms = next(iter(readings.items()))
-    if affirms == is_yes(assertion.statement.text, language):
+    if affirms == is_yes(claim.statement.text, language):
         yield Observation(passage)
     else:
-        first = assertion.statement.words[0]
-        found = finding(Kind.NEGATION, assertion, first.start, first.end, Cause.OPPOSITE, Status.CONTRADICTED)
+        first = claim.statement.words[0]
+        found = finding(Kind.NEGATION, claim, first.start, first.end, Cause.OPPOSITE, Status.CONTRADICTED)
         yield Observation(passage, against(found, passage, 0, len(passage.text.rstrip("."))))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.index import Scope
-from grounding.reading.evidence.library import Library
 from grounding.reading.evidence.passage import Passage
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.text.sentences import Range
 from grounding.reading.text.words import Word
 from grounding.report import Evidence, Finding, Reading, Signal, Working
@@ -18,10 +18,10 @@ from grounding.report import Evidence, Finding, Reading, Signal, Working
 class Scorable:
     """A claim and its passages. Most scorers need only `claim.as_sentence` and the `prose` of each passage."""
 
-    claim: Assertion
+    claim: ClaimText
     passages: Scope  # all that it may be judged against; never empty
     chunks: Sequence[int]  # the chunks that hold them
-    library: Library  # every chunk of the answer, for a passage's neighbours
+    sources: Sources  # every chunk of the answer, for a passage's neighbours
     # What the checks have found already.
     words: Sequence[Word]  # its content words
     missing: Sequence[Word]  # those that the passages lack
@@ -36,7 +36,7 @@ class Scorable:
     @property
     def is_foreign(self) -> bool:
         """Whether its chunks are in another language, so that missing words say nothing."""
-        return self.library.is_foreign(self.chunks)
+        return self.sources.is_foreign(self.chunks)
 
 
 class Score(NamedTuple):

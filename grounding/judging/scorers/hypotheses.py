@@ -2,7 +2,7 @@
 
 import re
 
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing
@@ -15,7 +15,7 @@ _LEANING = Phrasing(r"\W*(?:\w+,? )?(?:«syntax.pronouns»|«syntax.back_referen
 _FEWEST = 3  # words and figures, for a clause that says something alone
 
 
-def hypothesis(claim: Assertion) -> str:
+def hypothesis(claim: ClaimText) -> str:
     """With its table's headers, or the lead-in whose sentence it ends."""
     text, language = claim.as_sentence, claim.statement.language
     ends_it = claim.is_denied_ahead or (claim.opening and not claim.previous and not claim.statement.quantities)
@@ -29,7 +29,7 @@ def plain(text: str, language: Language) -> str:
     return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() else "")
 
 
-def antecedent(claim: Assertion) -> str:
+def antecedent(claim: ClaimText) -> str:
     """The claim before it, if it leans on that: "That works out to ...", or the rest of a sentence after a marker."""
     before = claim.previous
     if before is None or before.reason is not None:

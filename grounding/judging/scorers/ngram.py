@@ -59,14 +59,14 @@ class NgramScorer:
         haystacks: dict[int, _Haystack] = {}
         scores = []
         for item in items:
-            assertion, library = item.claim, item.library
-            grams = _grams(assertion.without_markers.lower().split(), 1)
+            claim, sources = item.claim, item.sources
+            grams = _grams(claim.without_markers.lower().split(), 1)
             numbers = item.chunks
             if len(numbers) > _CHUNKS_TRIED:
-                closest = library.closest_chunks(assertion.statement.words, _CHUNKS_TRIED)
+                closest = sources.closest_chunks(claim.statement.words, _CHUNKS_TRIED)
                 numbers = [number for number in closest if number in item.chunks]
             for number in numbers:
                 if number not in haystacks:
-                    haystacks[number] = _Haystack(library.chunks[number - 1].text)
+                    haystacks[number] = _Haystack(sources.chunks[number - 1].text)
             scores.append(Score(max((haystacks[number].share(grams) for number in numbers), default=0.0)))
         return scores

@@ -99,7 +99,7 @@ class Adapter:
 
 
 def _query(item: Scorable) -> Query:
-    claim, sources = item.claim, {number: item.library.chunks[number - 1] for number in item.chunks}
+    claim, sources = item.claim, {number: item.sources.chunks[number - 1] for number in item.chunks}
     workings = tuple(dict.fromkeys(working.sum for working in item.workings))
     return Query(claim.text, hypothesis(claim), sources, item.question.text or None, item.answer, workings)
 

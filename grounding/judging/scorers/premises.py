@@ -53,7 +53,7 @@ def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
     """The question, then the evidence's chunks: whole where they fit, and else their nearest passages."""
     chosen, is_cut = _needed(item, nearest), False
     for number in dict.fromkeys(passage.place.chunk for passage in chosen):
-        if _size(whole := list(dict.fromkeys([*chosen, *item.library.by_chunk[number]]))) <= _WHOLE:
+        if _size(whole := list(dict.fromkeys([*chosen, *item.sources.by_chunk[number]]))) <= _WHOLE:
             chosen = whole
         else:
             is_cut = True
@@ -69,7 +69,7 @@ def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
 
 def other_windows(item: Scorable, nearest: Sequence[Passage]) -> Iterator[str]:
     """Of a document too long to read at once: around the nearest sentence, then with its opening, then far more."""
-    passages = item.library.by_chunk[nearest[0].place.chunk]
+    passages = item.sources.by_chunk[nearest[0].place.chunk]
     if nearest[0].fact or _size(passages) <= _AT_ONCE:
         return
     place = passages.index(nearest[0])
@@ -122,8 +122,8 @@ def _worked(item: Scorable, working: Working) -> str:
 
 def premise_text(item: Scorable, passages: Iterable[Passage]) -> str:
     """The passages in reading order, under their titles. Chunks go by their text, so their order has no effect."""
-    chunks, sentences = item.library.chunks, list[str]()
-    order = {number: place for place, number in enumerate(item.library.numbers)}
+    chunks, sentences = item.sources.chunks, list[str]()
+    order = {number: place for place, number in enumerate(item.sources.numbers)}
     ordered = sorted(passages, key=lambda passage: (order[passage.place.chunk], passage.place.start))
     for number, of_chunk in groupby(ordered, lambda passage: passage.place.chunk):
         sentences.append(" ".join((chunks[number - 1].title or "").split())[:_WHOLE])

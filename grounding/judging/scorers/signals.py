@@ -32,7 +32,7 @@ _SUMS_UP = Phrasing(r"\W*«framing.sums_up»\b", re.IGNORECASE)
 
 def word_signals(item: Scorable) -> dict[str, float]:
     words, missing, index = item.words, set(item.missing), item.passages.index
-    language = item.library.language
+    language = item.sources.language
     run = longest = 0
     for word in words:
         run = run + 1 if word in missing else 0

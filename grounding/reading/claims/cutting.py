@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from grounding.reading.claims import exemptions, framing
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.exemptions import Disclaimers, exemption, has_content
 from grounding.reading.claims.json_answers import json_values, unescaped
 from grounding.reading.claims.markup import reasoning_in, without_markup
@@ -32,7 +32,7 @@ _LONGEST_LABEL = 5  # words
 
 def read_claims(
     answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Iterable[str] = ()
-) -> list[Assertion]:
+) -> list[ClaimText]:
     """The answer is read in the language of `question`, which may be empty."""
     return sorted(_Cutter(answer, chunks, question, Disclaimers(disclaimers)).claims(), key=lambda one: one.start)
 
@@ -51,16 +51,16 @@ class _Cutter:
         self.plain = without_markup(unescaped(unmarked) if self.values else unmarked)
         self.whole = Statement(self.plain, self.language)
 
-    def claims(self) -> Iterator[Assertion]:
+    def claims(self) -> Iterator[ClaimText]:
         yield from (self._skipped(*span, exemptions.REASONING) for span in self.reasoning)
         if self.values:
-            yield from (assertion for value in self.values for assertion in self._value_claims(*value))
+            yield from (claim for value in self.values for claim in self._value_claims(*value))
             return
         in_sources, blocks = False, list(read_blocks(self.shown))
         hung_from = parents(self.shown, blocks)
         introducing = set(hung_from)
-        made: list[list[Assertion]] = []
-        last: Assertion | None = None
+        made: list[list[ClaimText]] = []
+        last: ClaimText | None = None
         for place, (block, parent) in enumerate(zip(blocks, hung_from, strict=True)):
             line = self.answer[block.start : block.end]
             title_end = framing.sources_title_end(line, self.language)
@@ -77,19 +77,19 @@ class _Cutter:
                 made.append([])
             else:
                 made.append(list(self._block_claims(block, lead_in, place in introducing)))
-            for before, assertion in pairwise(made[-1]):
-                assertion.previous = before
+            for before, claim in pairwise(made[-1]):
+                claim.previous = before
             if lead_in and made[-1]:
                 lead_in.items += 1
-                for assertion in made[-1]:
-                    assertion.lead_in = lead_in.statement
+                for claim in made[-1]:
+                    claim.lead_in = lead_in.statement
             last = made[-1][-1] if made[-1] else last
-        yield from (assertion for assertions in made for assertion in assertions)
+        yield from (claim for claim_texts in made for claim in claim_texts)
 
     def _only_markers(self, block: Block) -> bool:
         return not self.plain[block.start : block.end].strip(" .,;") and bool(self._markers_in(block.start, block.end))
 
-    def _value_claims(self, field: Field, subject: str) -> Iterator[Assertion]:
+    def _value_claims(self, field: Field, subject: str) -> Iterator[ClaimText]:
         """A value of a JSON answer is read with its key and its record's name, as an item is with its lead-in."""
         start, end = field.positions[0], field.positions[-1]
         key = Statement(f"{subject} {in_words(field.name)}".strip(), self.language)
@@ -98,9 +98,9 @@ class _Cutter:
         elif field.value != "null":
             for line in read_lines(self.plain, start, end):
                 last = end if not self.plain[line[1] : end].strip() else line[1]  # with the markers that follow
-                for assertion in self._block_claims(Block(Shape.PROSE, line[0], last)):
-                    assertion.lead_in = key
-                    yield assertion
+                for claim in self._block_claims(Block(Shape.PROSE, line[0], last)):
+                    claim.lead_in = key
+                    yield claim
 
     def _lists_sources(self, start: int, end: int) -> bool:
         """Under "Sources:", anything but a statement is an entry."""
@@ -111,8 +111,8 @@ class _Cutter:
             framing.states_something(line, self.language) or (sentence and len(line.split()) > 3)
         )
 
-    def _skipped(self, start: int, end: int, reason: str) -> Assertion:
-        return Assertion(start, end, self.answer[start:end], Statement("", self.language), reason=reason)
+    def _skipped(self, start: int, end: int, reason: str) -> ClaimText:
+        return ClaimText(start, end, self.answer[start:end], Statement("", self.language), reason=reason)
 
     def _markers_in(self, start: int, end: int) -> list[Marker]:
         return self.markers[bisect_left(self.marker_starts, start) : bisect_left(self.marker_starts, end)]
@@ -125,8 +125,8 @@ class _Cutter:
         }
 
     def _block_claims(
-        self, block: Block, lead_in: Assertion | None = None, introduces: bool = False
-    ) -> Iterator[Assertion]:
+        self, block: Block, lead_in: ClaimText | None = None, introduces: bool = False
+    ) -> Iterator[ClaimText]:
         if block.shape is Shape.CODE:
             yield self._skipped(block.start, block.end, exemptions.CODE)
         elif block.shape is Shape.TABLE_HEADER:
@@ -139,25 +139,25 @@ class _Cutter:
                 if self.plain[start:end] in self.disclaimers:
                     yield self._skipped(start, end, exemptions.DISCLAIMER)
                     continue
-                for assertion in self._cut(start, end):
-                    said = self.plain[assertion.start : assertion.end]
-                    assertion.reason = exemption(said, assertion.statement, self.question.topic, heading=heading)
-                    assertion.label_end = label.end() if (label := _LABEL.match(said)) else 0
-                    yield assertion
+                for claim in self._cut(start, end):
+                    said = self.plain[claim.start : claim.end]
+                    claim.reason = exemption(said, claim.statement, self.question.topic, heading=heading)
+                    claim.label_end = label.end() if (label := _LABEL.match(said)) else 0
+                    yield claim
 
-    def _row(self, block: Block, header: Range, lead_in: Assertion | None) -> Assertion:
-        assertion = self._assertion(block.start, block.end)
-        statement = assertion.statement
+    def _row(self, block: Block, header: Range, lead_in: ClaimText | None) -> ClaimText:
+        claim = self._claim(block.start, block.end)
+        statement = claim.statement
         headers = [self.plain[start:end] for start, end in read_cells(self.plain, *header)]
-        cells = read_cells(assertion.text, 0, len(assertion.text))
-        assertion.columns = list(zip(cells, headers, strict=False))
-        assertion.reason = None if has_content(statement) else exemptions.NO_CONTENT
+        cells = read_cells(claim.text, 0, len(claim.text))
+        claim.columns = list(zip(cells, headers, strict=False))
+        claim.reason = None if has_content(statement) else exemptions.NO_CONTENT
         caption = read_caption(f"{lead_in.text if lead_in else ''}\n({headers[0]}", self.language)
-        for (start, end), name in assertion.columns[1:]:
+        for (start, end), name in claim.columns[1:]:
             if len(inside := [q for q in statement.quantities if start <= q.start < end]) == 1:
                 labels = (name, statement.text[slice(*cells[0])])
                 read_cell(statement.text[start:end], inside[0], labels, caption, self.language)
-        return assertion
+        return claim
 
     def _sentences(self, block: Block) -> Iterator[Range]:
         """Sentences, each with the markers that follow its full stop."""
@@ -168,7 +168,7 @@ class _Cutter:
         starts = [block.start, *(start for start, _ in sentences[1:]), block.end]
         return (trim(self.answer, start, end) for start, end in pairwise(starts))
 
-    def _cut(self, start: int, end: int) -> Iterator[Assertion]:
+    def _cut(self, start: int, end: int) -> Iterator[ClaimText]:
         """Cut a sentence after each group of markers, unless that leaves a piece with nothing to check."""
         cuts = {
             start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.question)
@@ -188,20 +188,20 @@ class _Cutter:
             last_full = max((i for i, stands in enumerate(full) if stands), default=0)
             edges += [bounds[i + 1] for i in range(last_full) if full[i]]
         for first, last in pairwise([*edges, end]):
-            yield self._assertion(*trim(self.answer, first, last))
+            yield self._claim(*trim(self.answer, first, last))
 
     def _stands_alone(self, start: int, end: int) -> bool:
         text = self.plain[start:end]
         if framing.only_points_at_a_marker(text, self.language):
             return False
-        return has_content(self._assertion(start, end).statement) or framing.is_refusal(text, self.language)
+        return has_content(self._claim(start, end).statement) or framing.is_refusal(text, self.language)
 
-    def _assertion(self, start: int, end: int) -> Assertion:
+    def _claim(self, start: int, end: int) -> ClaimText:
         text = self.plain[start:end]
         statement = Statement(blank(text, framing.attributions(text, self.language)), self.language)
         cited = tuple(dict.fromkeys(number for cites in self._cited_in(start, end).values() for number in cites))
         markers = self._markers_in(start, end)
-        return Assertion(
+        return ClaimText(
             start, end, self.answer[start:end], statement, markers, answer=self.whole, plain=text, cited=cited
         )
 

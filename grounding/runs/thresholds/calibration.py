@@ -23,9 +23,9 @@ from grounding.runs.thresholds.examples import (
     labels_of,
 )
 from grounding.runs.thresholds.statistics import FEWEST, Curve, Goal, Suggestion, share_interval
-from grounding.runs.verdicts.claim_review import standing_of
-from grounding.runs.verdicts.exchange import read_ledger
-from grounding.runs.verdicts.history import Ledger
+from grounding.runs.verdicts.claim_review import claim_review_of
+from grounding.runs.verdicts.exchange import read_history
+from grounding.runs.verdicts.history import History
 from grounding.runs.verdicts.store import Verdicts
 
 _PER = 1000
@@ -48,7 +48,7 @@ class Advice(NamedTuple):
     is_goal_met: bool = True
 
 
-class Study:
+class Calibration:
     """A label that cannot be read raises, or with `problems` is named there and leaves its row to the verdicts."""
 
     def __init__(
@@ -231,7 +231,7 @@ def _with_exported(run: ScoredFile, rows: set[int], verdicts: Verdicts, problems
     for row in sorted(rows):
         case, key = run.results[row].case, run.keys[row]
         try:
-            found[key] = read_ledger(case).merged(Ledger(case, found.get(key, ()))).verdicts
+            found[key] = read_history(case).merged(History(case, found.get(key, ()))).verdicts
         except InputError as error:
             if problems is None:
                 raise
@@ -245,7 +245,7 @@ def _sampled(run: ScoredFile, verdicts: Verdicts, sample: Judged) -> list[Exampl
         row, start, end = run.rows_of[key][0], verdict.start, verdict.end
         if (result := run.results[row]).report.error is not None:
             continue
-        if (backed := standing_of(result.case.answer[start:end], start, verdicts[key]).backed) is not None:
+        if (backed := claim_review_of(result.case.answer[start:end], start, verdicts[key]).backed) is not None:
             example = example_of(result.report, row, Label(start, end, backed), group_of(result))
             examples.append(example._replace(weight=weight))
     return examples

@@ -10,7 +10,7 @@ from grounding.report import FLAGGED, Citation, Claim, Report, Status
 _UNCOVERED = 0.1  # the share of a claim's letters that verdicts in its favour may leave out
 
 
-class Upshot(StrEnum):
+class ReviewStatus(StrEnum):
     """What review has made of the scorer's result."""
 
     CONFIRMED = "confirmed"  # flagged or doubtful, and not backed
@@ -21,7 +21,7 @@ class Upshot(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class ClaimReview:
     """Each person's verdict on one claim, oldest first."""
 
     verdicts: tuple[Verdict, ...] = ()
@@ -47,13 +47,13 @@ class Standing:
     def backed(self) -> bool | None:
         return None if self.ruling in (None, Ruling.UNSURE) else self.ruling is not Ruling.NOT_BACKED
 
-    def upshot(self, is_raised: bool) -> Upshot:
+    def review_status(self, is_raised: bool) -> ReviewStatus:
         """Of a claim that the scorer has `raised`, by a flag or a doubt, or has not."""
         if self.backed is None or self.is_disputed:
-            return Upshot.OPEN if is_raised or self.verdicts else Upshot.CLEAR
+            return ReviewStatus.OPEN if is_raised or self.verdicts else ReviewStatus.CLEAR
         if self.backed:
-            return Upshot.DISMISSED if is_raised else Upshot.CLEAR
-        return Upshot.CONFIRMED if is_raised else Upshot.MISSED
+            return ReviewStatus.DISMISSED if is_raised else ReviewStatus.CLEAR
+        return ReviewStatus.CONFIRMED if is_raised else ReviewStatus.MISSED
 
     def applied(self, claim: Claim) -> Claim:
         """The claim with the last word given to people."""
@@ -70,26 +70,26 @@ def is_raised(claim: Claim) -> bool:
     return claim.flagged or claim.doubtful
 
 
-def standings(report: Report, verdicts: Sequence[Verdict]) -> list[Standing]:
-    return [standing_of(claim.text, claim.start, verdicts) for claim in report.claims]
+def claim_reviews(report: Report, verdicts: Sequence[Verdict]) -> list[ClaimReview]:
+    return [claim_review_of(claim.text, claim.start, verdicts) for claim in report.claims]
 
 
 def after_review(report: Report, verdicts: Sequence[Verdict]) -> Report:
     """The report that gates follow. It is not to be put to another threshold."""
     if not verdicts:
         return report
-    return replace(report, claims=tuple(map(Standing.applied, standings(report, verdicts), report.claims)))
+    return replace(report, claims=tuple(map(ClaimReview.applied, claim_reviews(report, verdicts), report.claims)))
 
 
-def standing_of(text: str, start: int, verdicts: Sequence[Verdict]) -> Standing:
+def claim_review_of(text: str, start: int, verdicts: Sequence[Verdict]) -> ClaimReview:
     """Of a text that begins at `start` in its answer, even if claims were cut differently when it was judged."""
     near = in_order(v for v in verdicts if v.start < start + len(text) and start < v.end)
     if not near:
-        return Standing()
+        return ClaimReview()
     letters = {start + i for i, char in enumerate(text) if char.isalpha()} or set(range(start, start + len(text)))
     own = _one_each(letters, [verdict for verdict in near if not verdict.settles])
     decided = [verdict.backed for verdict in own if verdict.backed is not None]
-    return Standing(tuple(_one_each(letters, near)), len(set(decided)) == 1 if len(decided) > 1 else None)
+    return ClaimReview(tuple(_one_each(letters, near)), len(set(decided)) == 1 if len(decided) > 1 else None)
 
 
 def in_order(verdicts: Iterable[Verdict]) -> list[Verdict]:

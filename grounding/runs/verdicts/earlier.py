@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from grounding.files.cases import Case
-from grounding.runs.verdicts.history import Ledger, bare_key, question_of
+from grounding.runs.verdicts.history import History, bare_key, question_of
 
 
 def bare_keys(case: Case) -> list[str]:
@@ -16,13 +16,13 @@ def bare_keys(case: Case) -> list[str]:
 class Stored:
     """Stored answers by their keys, and a way to `read` the ledger of each."""
 
-    def __init__(self, answers: Mapping[str, Case], read: Callable[[str], Ledger]) -> None:
+    def __init__(self, answers: Mapping[str, Case], read: Callable[[str], History]) -> None:
         self._read = read
         self._questions: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for key, old in answers.items():
             self._questions[bare_key(old)][key] = question_of(old)
 
-    def ledgers(self, case: Case) -> Iterator[tuple[str, Ledger]]:
+    def histories(self, case: Case) -> Iterator[tuple[str, History]]:
         """What applies to the case of each stored answer that has its texts, with that answer's key.
 
         Early verdicts also apply where either has no question. They are then of this one, or they would pass from
@@ -35,4 +35,4 @@ class Stored:
             elif not (asked and question):
                 _, verdicts, undone = self._read(key)
                 if (early := tuple(replace(one, early=False) for one in verdicts if one.early)) or undone:
-                    yield key, Ledger(case, early, undone)
+                    yield key, History(case, early, undone)

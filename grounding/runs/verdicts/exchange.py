@@ -15,16 +15,16 @@ from grounding.files.verdicts import Draw, Ruling, Verdict, word_records
 from grounding.reading.text.wording import counted
 from grounding.runs.labels import read_items, read_labels, read_range, read_truth, verdict_labels
 from grounding.runs.verdicts.claim_review import in_order
-from grounding.runs.verdicts.history import Ledger, bare_key
+from grounding.runs.verdicts.history import History, bare_key
 from grounding.runs.verdicts.store import Store
 
 VERSION = 3
 _TEXTS = ("reviewer", "note", "signature", "at", "id")
 
 
-def labelled_lines(ledgers: Iterable[Ledger]) -> Iterator[str]:
+def labelled_lines(histories: Iterable[History]) -> Iterator[str]:
     """JSON Lines with one `claims` label a range, and under `verdicts` who said what."""
-    for case, verdicts, undone in ledgers:
+    for case, verdicts, undone in histories:
         claims = [
             {"start": start, "end": end, "text": case.answer[start:end], "supported": backed}
             for start, end, backed in verdict_labels(case.answer, verdicts)
@@ -38,30 +38,30 @@ def _written(verdict: Verdict, case: Case) -> dict[str, Any]:
     return asdict(verdict) | {"backed": verdict.backed, "words": words, "draw": verdict.draw and verdict.draw._asdict()}
 
 
-def read_ledgers(file: InputFile) -> list[Ledger]:
+def read_histories(file: InputFile) -> list[History]:
     """An empty file is the export of no verdicts."""
     if file.data == b"" or (file.data is None and Path(file.name).is_file() and not Path(file.name).stat().st_size):
         return []
-    ledgers = [read_ledger(case) for case in Reader().read(file)]
+    histories = [read_history(case) for case in Reader().read(file)]
     # Version 1 named no store. Its first unnamed verdict is the same in each export of one store, so it stands in.
-    unknown = in_order(verdict for ledger in ledgers for verdict in ledger.verdicts if not verdict.person)
+    unknown = in_order(verdict for history in histories for verdict in history.verdicts if not verdict.person)
     stand_in = "".join(f"-{verdict.id}" for verdict in unknown[:1])  # the dash sorts it below any real identity
     return [
-        ledger._replace(verdicts=tuple(v if v.person else replace(v, store=stand_in) for v in ledger.verdicts))
-        for ledger in ledgers
-        if ledger.verdicts or ledger.undone
+        history._replace(verdicts=tuple(v if v.person else replace(v, store=stand_in) for v in history.verdicts))
+        for history in histories
+        if history.verdicts or history.undone
     ]
 
 
 def merge_files(store: Store, files: Iterable[InputFile]) -> str:
     """All or none. Gives a sentence on what changed."""
-    ledgers = [ledger for file in files for ledger in read_ledgers(file)]
-    new, undone = store.merge(ledgers)
+    histories = [history for file in files for history in read_histories(file)]
+    new, undone = store.merge(histories)
     taken_back = f" Took back {undone:,} that had been undone." if undone else ""
-    return f"Merged {counted(new, 'new verdict')} of {sum(len(one.verdicts) for one in ledgers):,}.{taken_back}"
+    return f"Merged {counted(new, 'new verdict')} of {sum(len(one.verdicts) for one in histories):,}.{taken_back}"
 
 
-def read_ledger(case: Case) -> Ledger:
+def read_history(case: Case) -> History:
     """Plain `claims` labels become verdicts of the reviewer "imported"."""
     if case.error:
         raise InputError(case.error)
@@ -72,7 +72,7 @@ def read_ledger(case: Case) -> Ledger:
         for start, end, backed in read_labels(case).claims
     ]
     verdicts = tuple(_verdict(item | {"early": True} if version < 3 else item, case) for item in items)
-    return Ledger(case, verdicts, frozenset(_ids(case.extra, "undone", case)))
+    return History(case, verdicts, frozenset(_ids(case.extra, "undone", case)))
 
 
 def _verdict(item: dict[str, Any], case: Case) -> Verdict:

@@ -29,19 +29,19 @@ def bare_key(case: Case) -> str:
     return hashlib.sha256(json.dumps([case.answer, *(chunk.text for chunk in case.chunks)]).encode()).hexdigest()
 
 
-class Ledger(NamedTuple):
+class History(NamedTuple):
     """The ids of `undone` verdicts are kept, so that no merge brings one back."""
 
     case: Case
     verdicts: tuple[Verdict, ...] = ()
     undone: frozenset[str] = frozenset()
 
-    def merged(self, other: "Ledger") -> "Ledger":
+    def merged(self, other: "History") -> "History":
         undone, kept = self.undone | other.undone, dict[str, Verdict]()
         for verdict in (*self.verdicts, *other.verdicts):
             if verdict.id not in undone:
                 kept[verdict.id] = _joined(kept.get(verdict.id, verdict), verdict)
-        return Ledger(self.case, tuple(in_order(kept.values())), undone)
+        return History(self.case, tuple(in_order(kept.values())), undone)
 
 
 def _joined(one: Verdict, other: Verdict) -> Verdict:
@@ -52,9 +52,9 @@ def _joined(one: Verdict, other: Verdict) -> Verdict:
     return replace(rest, reviewer=max(one.reviewer, other.reviewer), store=max(one.store, other.store))
 
 
-def by_answer(ledgers: Iterable[Ledger]) -> dict[str, Ledger]:
-    found: dict[str, Ledger] = {}
-    for ledger in ledgers:
-        key = text_key(ledger.case)
-        found[key] = found.get(key, Ledger(ledger.case)).merged(ledger)
+def by_answer(histories: Iterable[History]) -> dict[str, History]:
+    found: dict[str, History] = {}
+    for history in histories:
+        key = text_key(history.case)
+        found[key] = found.get(key, History(history.case)).merged(history)
     return found

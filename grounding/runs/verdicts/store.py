@@ -16,7 +16,7 @@ from grounding.files.chunk_values import as_chunks
 from grounding.files.verdicts import DATABASE, Draw, Ruling, Verdict, home, timestamp
 from grounding.runs.verdicts.database import Database
 from grounding.runs.verdicts.earlier import Stored, bare_keys
-from grounding.runs.verdicts.history import Ledger, bare_key, by_answer, question_of, text_key
+from grounding.runs.verdicts.history import History, bare_key, by_answer, question_of, text_key
 
 Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
 _UNREADABLE = (ValueError, TypeError, KeyError, RecursionError)
@@ -59,11 +59,11 @@ class Store:
             earlier = _verdicts(db, text_key(case))
             at, known = timestamp(after=earlier), {verdict.id for verdict in earlier}
             new = [replace(v, store=v.store or _identity(db), at=at) for v in verdicts if v.id not in known]
-            _merge(db, Ledger(case, tuple(new)))
+            _merge(db, History(case, tuple(new)))
 
     def undo(self, case: Case, ids: Iterable[str]) -> None:
         """An earlier verdict on the same claim counts again."""
-        self.merge([Ledger(case, undone=frozenset(ids))])
+        self.merge([History(case, undone=frozenset(ids))])
 
     def sign(self, name: str, browser: str) -> int:
         """Remember a browser's reviewer, give the name to the verdicts given there without one, and count those."""
@@ -76,10 +76,10 @@ class Store:
         with self._database.writing() as db:
             return _sign(db, name, _identity(db), keys)
 
-    def merge(self, ledgers: Iterable[Ledger]) -> tuple[int, int]:
+    def merge(self, histories: Iterable[History]) -> tuple[int, int]:
         """All or none. Gives how many verdicts were new, and how many of those here were undone."""
         with self._database.writing() as db:
-            changes = [_merge(db, ledger) for ledger in ledgers]
+            changes = [_merge(db, history) for history in histories]
         return sum(new for new, _ in changes), sum(undone for _, undone in changes)
 
     def adopt(self, cases: Sequence[Case]) -> None:
@@ -91,16 +91,16 @@ class Store:
         if not (saved.stamps or saved.corrected):
             return
         with self._database.copy() as db:
-            found = [one for one in _found(db, cases) if one.key != text_key(one.ledger.case)]
+            found = [one for one in _found(db, cases) if one.key != text_key(one.history.case)]
             corrections = _misplaced_corrections(db, cases)
-            changed = [one for one in found if one.is_reread or _adds(db, one.ledger)]
+            changed = [one for one in found if one.is_reread or _adds(db, one.history)]
         if not (changed or corrections):
             return
         with self._database.writing() as db:
             for one in changed:
-                _merge(db, one.ledger)
+                _merge(db, one.history)
             for one in (one for one in changed if one.is_reread):
-                _remove(db, one.key, (verdict.id for verdict in one.ledger.verdicts))
+                _remove(db, one.key, (verdict.id for verdict in one.history.verdicts))
             for key, case in corrections:
                 copy = "INSERT OR IGNORE INTO corrections SELECT ?, content FROM corrections WHERE answer = ?"
                 db.execute(copy, (text_key(case), key))
@@ -128,12 +128,12 @@ class Store:
                     db.execute("DELETE FROM corrections WHERE answer = ?", (key,))
         return [case for case in touched if case]
 
-    def ledgers(self, cases: Iterable[Case] | None = None) -> list[Ledger]:
+    def histories(self, cases: Iterable[Case] | None = None) -> list[History]:
         """Of these answers, or of all whose stored text is sound."""
         with self._database.copy() as db:
             if cases is None:
-                return [_ledger(db, key, case) for key, text in _texts(db).items() if (case := _case(text))]
-            return list(by_answer(one.ledger for one in _found(db, cases)).values())
+                return [_history(db, key, case) for key, text in _texts(db).items() if (case := _case(text))]
+            return list(by_answer(one.history for one in _found(db, cases)).values())
 
     def require_sound(self) -> None:
         with self._database.reading() as db:
@@ -167,26 +167,26 @@ class _Found(NamedTuple):
 
     key: str
     old: Case
-    ledger: Ledger
+    history: History
 
     @property
     def is_reread(self) -> bool:
         """Whether its chunks were other than today's."""
-        return bare_key(self.old) != bare_key(self.ledger.case)
+        return bare_key(self.old) != bare_key(self.history.case)
 
 
 def _found(db: sqlite3.Connection, cases: Iterable[Case]) -> Iterator[_Found]:
     read = {key: _case(text) for key, text in _texts(db).items()}
     sound = {key: case for key, case in read.items() if case}
-    stored = Stored(sound, lambda key: _ledger(db, key, sound[key]))
+    stored = Stored(sound, lambda key: _history(db, key, sound[key]))
     undone = {bare for (bare,) in db.execute("SELECT answer FROM undone")}
     for case in cases:
-        yield from (_Found(key, sound[key], ledger) for key, ledger in stored.ledgers(case))
+        yield from (_Found(key, sound[key], history) for key, history in stored.histories(case))
         if len(sound) < len(read):
             keys = {text_key(case), text_key(replace(case, question=None))}
-            yield from (_Found(key, case, _ledger(db, key, case)) for key in keys if read.get(key, case) is None)
+            yield from (_Found(key, case, _history(db, key, case)) for key in keys if read.get(key, case) is None)
         for bare in undone.intersection(bare_keys(case)) if undone else ():  # they outlast the text
-            yield _Found(bare, case, Ledger(case, undone=_undone(db, bare)))
+            yield _Found(bare, case, History(case, undone=_undone(db, bare)))
 
 
 def _misplaced_corrections(db: sqlite3.Connection, cases: Sequence[Case]) -> list[tuple[str, Case]]:
@@ -206,9 +206,9 @@ def _corrections(db: sqlite3.Connection) -> dict[str, Case | None]:
     return {key: _case(text) for key, text in db.execute("SELECT answer, CAST(content AS BLOB) FROM corrections")}
 
 
-def _adds(db: sqlite3.Connection, ledger: Ledger) -> bool:
-    old = _ledger(db, text_key(ledger.case), ledger.case)
-    return old.merged(ledger) != old
+def _adds(db: sqlite3.Connection, history: History) -> bool:
+    old = _history(db, text_key(history.case), history.case)
+    return old.merged(history) != old
 
 
 def _sharing(db: sqlite3.Connection, key: str) -> list[str]:
@@ -269,20 +269,20 @@ def _verdict(row: Sequence[Any]) -> Verdict:
     return replace(given, words=tuple(map(tuple, words)), settles=tuple(settles), draw=draw and Draw(*draw))
 
 
-def _ledger(db: sqlite3.Connection, key: str, case: Case) -> Ledger:
-    return Ledger(case, _verdicts(db, key), _undone(db, bare_key(case)))
+def _history(db: sqlite3.Connection, key: str, case: Case) -> History:
+    return History(case, _verdicts(db, key), _undone(db, bare_key(case)))
 
 
 def _undone(db: sqlite3.Connection, bare: str) -> frozenset[str]:
     return frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (bare,)))
 
 
-def _merge(db: sqlite3.Connection, ledger: Ledger) -> tuple[int, int]:
-    key, bare = text_key(ledger.case), bare_key(ledger.case)
-    old = _ledger(db, key, ledger.case)
-    if (new := old.merged(ledger)) == old and not any(verdict.id in old.undone for verdict in ledger.verdicts):
+def _merge(db: sqlite3.Connection, history: History) -> tuple[int, int]:
+    key, bare = text_key(history.case), bare_key(history.case)
+    old = _history(db, key, history.case)
+    if (new := old.merged(history)) == old and not any(verdict.id in old.undone for verdict in history.verdicts):
         return 0, 0  # otherwise the text is stored, so that an export can say what was undone
-    db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", (key, json.dumps(ledger.case.to_dict()), bare))
+    db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", (key, json.dumps(history.case.to_dict()), bare))
     _touch(db, key)
     for name in map(_storable, new.undone - old.undone):
         db.execute("INSERT OR IGNORE INTO undone VALUES (?, ?)", (bare, name))

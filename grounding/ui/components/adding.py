@@ -12,10 +12,10 @@ from grounding.report import Chunk
 from grounding.ui.components.typed import typed
 from grounding.ui.components.widgets import show_error, show_text
 from grounding.ui.state import changes
-from grounding.ui.state.desk import Desk, desk
+from grounding.ui.state.inspecting import Inspecting, inspecting
 
 
-def _chosen(mine: Desk) -> list[InputFile]:
+def _chosen(mine: Inspecting) -> list[InputFile]:
     """The documents, of which one that is chosen again replaces the earlier."""
     uploads = st.session_state.get(f"documents-{mine.additions}") or []
     earlier = [file for file in mine.documents if all(file.name != upload.name for upload in uploads)]
@@ -23,12 +23,12 @@ def _chosen(mine: Desk) -> list[InputFile]:
 
 
 def _close(documents: list[InputFile]) -> None:
-    mine = desk()
+    mine = inspecting()
     mine.documents, mine.additions, mine.dialog = documents, mine.additions + 1, None
 
 
-@st.dialog("Add sources", width="medium", on_dismiss=lambda: _close(_chosen(desk())))
-def show_adding(mine: Desk) -> None:
+@st.dialog("Add sources", width="medium", on_dismiss=lambda: _close(_chosen(inspecting())))
+def show_adding(mine: Inspecting) -> None:
     pasted = typed("Sources apart by blank lines or ---, numbered [1] [2], or as a JSON list", "pasted", rows=9)
     st.file_uploader(f"Or documents: {KINDS}", accept_multiple_files=True, key=f"documents-{mine.additions}")
     with st.container(horizontal=True, vertical_alignment="center"):

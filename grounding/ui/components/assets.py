@@ -21,5 +21,5 @@ def component(*names: str) -> Any:
         f"grounding_{names[-1]}",
         html=read("html") or '<div class="g-root"></div>\n',
         css=view.CSS + read("css"),
-        js=view.DIAL_JS + view.JS + read("js"),
+        js=view.CHART_STATE_JS + view.JS + read("js"),
     )

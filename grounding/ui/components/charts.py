@@ -18,7 +18,7 @@ from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
 from grounding.report import DOUBTFUL
 from grounding.runs.scored_file import STATUSES, ScoredFile
-from grounding.views.explanations import CHARTED, COLOURS, LOOKS, Look
+from grounding.views.explanations import BADGES, CHARTED, COLOURS, Badge
 from grounding.views.html.sweep import BELOW_ALL, Stage, Sweep
 
 GREEN, _, _, RED, PURPLE = COLOURS.values()
@@ -26,7 +26,7 @@ BLUE, GREY = "#4c7fea", "#7d8696"
 _FONT = 12.5
 _FRAME = ({"kind": "plot"}, {"kind": "rule"})
 _ALT = "Claims by score, coloured by status"
-_DIAL = "(dial || {})"  # see `dial.js`; a chart may be drawn before the slider has set it
+_CHART_STATE = "(chartState || {})"  # see `chart_state.js`; a chart may be drawn before the slider has set it
 _BAR_FIELDS = pa.schema(
     [(name, pa.string()) for name in ("kind", "name", "symbol", "says")]
     + [(name, pa.float64()) for name in ("bin", "x", "x2", "middle", "bottom", "top", "above", "upto")]
@@ -64,11 +64,13 @@ class Plot(NamedTuple):
 def status_chart(plot: Plot, run: ScoredFile, settings: Settings) -> None:
     """A small one of a file's claims by score, stacked by status, at the threshold in force."""
     scores, scorer = plot
-    looks = [LOOKS[name] for name in (*STATUSES, DOUBTFUL)]
-    counts = np.zeros((BARS, len(looks)), dtype=int)
+    badges = [BADGES[name] for name in (*STATUSES, DOUBTFUL)]
+    counts = np.zeros((BARS, len(badges)), dtype=int)
     kinds = np.where(run.doubtful(settings.cut), len(STATUSES), run.statuses(settings.cut))
     np.add.at(counts, (bins_of(scores, scorer)[run.checked], kinds[run.checked]), 1)
-    bars = {n: [Stage(BELOW_ALL, Counter(dict(zip(looks, row, strict=True))))] for n, row in enumerate(counts.tolist())}
+    bars = {
+        n: [Stage(BELOW_ALL, Counter(dict(zip(badges, row, strict=True))))] for n, row in enumerate(counts.tolist())
+    }
     data = _bar_rows(bars, scorer, with_rule=scorer == settings.scorer)
     st.vega_lite_chart(data, _status_spec(scorer, True), height=108, alt=_ALT)
 
@@ -79,17 +81,17 @@ def live_chart(sweep: Sweep, scorer: str, *, with_rule: bool) -> None:
     st.vega_lite_chart(data, _status_spec(scorer, False), height="stretch", alt=_ALT)
 
 
-def _bar_rows(bars: Mapping[int, list[Stage[Counter[Look]]]], scorer: str, *, with_rule: bool) -> pa.Table:
+def _bar_rows(bars: Mapping[int, list[Stage[Counter[Badge]]]], scorer: str, *, with_rule: bool) -> pa.Table:
     """The threshold is drawn only among the scores that it applies to."""
     rows: list[dict[str, Any]] = list(_FRAME[: 1 + with_rule])
     tallest = max((stages[0].value.total() for stages in bars.values()), default=0)
     for number, stages in bars.items():
         for (above, counts), upto in zip(stages, [*(stage.above for stage in stages[1:]), 1], strict=True):
-            top, span, shown = 0, {"above": above, "upto": upto}, [look for look in CHARTED if counts[look]]
-            for look in shown:
-                symbol = look.symbol * (counts[look] > tallest / 5)
-                rows.append(_bar(number, look.label, top, top := top + counts[look]) | span | {"symbol": symbol})
-            parts = ", ".join(f"{counts[look]:,} {look.label}" for look in shown)
+            top, span, shown = 0, {"above": above, "upto": upto}, [badge for badge in CHARTED if counts[badge]]
+            for badge in shown:
+                symbol = badge.symbol * (counts[badge] > tallest / 5)
+                rows.append(_bar(number, badge.label, top, top := top + counts[badge]) | span | {"symbol": symbol})
+            parts = ", ".join(f"{counts[badge]:,} {badge.label}" for badge in shown)
             says = f"{counted(top, 'claim')} from {bin_ranges(scorer)[number]}: {parts}"
             rows += [_bar(number, "", 0, top) | span | {"kind": "column", "says": says}] * bool(top)
     return pa.Table.from_pylist(rows, _BAR_FIELDS)  # a DataFrame would add a third to the time of a rerun
@@ -155,15 +157,17 @@ def _colour(names: Sequence[str], colours: Sequence[str], *, legend: bool = True
 
 
 def _layer(kind: str, name: str | None = None) -> alt.Chart:
-    """`dial.js` finds the layers `plot`, `handle` and `columns` by their names."""
+    """`chart_state.js` finds the layers `plot`, `handle` and `columns` by their names."""
     chart = alt.Chart(name=name) if name else alt.Chart()
     return chart.transform_filter(f"datum.kind == '{kind}'")
 
 
 def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
     def rule(name: str | None = None) -> alt.Chart:
-        layer = _layer("rule", name).transform_filter(f"isValid({_DIAL}.place)")
-        return layer.transform_calculate(x=f"{_DIAL}.place", says=f"'Threshold ' + {_DIAL}.says").encode(x=x)
+        layer = _layer("rule", name).transform_filter(f"isValid({_CHART_STATE}.place)")
+        return layer.transform_calculate(x=f"{_CHART_STATE}.place", says=f"'Threshold ' + {_CHART_STATE}.says").encode(
+            x=x
+        )
 
     # It reaches above the plot, to keep room for the rule's label, which may come only after the first layout.
     headroom = _layer("plot").transform_calculate(x="0").mark_rule(y=-18, y2=0, opacity=0, aria=False).encode(x=x)
@@ -176,9 +180,9 @@ def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
         .encode(text="says:N"),
         rule("handle").mark_rule(strokeWidth=16, y=-18, y2="height", opacity=0, cursor="ew-resize", aria=False),
     ]
-    dial = alt.param(name="dial", value={}, bind=alt.BindDirect(element="body", event="g-dial"))
+    chart_state = alt.param(name="chartState", value={}, bind=alt.BindDirect(element="body", event="g-chart-state"))
     chart = alt.layer(headroom, plot.encode(x=x, x2="x2:Q"), *layers, *marks, data=alt.NamedData("rows"))
-    chart = chart.add_params(dial)
+    chart = chart.add_params(chart_state)
     chart = chart.configure_axis(labelFontSize=_FONT, titleFontSize=13).configure_mark(tooltip=None)
     spec: dict[str, Any] = chart.to_dict()
     del spec["data"]  # Streamlit supplies it
@@ -193,19 +197,21 @@ def _status_spec(scorer: str, is_small: bool) -> dict[str, Any]:
     y = alt.Y("top:Q", title=None if is_small else "Claims", axis=axis)
 
     def now(kind: str, name: str | None = None) -> alt.Chart:
-        threshold = f"({_DIAL}.threshold || 0)"
+        threshold = f"({_CHART_STATE}.threshold || 0)"
         return _layer(kind, name).transform_filter(f"datum.above < {threshold} && {threshold} <= datum.upto")
 
-    is_picked = alt.when(f"!isValid({_DIAL}.picked) || {_DIAL}.picked == datum.bin")
+    is_picked = alt.when(f"!isValid({_CHART_STATE}.picked) || {_CHART_STATE}.picked == datum.bin")
     bars = now("bar").mark_rect().encode(
         x=x, x2="x2:Q", y=y, y2="bottom:Q", opacity=is_picked.then(alt.value(1)).otherwise(alt.value(0.3)),
-        color=_colour([look.label for look in CHARTED], list(COLOURS.values()), legend=False),
+        color=_colour([badge.label for badge in CHARTED], list(COLOURS.values()), legend=False),
     )  # fmt: skip
     symbols = now("bar").transform_calculate(x="datum.middle", top="(datum.top + datum.bottom) / 2")
     symbols = symbols.mark_text(color="white", fontWeight=700, fontSize=12, aria=False).encode(
         x=x, y=y, text="symbol:N"
     )
-    lit = now("column", "lit").transform_filter(f"{_DIAL}.pointed === datum.bin || {_DIAL}.lit === datum.bin")
+    lit = now("column", "lit").transform_filter(
+        f"{_CHART_STATE}.pointed === datum.bin || {_CHART_STATE}.lit === datum.bin"
+    )
     lit = lit.mark_rect(fillOpacity=0, stroke=BLUE, strokeWidth=3, aria=False).encode(
         x=x, x2="x2:Q", y=y, y2="bottom:Q"
     )

@@ -9,7 +9,7 @@ from grounding.judging.models.chat import URL_VARIABLE
 from grounding.judging.scorers.registry import Option
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
-from grounding.runs.batch import Tally
+from grounding.runs.batch import Totals
 from grounding.runs.reviewed_file import ReviewedFile
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.open_file import OpenFile
@@ -17,11 +17,11 @@ from grounding.ui.state.open_file import OpenFile
 
 def show_ci(opened: OpenFile, file: ReviewedFile, settings: Settings) -> None:
     run = file.run
-    tally = Tally()
+    totals = Totals()
     for row in range(len(run.results)):
-        tally.add(run.at(row, settings.cut).report)
-    gate = math.floor(100 * (tally.supported_share or 0) + 1e-9) / 100
-    if (share := tally.supported_share) is not None:
+        totals.add(run.at(row, settings.cut).report)
+    gate = math.floor(100 * (totals.supported_share or 0) + 1e-9) / 100
+    if (share := totals.supported_share) is not None:
         show_text(f"{share:.1%} of this file's claims are supported, so this gate fails a run below {gate:.0%}.")
     else:
         show_text("This file has no claim to check, so any gate fails on it.", "notice")

@@ -11,12 +11,12 @@ from grounding.report import Claim, Report
 from grounding.ui.components.current import current
 from grounding.ui.components.panel import show_panel, table_pane
 from grounding.ui.components.widgets import show_error, show_text
-from grounding.ui.state.desk import Desk
+from grounding.ui.state.inspecting import Inspecting
 from grounding.ui.state.session import session
-from grounding.views.explanations import look, score_text
+from grounding.views.explanations import badge, score_text
 
 
-def show_comparison(mine: Desk, report: Report) -> None:
+def show_comparison(mine: Inspecting, report: Report) -> None:
     others = {name: find_scorer(name) for name in session().choices if name != report.scorer}
     default = [DEFAULT_SCORER if DEFAULT_SCORER in others else next(name for name in others if others[name].model)]
     chosen = st.pills(
@@ -33,7 +33,7 @@ def show_comparison(mine: Desk, report: Report) -> None:
             reports.append(other.report)
         else:
             show_text(
-                f"{others[name].label}: {counted(len(left.claims), 'claim')} {left.look.label}.", "quiet", "status"
+                f"{others[name].label}: {counted(len(left.claims), 'claim')} {left.badge.label}.", "quiet", "status"
             )
             other.watch()
     claims = [same for same in zip(*(one.claims for one in reports), strict=True) if any(not c.reason for c in same)]
@@ -49,7 +49,7 @@ def show_comparison(mine: Desk, report: Report) -> None:
 
 
 def _cell(claim: Claim) -> str:
-    name, label, symbol = look(claim)
+    name, label, symbol = badge(claim)
     mark = f'<span class="g-symbol" aria-hidden="true">{symbol}</span>'
     score = "" if claim.reason else f", {score_text(claim.score)}"
     return f'<span class="g-count g-{name}">{mark}{label}{score}</span>'

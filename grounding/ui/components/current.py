@@ -10,9 +10,9 @@ from grounding.judging.scorers.registry import DEFAULT_SCORER
 from grounding.judging.settings import Settings
 from grounding.report import Claim, Report
 from grounding.ui.components.waiting import is_ready, show_state, watch
-from grounding.ui.state.desk import Desk
+from grounding.ui.state.inspecting import Inspecting
 from grounding.ui.state.session import session
-from grounding.views.explanations import NOT_SCORED, PENDING, Look
+from grounding.views.explanations import NOT_SCORED, PENDING, Badge
 from grounding.views.html import Unscored
 
 _REFRESH = 0.4  # seconds
@@ -28,7 +28,7 @@ class Current(NamedTuple):
         return self.unscored is None
 
 
-def current(mine: Desk, settings: Settings, *, alongside: bool = False) -> Current:
+def current(mine: Inspecting, settings: Settings, *, alongside: bool = False) -> Current:
     if not alongside:
         mine.jobs.rest()
     if not settings.entry.is_slow:
@@ -46,7 +46,7 @@ def current(mine: Desk, settings: Settings, *, alongside: bool = False) -> Curre
     return _so_far(mine, settings, arrived, PENDING)._replace(watch=redraw)
 
 
-def _so_far(mine: Desk, settings: Settings, arrived: Mapping[int, Claim], look: Look) -> Current:
+def _so_far(mine: Inspecting, settings: Settings, arrived: Mapping[int, Claim], badge: Badge) -> Current:
     words = mine.report(session().settings(DEFAULT_SCORER))
     to_come = (None, OTHER_LANGUAGE) if settings.reads_across_languages else (None,)
     pending = {i for i, claim in enumerate(words.claims) if claim.start not in arrived and claim.reason in to_come}
@@ -55,4 +55,4 @@ def _so_far(mine: Desk, settings: Settings, arrived: Mapping[int, Claim], look: 
         for claim in words.claims
     )
     report = replace(words, claims=claims, scorer=settings.scorer, threshold=settings.cut)
-    return Current(report, Unscored(pending, words, look))
+    return Current(report, Unscored(pending, words, badge))

@@ -13,8 +13,8 @@ from grounding.report import Claim
 from grounding.ui.components.assets import component
 from grounding.ui.components.current import Current
 from grounding.ui.state import changes
-from grounding.ui.state.desk import OWN_TEXT, Desk
 from grounding.ui.state.draft import Change, Text
+from grounding.ui.state.inspecting import OWN_TEXT, Inspecting
 from grounding.views import html as view
 from grounding.views.html.sources import evidence_body, evidence_marks
 from grounding.views.html.sweep import Stage, Sweep, stepped
@@ -59,31 +59,31 @@ def _change(action: str, key: str) -> Change:
     return changes.unpack if action == "unpack" else partial(changes.rearrange, key=key, action=action)
 
 
-def show_editor(desk: Desk, drawn: dict[str, Any] | None) -> None:
+def show_editor(inspecting: Inspecting, drawn: dict[str, Any] | None) -> None:
     """Without a report, the text can still be edited."""
 
     def hear() -> None:
         if said := st.session_state[_KEY].get("draft"):
             asked = {one["id"]: _change(one["action"], one["key"]) for one in said["asked"]}
-            desk.recover(said["name"])
-            desk.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
-            desk.notices = []
+            inspecting.recover(said["name"])
+            inspecting.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
+            inspecting.notices = []
 
     def act() -> None:
-        desk.dialog = st.session_state[_KEY].get("action") or desk.dialog
+        inspecting.dialog = st.session_state[_KEY].get("action") or inspecting.dialog
 
-    draft = desk.draft
+    draft = inspecting.draft
     chunks = dict(zip(draft.text.keys, draft.text.chunks, strict=True))
     parts = zip(chunks, map(changes.parts_of, chunks.values()), strict=True)
     data = {
-        "desk": desk.id,
-        "name": desk.name,
-        "lacksFile": desk.lacks_file and desk.name == desk.linked,
-        "isOfFile": desk.is_borrowed or desk.name == desk.recovered,
-        "first": desk.borrowed.number if desk.borrowed and desk.is_borrowed else None,
-        "isOwn": desk.name == OWN_TEXT,
-        "invitations": desk.invitations,
-        "lost": desk.lost_in_link if desk.name == desk.linked else "",
+        "inspecting": inspecting.id,
+        "name": inspecting.name,
+        "lacksFile": inspecting.lacks_file and inspecting.name == inspecting.linked,
+        "isOfFile": inspecting.is_borrowed or inspecting.name == inspecting.recovered,
+        "first": inspecting.borrowed.number if inspecting.borrowed and inspecting.is_borrowed else None,
+        "isOwn": inspecting.name == OWN_TEXT,
+        "invitations": inspecting.invitations,
+        "lost": inspecting.lost_in_link if inspecting.name == inspecting.linked else "",
         "original": draft.original.to_browser(),
         "stamp": draft.stamp,
         "offer": draft.offer,

@@ -9,7 +9,7 @@ from grounding.runs.thresholds.examples import Example
 from grounding.runs.thresholds.statistics import Curve
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.widgets import show_text
-from grounding.ui.state.desk import open_in_inspect
+from grounding.ui.state.inspecting import open_in_inspect
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.tabs import kept
 from grounding.views import html as view

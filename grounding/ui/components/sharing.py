@@ -9,7 +9,7 @@ from grounding.ui.components.assets import component
 from grounding.ui.components.downloads import offer
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.address import write_address
-from grounding.ui.state.desk import OWN_TEXT, desk
+from grounding.ui.state.inspecting import OWN_TEXT, inspecting
 from grounding.ui.state.open_file import Origin
 from grounding.ui.state.reloading import resume
 from grounding.ui.state.session import SAMPLES, session
@@ -20,7 +20,7 @@ _KEY = "address"
 
 
 def _query() -> str:
-    now, mine = session(), desk()
+    now, mine = session(), inspecting()
     values = {"scorer": now.scorer, "threshold": now.choice.threshold} | now.changed_options() | mine.in_address()
     return write_address(values | {slot: file.origin for slot in SAMPLES if (file := getattr(now, slot))})
 
@@ -48,7 +48,7 @@ def show_share(report: Callable[[], bytes | str] | None, *, of_file: bool) -> No
     menu = st.popover("Share", key="share", on_change="rerun", width="stretch")
     if not menu.open:
         return
-    now, mine = session(), desk()
+    now, mine = session(), inspecting()
     if of_file:
         left_out = ["your file"] * any(file and file.origin is Origin.UPLOAD for file in (now.file, now.later_file))
     else:

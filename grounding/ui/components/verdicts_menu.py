@@ -55,7 +55,7 @@ def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
         cases = None if everything else [case for case in opened.cases if case.error is None]
         st.download_button(
             "Export them, with their texts",
-            lambda: "".join(labelled_lines(store().ledgers(cases))),
+            lambda: "".join(labelled_lines(store().histories(cases))),
             "verdicts.jsonl",
             on_click="ignore",
             disabled=not keys,

@@ -17,7 +17,7 @@ from grounding.ui.components.panel import show_panel
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.verdicts_menu import read_saved
 from grounding.ui.components.widgets import bound, show_text
-from grounding.ui.state.desk import open_in_inspect
+from grounding.ui.state.inspecting import open_in_inspect
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.tabs import kept
 from grounding.views import html as view

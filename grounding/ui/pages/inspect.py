@@ -28,11 +28,11 @@ from grounding.ui.components.mending import show_repairs
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.token_map import show_token_map
 from grounding.ui.components.widgets import bound, show_error, show_text
-from grounding.ui.state.desk import Desk, desk
+from grounding.ui.state.inspecting import Inspecting, inspecting
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
 from grounding.ui.state.tabs import kept
-from grounding.views.explanations import look
+from grounding.views.explanations import badge
 from grounding.views.formats import Format, as_bytes
 from grounding.views.html.sweep import BELOW_ALL, Counted, Stage, Sweep, steps_of
 
@@ -47,7 +47,7 @@ class _Drawing(NamedTuple):
 
 
 def inspect_page() -> None:
-    mine = desk()
+    mine = inspecting()
     subject, share, settings = show_controls(eager=False)
     with subject, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         key = "recovered" if mine.recovered else "sample"  # or a keystroke under way would bring back the last choice
@@ -56,12 +56,12 @@ def inspect_page() -> None:
             _offer_way_back(mine)
         else:
             st.button("Paste your own", type="primary", on_click=mine.invite)
-    results = _show_desk(mine, settings, mine.is_edited)
+    results = _show_inspecting(mine, settings, mine.is_edited)
     with share:
         show_share(partial(as_bytes, results, Format.HTML, settings) if results else None, of_file=False)
 
 
-def _offer_way_back(mine: Desk) -> None:
+def _offer_way_back(mine: Inspecting) -> None:
     """A click's callback only notes it, since that of the last keystroke may still be to come."""
     assert mine.borrowed is not None
     page, leaving, mine.leaving = mine.borrowed.page, mine.leaving, None
@@ -80,7 +80,7 @@ def _offer_way_back(mine: Desk) -> None:
 
 
 @st.fragment
-def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]:
+def _show_inspecting(mine: Inspecting, settings: Settings, was_edited: bool) -> list[Result]:
     """All that a keystroke reruns. It gives the result, once that is final."""
     if mine.leaving or session().next_page:  # a click can come in one message with a keystroke
         st.rerun()
@@ -111,14 +111,14 @@ def _show_desk(mine: Desk, settings: Settings, was_edited: bool) -> list[Result]
     return results
 
 
-def _case(mine: Desk, report: Report) -> Case:
+def _case(mine: Inspecting, report: Report) -> Case:
     """With the verdicts on this very text, if it has been reviewed in a file."""
     name = mine.borrowed.case.id if mine.borrowed and mine.is_borrowed else "answer"
     case = Case(name, report.answer, report.chunks, report.question)
     return replace(case, verdicts=store().saved.verdicts.get(text_key(case), ())) if mine.is_borrowed else case
 
 
-def _check(mine: Desk, settings: Settings) -> Current | None:
+def _check(mine: Inspecting, settings: Settings) -> Current | None:
     for notice in mine.notices:
         show_text(notice, "notice", "alert")
     text = mine.text
@@ -145,10 +145,10 @@ def _drawing(shown: Current, settings: Settings) -> _Drawing:
     report, unscored = shown.report, shown.unscored
     by_words = session().word_chart
     last: dict[object, _Drawing] = kept("drawing", dict)
-    key = desk().text, replace(settings, threshold=None), tuple(steps_of(report)), by_words
+    key = inspecting().text, replace(settings, threshold=None), tuple(steps_of(report)), by_words
     if not unscored and (drawing := last.get(key)):
         return drawing
-    waiting = dict.fromkeys(unscored.claims, unscored.look) if unscored else {}
+    waiting = dict.fromkeys(unscored.claims, unscored.badge) if unscored else {}
     has_none = all(number in waiting or claim.reason for number, claim in enumerate(report.claims))
     charted = DEFAULT_SCORER if by_words or (waiting and has_none) else settings.scorer
 
@@ -159,7 +159,7 @@ def _drawing(shown: Current, settings: Settings) -> _Drawing:
     sweep.add(report, bar_of, waiting)
     for claim in (report.claims[number] for number in waiting if charted != settings.scorer):
         if claim.reason is None:  # words stand in on the chart too
-            sweep.bars.setdefault(bar_of(claim), Counted()).add([Stage(BELOW_ALL, look(claim))])
+            sweep.bars.setdefault(bar_of(claim), Counted()).add([Stage(BELOW_ALL, badge(claim))])
     drawing = _Drawing(draw(shown, sweep, bar_of), sweep, charted)
     if not unscored:
         last.clear()
@@ -167,7 +167,7 @@ def _drawing(shown: Current, settings: Settings) -> _Drawing:
     return drawing
 
 
-def _show_dialog(mine: Desk, report: Report | None, settings: Settings) -> None:
+def _show_dialog(mine: Inspecting, report: Report | None, settings: Settings) -> None:
     action, _, wanted = (mine.dialog or "").partition(":")
     if action == "add":
         show_adding(mine)

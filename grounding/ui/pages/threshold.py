@@ -12,7 +12,7 @@ from grounding.judging.scorers.registry import find_scorer
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
 from grounding.runs.scored_file import ScoredFile
-from grounding.runs.thresholds.calibration import Basis, Study
+from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.statistics import Goal
 from grounding.runs.verdicts.store import Verdicts
 from grounding.ui.components import charts
@@ -39,29 +39,29 @@ _HEIGHT = 175
 
 
 @dataclass
-class _Studying:
+class _Calibrating:
     aim: str = _GOALS[0]
     catch: int = 90
     cost: float = 5.0
     view: str = _SIDES
-    _studies: dict[str, tuple[Verdicts, Study, list[str]]] = field(default_factory=dict)
+    _calibrations: dict[str, tuple[Verdicts, Calibration, list[str]]] = field(default_factory=dict)
 
     @property
     def goal(self) -> Goal:
         return (Goal(), Goal(catch=self.catch / 100), Goal(miss_cost=self.cost))[_GOALS.index(self.aim)]
 
-    def study(self, run: ScoredFile, scorer: str, verdicts: Verdicts) -> tuple[Study, list[str]]:
+    def calibration(self, run: ScoredFile, scorer: str, verdicts: Verdicts) -> tuple[Calibration, list[str]]:
         """With the labels that could not be read."""
-        known = self._studies.get(scorer)
+        known = self._calibrations.get(scorer)
         if not known or known[1].run is not run or (known[0] is not verdicts and known[0] != verdicts):
             problems: list[str] = []
-            known = verdicts, Study(run, verdicts, find_scorer(scorer).scale.steps, problems=problems), problems
-            self._studies[scorer] = known
+            known = verdicts, Calibration(run, verdicts, find_scorer(scorer).scale.steps, problems=problems), problems
+            self._calibrations[scorer] = known
         return known[1:]
 
 
 def threshold_page() -> None:
-    mine = kept("studying", _Studying)
+    mine = kept("studying", _Calibrating)
     with st.container(key="pinned"):
         with st.container():
             started = start_page("Open a file of answers to see what each threshold costs.", "file")
@@ -69,18 +69,18 @@ def threshold_page() -> None:
                 return
             (opened,), (run,), settings = started.files, started.runs, started.settings
             file = opened.reviewed(run).update(read_saved(*started.files).verdicts)
-            study, problems = mine.study(run, settings.scorer, file.verdicts)
+            calibration, problems = mine.calibration(run, settings.scorer, file.verdicts)
             show_notices(problems, "label-problems")
         st.html(
-            f'<div role="status"><p class="g-message g-headline">{study.headline(settings.cut)}</p>'
-            f'<p class="g-message g-in-answers">{study.in_answers(settings.cut)}</p></div>'
+            f'<div role="status"><p class="g-message g-headline">{calibration.headline(settings.cut)}</p>'
+            f'<p class="g-message g-in-answers">{calibration.in_answers(settings.cut)}</p></div>'
         )
     with st.container():
-        _show_advice(mine, study, settings)
-        _show_charts(study, settings)
+        _show_advice(mine, calibration, settings)
+        _show_charts(calibration, settings)
     batch = Batch(opened, run, settings)
-    page = partial(threshold_summary, file, study, mine.goal, settings, batch.holds)
-    hidden = [_MISSED, _ALARMS] * (not study.curve.examples) + [_SCORERS] * (not study.speaks_for_all)
+    page = partial(threshold_summary, file, calibration, mine.goal, settings, batch.holds)
+    hidden = [_MISSED, _ALARMS] * (not calibration.curve.examples) + [_SCORERS] * (not calibration.speaks_for_all)
     mine.view = _SIDES if mine.view in hidden else mine.view
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         views = [view for view in _VIEWS if view not in hidden]
@@ -93,7 +93,7 @@ def threshold_page() -> None:
     elif mine.view == _CI:
         show_ci(opened, file, settings)
     else:
-        show_mistakes(opened, file, study.curve, settings.cut, missed=mine.view == _MISSED)
+        show_mistakes(opened, file, calibration.curve, settings.cut, missed=mine.view == _MISSED)
     with started.share:
         show_share(page, of_file=True)
 
@@ -102,11 +102,11 @@ def _start_sample() -> None:
     kept("filters", Filters).show, session().next_page = Show.SAMPLE, "Review"
 
 
-def _show_advice(mine: _Studying, study: Study, settings: Settings) -> None:
-    advice = study.advise(mine.goal)
+def _show_advice(mine: _Calibrating, calibration: Calibration, settings: Settings) -> None:
+    advice = calibration.advise(mine.goal)
     collapsed: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="advice"):
-        if study.speaks_for_all and study.curve.has_enough:
+        if calibration.speaks_for_all and calibration.curve.has_enough:
             st.selectbox("Goal", _GOALS, width=195, **collapsed | bound(mine, "aim"))
             if mine.aim == _GOALS[1]:
                 st.number_input("Errors caught, %", 1, 100, step=5, width=75, **collapsed | bound(mine, "catch"))
@@ -115,8 +115,8 @@ def _show_advice(mine: _Studying, study: Study, settings: Settings) -> None:
                 tied = collapsed | bound(mine, "cost")
                 st.number_input("False alarms per miss", 0.1, 1000.0, step=1.0, format="%g", width=75, **tied)
                 st.html('<p class="g-message g-quiet">false alarms</p>', width="content")
-        among = f"Among the claims with verdicts: {study.caught(settings.cut)} " * (
-            not study.speaks_for_all and bool(study.labelled) and not study.sample.scheme
+        among = f"Among the claims with verdicts: {calibration.caught(settings.cut)} " * (
+            not calibration.speaks_for_all and bool(calibration.labelled) and not calibration.sample.scheme
         )
         show_text(among + advice.says, "advice" if advice.is_goal_met else "notice")
         if advice.threshold is not None:
@@ -127,25 +127,25 @@ def _show_advice(mine: _Studying, study: Study, settings: Settings) -> None:
                 on_click=setattr,
                 args=(session().choice, "threshold", advice.threshold),
             )
-        elif study.basis is not Basis.LABELS or not study.curve.has_enough:
-            label = "Go on with the sample" if study.sample.scheme else "Review a sample"
+        elif calibration.basis is not Basis.LABELS or not calibration.curve.has_enough:
+            label = "Go on with the sample" if calibration.sample.scheme else "Review a sample"
             st.button(label, type="primary", on_click=_start_sample)
 
 
-def _show_charts(study: Study, settings: Settings) -> None:
-    curve, unit, place = study.curve, study.level, st.container()
-    if study.speaks_for_all:
+def _show_charts(calibration: Calibration, settings: Settings) -> None:
+    curve, unit, place = calibration.curve, calibration.level, st.container()
+    if calibration.speaks_for_all:
         left, place = place.columns(2, gap="large")
         kinds = {f"Good {unit}s": ~curve.is_bad, f"Bad {unit}s (at 0 if flagged at any threshold)": curve.is_bad}
         with left:
             scores = {name: (curve.limits[kind].clip(0), curve.weights[kind]) for name, kind in kinds.items()}
             charts.overlay_chart(scores, (charts.GREEN, charts.RED), settings.scorer, _HEIGHT)
     with place:
-        readouts = list(map(study.headline, settings.entry.scale.steps))
-        charts.lines_chart(*shares(study), readouts, settings.scorer, _HEIGHT)
+        readouts = list(map(calibration.headline, settings.entry.scale.steps))
+        charts.lines_chart(*shares(calibration), readouts, settings.scorer, _HEIGHT)
 
 
-def _compare_scorers(mine: _Studying, verdicts: Verdicts, settings: Settings) -> None:
+def _compare_scorers(mine: _Calibrating, verdicts: Verdicts, settings: Settings) -> None:
     entries = {name: find_scorer(name) for name in session().choices}
     quick = [name for name, about in entries.items() if not (about.model or about.is_slow) or name == settings.scorer]
     names = st.pills(
@@ -166,15 +166,18 @@ def _compare_scorers(mine: _Studying, verdicts: Verdicts, settings: Settings) ->
         if run is not None:
             failed = f" (failed on {counted(len(run.errors), 'answer')}, left out)" * bool(run.errors)
             rows.append(
-                [escape(entries[name].label + failed), *_figures(mine.study(run, name, verdicts)[0], mine.goal)]
+                [escape(entries[name].label + failed), *_figures(mine.calibration(run, name, verdicts)[0], mine.goal)]
             )
     header = ["Scorer", "Threshold for the goal", "Errors caught", "False alarms", "Ranking (AUROC; 0.5 is chance)"]
     show_panel("scorers", [table_pane("The same labels, cross-validated", header, rows)], layout="g-single")
 
 
-def _figures(study: Study, goal: Goal) -> list[str]:
-    advice, auroc = study.advise(goal), "" if study.curve.auroc is None else f"{study.curve.auroc:.2f}"
+def _figures(calibration: Calibration, goal: Goal) -> list[str]:
+    advice, auroc = (
+        calibration.advise(goal),
+        "" if calibration.curve.auroc is None else f"{calibration.curve.auroc:.2f}",
+    )
     if advice.threshold is None:
-        return ["no better than chance" if study.curve.has_enough else "too few labels", "", "", auroc]
-    held, unmet = study.suggest(goal).held_out, "" if advice.is_goal_met else ", short of the goal"
+        return ["no better than chance" if calibration.curve.has_enough else "too few labels", "", "", auroc]
+    held, unmet = calibration.suggest(goal).held_out, "" if advice.is_goal_met else ", short of the goal"
     return [f"{advice.threshold:g}{unmet}", f"{held.recall:.0%}", f"{held.false_alarm_rate:.0%}", auroc]

@@ -14,7 +14,7 @@ COOKIE = "grounding-browser"
 
 @dataclass
 class Browser:
-    """`web/bench.js` keeps the `id` in the cookie, or sends the one that another tab has put there meanwhile."""
+    """`web/review_panel.js` keeps the `id` in the cookie, or sends the one that another tab has put there meanwhile."""
 
     id: str
 

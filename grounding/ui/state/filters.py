@@ -11,7 +11,7 @@ from grounding.runs.queue import Queue, in_turn, worst_first
 from grounding.runs.reviewed_file import ReviewedFile
 from grounding.runs.sampling import USUAL_SIZE, Sample
 from grounding.runs.scored_file import Mask, Numbers, ScoredFile
-from grounding.runs.verdicts.claim_review import Upshot
+from grounding.runs.verdicts.claim_review import ReviewStatus
 
 
 class Show(StrEnum):
@@ -78,7 +78,7 @@ class Filters:
         elif self.show is Show.DISPUTED:
             wanted.append(file.disputed)
         elif self.show is Show.OVERRULED:
-            wanted.append(file.having(threshold, Upshot.DISMISSED, Upshot.MISSED))
+            wanted.append(file.having(threshold, ReviewStatus.DISMISSED, ReviewStatus.MISSED))
         done = ~file.disputed if self.show is Show.DISPUTED else file.by[me]
         return worst_first(run, self._answers(run), np.all(wanted, axis=0) if wanted else None, done)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 
-from grounding.ui.state.desk import desk
+from grounding.ui.state.inspecting import inspecting
 from grounding.ui.state.session import SAMPLES, session
 from grounding.ui.state.tabs import tab, take_over
 
@@ -21,6 +21,6 @@ def resume(token: str, models: Mapping[str, Sequence[str]]) -> None:
                 setattr(now, slot, old)
         now.set_aside = earlier["session"].set_aside
         tab().held.update({name: copy(earlier[name]) for name in _CARRIED if name in earlier})
-        if "desk" in earlier:
-            desk().resume(earlier["desk"])
+        if "inspecting" in earlier:
+            inspecting().resume(earlier["inspecting"])
     now.awaits_browser = False

@@ -1,7 +1,7 @@
 """One reviewer's way through a file: the current claim, verdicts and undo.
 
 The browser owns the highlight. Each of its commands names the answer and the claim that it is about, and has an id, so
-that it is carried out once however often it is sent. `web/bench.js` is the other side.
+that it is carried out once however often it is sent. `web/review_panel.js` is the other side.
 """
 
 import threading
@@ -18,7 +18,7 @@ from grounding.runs.queue import Queue
 from grounding.runs.reviewed_file import ReviewedFile
 from grounding.runs.sampling import MORE
 from grounding.runs.scored_file import Numbers, ScoredFile
-from grounding.runs.verdicts.claim_review import Standing, standings
+from grounding.runs.verdicts.claim_review import ClaimReview, claim_reviews
 from grounding.runs.verdicts.history import text_key
 from grounding.ui.state.browser import Browser
 from grounding.ui.state.filters import Filters
@@ -30,7 +30,7 @@ Command = Mapping[str, Any]
 _lock = threading.Lock()  # a rerun's thread starts before the last one has stopped
 
 
-class Bench(NamedTuple):
+class ReviewPanel(NamedTuple):
     """What was on the screen when a command was given."""
 
     file: ReviewedFile
@@ -89,10 +89,10 @@ class Reviewing:
     def place(self, run: ScoredFile) -> int | None:
         return None if self.row is None or self.number is None else run.places(self.row)[self.number]
 
-    def queue(self, bench: Bench) -> Queue:
+    def queue(self, review_panel: ReviewPanel) -> Queue:
         """It also moves to the first open claim when the filters have changed, or the current one is gone."""
-        run, queue = bench.file.run, self._queue(bench)
-        filtered = bench.filters.says, bench.filters.bar, bench.filters.sample_size
+        run, queue = review_panel.file.run, self._queue(review_panel)
+        filtered = review_panel.filters.says, review_panel.filters.bar, review_panel.filters.sample_size
         is_gone = self.row is None or self.row >= len(run.results) or (self.number or 0) > len(run.places(self.row))
         if filtered != self._filtered or is_gone:
             self._filtered, self.row, self.number = filtered, None, None
@@ -112,19 +112,19 @@ class Reviewing:
         else:
             self.says = f"Your name is now on your {counted(claimed, 'earlier verdict')}." if claimed else ""
 
-    def hear(self, commands: Sequence[Command], bench: Bench) -> None:
+    def hear(self, commands: Sequence[Command], review_panel: ReviewPanel) -> None:
         with _lock:
             for command in commands:
                 if command["id"] not in self._carried_out:
-                    self._carry_out(command, bench)
+                    self._carry_out(command, review_panel)
                 self.heard = command["id"]
             sent = tuple(command["id"] for command in commands)
             self.saved = tuple(name for step in self._steps for name in step.ids if name.startswith(sent))
             self._carried_out |= frozenset(sent)
 
-    def _carry_out(self, command: Command, bench: Bench) -> None:
+    def _carry_out(self, command: Command, review_panel: ReviewPanel) -> None:
         """If a verdict cannot be saved, the highlight returns to its claim, and the problem stays until it is seen."""
-        actions: dict[str, Callable[[Command, Bench], None]] = {
+        actions: dict[str, Callable[[Command, ReviewPanel], None]] = {
             "go": lambda *_: None,
             "recognise": lambda *_: self.browser.recognise(command["cookie"]),
             "judge": self._judge,
@@ -133,18 +133,18 @@ class Reviewing:
             "step": self._step,
             "open": self._open,
             "discard": self._discard,
-            "pick": lambda *_: setattr(bench.filters, "bar", command["bar"]),
-            "clear": lambda *_: bench.filters.clear(),
-            "more": lambda *_: setattr(bench.filters, "sample_size", bench.filters.sample_size + MORE),
+            "pick": lambda *_: setattr(review_panel.filters, "bar", command["bar"]),
+            "clear": lambda *_: review_panel.filters.clear(),
+            "more": lambda *_: setattr(review_panel.filters, "sample_size", review_panel.filters.sample_size + MORE),
         }
         self.says = ""
         if command["do"] not in ("go", "recognise") and command["saw"] == self.problem:
             self.problem = ""
-        if "answer" in command and not self._go(command, bench.file.run):
+        if "answer" in command and not self._go(command, review_panel.file.run):
             self.problem = "That answer is no longer open, so nothing was done."
             return
         try:
-            actions[command["do"]](command, bench)
+            actions[command["do"]](command, review_panel)
         except StoreError as error:
             self.problem = f"That was not saved. {error}"
 
@@ -158,68 +158,68 @@ class Reviewing:
         self.row, self.number = int(row), ranges.index(claim) if claim else None
         return True
 
-    def _queue(self, bench: Bench) -> Queue:
-        return bench.filters.queue(bench.file, bench.threshold, bench.bars, self.me)
+    def _queue(self, review_panel: ReviewPanel) -> Queue:
+        return review_panel.filters.queue(review_panel.file, review_panel.threshold, review_panel.bars, self.me)
 
-    def _judge(self, command: Command, bench: Bench) -> None:
+    def _judge(self, command: Command, review_panel: ReviewPanel) -> None:
         assert self.row is not None
         assert self.number is not None
-        run, (case, report) = bench.file.run, bench.file.at(self.row, bench.threshold)
-        claim, standing = report.claims[self.number], standings(report, case.verdicts)[self.number]
+        run, (case, report) = review_panel.file.run, review_panel.file.at(self.row, review_panel.threshold)
+        claim, claim_review = report.claims[self.number], claim_reviews(report, case.verdicts)[self.number]
         ruling, place = Ruling(command["ruling"]), run.places(self.row)[self.number]
         verdict = _verdict(command, claim, ruling)
-        settles = self._settled(standing, verdict, asked=command["settle"])
-        self._give(bench, [replace(verdict, settles=settles, draw=bench.filters.draw_of(run, place))])
+        settles = self._settled(claim_review, verdict, asked=command["settle"])
+        self._give(review_panel, [replace(verdict, settles=settles, draw=review_panel.filters.draw_of(run, place))])
         self.says = f"Saved: {RULINGS[ruling]}."
         if not command["stay"]:
-            self._move_on(bench, place)
+            self._move_on(review_panel, place)
 
-    def _settled(self, standing: Standing, verdict: Verdict, *, asked: bool) -> tuple[str, ...]:
+    def _settled(self, claim_review: ClaimReview, verdict: Verdict, *, asked: bool) -> tuple[str, ...]:
         """To repeat a ruling, as a new note does, leaves settled what it had settled."""
-        if asked and standing.is_disputed and verdict.backed is not None:
-            return tuple(other.id for other in standing.verdicts)
-        same = (one for one in standing.verdicts if one.person == self.me and one.ruling is verdict.ruling)
+        if asked and claim_review.is_disputed and verdict.backed is not None:
+            return tuple(other.id for other in claim_review.verdicts)
+        same = (one for one in claim_review.verdicts if one.person == self.me and one.ruling is verdict.ruling)
         return next((one.settles for one in same), ())
 
-    def _accept(self, command: Command, bench: Bench) -> None:
+    def _accept(self, command: Command, review_panel: ReviewPanel) -> None:
         """Every checked claim of the answer that this reviewer has not judged, each with its note."""
         assert self.row is not None
-        run, verdicts = bench.file.run, []
+        run, verdicts = review_panel.file.run, []
         places, current = run.places(self.row), self.place(run)
         for place, claim in zip(places, run.results[self.row].report.claims, strict=True):
-            if run.reviewable[place] and not bench.file.by[self.me][place]:
+            if run.reviewable[place] and not review_panel.file.by[self.me][place]:
                 verdicts.append(
-                    replace(_verdict(command, claim, Ruling.BACKED), draw=bench.filters.draw_of(run, place))
+                    replace(_verdict(command, claim, Ruling.BACKED), draw=review_panel.filters.draw_of(run, place))
                 )
         if not verdicts:
             self.says = "No claim of this answer is left for you to accept."
             return
-        self._give(bench, verdicts)
+        self._give(review_panel, verdicts)
         self.says = f"Saved: {counted(len(verdicts), 'claim')} backed."
-        self._move_on(bench, places[0] if current is None else current)
+        self._move_on(review_panel, places[0] if current is None else current)
 
-    def _give(self, bench: Bench, verdicts: Sequence[Verdict]) -> None:
+    def _give(self, review_panel: ReviewPanel, verdicts: Sequence[Verdict]) -> None:
         assert self.row is not None
-        case, report = bench.file.run.at(self.row, bench.threshold)
+        case, report = review_panel.file.run.at(self.row, review_panel.threshold)
         name, where = self.browser.reviewer, self.browser.id
         store().give(case, *(replace(one, reviewer=name, store=where, signature=report.signature) for one in verdicts))
         self._steps += (_Step(case, [verdict.id for verdict in verdicts], self.row, self.number),)
-        bench.file.update(store().read().verdicts)
+        review_panel.file.update(store().read().verdicts)
 
-    def _move_on(self, bench: Bench, place: int) -> None:
-        following = self._queue(bench).first_open(place)
-        self.row, self.number = (self.row, None) if following is None else bench.file.run.locate(following)
+    def _move_on(self, review_panel: ReviewPanel, place: int) -> None:
+        following = self._queue(review_panel).first_open(place)
+        self.row, self.number = (self.row, None) if following is None else review_panel.file.run.locate(following)
 
-    def _undo(self, _: Command, bench: Bench) -> None:
+    def _undo(self, _: Command, review_panel: ReviewPanel) -> None:
         if self.can_undo:
             case, ids, row, number = self._steps[-1]
             store().undo(case, ids)
             self._steps, self.row, self.number = self._steps[:-1], row, number
             self.says = f"Took back {counted(len(ids), 'verdict')}."
-            bench.file.update(store().read().verdicts)
+            review_panel.file.update(store().read().verdicts)
 
-    def _step(self, command: Command, bench: Bench) -> None:
-        run, queue = bench.file.run, self._queue(bench)
+    def _step(self, command: Command, review_panel: ReviewPanel) -> None:
+        run, queue = review_panel.file.run, self._queue(review_panel)
         if (place := self.place(run)) is not None:
             following = queue.beside(place, command["by"])
         else:
@@ -230,20 +230,20 @@ class Reviewing:
         else:
             self.row, self.number = run.locate(following)
 
-    def _open(self, _: Command, bench: Bench) -> None:
-        run, queue = bench.file.run, self._queue(bench)
+    def _open(self, _: Command, review_panel: ReviewPanel) -> None:
+        run, queue = review_panel.file.run, self._queue(review_panel)
         places = queue.places[run.rows[queue.places] == self.row]
         if len(places):
             self.row, self.number = run.locate(int(places[queue.done[places].argmin()]))
 
-    def _discard(self, _: Command, bench: Bench) -> None:
+    def _discard(self, _: Command, review_panel: ReviewPanel) -> None:
         assert self.row is not None
-        store().correct(bench.file.run.results[self.row].case, None)
+        store().correct(review_panel.file.run.results[self.row].case, None)
         self.says = "Discarded the correction."
 
 
 def _verdict(command: Command, claim: Claim, ruling: Ruling) -> Verdict:
-    """With the note and the words that the command has for that claim. `web/bench.js` knows it by this id."""
+    """With the note and the words that the command has for that claim. `web/review_panel.js` knows it by this id."""
     verdict = Verdict(claim.start, claim.end, ruling, id=f"{command['id']}-{claim.start}")
     for draft in command["drafts"]:
         if draft["range"] == [claim.start, claim.end]:

@@ -12,7 +12,7 @@ from grounding.report import Report
 from grounding.views.html.answer import AnswerView, Unscored
 from grounding.views.html.panes import pane, queue_row, status_counts, tool
 from grounding.views.html.sources import evidence_pane, sources_pane
-from grounding.views.html.verdicts import upshot_counts
+from grounding.views.html.verdicts import review_counts
 
 __all__ = [
     "AnswerView",
@@ -20,13 +20,15 @@ __all__ = [
     "evidence_pane",
     "pane",
     "queue_row",
+    "review_counts",
     "sources_pane",
     "status_counts",
     "tool",
-    "upshot_counts",
 ]
 
-CSS, JS, DIAL_JS = ((files(__name__) / name).read_text("utf-8") for name in ("view.css", "view.js", "dial.js"))
+CSS, JS, CHART_STATE_JS = (
+    (files(__name__) / name).read_text("utf-8") for name in ("view.css", "view.js", "chart_state.js")
+)
 
 
 def linked_view(report: Report, verdicts: Sequence[Verdict] = (), *, live: bool = False) -> str:

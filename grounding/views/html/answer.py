@@ -11,8 +11,8 @@ from grounding.reading.claims.exemptions import YES_OR_NO
 from grounding.reading.text.blocks import Shape, read_cells
 from grounding.reading.text.marks import segments
 from grounding.report import Claim, Finding, Report, Status
-from grounding.runs.verdicts.claim_review import is_raised, standings
-from grounding.views.explanations import Look, blames_words, detail, explain, look, score_text
+from grounding.runs.verdicts.claim_review import claim_reviews, is_raised
+from grounding.views.explanations import Badge, badge, blames_words, detail, explain, score_text
 from grounding.views.html.layout import Layout, Place
 from grounding.views.html.panes import pane
 from grounding.views.html.sweep import Stage, stepped, steps_of, turning_points
@@ -29,7 +29,7 @@ class Unscored(NamedTuple):
 
     claims: Collection[int]
     words: Report
-    look: Look
+    badge: Badge
 
 
 class AnswerView:
@@ -52,7 +52,7 @@ class AnswerView:
         verdicts: Sequence[Verdict] = (),
         me: str = "",
     ) -> None:
-        self._standings, self._me = standings(report, verdicts), me
+        self._claim_reviews, self._me = claim_reviews(report, verdicts), me
         self._report, self._below, self._prefix, self._unscored = report, below, prefix, unscored
         self._live, self._editable, self._steps = live, editable, steps_of(report)
         self._entry = entry = find_scorer(report.scorer)
@@ -91,7 +91,7 @@ class AnswerView:
     def _item(self, number: int, place: Place) -> str:
         report, claim = self._report, self._report.claims[number]
         if self._unscored and number in self._unscored.claims:
-            return self._claim(number, claim, self._unscored.words, place, waiting=self._unscored.look)
+            return self._claim(number, claim, self._unscored.words, place, waiting=self._unscored.badge)
         if not self._live:
             return self._claim(number, claim, report, place)
         stages = []
@@ -109,14 +109,14 @@ class AnswerView:
         report: Report,
         place: Place,
         *,
-        waiting: Look | None = None,
+        waiting: Badge | None = None,
         linked: bool = True,
     ) -> str:
-        shown, marks = waiting or look(claim), _marks(claim, report)
-        standing = self._standings[number]
-        marks += [(*words, "g-4-fault") for verdict in standing.in_force for words in verdict.words]
+        shown, marks = waiting or badge(claim), _marks(claim, report)
+        claim_review = self._claim_reviews[number]
+        marks += [(*words, "g-4-fault") for verdict in claim_review.in_force for words in verdict.words]
         is_quiet = claim.reason not in (None, YES_OR_NO) and not claim.unverified
-        is_quiet &= not (claim.flagged or waiting or standing.verdicts)
+        is_quiet &= not (claim.flagged or waiting or claim_review.verdicts)
         stands_out = claim.doubtful or claim.flagged
         classes = {"quiet": is_quiet, "flag": stands_out, "apart": place.apart, "quoted": place.quoted}
         classes["far"] = linked and number >= _IN_SIGHT
@@ -133,9 +133,9 @@ class AnswerView:
         }
         opening = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
         symbol = f'<span class="g-symbol" role="img" aria-label="{shown.label}">{shown.symbol}</span>'
-        symbol = ruled_symbol(standing) or symbol
+        symbol = ruled_symbol(claim_review) or symbol
         notes = _notes(claim, report, waiting, is_quiet) + verdict_tags(
-            standing, is_raised(claim), report.answer, self._me
+            claim_review, is_raised(claim), report.answer, self._me
         )
         notes += "" if waiting else self._below(number, claim)
         score = "" if claim.reason or waiting else self._score(claim)
@@ -177,15 +177,15 @@ def _between(text: str) -> str:
     return f'<li class="g-between" dir="auto">{escape(text)}</li>' if text else ""
 
 
-def _notes(claim: Claim, report: Report, waiting: Look | None, is_quiet: bool) -> str:
+def _notes(claim: Claim, report: Report, waiting: Badge | None, is_quiet: bool) -> str:
     """The reason, and what shows only once the claim is chosen."""
     why, more = escape(" ".join(explain(claim, report))), escape(" ".join(detail(claim, report)))
     if waiting:
-        why = f"<b>{waiting.label.capitalize()}.</b> By words: {look(claim).label}. {why}"
+        why = f"<b>{waiting.label.capitalize()}.</b> By words: {badge(claim).label}. {why}"
     elif is_quiet:
         why, more = "", why
     elif claim.doubtful or (claim.flagged and claim.status is not Status.SKIPPED):
-        why = f"<b>{look(claim).label.capitalize()}.</b> {why}"
+        why = f"<b>{badge(claim).label.capitalize()}.</b> {why}"
     return "".join(f'<p class="{name}">{text}</p>' for name, text in (("g-why", why), ("g-why g-more", more)) if text)
 
 

@@ -2,9 +2,9 @@ const report = document.querySelector(".g-report");
 const chart = report.querySelector(".g-chart");
 let shownAt;
 
-listen(report, DIAL, () => {
-  const { threshold, place, says, lit, pointed, picked } = dial();
-  showBars(report, dial(), shownAt !== threshold && showThreshold(report, (shownAt = threshold)));
+listen(report, CHART_STATE, () => {
+  const { threshold, place, says, lit, pointed, picked } = chartState();
+  showBars(report, chartState(), shownAt !== threshold && showThreshold(report, (shownAt = threshold)));
   if (!chart) return;
   chart.style.setProperty("--place", place);
   chart.querySelector(".g-rule span").textContent = `Threshold ${says}`;
@@ -15,6 +15,6 @@ listen(report, DIAL, () => {
   }
 });
 for (const view of report.querySelectorAll(".g-view")) linkView(view, lightBar);
-for (const button of report.querySelectorAll(".g-all")) button.onclick = () => turnDial({ picked: null });
+for (const button of report.querySelectorAll(".g-all")) button.onclick = () => setChartState({ picked: null });
 for (const slider of report.querySelectorAll(".g-slider")) linkSlider(slider);
 linkBars(report);

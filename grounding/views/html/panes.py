@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 from grounding.report import DOUBTFUL
-from grounding.views.explanations import LOOKS, Look
+from grounding.views.explanations import BADGES, Badge
 
 _RAW_SWITCH = '<label class="g-switch"><input type="checkbox"> Raw text</label>'
 
@@ -31,11 +31,11 @@ def queue_row(action: str, text: str, note: str, current: bool) -> str:
     )
 
 
-def status_counts(counts: Mapping[Look, int]) -> str:
+def status_counts(counts: Mapping[Badge, int]) -> str:
     chips = (
-        f'<span class="g-count g-{look.name}"><span class="g-symbol" aria-hidden="true">{look.symbol}</span>'
-        f"<span><b>{counts[look]:,}</b> {'to check' if look.name == DOUBTFUL else look.label}</span></span>"
-        for look in dict.fromkeys([*LOOKS.values(), *counts])
-        if counts.get(look)
+        f'<span class="g-count g-{badge.name}"><span class="g-symbol" aria-hidden="true">{badge.symbol}</span>'
+        f"<span><b>{counts[badge]:,}</b> {'to check' if badge.name == DOUBTFUL else badge.label}</span></span>"
+        for badge in dict.fromkeys([*BADGES.values(), *counts])
+        if counts.get(badge)
     )
     return f'<div class="g-counts">{"".join(chips)}</div>'

@@ -9,9 +9,9 @@ from typing import Any
 from grounding.judging.scorers.registry import BARS
 from grounding.judging.settings import Settings
 from grounding.report import DOUBTFUL, AnswerStatus
-from grounding.runs.batch import Fault, Result, Tally
+from grounding.runs.batch import Fault, Result, Totals
 from grounding.views import html as view
-from grounding.views.explanations import CHARTED, COLOURS, LOOKS, Look, summary
+from grounding.views.explanations import BADGES, CHARTED, COLOURS, Badge, summary
 from grounding.views.html.slider import slider_html
 from grounding.views.html.sweep import Stage, Sweep, answer_stages, stepped, steps_of, turning_points
 from grounding.views.verdicts import say_status
@@ -34,7 +34,7 @@ def opening(title: str, heading: str) -> str:
 def closing(settings: Settings, signature: str) -> str:
     return (
         f"<footer>{escape(settings.entry.blind_spot)}<br>Made with {escape(signature)}</footer></main>"
-        f"<script>{view.DIAL_JS}{view.JS}{_JS}</script></body></html>\n"
+        f"<script>{view.CHART_STATE_JS}{view.JS}{_JS}</script></body></html>\n"
     )
 
 
@@ -60,11 +60,11 @@ def figure(marks: str, says: str, caption: str, settings: Settings) -> str:
 
 def head(sweep: Sweep, settings: Settings, holds: str, *, is_reviewed: bool) -> str:
     counts = stepped((Stage(above, view.status_counts(some)) for above, some in sweep.claims.stages()), settings.cut)
-    upshots = (Stage(above, view.upshot_counts(some)) for above, some in sweep.upshots.stages())
+    review_statuses = (Stage(above, view.review_counts(some)) for above, some in sweep.review_statuses.stages())
     return (
         opening("Grounding report", "Is each answer backed by its sources?")
         + (f'<p class="g-holds">{escape(holds)}</p>' if holds else "")
-        + (stepped(upshots, settings.cut) if is_reviewed else "")
+        + (stepped(review_statuses, settings.cut) if is_reviewed else "")
         + _summary(sweep, settings, "By the scorer alone, " * is_reviewed)
         + f"{controls(settings, counts)}{_chart(sweep, settings)}"
         + _NARROW * (sweep.answers.at(0).total() > 1)
@@ -90,9 +90,9 @@ def piece(result: Result) -> str:
 def _summary(sweep: Sweep, settings: Settings, lead: str) -> str:
     stages = []
     for above, statuses in sweep.statuses.stages():
-        faults = Counter({Fault.DOUBTFUL: sweep.claims.at(above + 1e-9)[LOOKS[DOUBTFUL]]})
-        tally = Tally(sweep.answers.at(above + 1e-9), statuses, faults, sweep.unverified, sweep.blank)
-        stages.append(Stage(above, f'<p class="g-summary">{lead}{escape(summary(tally))}</p>'))
+        faults = Counter({Fault.DOUBTFUL: sweep.claims.at(above + 1e-9)[BADGES[DOUBTFUL]]})
+        totals = Totals(sweep.answers.at(above + 1e-9), statuses, faults, sweep.unverified, sweep.blank)
+        stages.append(Stage(above, f'<p class="g-summary">{lead}{escape(summary(totals))}</p>'))
     return stepped(stages, settings.cut)
 
 
@@ -102,18 +102,18 @@ def _chart(sweep: Sweep, settings: Settings) -> str:
     tallest = max(bar.at(0).total() for bar in sweep.bars.values())
     bars = "".join(
         f'<div class="g-bar columns_marks" data-column="{number}" style="left:{100 * number / BARS:g}%">'
-        + stepped((Stage(above, _stack(looks, tallest)) for above, looks in bar.stages()), settings.cut)
+        + stepped((Stage(above, _stack(badges, tallest)) for above, badges in bar.stages()), settings.cut)
         + f"{bar.at(0).total():,}</div>"
         for number, bar in sorted(sweep.bars.items())
     )
     return figure(bars, "Claims by score, coloured by status", escape(settings.entry.measure), settings)
 
 
-def _stack(looks: Counter[Look], tallest: int) -> str:
+def _stack(badges: Counter[Badge], tallest: int) -> str:
     parts = (
-        f'<i style="height:{120 * count / tallest:.1f}px;background:{COLOURS[look]}" title="{count:,} {look.label}">'
-        f"{look.symbol * (count / tallest > 0.14)}</i>"
-        for look in CHARTED
-        if (count := looks[look])
+        f'<i style="height:{120 * count / tallest:.1f}px;background:{COLOURS[badge]}" title="{count:,} {badge.label}">'
+        f"{badge.symbol * (count / tallest > 0.14)}</i>"
+        for badge in CHARTED
+        if (count := badges[badge])
     )
     return f"<div>{''.join(parts)}</div>"

@@ -1,4 +1,4 @@
-"""The threshold slider of every page and of the HTML report. `dial.js` moves it."""
+"""The threshold slider of every page and of the HTML report. `chart_state.js` moves it."""
 
 from grounding.judging.scorers.registry import Scale
 

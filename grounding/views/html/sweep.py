@@ -10,8 +10,8 @@ from typing import Generic, NamedTuple, TypeVar
 from grounding.files.verdicts import Verdict
 from grounding.judging.scorers.registry import find_scorer
 from grounding.report import AnswerStatus, Claim, Report, Status
-from grounding.runs.verdicts.claim_review import Upshot, is_raised, standings
-from grounding.views.explanations import Look, counted_as, look
+from grounding.runs.verdicts.claim_review import ReviewStatus, claim_reviews, is_raised
+from grounding.views.explanations import Badge, badge, counted_as
 
 T = TypeVar("T")
 BELOW_ALL = -1.0
@@ -94,14 +94,14 @@ class Sweep:
 
     def __init__(self) -> None:
         self.answers: Counted[AnswerStatus] = Counted()
-        self.claims: Counted[Look] = Counted()
+        self.claims: Counted[Badge] = Counted()
         self.statuses: Counted[Status] = Counted()
-        self.bars: dict[int, Counted[Look]] = {}
-        self.upshots: Counted[Upshot] = Counted()
+        self.bars: dict[int, Counted[Badge]] = {}
+        self.review_statuses: Counted[ReviewStatus] = Counted()
         self.unverified = self.blank = 0
 
     def add(
-        self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Look] | None = None
+        self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Badge] | None = None
     ) -> None:
         """A claim that is `waiting` for its score is counted as that, and is in no bar."""
         steps, scale = steps_of(report), find_scorer(report.scorer).scale
@@ -118,20 +118,20 @@ class Sweep:
             self.statuses.add(statuses)
             self.claims.add_sets(Stage(above, counted_as(claim, status)) for above, status in statuses)
             if claim.reason is None:
-                looks = (Stage(above, look(claim, status)) for above, status in statuses)
-                self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(looks)
+                badges = (Stage(above, badge(claim, status)) for above, status in statuses)
+                self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(badges)
 
     def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
-        for claim, standing in zip(report.claims, standings(report, verdicts), strict=True):
-            self.upshots.add(
-                Stage(above, standing.upshot(is_raised(claim.at(threshold, report.min_sources))))
+        for claim, claim_review in zip(report.claims, claim_reviews(report, verdicts), strict=True):
+            self.review_statuses.add(
+                Stage(above, claim_review.review_status(is_raised(claim.at(threshold, report.min_sources))))
                 for above, threshold in turning_points([claim], steps_of(report))
             )
 
     def merge(self, other: "Sweep") -> None:
         self.unverified += other.unverified
         self.blank += other.blank
-        self.upshots.merge(other.upshots)
+        self.review_statuses.merge(other.review_statuses)
         self.answers.merge(other.answers)
         self.claims.merge(other.claims)
         self.statuses.merge(other.statuses)

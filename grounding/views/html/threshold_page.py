@@ -8,7 +8,7 @@ import numpy as np
 from grounding.judging.settings import Settings
 from grounding.runs.reviewed_file import ReviewedFile
 from grounding.runs.scored_file import Numbers, ScoredFile
-from grounding.runs.thresholds.calibration import Study
+from grounding.runs.thresholds.calibration import Calibration
 from grounding.runs.thresholds.statistics import Goal
 from grounding.views import html as view
 from grounding.views.explanations import COLOURS
@@ -19,11 +19,11 @@ _EACH_SIDE = 5
 _GREEN, _, _ORANGE, _, _PURPLE = COLOURS.values()
 
 
-def shares(study: Study) -> tuple[dict[str, list[float]], tuple[str, str]]:
+def shares(calibration: Calibration) -> tuple[dict[str, list[float]], tuple[str, str]]:
     """The chart's two lines, and their colours."""
-    if study.speaks_for_all:
-        return study.caught_shares(), (_GREEN, _ORANGE)
-    return study.flagged_shares(), (_PURPLE, _ORANGE)
+    if calibration.speaks_for_all:
+        return calibration.caught_shares(), (_GREEN, _ORANGE)
+    return calibration.flagged_shares(), (_PURPLE, _ORANGE)
 
 
 def either_side(file: ReviewedFile, threshold: float, below: Callable[[int], str] = lambda _: "") -> list[str]:
@@ -53,23 +53,23 @@ def _distinct(run: ScoredFile, places: Numbers) -> list[int]:
     return list(found.values())[:_EACH_SIDE]
 
 
-def threshold_summary(file: ReviewedFile, study: Study, goal: Goal, settings: Settings, holds: str) -> str:
+def threshold_summary(file: ReviewedFile, calibration: Calibration, goal: Goal, settings: Settings, holds: str) -> str:
     steps = sorted({*settings.entry.scale.steps, settings.cut})
 
     def live(draw: Callable[[float], str]) -> str:
         return stepped(map(Stage, [BELOW_ALL, *steps], map(draw, steps)), settings.cut)
 
-    advice = study.advise(goal)
+    advice = calibration.advise(goal)
     signature = next((r.at(settings.cut).signature for _, r in file.run.results if r.error is None), "")
     return "".join([
         report_page.opening("Grounding threshold", "What does the threshold cost?"),
         f'<p class="g-holds">{escape(holds)}</p>',
-        live(lambda at: view.upshot_counts(file.counts(at))) if file.judged.any() else "",
+        live(lambda at: view.review_counts(file.counts(at))) if file.judged.any() else "",
         report_page.controls(
-            settings, live(lambda at: f'<div><p class="g-lead">{study.headline(at)}</p>{study.in_answers(at)}</div>')
+            settings, live(lambda at: f'<div><p class="g-lead">{calibration.headline(at)}</p>{calibration.in_answers(at)}</div>')
         ),
         f"<p>{f'The goal is {goal}. ' * (advice.threshold is not None)}{escape(advice.says)}</p>",
-        _lines(*shares(study), settings),
+        _lines(*shares(calibration), settings),
         live(lambda at: f'<div class="g-view g-even">{"".join(either_side(file, at))}</div>'),
         report_page.closing(settings, signature),
     ])  # fmt: skip

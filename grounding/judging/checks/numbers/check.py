@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.judging.checks.numbers.corrections import Correction, uncorrected
 from grounding.judging.checks.numbers.figure import Mention
-from grounding.judging.checks.numbers.rivals import Contest
+from grounding.judging.checks.numbers.rivals import Candidates
 from grounding.judging.checks.numbers.tallies import tally
 from grounding.reading.claims.exemptions import LARGEST_TALLY
 from grounding.reading.claims.framing import list_nouns
@@ -39,26 +39,26 @@ class Checked(NamedTuple):
     rests_on: Passage | None = None
 
 
-def check_numbers(inquiry: Inquiry) -> list[Observation]:
-    statement = inquiry.assertion.statement
+def check_numbers(check: Check) -> list[Observation]:
+    statement = check.claim.statement
     if not statement.quantities:
         return []
-    settled = [seen.settles for seen in inquiry.observations if seen.settles]
+    settled = [seen.settles for seen in check.observations if seen.settles]
     quantities = [
         quantity
         for quantity in statement.quantities
         if not any(start <= quantity.start < end for start, end in settled)
         if not (quantity.loose and quantity.unit is COUNT and not quantity.counts)  # "one of"
     ]
-    return list(map(_observation, _together([_Check(inquiry, quantity).run() for quantity in quantities], statement)))
+    return list(map(_observation, _together([_Check(check, quantity).run() for quantity in quantities], statement)))
 
 
-def check_declined_numbers(inquiry: Inquiry) -> list[Observation]:
+def check_declined_numbers(check: Check) -> list[Observation]:
     """The figures of a refusal for which a source gives another value. The question's, and dates, say what it lacks."""
-    asked = inquiry.question.quantities
+    asked = check.question.quantities
     return [
         seen
-        for seen in check_numbers(inquiry)
+        for seen in check_numbers(check)
         if seen.finding and seen.finding.expected and seen.quantity and not seen.quantity.is_period
         if not any(backs(other, seen.quantity, loosely=False) for other in asked)
     ]
@@ -109,7 +109,7 @@ def _fits_the_rest(item: Checked, checked: list[Checked], statement: Statement) 
     )
 
 
-class _Check(Contest):
+class _Check(Candidates):
     """The verdict on one figure, and the cases in which a source need not state it."""
 
     def run(self) -> Checked:
@@ -156,7 +156,7 @@ class _Check(Contest):
 
     def _for_another_period(self, mentions: list[Mention]) -> Checked | None:
         """The source has the very figure, and the fault is in the rate that follows it."""
-        quantity, statement = self.quantity, self.assertion.statement
+        quantity, statement = self.quantity, self.claim.statement
         same = [m for m in mentions if backs(m.quantity, quantity, loosely=False) and m.wide and not self.agrees(m)]
         if len(same) != 1:
             return None
@@ -165,11 +165,11 @@ class _Check(Contest):
         theirs, their_end = rates_after(passage.text, given.end, passage.language)
         if not rates_differ(ours, theirs):
             return None
-        found = finding(Kind.NUMBER, self.assertion, quantity.start, end, Cause.DIFFERENT, Status.WRONG_NUMBER)
+        found = finding(Kind.NUMBER, self.claim, quantity.start, end, Cause.DIFFERENT, Status.WRONG_NUMBER)
         return Checked(quantity, same[0], against(found, passage, given.start, their_end))
 
     def _finding(self, start: int, cause: Cause) -> Finding:
-        return finding(Kind.NUMBER, self.assertion, start, self.quantity.end, cause, Status.WRONG_NUMBER)
+        return finding(Kind.NUMBER, self.claim, start, self.quantity.end, cause, Status.WRONG_NUMBER)
 
     def _corrected(self, rival: Mention, cause: Cause) -> Finding:
         ours, theirs = self.quantity, rival.quantity
@@ -179,10 +179,10 @@ class _Check(Contest):
 
     def _is_own_tally(self, rival: Mention | None) -> bool:
         """In "three ways", "the two leaders" or "two others" the writer counts what the source only lists."""
-        quantity, text = self.quantity, self.assertion.statement.text
+        quantity, text = self.quantity, self.claim.statement.text
         if quantity.unit is not COUNT or quantity.values[0] > LARGEST_TALLY:
             return False
-        if any(other.family == "percent" for other in self.assertion.statement.neighbours(quantity)):
+        if any(other.family == "percent" for other in self.claim.statement.neighbours(quantity)):
             return False  # "5 points" beside a percentage
         spelled = text[quantity.start].isalpha()
         picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[: quantity.start]) or re.match(
@@ -190,12 +190,12 @@ class _Check(Contest):
         )
         if spelled and quantity.values[0] == 2 and not picks_out and not (rival and rival.same_noun):
             # A source names both more often than it counts them.
-            return quantity.counts in list_nouns(self.library.language) or self.most_shared < max(1, len(self.topic))
-        return quantity.counts in list_nouns(self.library.language) or (spelled and bool(picks_out))
+            return quantity.counts in list_nouns(self.sources.language) or self.most_shared < max(1, len(self.topic))
+        return quantity.counts in list_nouns(self.sources.language) or (spelled and bool(picks_out))
 
     def _names_a_column(self) -> bool:
         """The 2023 of "revenue in 2023" may be a header or a key, and no cell's value."""
-        labelled = self.library.label_quantities.items() if self.library.facts else ()
+        labelled = self.sources.label_quantities.items() if self.sources.facts else ()
         given = (other for chunk, others in labelled if self.scope.has_chunk(chunk) for other in others)
         return any(
             other.family == self.quantity.family and backs(other, self.quantity, loosely=False) for other in given
@@ -203,17 +203,17 @@ class _Check(Contest):
 
     def _is_convention(self) -> bool:
         """No source must state the 5 of "4 out of 5 stars", the 7 of "seven days a week" or the 2 of "option 2"."""
-        quantity, text = self.quantity, self.assertion.statement.text
+        quantity, text = self.quantity, self.claim.statement.text
         ahead = max(0, quantity.start - 22)
         if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(text, ahead, quantity.start):
             return bool(_RATED.search(text))
         idioms = _CALENDAR.finditer(text, ahead, quantity.end + 20)
-        numbered = _NUMBERED[self.library.language].search(text, ahead, quantity.start)
+        numbered = _NUMBERED[self.sources.language].search(text, ahead, quantity.start)
         return bool(numbered) or any(match.start() <= quantity.start < match.end() for match in idioms)
 
     def _is_asked(self, rival: Mention | None) -> bool:
         """The question's figure, unless a source says otherwise. What users say of themselves, no source can know."""
-        statement = self.assertion.statement
+        statement = self.claim.statement
         if not (given := [q for q in self.question.quantities if backs(q, self.quantity, loosely=False)]):
             return False
         if rival and any(backs(rival.quantity, q, loosely=False) for q in statement.quantities):
@@ -224,7 +224,7 @@ class _Check(Contest):
             adds_one = not all(any(backs(old, new) for old in self.question.quantities) for new in own)
             if not (is_within or adds_one or statement.may_negate):
                 return False  # it only says yes to what was asked
-        is_theirs = _FIRST_PERSON[self.library.language].search(self.question.text)
+        is_theirs = _FIRST_PERSON[self.sources.language].search(self.question.text)
         return rival is None or (bool(is_theirs) and not (self.in_its_place(rival) and rival.wide >= self.near))
 
     def _is_restated(self) -> bool:
@@ -235,5 +235,5 @@ class _Check(Contest):
             and other.dimension == quantity.dimension
             and other.start < quantity.start
             and backs(other, replace(quantity, bound=Bound.ABOUT) if quantity.family == "temperature" else quantity)
-            for other in self.assertion.statement.quantities
+            for other in self.claim.statement.quantities
         )

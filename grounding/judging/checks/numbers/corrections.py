@@ -27,9 +27,9 @@ class Correction:
 
     def __init__(self, figure: Figure, rival: Mention, *, given_elsewhere: bool) -> None:
         self.figure, self.rival, self.given_elsewhere = figure, rival, given_elsewhere
-        self.ours, self.claim = figure.quantity, figure.assertion.statement
+        self.ours, self.claim = figure.quantity, figure.claim.statement
         self.theirs, self.source = rival.quantity, rival.passage
-        self.our_rate = _rate(figure.assertion.wording_of(self.ours), self.ours, self.claim)
+        self.our_rate = _rate(figure.claim.wording_of(self.ours), self.ours, self.claim)
         self.their_rate = _rate(self.source.wording_of(self.theirs), self.theirs, self.source)
         self.near, self.topic = figure.near - self.our_rate.keys, figure.topic - self.our_rate.keys
         said = figure.near | figure.about.topic | figure.question.topic | self.their_rate.keys
@@ -88,7 +88,7 @@ class Correction:
 
     def _same_thing(self) -> bool:
         """Whether the claim itself names what the source's figure is for, and the asker gives none to change it."""
-        question, topic = self.figure.question, self.claim.topic | self.figure.assertion.beside(self.ours)
+        question, topic = self.figure.question, self.claim.topic | self.figure.claim.beside(self.ours)
         told = (q for q in question.quantities if not (q.loose or q.is_period or is_only_asked(question, q.start)))
         if any(told) or (self.ours.loose and not self.theirs.loose and self.ours.unit is not COUNT):
             return False
@@ -128,7 +128,7 @@ class Correction:
         from_header = self.source.fact is not None and (scale_unwritten or (theirs.start, theirs.end) == theirs.figure)
         if from_header and (ours.unit, ours.scale) != (theirs.unit, theirs.scale):
             return False
-        in_table = bool(self.source.fact or self.figure.assertion.columns) and ours.unit == theirs.unit
+        in_table = bool(self.source.fact or self.figure.claim.columns) and ours.unit == theirs.unit
         may_be_unsaid = (ours.scale == 1) != (theirs.scale == 1) or (in_table and ours.scale == 1)
         small, large = sorted((abs(ours.amounts[0]), abs(theirs.amounts[0])))
         return not (may_be_unsaid and large >= _UNSAID_SCALE * small > 0)
@@ -138,7 +138,7 @@ class Correction:
 
         Nor is "two 500 mg tablets" a dose of 500 mg.
         """
-        if self.source.fact or self.figure.assertion.columns:
+        if self.source.fact or self.figure.claim.columns:
             return True
         ours, theirs = _beside(self.ours, self.claim), _beside(self.theirs, self.source)
         multiplied = any(other.unit is COUNT and 0 <= self.theirs.lead - other.end < 4 for other in theirs)

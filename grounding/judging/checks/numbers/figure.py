@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from grounding.judging.checks.check import Check
 from grounding.judging.checks.denial import follows_a_denial
-from grounding.judging.checks.inquiry import Inquiry
 from grounding.judging.checks.places import neighbours
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
@@ -56,36 +56,36 @@ class Mention:
 class Figure:
     """A claim's quantity, with the keys of its clause (`near`) and of all that it may be about (`topic`)."""
 
-    def __init__(self, inquiry: Inquiry, quantity: Quantity) -> None:
-        assertion, question = self.assertion, self.question = inquiry.assertion, inquiry.question
-        self._ranking = inquiry.ranking
-        self.quantity, self.scope, self.library = quantity, inquiry.scope, inquiry.library
+    def __init__(self, check: Check, quantity: Quantity) -> None:
+        claim, question = self.claim, self.question = check.claim, check.question
+        self._ranking = check.ranking
+        self.quantity, self.scope, self.sources = quantity, check.scope, check.sources
         # A bare "90" answers the question, so the question says what it counts.
-        self.about = assertion.statement if assertion.statement.content else question
-        own = {word.keys[0] for word in assertion.statement.content if word.start == quantity.start}  # "June" is both
-        self.near = (assertion.beside(quantity) or self.about.topic) - own
+        self.about = claim.statement if claim.statement.content else question
+        own = {word.keys[0] for word in claim.statement.content if word.start == quantity.start}  # "June" is both
+        self.near = (claim.beside(quantity) or self.about.topic) - own
         # Words beside another figure of the same kind say what that one is for.
         others = (
-            assertion.beside(q)
-            for q in assertion.statement.quantities[:_MOST_IN_CLAIM]
+            claim.beside(q)
+            for q in claim.statement.quantities[:_MOST_IN_CLAIM]
             if q.family == quantity.family and not q.loose
         )
         self.topic = self.about.topic.difference(own, *others) | self.near
-        if (lead_in := assertion.lead_in) and len(lead_in.topic) <= _LABEL_WORDS and not assertion.columns:
+        if (lead_in := claim.lead_in) and len(lead_in.topic) <= _LABEL_WORDS and not claim.columns:
             self.topic |= {word.keys[0] for word in lead_in.content if self.scope.has(word)}
             self.near = self.near or self.topic
-        self.in_long_run = len(assertion.statement.quantities) > _MOST_IN_PASSAGE and not assertion.columns
+        self.in_long_run = len(claim.statement.quantities) > _MOST_IN_PASSAGE and not claim.columns
 
     @property
     def most_shared(self) -> int:
         """How many of the words that it is about the closest passage has."""
-        own = self.about is self.assertion.statement
+        own = self.about is self.claim.statement
         return next((count for _, count in (self._ranking if own else self.scope.closest(self.about.content, 1))), 0)
 
     @lazy
     def numbered(self) -> list[str]:
         """The other figures of its clause that are part of a name, as in "Tier 2"."""
-        statement = self.assertion.statement
+        statement = self.claim.statement
         clause = statement.clause(self.quantity.start)
         ends = {word.end for word in statement.content if statement.clause(word.start) == clause}
         others = (q for q in statement.quantities[:_MOST_IN_CLAIM] if q.unit is COUNT and q is not self.quantity)
@@ -94,17 +94,17 @@ class Figure:
     def mentions(self, thorough: bool) -> Iterator[Mention]:
         """The comparable quantities of the closest passages, and of the closest that have this figure."""
         quantity, words, scope = self.quantity, self.about.content, self.scope
-        if lead_in := self.assertion.lead_in:
+        if lead_in := self.claim.lead_in:
             words = [*words, *(word for word in lead_in.content if word.keys[0] in self.topic)]
-        written = split_words(self.assertion.statement.text[slice(*quantity.figure)])[:1]
+        written = split_words(self.claim.statement.text[slice(*quantity.figure)])[:1]
         same = scope.with_value(*quantity.keys) if thorough and not quantity.loose else scope.with_key(*written)
         years = sorted(key[1:] for key in self.near if key.startswith("#"))
-        years += self.numbered if self.library.facts else ()
+        years += self.numbered if self.sources.facts else ()
         closest = same.closest(words, _CANDIDATES, years)
         passages = [passage for passage, _ in closest]
         if not thorough and not closest:
             return
-        if not thorough and not (years or self.assertion.lead_in) and not any(passage.fact for passage in passages):
+        if not thorough and not (years or self.claim.lead_in) and not any(passage.fact for passage in passages):
             # Only a sentence about as close as the best one with the claim's digits could outrank it.
             close = [p for p, count in self._ranking if count >= closest[0][1] - 1 and not p.fact]
             yield from self._mentions_in([p for p, count in closest if count >= closest[0][1] - 1] + close)
@@ -159,9 +159,9 @@ class Figure:
         quantity, other, passage = self.quantity, mention.quantity, mention.passage
         if not quantity.direction or other.family != quantity.family:
             return quantity
-        turned = follows_a_denial(self.assertion.statement, quantity.lead) != follows_a_denial(passage, other.lead)
+        turned = follows_a_denial(self.claim.statement, quantity.lead) != follows_a_denial(passage, other.lead)
         is_limit = other.bound is Bound.EXACT and self.is_limit(mention)
-        both_deny = other.bound is Bound.EXACT and passage.may_negate and self.assertion.statement.may_negate
+        both_deny = other.bound is Bound.EXACT and passage.may_negate and self.claim.statement.may_negate
         return replace(quantity, bound=Bound.EXACT) if turned or is_limit or both_deny else quantity
 
     def is_limit(self, mention: Mention) -> bool:
@@ -171,19 +171,19 @@ class Figure:
     @lazy
     def is_downward(self) -> bool:
         """Whether a word beside it, such as "loss", stands for a minus."""
-        return bool(_DOWNWARD[self.library.language].search(self.assertion.wording_of(self.quantity)))
+        return bool(_DOWNWARD[self.sources.language].search(self.claim.wording_of(self.quantity)))
 
     @lazy
     def _rates_anywhere(self) -> frozenset[Unit]:
         if self.quantity.is_period or self.quantity.unit is TIME:
             return frozenset()
-        return self.assertion.rates
+        return self.claim.rates
 
     def _other_rate(self, mention: Mention) -> bool:
         passage = mention.passage
-        ours, theirs = self.assertion.statement.rates(self.quantity), passage.rates(mention.quantity)
+        ours, theirs = self.claim.statement.rates(self.quantity), passage.rates(mention.quantity)
         if not (ours and theirs):  # then all that each says of rates must differ
-            statement = self.assertion.statement
+            statement = self.claim.statement
             taken = (
                 statement.rates(other) for other in statement.quantities[:_MOST_IN_CLAIM] if other is not self.quantity
             )
@@ -194,7 +194,7 @@ class Figure:
     def in_its_place(self, mention: Mention) -> bool:
         """Whether the claim's figure and the source's stand between the same words."""
         ours, theirs = self.quantity, mention.quantity
-        own = neighbours(self.assertion.statement, ours.lead, ours.end)
+        own = neighbours(self.claim.statement, ours.lead, ours.end)
         given = neighbours(mention.passage, theirs.lead, theirs.end)
         return any(own) and all(a is None or a == b for a, b in zip(own, given, strict=True))
 
@@ -210,10 +210,10 @@ class Figure:
             rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.fact is not None
             if not rounded and (other.unit is COUNT) != (quantity.unit is COUNT):
                 return False
-            known = len(self.topic) if not self.library.foreign else 0
+            known = len(self.topic) if not self.sources.foreign else 0
             return mention.same_noun or len(mention.wide) >= min(1 if rounded else 2, known)
         if other.unit is COUNT and quantity.family not in ("count", "date", "time") and not mention.wide and self.topic:
-            return bool(self.library.foreign) or mention.passage.fact is not None  # a bare figure may be anything
+            return bool(self.sources.foreign) or mention.passage.fact is not None  # a bare figure may be anything
         return not self._counts_something_else(mention)
 
     def _counts_something_else(self, mention: Mention) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grounding.judging.checks.inquiry import Inquiry
+from grounding.judging.checks.check import Check
 from grounding.judging.checks.numbers.arithmetic import COUNTED, DAY, DURATION, MOMENTS, PERCENT, UNDATED, Value, total
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage, Record
@@ -55,15 +55,15 @@ def amount_of(quantity: Quantity) -> float | None:
 
 
 class Operands:
-    """For one figure of the claim at `place` among the answer's `inquiries`."""
+    """For one figure of the claim at `place` among the answer's `checks`."""
 
-    def __init__(self, inquiries: Sequence[Inquiry], place: int, target: Quantity) -> None:
-        self.inquiry, self.target = inquiries[place], target
+    def __init__(self, checks: Sequence[Check], place: int, target: Quantity) -> None:
+        self.check, self.target = checks[place], target
         self.passages: list[Passage | None] = []  # by the bit of each figure
         self.values: list[Value] = []
         self._given: list[_Given] = []
         self._other_rows = 0  # the figures of a table's rows that the claim does not name, where it names one
-        given = [*self._from_answer(inquiries, place), *self._from_sources()]
+        given = [*self._from_answer(checks, place), *self._from_sources()]
         seen: set[tuple[float, str]] = set()
         for one in sorted(given, key=self._remoteness):
             quantity, amount = one.quantity, amount_of(one.quantity)
@@ -75,7 +75,7 @@ class Operands:
                 seen |= {(abs(amount), quantity.dimension), *((abs(value), COUNTED) for value in quantity.values[:1])}
                 self._given.append(one)
                 self.values += self._read(one, amount)
-        self.passed_over = list(self._passed_over(inquiries[max(0, place - _CLAIMS_AROUND) : place + _CLAIMS_AROUND]))
+        self.passed_over = list(self._passed_over(checks[max(0, place - _CLAIMS_AROUND) : place + _CLAIMS_AROUND]))
         self._outranked = list(self._outranked_figures())
         named = {record for passage in self.passages if (record := _record(passage)) and self._names(record)}
         for bit, passage in enumerate(self.passages):
@@ -92,7 +92,7 @@ class Operands:
 
     def _outranked_figures(self) -> Iterator[tuple[int, int]]:
         """A source's figure with those like it, in sentences that have all its words of the claim and more."""
-        topic = self.inquiry.assertion.statement.topic
+        topic = self.check.claim.statement.topic
         stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.fact]
         shared = {bit: topic & one.passage.context for bit, one in stated if one.passage}
         for bit, one in stated:
@@ -106,21 +106,21 @@ class Operands:
 
     @property
     def asked(self) -> int:
-        return sum(1 << bit for bit, one in enumerate(self._given) if one.statement is self.inquiry.question)
+        return sum(1 << bit for bit, one in enumerate(self._given) if one.statement is self.check.question)
 
-    def _passed_over(self, inquiries: Sequence[Inquiry]) -> Iterator[int]:
+    def _passed_over(self, checks: Sequence[Check]) -> Iterator[int]:
         """A like figure in the claim's closest passage, which the answer gives nowhere, is the one that it garbled.
 
         Unless the working starts from it, or from the asker's own. These are the bits of which it must use one.
         """
-        target, statement = self.target, self.inquiry.assertion.statement
-        closest = self.inquiry.closest[:1]
+        target, statement = self.target, self.check.claim.statement
+        closest = self.check.closest[:1]
         telling = statement.topic - everyday(statement.language)
         if not closest or len(closest[0].context & statement.topic) < (
             1 if len(telling) == len(statement.topic) == 1 else 2
         ):
             return
-        stated = [s.quantity for one in inquiries for s in one.observations if s.quantity and not s.finding]
+        stated = [s.quantity for one in checks for s in one.observations if s.quantity and not s.finding]
         like = [
             q
             for q in closest[0].quantities
@@ -132,29 +132,29 @@ class Operands:
             yield sum(1 << bit for bit, one in enumerate(self._given) if one.quantity in unused) | self.asked
 
     def _names(self, record: Record) -> bool:
-        return bool(record.name_words) and record.name_words <= self.inquiry.assertion.statement.keys_said
+        return bool(record.name_words) and record.name_words <= self.check.claim.statement.keys_said
 
-    def _from_answer(self, inquiries: Sequence[Inquiry], place: int) -> Iterator[_Given]:
+    def _from_answer(self, checks: Sequence[Check], place: int) -> Iterator[_Given]:
         """Its backed figures and the question's. The sources' figures beside the claim's own are nearly as close."""
-        question = self.inquiry.question
+        question = self.check.question
         yield from (_Given(NEAR, question, quantity, None) for quantity in question.quantities[:_MOST])
-        around = range(max(0, place - _CLAIMS_AROUND), min(len(inquiries), place + _CLAIMS_AROUND + 1))
+        around = range(max(0, place - _CLAIMS_AROUND), min(len(checks), place + _CLAIMS_AROUND + 1))
         for other in sorted(around, key=lambda other: abs(other - place + 0.1)):
-            beside = -2 <= other - place <= 1 or inquiries[other].assertion.lead_in is self.inquiry.assertion.statement
+            beside = -2 <= other - place <= 1 or checks[other].claim.lead_in is self.check.claim.statement
             cost = OWN if other == place else NEAR if beside else FAR
-            for seen in inquiries[other].observations:
+            for seen in checks[other].observations:
                 if seen.quantity and not seen.finding and (seen.passage or (seen.working and "=" in seen.working.sum)):
-                    assertion = inquiries[other].assertion
-                    header = assertion.wording_of(seen.quantity) if assertion.columns else ""
-                    yield _Given(cost, assertion.statement, seen.quantity, seen.passage, header)
+                    claim = checks[other].claim
+                    header = claim.wording_of(seen.quantity) if claim.columns else ""
+                    yield _Given(cost, claim.statement, seen.quantity, seen.passage, header)
                     if cost < FAR and seen.passage and not seen.quantity.is_period:
                         yield from _beside(seen.passage, cost + 1)
 
     def _from_sources(self) -> Iterator[_Given]:
-        inquiry = self.inquiry
-        words = [*inquiry.assertion.statement.content, *inquiry.question.content]
-        years = [f"{q.values[0]:g}" for q in inquiry.assertion.statement.quantities if q.unit is YEAR]
-        closest = inquiry.scope.with_figures.closest(words, _PASSAGES, years)
+        check = self.check
+        words = [*check.claim.statement.content, *check.question.content]
+        years = [f"{q.values[0]:g}" for q in check.claim.statement.quantities if q.unit is YEAR]
+        closest = check.scope.with_figures.closest(words, _PASSAGES, years)
         for passage, count in closest:
             names_it = passage.fact is not None and self._names(passage.fact.record)
             yield from _beside(passage, FAR if (passage.fact and not names_it) or count < closest[0][1] else NEAR)
@@ -175,10 +175,10 @@ class Operands:
         )
         about = passage.context if passage else frozenset()
         value = value._replace(
-            named_at=frozenset(w.start for w in self.inquiry.assertion.statement.content if w.keys[0] in about)
+            named_at=frozenset(w.start for w in self.check.claim.statement.content if w.keys[0] in about)
         )
         readings = [value]
-        topic = self.inquiry.assertion.statement.topic
+        topic = self.check.claim.statement.topic
         in_source = passage is statement and passage.fact is not None
         is_cell = bool(header) or (
             in_source and passage is not None and (cost < FAR or not topic.isdisjoint(passage.keys))
@@ -187,9 +187,7 @@ class Operands:
             readings.append(value._replace(amount=amount * target.unit.factor, dimension=target.dimension))
         yield from readings
         periods = {
-            unit
-            for unit in rates_in(self.inquiry.assertion.statement.text, statement.language)
-            if unit.dimension == DURATION
+            unit for unit in rates_in(self.check.claim.statement.text, statement.language) if unit.dimension == DURATION
         }
         for old in (unit for unit in value.per if unit.dimension == DURATION):
             yield from (_for_period(readings[-1], old, new) for new in periods - {old})
@@ -202,7 +200,7 @@ class Operands:
 
     def _kin(self, one: _Given) -> frozenset[object]:
         """What makes two figures alike: one sentence, or one row or column. The asker's figures go with any."""
-        if one.statement is self.inquiry.question:
+        if one.statement is self.check.question:
             return frozenset()
         home = one.passage or one.statement
         in_table = (one.passage.fact.record, one.passage.label) if one.passage and one.passage.fact else ()
@@ -210,11 +208,11 @@ class Operands:
 
     def totals(self) -> Iterator[Value]:
         """The sum of the claim's like figures, of a sentence's and of a column; their mean, if it speaks of one."""
-        inquiry, statement = self.inquiry, self.inquiry.assertion.statement
-        own = [seen.quantity for seen in inquiry.observations if seen.quantity and seen.passage and not seen.finding]
+        check, statement = self.check, self.check.claim.statement
+        own = [seen.quantity for seen in check.observations if seen.quantity and seen.passage and not seen.finding]
         groups = [[_Given(OWN, statement, quantity, None) for quantity in own]]
         for passage in dict.fromkeys(filter(None, self.passages[: _PASSAGES * 2])):
-            fields = inquiry.library.by_chunk[passage.place.chunk][: _FIELDS * 10] if passage.fact else [passage]
+            fields = check.sources.by_chunk[passage.place.chunk][: _FIELDS * 10] if passage.fact else [passage]
             groups.append([_Given(NEAR, p, q, p) for p in fields if p.label == passage.label for q in p.quantities])
         for group in groups:
             values = []

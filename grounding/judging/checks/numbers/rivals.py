@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Set
 from itertools import pairwise
 
 from grounding.judging.checks.numbers.figure import NOUN_WEIGHT, OWN_SUBJECT, Figure, Mention
-from grounding.judging.checks.places import bond, neighbours, place_of
+from grounding.judging.checks.places import neighbours, place_of, similarity
 from grounding.reading.claims.statement import Statement
 from grounding.reading.languages.patterns import Phrasing
 from grounding.reading.quantities.quantity import COUNT, ORDINAL, TIME, Bound, Quantity, backs, days_of
@@ -19,7 +19,7 @@ _WELL_PLACED = 1.0  # the bond between two places
 _COMPARED = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 
 
-class Contest(Figure):
+class Candidates(Figure):
     """A `match` has the claim's value, and a `rival` another."""
 
     def could_replace(self, mention: Mention) -> bool:
@@ -83,13 +83,13 @@ class Contest(Figure):
         """Of two like sentences, the rival's begins as the claim does, and the match's with something else."""
         if not (match.close and rival.close >= match.close and rival.wide >= self.near | match.wide):
             return False
-        statements = self.assertion.statement, rival.passage, match.passage
+        statements = self.claim.statement, rival.passage, match.passage
         ours, rivals, matches = (next((word.keys[0] for word in one.content), None) for one in statements)
         return ours == rivals and ours not in match.passage.context and matches not in self.topic
 
     def _has_its_date(self, rival: Mention, match: Mention) -> bool:
         """ "$150 in 2023" against "$120 in 2023 and $150 in 2024"."""
-        ours = _date_after(self.assertion.statement, self.quantity)
+        ours = _date_after(self.claim.statement, self.quantity)
         matches, rivals = (_date_after(one.passage, one.quantity) for one in (match, rival))
         return bool(ours and matches) and matches != ours == rivals and rival.passage is match.passage
 
@@ -103,14 +103,16 @@ class Contest(Figure):
 
     def _displaces(self, rival: Mention, match: Mention) -> bool:
         """The rival stands in the figure's place, and the match among words that the claim does not have."""
-        statement, ours = self.assertion.statement, self.quantity
+        statement, ours = self.claim.statement, self.quantity
         if rival.quantity.unit != ours.unit or match.quantity.side or self.in_its_place(match):
             return False
         borrows_subject = rival.passage is not match.passage or rival.quantity.start > match.quantity.start
         if (ours.counts and not match.quantity.counts) or not (borrows_subject or match.close <= rival.close):
             return False
         place = place_of(statement, ours.lead, ours.end)
-        rivals, matches = (bond(place, place_of(m.passage, m.quantity.lead, m.quantity.end)) for m in (rival, match))
+        rivals, matches = (
+            similarity(place, place_of(m.passage, m.quantity.lead, m.quantity.end)) for m in (rival, match)
+        )
         if self.in_its_place(rival) and rival.wide >= self.near and rivals >= max(matches, _WELL_PLACED):
             return any(
                 key and key not in self.topic
@@ -122,7 +124,7 @@ class Contest(Figure):
 
     def _is_anothers(self, rival: Mention, match: Mention) -> bool:
         """In one sentence, the match's clause has a subject of its own, and only the rival's has the claim's words."""
-        passage, given, statement = match.passage, match.quantity, self.assertion.statement
+        passage, given, statement = match.passage, match.quantity, self.claim.statement
         if rival.passage is not passage or not rival.close or rival.quantity.unit != given.unit:
             return False
         subject, ours = _subject(passage, given), _subject(statement, self.quantity)
@@ -160,7 +162,7 @@ class Contest(Figure):
             and ours.record.naming & self.near
             and match.passage.quantities[0].unit == rival.quantity.unit
         ):
-            columns = (read_words(fact.property, self.library.language) for fact in (theirs, ours))
+            columns = (read_words(fact.property, self.sources.language) for fact in (theirs, ours))
             named, unnamed = ({word.keys[0] for word in words} for words in columns)
             return (
                 self._speaks_of(named - unnamed)
@@ -170,7 +172,7 @@ class Contest(Figure):
         return False
 
     def _speaks_of(self, keys: Set[str], enough: Callable[[Iterable[bool]], bool] = all) -> bool:
-        answer = self.assertion.answer or self.assertion.statement
+        answer = self.claim.answer or self.claim.statement
         return bool(keys) and enough(key in answer.keys_said or key in self.question.keys_said for key in keys)
 
     def _is_second_predicate(self, rival: Mention, match: Mention) -> bool:
@@ -196,7 +198,7 @@ class Contest(Figure):
                 (a.keys[0], b.keys[0]) for a, b in pairwise(words) if a in statement.content and b in statement.content
             }
 
-        own, theirs = pairs(self.assertion.statement, self.quantity), pairs(match.passage, match.quantity)
+        own, theirs = pairs(self.claim.statement, self.quantity), pairs(match.passage, match.quantity)
         shared = (own & pairs(rival.passage, rival.quantity)) - theirs
         if any(key.startswith("#") for key in rival.close - match.close):
             return self._both_stand_alone(rival, match)
@@ -206,7 +208,7 @@ class Contest(Figure):
         """The source's figure for the same thing, where only one can be meant."""
         if self.in_long_run:
             return None
-        others = [q for q in self.assertion.statement.quantities if q is not self.quantity]
+        others = [q for q in self.claim.statement.quantities if q is not self.quantity]
         free = [r for r in rivals if not any(backs(r.quantity, q, loosely=False) for q in others)] or rivals
         if not free:
             return None

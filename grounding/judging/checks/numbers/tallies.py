@@ -27,10 +27,10 @@ def tally(figure: Figure) -> tuple[str, Passage | None] | None:
 
 
 def _lists(figure: Figure) -> Iterator[tuple[int, str, Passage | None]]:
-    assertion, scope = figure.assertion, figure.scope
-    yield assertion.items, "are listed below it", None
-    yield from ((count, "are listed in it", None) for count in _enumerations(assertion.statement))
-    nouns = [word for word in assertion.statement.words if word.start >= figure.quantity.end][:2]
+    claim, scope = figure.claim, figure.scope
+    yield claim.items, "are listed below it", None
+    yield from ((count, "are listed in it", None) for count in _enumerations(claim.statement))
+    nouns = [word for word in claim.statement.words if word.start >= figure.quantity.end][:2]
     for word in (word for word in nouns if word.content):
         fields = list(islice(scope.facts.with_word(word), _FIELDS_READ))
         fields = [
@@ -38,7 +38,7 @@ def _lists(figure: Figure) -> Iterator[tuple[int, str, Passage | None]]:
         ]
         if fields:
             yield len({p.fact.record for p in fields if p.fact}), f"are listed in source {fields[0].place.chunk}", None
-        for passage, _ in scope.prose.with_word(word).closest(assertion.statement.content, _SENTENCES_READ):
+        for passage, _ in scope.prose.with_word(word).closest(claim.statement.content, _SENTENCES_READ):
             counts = (*_enumerations(passage), _items_after(figure, passage))
             yield from ((count, f"are listed in source {passage.place.chunk}", passage) for count in counts)
 
@@ -51,7 +51,7 @@ def _enumerations(statement: Statement) -> Iterator[int]:
 
 def _items_after(figure: Figure, passage: Passage) -> int:
     place = passage.place
-    following = figure.library.chunks[place.chunk - 1].text[place.end : place.end + _LIST_READ]
+    following = figure.sources.chunks[place.chunk - 1].text[place.end : place.end + _LIST_READ]
     if html_list := re.match(r"(?is)(?:\s|</\w+>)*<[ou]l\b(.*?)</[ou]l>", following):
         return html_list[1].lower().count("<li")
     markers = (LIST_MARKER.match(line) for line in following.splitlines()[1:] if line.strip())

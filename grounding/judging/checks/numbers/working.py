@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.copies import same_but_for_digits
-from grounding.judging.checks.inquiry import Inquiry, Observation
 from grounding.judging.checks.numbers.arithmetic import Value, one_step, second_step
 from grounding.judging.checks.numbers.corrections import uncorrected
 from grounding.judging.checks.numbers.equations import equation_for
@@ -20,15 +20,15 @@ _ELSEWHERE = 3  # the highest for a figure that the sources give for something e
 _MOST_WORKED = 60  # figures of one answer
 
 
-def work_out(inquiries: Sequence[Inquiry]) -> None:
+def work_out(checks: Sequence[Check]) -> None:
     """Put a working in the place of each number finding that has one. The inquiries are one answer's, in order."""
     unbacked = [
-        _Unbacked(inquiries, place, i, seen.quantity, seen.finding)
-        for place, inquiry in enumerate(inquiries)
-        for i, seen in enumerate(inquiry.observations)
+        _Unbacked(checks, place, i, seen.quantity, seen.finding)
+        for place, check in enumerate(checks)
+        for i, seen in enumerate(check.observations)
         if seen.quantity and not seen.quantity.loose and amount_of(seen.quantity)
         if seen.finding and seen.finding.kind is Kind.NUMBER and seen.finding.fails
-        if not (seen.finding.sure or same_but_for_digits(inquiry))
+        if not (seen.finding.sure or same_but_for_digits(check))
     ][:_MOST_WORKED]
     for most in _ROUNDS:
         unbacked = [one for one in unbacked if not one.work(most)]
@@ -39,15 +39,15 @@ def work_out(inquiries: Sequence[Inquiry]) -> None:
 class _Unbacked:
     """The figure of the observation at `slot`, in the claim at `place`."""
 
-    def __init__(self, inquiries: Sequence[Inquiry], place: int, slot: int, quantity: Quantity, found: Finding) -> None:
-        self.inquiries, self.place, self.slot, self.quantity, self.found = inquiries, place, slot, quantity, found
-        self.inquiry = inquiries[place]
-        self.target = Target(self.inquiry.assertion.statement, quantity, amount_of(quantity) or 0)
+    def __init__(self, checks: Sequence[Check], place: int, slot: int, quantity: Quantity, found: Finding) -> None:
+        self.checks, self.place, self.slot, self.quantity, self.found = checks, place, slot, quantity, found
+        self.check = checks[place]
+        self.target = Target(self.check.claim.statement, quantity, amount_of(quantity) or 0)
         self._known = -1  # how many workings the answer had when the operands were gathered
 
     @property
     def _workings(self) -> list[Observation]:
-        return [seen for one in self.inquiries for seen in one.observations if seen.working]
+        return [seen for one in self.checks for seen in one.observations if seen.working]
 
     def has_news(self) -> bool:
         return self._known != len(self._workings)
@@ -60,14 +60,14 @@ class _Unbacked:
 
     def _own_sum(self) -> bool | None:
         """Whether the sum that the claim writes out is right. None where it has none."""
-        equation = equation_for(self.inquiry.assertion.statement, self.quantity)
+        equation = equation_for(self.check.claim.statement, self.quantity)
         if equation is None:
             return None
         size = unit_size(self.quantity)
         written, converted = equation.results
         results = (written * size, converted, *([100 * written] if self.quantity.dimension == "percent" else []))
         if (right := next(filter(self.target.is_near, results), None)) is not None:
-            faults = [seen.quantity for seen in self.inquiry.observations if seen.finding]
+            faults = [seen.quantity for seen in self.check.observations if seen.finding]
             return not any(term in faults for term in equation.terms) and self._accept(
                 self.target.shown(equation.written, right)
             )
@@ -87,17 +87,17 @@ class _Unbacked:
 
     def _is_a_limit(self) -> bool:
         """Where the source sets a limit or a range, no sum can move it."""
-        rival, quantity = self.inquiry.observations[self.slot].passage, self.quantity
+        rival, quantity = self.check.observations[self.slot].passage, self.quantity
         if rival is None or not _is_bounded(quantity):
             return False
-        stated = self.inquiry.assertion.statement.quantities
+        stated = self.check.claim.statement.quantities
         limits = (other for other in rival.quantities if _is_bounded(other) and other.family == quantity.family)
         return any(not any(other.amounts == one.amounts for one in stated) for other in limits)
 
     def _search(self, most: int) -> bool:
         if self.has_news():
             self._known = len(self._workings)
-            self._operands = operands = Operands(self.inquiries, self.place, self.quantity)
+            self._operands = operands = Operands(self.checks, self.place, self.quantity)
             self._first = [*(v for v in operands.values if v.parts), *operands.totals(), *one_step(operands.values)]
             self._results = self._fitting(self._first)
         operands, target, needed = self._operands, self.target, self._needed()
@@ -130,27 +130,25 @@ class _Unbacked:
 
     def _adds_a_bystander(self, value: Value) -> bool:
         """Where a source has a figure for the same thing, to add another sentence's needs a word such as "total"."""
-        rival, operands = self.inquiry.observations[self.slot].passage, self._operands
+        rival, operands = self.check.observations[self.slot].passage, self._operands
         if rival is None or rival.fact or self.target.is_announced or value.uses & operands.asked:
             return False
         used = {passage for bit, passage in enumerate(operands.passages) if value.uses >> bit & 1}
         return value.formula == "{} + {}" and None not in used and rival in used and len(used) > 1
 
     def _is_stated(self, value: Value) -> bool:
-        stated = (amount_of(quantity) or 0 for quantity in self.inquiry.assertion.statement.quantities)
+        stated = (amount_of(quantity) or 0 for quantity in self.check.claim.statement.quantities)
         return any(abs(amount - value.amount) <= abs(amount) / 100 for amount in stated)
 
     def _accept(self, shown: str, passages: Iterable[Passage] = ()) -> bool:
-        inquiry, found = self.inquiry, self.found
+        check, found = self.check, self.found
         working = Working(found.start, found.end, found.text, shown)
-        inquiry.observations[self.slot] = Observation(quantity=self.quantity, working=working)
-        inquiry.observations += (
-            Observation(p) for p in dict.fromkeys(passages) if inquiry.scope.has_chunk(p.place.chunk)
-        )
+        check.observations[self.slot] = Observation(quantity=self.quantity, working=working)
+        check.observations += (Observation(p) for p in dict.fromkeys(passages) if check.scope.has_chunk(p.place.chunk))
         return True
 
     def _reject(self, closest: str | None) -> bool:
-        observations = self.inquiry.observations
+        observations = self.check.observations
         found = replace(uncorrected(self.found), working=closest) if closest else self.found
         observations[self.slot] = observations[self.slot]._replace(finding=found)
         return False

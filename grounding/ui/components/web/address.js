@@ -18,14 +18,14 @@ function watchConnection() {
   addEventListener("focusout", (event) => (left = event.composedPath()[0]), true);
   new MutationObserver(() => {
     const isOffline = app.getAttribute(CONNECTION) !== "CONNECTED";
-    if (isOffline === Boolean(dial().isOffline)) return;
+    if (isOffline === Boolean(chartState().isOffline)) return;
     if (isOffline) dialogs.observe(document.body, { childList: true, subtree: true });
     else dialogs.disconnect();
     reread();
-    turnDial({ isOffline });
+    setChartState({ isOffline });
   }).observe(app, { attributeFilter: [CONNECTION] });
-  listen(app, DIAL, () => {
-    const { isOffline, threshold } = dial();
+  listen(app, CHART_STATE, () => {
+    const { isOffline, threshold } = chartState();
     if (!isOffline || Number(new URLSearchParams(location.search).get("threshold")) === threshold) return;
     putInAddress("threshold", threshold);
     reread();

@@ -8,12 +8,12 @@ const IS_DATA = /^\s*(```\w*\s*)?[[{]\s*["'{]/;
 
 class Editor {
   constructor(root) {
-    Object.assign(this, { root, isOffline: dial().isOffline });
+    Object.assign(this, { root, isOffline: chartState().isOffline });
     this.view = this.find(".g-view");
     this.area = this.find(".g-answer textarea");
     this.links = linkView(this.view, (claim, scroll) => this.lit(claim, scroll));
     linkBars(root);
-    listen(root, DIAL, () => (this.followConnection(), this.follow()));
+    listen(root, CHART_STATE, () => (this.followConnection(), this.follow()));
     root.onclick = (event) => this.clicked(event);
     root.oninput = (event) => this.typed(event);
     root.onkeydown = (event) => this.pressed(event);
@@ -32,7 +32,7 @@ class Editor {
     const isFirst = !this.draft;
     const isInvited = data.invitations > (window.groundingInvitations ?? 0);
     window.groundingInvitations = data.invitations;
-    if (data.desk !== this.data?.desk) this.sent = null; // the app has started again, and has heard nothing
+    if (data.inspecting !== this.data?.inspecting) this.sent = null; // the app has started again, and has heard nothing
     this.data = data;
     const draft = (data.lacksFile && Draft.ofFile) || Draft.named(data.name, data.original);
     draft.isOfFile ||= data.isOfFile;
@@ -56,7 +56,7 @@ class Editor {
     this.paint(NOTHING);
     this.find(".g-sources .g-form").replaceChildren();
     for (const pane of this.root.querySelectorAll(".g-scroll")) pane.scrollTop = 0;
-    turnDial({ picked: null });
+    setChartState({ picked: null });
     this.showText();
   }
 
@@ -72,8 +72,8 @@ class Editor {
 
   // What was sent while the app was out of reach has gone nowhere.
   followConnection() {
-    if (this.isOffline === dial().isOffline) return;
-    Object.assign(this, { isOffline: dial().isOffline, sent: null });
+    if (this.isOffline === chartState().isOffline) return;
+    Object.assign(this, { isOffline: chartState().isOffline, sent: null });
     if (!this.isOffline && !this.isComposing) this.send();
     this.showState();
   }
@@ -160,11 +160,11 @@ class Editor {
 
   // The threshold, and the bar that is pointed at or picked.
   follow(isNew = false) {
-    const { threshold, picked } = dial();
+    const { threshold, picked } = chartState();
     const hasMoved = (isNew || this.threshold !== threshold) && threshold !== undefined && showThreshold(this.root, threshold);
     this.threshold = threshold;
-    if (isNew && picked != null && !this.find(`[data-bar="${picked}"]`)) return turnDial({ picked: null }), this.follow(true);
-    showBars(this.root, dial(), isNew || hasMoved);
+    if (isNew && picked != null && !this.find(`[data-bar="${picked}"]`)) return setChartState({ picked: null }), this.follow(true);
+    showBars(this.root, chartState(), isNew || hasMoved);
     if (isNew || hasMoved) this.markAnswer();
   }
 
@@ -263,7 +263,7 @@ class Editor {
       if (claim) this.links.reveal(this.ranges[claim.dataset.link], this.find(".g-answer .g-form"));
     } else if (button.matches(".g-undo, .g-redo")) this.travel(button.matches(".g-redo"), event);
     else if (event.detail > 1 || button.ariaDisabled === "true") return; // by then another source may lie under it
-    else if (button.matches(".g-all")) turnDial({ picked: null });
+    else if (button.matches(".g-all")) setChartState({ picked: null });
     else if (button.closest(".g-modes")) this.switchMode(button.closest(".g-pane"), !button.nextElementSibling);
     else if (button.matches(".g-reset")) this.replace(draft.original, this.data.isOwn ? "Cleared." : "Back to the first text.");
     else if (button.matches(".g-add")) {

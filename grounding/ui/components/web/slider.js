@@ -15,7 +15,7 @@ export default function ({ parentElement, data, setStateValue }) {
 
   function tell(threshold, isLast) {
     if (isLast) send(threshold);
-    else if (root.data.eager) root.timer ??= setTimeout(() => send(dial().threshold), BETWEEN_RERUNS);
+    else if (root.data.eager) root.timer ??= setTimeout(() => send(chartState().threshold), BETWEEN_RERUNS);
   }
 
   if (root.scorer !== data.scorer) {

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grounding.reading.claims.assertion import Assertion
+from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.questions import given_keys
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.index import Scope
-from grounding.reading.evidence.library import Library
 from grounding.reading.evidence.passage import Passage
+from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages.patterns import listed
 from grounding.reading.lazy import lazy
 from grounding.reading.quantities.quantity import Quantity, backs
@@ -32,12 +32,12 @@ class Observation(NamedTuple):
 
 
 @dataclass(eq=False)
-class Inquiry:
+class Check:
     """One claim against some passages of a library, with what the checks have seen so far."""
 
-    assertion: Assertion
+    claim: ClaimText
     question: Statement
-    library: Library
+    sources: Sources
     scope: Scope
     aside: bool = False  # whether only its score and faults are wanted
     alone: int | None = None  # the chunk, where it is tried against one of several
@@ -48,28 +48,28 @@ class Inquiry:
 
     def __post_init__(self) -> None:
         """A word taken from the question, or in a bold label before a statement, counts only where a source has it."""
-        self.words, asked = self.assertion.statement.content, given_keys(self.question, self.assertion.statement)
+        self.words, asked = self.claim.statement.content, given_keys(self.question, self.claim.statement)
         self.missing = self.absent = self.scope.lacking(self.words)
         if asked and (excused := {w for w in self.missing if w.keys[0] in asked}) and not self._repeats_the_question():
             self._leave_out(excused)
-        if (label_end := self.assertion.label_end) and self.missing:
+        if (label_end := self.claim.label_end) and self.missing:
             label = {word for word in self.missing if word.start < label_end}
-            if self.assertion.statement.content[-1].start < label_end:  # it alone says what a figure is for
-                label = {word for word in label if word.keys[0] in everyday(self.library.language)}
+            if self.claim.statement.content[-1].start < label_end:  # it alone says what a figure is for
+                label = {word for word in label if word.keys[0] in everyday(self.sources.language)}
             self._leave_out(label)
 
     @property
     def chunks(self) -> Sequence[int]:
         """Those that hold its passages."""
-        cited = [number for number in self.assertion.cites if number in self.library.by_chunk]
-        return [self.alone] if self.alone else cited or self.library.numbers
+        cited = [number for number in self.claim.cites if number in self.sources.by_chunk]
+        return [self.alone] if self.alone else cited or self.sources.numbers
 
     def excuse_everyday_words(self) -> None:
         """Where a claim's figures are its point and all hold, the plain words around them are the writer's own."""
         figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
         if not (self.missing and figures):
             return
-        language, worked = self.library.language, any(seen.working for seen in figures)
+        language, worked = self.sources.language, any(seen.working for seen in figures)
         backed = all(seen.passage and not seen.finding for seen in figures) and len(self.missing) < len(self.words)
         keys = everyday(language).union(stems(listed(language.measures.reckoning), language) if worked else ())
         if worked or backed:
@@ -82,7 +82,7 @@ class Inquiry:
     @lazy
     def ranking(self) -> list[tuple[Passage, int]]:
         """The few passages with most of the claim's words and how many, where they have more than a stray one."""
-        statement = self.assertion.statement
+        statement = self.claim.statement
         return self.scope.closest(
             statement.content, _CLOSEST, at_least=1 if len(statement.topic) <= _SHORT_CLAIM else 2
         )
@@ -101,7 +101,7 @@ class Inquiry:
 
     def _repeats_the_question(self) -> bool:
         """The question alone supports nothing."""
-        statement, question = self.assertion.statement, self.question
+        statement, question = self.claim.statement, self.question
         return statement.topic <= question.topic and all(
             any(backs(old, new) for old in question.quantities) for new in statement.quantities
         )
@@ -145,4 +145,4 @@ class Inquiry:
         return self.scope.cover(self.words, self.relied_on)
 
 
-Check = Callable[[Inquiry], Iterable[Observation]]
+Rule = Callable[[Check], Iterable[Observation]]

@@ -16,7 +16,7 @@ function leaveList() {
   if (list.matches("[role=combobox]") && !list.closest(MENUS)) setTimeout(() => list.ariaExpanded !== "true" && list.blur(), 50);
 }
 
-class Bench {
+class ReviewPanel {
   constructor(root) {
     Object.assign(this, { root, current: null, isDrawn: false, movedAt: 0 });
     this.view = this.find(".g-main");
@@ -32,7 +32,7 @@ class Bench {
     this.note.onblur = () => this.amend();
     listen(root, "keydown", (event) => this.pressed(event));
     listen(root, "pointerup", ({ target }) => target.closest("[role=option]") && leaveList());
-    listen(root, DIAL, () => this.data && (dial().picked ?? null) !== this.bar && this.pick(dial().picked));
+    listen(root, CHART_STATE, () => this.data && (chartState().picked ?? null) !== this.bar && this.pick(chartState().picked));
     linkBars(root);
   }
 
@@ -118,7 +118,7 @@ class Bench {
     const [isSameAnswer, before] = [data.answer === this.data?.answer, this.data && JSON.stringify(this.subject)];
     const refocus = focusKeeper(this.root);
     Object.assign(this, { data, current: data.current, bar: data.bar });
-    turnDial({ picked: data.bar });
+    setChartState({ picked: data.bar });
     this.root.ariaBusy = commands.length > 0;
     for (const [selector, html] of [[".g-tally", data.counts], [".g-done", data.done]]) {
       if (this.find(selector).drawn !== html) this.find(selector).innerHTML = this.find(selector).drawn = html;
@@ -283,5 +283,5 @@ class Bench {
 
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".g-root");
-  Object.assign((root.bench ??= new Bench(root)), { setStateValue, setTriggerValue }).receive(data);
+  Object.assign((root.panel ??= new ReviewPanel(root)), { setStateValue, setTriggerValue }).receive(data);
 }

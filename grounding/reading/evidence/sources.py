@@ -87,7 +87,7 @@ def _read_records(
             yield from read_record(fields, chunk, language, named_by_first=named_by_first, caption=caption)
 
 
-class Library:
+class Sources:
     """Chunks are taken in the order of their texts, so that ties never depend on the order of the chunks."""
 
     def __init__(

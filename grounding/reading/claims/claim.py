@@ -17,7 +17,7 @@ _LONGEST_PHRASE = 6  # content words
 
 
 @dataclass(eq=False)
-class Assertion:
+class ClaimText:
     """A claim before it is judged. `statement` is its text with markers and attributions blanked out."""
 
     start: int
@@ -31,7 +31,7 @@ class Assertion:
     lead_in: Statement | None = None  # what introduces its list or table, or its key in JSON
     items: int = 0  # the list items or table rows that it introduces
     answer: Statement | None = None  # the whole of it
-    previous: "Assertion | None" = None  # the one before it in its paragraph or list item
+    previous: "ClaimText | None" = None  # the one before it in its paragraph or list item
     plain: str = ""  # its text with only markers and markup blanked out
     cited: tuple[int, ...] = ()  # the chunks that citations beside the answer name for it
 

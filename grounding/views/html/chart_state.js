@@ -1,13 +1,13 @@
-// The dial is what the slider, the view and the chart share: the threshold, its place along the axis, and the bar that
+// The chart state is what the slider, the view and the chart share: the threshold, its place along the axis, and the bar that
 // is pointed at, lit by a claim, or picked. It lies on the body, where a Vega parameter can be bound to it.
-const DIAL = "g-dial";
+const CHART_STATE = "g-chart-state";
 const BARS = 20;
-const dial = () => document.body.value ?? {};
+const chartState = () => document.body.value ?? {};
 
-function turnDial(changes) {
-  if (Object.entries(changes).every(([name, value]) => dial()[name] === value)) return;
-  document.body.value = { ...dial(), ...changes };
-  document.body.dispatchEvent(new Event(DIAL));
+function setChartState(changes) {
+  if (Object.entries(changes).every(([name, value]) => chartState()[name] === value)) return;
+  document.body.value = { ...chartState(), ...changes };
+  document.body.dispatchEvent(new Event(CHART_STATE));
 }
 
 // One listener for each owner and event, which a later call replaces and which ends when the owner leaves the page.
@@ -30,7 +30,7 @@ function placeIn(chart, { clientX }) {
 
 const chartOf = (mark) => mark?.closest(".g-chart, svg");
 
-// Links a slider to the dial and to the rule of every chart. `tell` hears each move, and whether it is the last.
+// Links a slider to the chart state and to the rule of every chart. `tell` hears each move, and whether it is the last.
 function linkSlider(slider, tell = () => {}) {
   const input = slider.querySelector("input");
   const steps = slider.dataset.steps.split(" ").map(Number);
@@ -42,7 +42,7 @@ function linkSlider(slider, tell = () => {}) {
     input.setAttribute("aria-valuetext", says);
     slider.querySelector("b").textContent = says;
     slider.style.setProperty("--place", place);
-    turnDial({ threshold, place, says });
+    setChartState({ threshold, place, says });
   }
 
   function move(step, isLast) {
@@ -71,11 +71,11 @@ function linkBars(owner) {
     const chart = chartOf(event.target.closest?.(".columns_marks"));
     return chart ? Math.min(BARS - 1, Math.floor(placeIn(chart, event) * BARS)) : null;
   }
-  listen(owner, "pointerover", (event) => turnDial({ pointed: barAt(event) }));
+  listen(owner, "pointerover", (event) => setChartState({ pointed: barAt(event) }));
   listen(owner, "click", (event) => {
     const bar = barAt(event);
-    if (bar !== null) turnDial({ picked: bar === dial().picked || event.detail > 1 ? null : bar });
+    if (bar !== null) setChartState({ picked: bar === chartState().picked || event.detail > 1 ? null : bar });
   });
 }
 
-const lightBar = (claim) => turnDial({ lit: claim?.dataset.bar ? Number(claim.dataset.bar) : null });
+const lightBar = (claim) => setChartState({ lit: claim?.dataset.bar ? Number(claim.dataset.bar) : null });

@@ -51,7 +51,7 @@ class Borrowed(NamedTuple):
 
 
 @dataclass
-class Desk:
+class Inspecting:
     """Each sample keeps its own edits, so choosing another loses nothing."""
 
     name: str
@@ -109,7 +109,7 @@ class Desk:
         is_same = text == Text.of(case)
         store().correct(case, None if is_same else Case(case.id, text.answer, text.chunks, text.question or None))
 
-    def resume(self, earlier: "Desk") -> None:
+    def resume(self, earlier: "Inspecting") -> None:
         self.borrowed = earlier.borrowed
         if self.borrowed and st.query_params.get("sample") == _BORROWED:
             self.name, self.lost_in_link, self.lacks_file = self.borrowed.name, "", False
@@ -157,7 +157,7 @@ def _short(name: str) -> str:
     return "own" if name == OWN_TEXT else name.replace(":", " ").split()[0].lower()
 
 
-def _open() -> Desk:
+def _open() -> Inspecting:
     names = [*samples(), OWN_TEXT]
     name = {_short(name): name for name in names}.get(st.query_params.get("sample", ""), names[0])
     lost = "text" if name == OWN_TEXT else "edits to this sample"
@@ -165,15 +165,15 @@ def _open() -> Desk:
     says = (
         f"A link cannot carry its sender's {'answer' if is_of_a_file else lost}. Ask them for the report, under Share."
     )
-    return Desk(name, name, says if is_of_a_file or "edited" in st.query_params else "", lacks_file=is_of_a_file)
+    return Inspecting(name, name, says if is_of_a_file or "edited" in st.query_params else "", lacks_file=is_of_a_file)
 
 
-def desk() -> Desk:
-    return kept("desk", _open)
+def inspecting() -> Inspecting:
+    return kept("inspecting", _open)
 
 
 def open_in_inspect(opened: OpenFile, page: str, row: int, number: int | None = None) -> None:
-    mine, case = desk(), opened.cases[row]
+    mine, case = inspecting(), opened.cases[row]
     try:
         start = store().corrections([text_key(case)]).get(text_key(case), case)
     except StoreError as error:
@@ -183,4 +183,4 @@ def open_in_inspect(opened: OpenFile, page: str, row: int, number: int | None = 
 
 
 def close_dialog() -> None:
-    desk().dialog = None
+    inspecting().dialog = None

@@ -342,12 +342,11 @@ def test_a_trec_run_is_one_answer_whose_passages_are_missing():
 def test_a_gate_names_the_claims_without_source_text_and_can_fail_on_them(grounding, jsonl):
     response = load("anthropic.json")
     response["content"][-1] = {"type": "text", "text": f" {OWLS}"}
-    passed, failed = (
-        grounding("check", jsonl([response]), *gate) for gate in (["--fail-under", "1"], ["--fail-on", "unchecked"])
-    )
-    assert (passed.returncode, failed.returncode) == (0, 1)
-    assert "Source text is missing for 1 claim." in passed.stdout
-    assert "1 claim without source text" in passed.stderr
+    gates = ["--fail-on", "flagged"], ["--fail-under", "1"], ["--fail-on", "unchecked"]
+    passed, *failed = (grounding("check", jsonl([response]), *gate) for gate in gates)
+    assert [done.returncode for done in (passed, *failed)] == [0, 1, 1]
+    assert "counting 1 unverified claim against it" in passed.stdout
+    assert "--fail-on unchecked would" in passed.stderr
 
 
 @pytest.mark.parametrize(

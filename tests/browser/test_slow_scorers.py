@@ -136,7 +136,8 @@ def test_a_file_is_reviewed_while_scored_can_be_stopped_and_is_not_scored_again(
         ((case, (given,), _),) = Store().histories()
         assert (case.answer, given.backed, "scorer:judge" in given.signature) == (first, False, True)
     with serving(path, *judge.flags, env=judge.env) as (address, _):
-        expect(visit(f"{address}/review").get_by_text("Reviewed 1 of 20 claims")).to_be_visible()
+        (page := page.context.new_page()).goto(f"{address}/review")
+        expect(page.get_by_text("Reviewed 1 of 20 claims")).to_be_visible()
     assert len(judge.requests) == len(ROWS)
 
 

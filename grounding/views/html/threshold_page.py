@@ -66,7 +66,7 @@ def threshold_summary(file: ReviewedFile, calibration: Calibration, goal: Goal, 
         f'<p class="g-holds">{escape(holds)}</p>',
         live(lambda at: view.review_counts(file.counts(at))) if file.judged.any() else "",
         report_page.controls(
-            settings, live(lambda at: f'<div><p class="g-lead">{calibration.headline(at)}</p>{calibration.in_answers(at)}</div>')
+            settings, live(lambda at: '<div><p class="g-lead">' f"{calibration.headline(at)}</p>{calibration.in_answers(at)}</div>")
         ),
         f"<p>{f'The goal is {goal}. ' * (advice.threshold is not None)}{escape(advice.says)}</p>",
         _lines(*shares(calibration), settings),

@@ -9,8 +9,8 @@ import pypdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_reading import workbook
 
+from files.test_tables import workbook
 from grounding import GroundingError, check
 from grounding.files.documents import read_document
 from grounding.files.documents.layout import CHUNK_SIZE, pieces

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from test_shapes import LIFT, WRONG, judged, read, said
 
+from files.test_shapes import LIFT, WRONG, judged, read, said
 from grounding import Chunk, GroundingError, check, check_response
 from grounding.files.cases import Case
 from grounding.files.verdicts import Ruling, Verdict

@@ -28,7 +28,7 @@ def typed(**fields):
 
 
 def response(name, before=None):
-    pasted = (Path(__file__).parent / "shapes" / f"{name}.json").read_text("utf-8")
+    pasted = (Path(__file__).parents[1] / "files" / "shapes" / f"{name}.json").read_text("utf-8")
     before = before or Text()
     return unpack(Text(pasted, before.question, before.chunks, before.keys))[0]
 

@@ -166,7 +166,7 @@ def test_each_sample_keeps_its_own_edits(app, visit):
 
 
 def test_a_pasted_response_is_unpacked_and_its_citations_follow_the_typing(app, visit):
-    page, pasted = visit(app), (Path(__file__).parents[1] / "shapes" / "gemini.json").read_text("utf-8")
+    page, pasted = visit(app), (Path(__file__).parents[1] / "files/shapes/gemini.json").read_text("utf-8")
     click(page, "Paste your own")
     page.keyboard.insert_text(pasted)
     expect(page.locator(".g-says")).to_have_text("Read as a Gemini response.")

@@ -249,3 +249,20 @@ def test_the_words_that_differ_from_a_near_copy_are_named():
     (claim,) = check(answer, ["The east gate of the park is guarded by soldiers."], scorer="nli").claims
     assert [answer[slice(*span)] for span in claim.score_spans] == ["volunteers"]
     assert claim.score_reason.endswith("Source 1 has “soldiers” for “volunteers”.")
+
+
+PLAIN = "The lift carries 46 visitors.\nThe tower is made of iron."
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "- The lift carries **46 visitors**.\n- The tower is made of *iron*.",
+        "## The lift carries 46 visitors.\n\n---\n\n> 1. The [tower](https://example.org) is made of <b>`iron`</b>.",
+    ],
+)
+def test_markdown_is_no_word_on_either_side(marked):
+    for answer, chunk in ((marked, PLAIN), (PLAIN, marked)):
+        score = grounded_bertscore(answer, [chunk], threshold=0.95)
+        assert (score.precision, score.recall) == (1, 1)
+    assert {claim.score for claim in check(marked, [PLAIN], scorer="bertscore", similarity=0.95).checked} == {1}

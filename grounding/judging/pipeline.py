@@ -8,7 +8,7 @@ from grounding.judging.checks import run_checks
 from grounding.judging.checks.check import Check
 from grounding.judging.checks.conflicts import find_conflicts
 from grounding.judging.checks.copies import original_of
-from grounding.judging.checks.examining import by_chunk, examine, is_lifted
+from grounding.judging.checks.examining import by_chunk, examine, is_overruled
 from grounding.judging.checks.exempt_text import OTHER_LANGUAGE
 from grounding.judging.checks.numbers.corrections import one_figure_each
 from grounding.judging.checks.numbers.working import work_out
@@ -31,7 +31,7 @@ _DIGITS = 4
 
 @dataclass(slots=True)
 class _Judged:
-    """A claim against the chunks it cites (or all), and against single chunks."""
+    """A claim's checks: against the chunks it cites (or all), and against single chunks."""
 
     whole: Check
     by_chunk: dict[int, Check]
@@ -46,7 +46,7 @@ def check_answer(
     strict: bool = False,
     on_claim: Callable[[Claim], None] = lambda _: None,
 ) -> Report:
-    """`on_claim` is given each claim as soon as it is scored, before any threshold."""
+    """The report on one answer. `on_claim` is given each claim as soon as it is scored, before any threshold."""
     require_within_limits(answer, chunks, question)
     language = detect_language(answer, (chunk.text for chunk in chunks))
     asked = Statement(question or "", language)
@@ -59,8 +59,8 @@ def check_answer(
     worded = not settings.entry.counts_words
     judged = [_Judged(one, by_chunk(one, worded=worded)) for one in checks if one.claim.reason is None]
     # The words of exempt text say nothing, so its findings alone decide.
-    lifted = (one for one in checks if one.claim.reason and is_lifted(one))
-    made = {one.claim: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in lifted}
+    overruled = (one for one in checks if one.claim.reason and is_overruled(one))
+    made = {one.claim: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in overruled}
     made = {claim_text: _unless_unseen(claim, chunks, settings) for claim_text, claim in made.items()}
     for item, scores in _score(judged, scorer, answer, settings):
         made[item.whole.claim] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
@@ -115,7 +115,7 @@ def _score(
 
 
 def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Check], list[Check]]:
-    """The inquiries to be scored, and those that take the score of the whole."""
+    """The checks to be scored, and those that take the score of the whole."""
     whole, cites = item.whole, item.whole.claim.cites
     wanted, assumed = [whole] if whole.scope else [], []
     for number, single in item.by_chunk.items():
@@ -188,10 +188,10 @@ def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) ->
     cited = (chunk for number, chunk in enumerate(chunks, 1) if number in claim.cites or not claim.cites)
     if not (lacks := next((chunk.lacks for chunk in cited if chunk.lacks), None)):
         return claim
-    is_gainsaid = any(f.fails and f.cause is not Cause.ABSENT for f in claim.findings) or (
+    is_contradicted = any(f.fails and f.cause is not Cause.ABSENT for f in claim.findings) or (
         claim.nli and claim.nli.contradicts
     )
-    if is_gainsaid or claim.status_at(settings.entry.threshold) is Status.SUPPORTED:
+    if is_contradicted or claim.status_at(settings.entry.threshold) is Status.SUPPORTED:
         return claim
     reason = f"{NO_SOURCE_TEXT} {lacks}"
     return Claim(
@@ -200,7 +200,7 @@ def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) ->
 
 
 def _skipped(claim_text: ClaimText, count: int, *, is_alone: bool) -> Claim:
-    """A bare yes or no is checked through the claims that explain it. Without any, or under a key, it is unverified."""
+    """The result for exempt text. A bare yes or no is unverified if it has a key, or no claims that explain it."""
     is_own_fact = claim_text.reason == YES_OR_NO and (is_alone or claim_text.lead_in is not None)
     return Claim(
         claim_text.start,

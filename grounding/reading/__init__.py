@@ -1,1 +1,1 @@
-"""Text as claims, passages and facts."""
+"""Reading text as claims, passages and facts."""

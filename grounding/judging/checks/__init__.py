@@ -1,11 +1,11 @@
-"""A claim against its evidence: one file or folder a check."""
+"""The rules that check a claim against its evidence, one to a file or folder."""
 
 from collections.abc import Sequence
 
 from grounding.judging.checks.check import Check, Observation, Rule
 from grounding.judging.checks.contrasts import check_contrasts
 from grounding.judging.checks.copies import check_digits, original_of
-from grounding.judging.checks.exempt_text import LIFTED_BY
+from grounding.judging.checks.exempt_text import OVERRULED_BY
 from grounding.judging.checks.fields import check_field_values, check_fields
 from grounding.judging.checks.identifiers import check_identifiers
 from grounding.judging.checks.list_items import check_list_item
@@ -21,7 +21,7 @@ from grounding.judging.checks.yes_or_no import check_yes_or_no
 from grounding.reading.claims.exemptions import DECLINING
 from grounding.report import Kind
 
-# In order. A check that knows more comes first, and can settle a range before a more general one sees it.
+# In order. A rule that knows more comes first, and can settle a range before a more general one sees it.
 CHECKS: tuple[Rule, ...] = (
     check_fields,
     check_field_values,
@@ -46,10 +46,10 @@ _FAR_FROM_A_COPY = 0.5  # a chunk with fewer of a claim's words has no sentence 
 
 
 def run_checks(check: Check) -> Check:
-    """Exempt text gets only the checks that could overrule its exemption."""
+    """`check`, after every rule has run. Exempt text gets only the rules that could overrule its exemption."""
     reason = check.claim.reason
     wanted: Sequence[Rule] = (
-        [rule for kind in LIFTED_BY[reason] for rule in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
+        [rule for kind in OVERRULED_BY[reason] for rule in _FOR_EXEMPT_TEXT[kind]] if reason else CHECKS
     )
     if reason in DECLINING:
         wanted = [check_declined_numbers if rule is check_numbers else rule for rule in wanted]
@@ -66,7 +66,7 @@ def run_checks(check: Check) -> Check:
 
 
 def conclude(checks: Sequence[Check]) -> None:
-    """What needs all the claims of an answer, in order: the workings, and then the words that are still missing."""
+    """Run the steps that need all of an answer's claims: find the workings, then the words still missing."""
     work_out(checks)
     for check in checks:
         check.excuse_everyday_words()

@@ -1,4 +1,4 @@
-"""What a check is given, and what it gives back."""
+"""What a rule is given (`Check`) and what it returns (`Observation`)."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -21,11 +21,11 @@ _CLOSEST, _SHORT_CLAIM = 4, 4  # passages, and content words
 
 
 class Observation(NamedTuple):
-    """One thing that a check saw in a claim."""
+    """One thing that a rule saw in a claim."""
 
     passage: Passage | None = None  # what it rests on, which becomes evidence
     finding: Finding | None = None  # what is wrong, if anything
-    settles: Range | None = None  # a range of the claim that it has dealt with, which later checks leave alone
+    settles: Range | None = None  # a range of the claim that it has dealt with, which later rules leave alone
     quantity: Quantity | None = None  # the claim's figure that it is about
     ambiguous: str | None = None  # a mention that could mean several things
     working: Working | None = None  # how the figure follows from others
@@ -33,7 +33,7 @@ class Observation(NamedTuple):
 
 @dataclass(eq=False)
 class Check:
-    """One claim against some passages of a library, with what the checks have seen so far."""
+    """One claim against some of the sources' passages, with what the rules have seen so far."""
 
     claim: ClaimText
     question: Statement
@@ -42,12 +42,12 @@ class Check:
     aside: bool = False  # whether only its score and faults are wanted
     alone: int | None = None  # the chunk, where it is tried against one of several
     words: list[Word] = field(init=False)  # the content words that count
-    missing: list[Word] = field(init=False)  # those that no passage has and no check has settled
+    missing: list[Word] = field(init=False)  # those that no passage has and no rule has settled
     absent: list[Word] = field(init=False)  # all that no passage has, whether they count or not
     observations: list[Observation] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        """A word taken from the question, or in a bold label before a statement, counts only where a source has it."""
+        """Find the missing words. Those from the question, or in a bold label, count only where a source has them."""
         self.words, asked = self.claim.statement.content, given_keys(self.question, self.claim.statement)
         self.missing = self.absent = self.scope.lacking(self.words)
         if asked and (excused := {w for w in self.missing if w.keys[0] in asked}) and not self._repeats_the_question():
@@ -60,12 +60,12 @@ class Check:
 
     @property
     def chunks(self) -> Sequence[int]:
-        """Those that hold its passages."""
+        """The numbers of the chunks that hold its passages."""
         cited = [number for number in self.claim.cites if number in self.sources.by_chunk]
         return [self.alone] if self.alone else cited or self.sources.numbers
 
     def excuse_everyday_words(self) -> None:
-        """Where a claim's figures are its point and all hold, the plain words around them are the writer's own."""
+        """Stop counting everyday words as missing, where the claim's figures are its point and all hold."""
         figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
         if not (self.missing and figures):
             return
@@ -100,7 +100,7 @@ class Check:
         return frozenset().union(*[passage.spelled for passage in self.closest])
 
     def _repeats_the_question(self) -> bool:
-        """The question alone supports nothing."""
+        """Whether the claim has only the question's words and figures. The question alone supports nothing."""
         statement, question = self.claim.statement, self.question
         return statement.topic <= question.topic and all(
             any(backs(old, new) for old in question.quantities) for new in statement.quantities
@@ -141,7 +141,7 @@ class Check:
         return [seen.working for seen in self.observations if seen.working]
 
     def evidence(self) -> list[Passage]:
-        """The passages that the checks rest on, and the fewest others that supply the claim's words."""
+        """The passages that the rules rest on, and the fewest others that supply the claim's words."""
         return self.scope.cover(self.words, self.relied_on)
 
 

@@ -9,7 +9,7 @@ _SAME_TOPIC = 0.6
 
 
 def find_conflicts(by_chunk: Mapping[int, Check], chunks: Sequence[Chunk]) -> tuple[tuple[Conflict, ...], bool]:
-    """Where one chunk backs the claim and another gives a different value; and whether the claim is outdated."""
+    """The conflicts, where one chunk backs the claim and another has another value, and whether it is outdated."""
     if len(by_chunk) < 2 or not any(one.faults for one in by_chunk.values()):
         return (), False
     agreeing = {n: one for n, one in by_chunk.items() if one.share >= _SAME_TOPIC and not one.faults}
@@ -33,7 +33,7 @@ def find_conflicts(by_chunk: Mapping[int, Check], chunks: Sequence[Chunk]) -> tu
 
 
 def _same_thing(agreeing: Check, other: Check) -> bool:
-    """The basic plan's price does not conflict with the premium plan's: the other chunk names something else."""
+    """Whether two chunks speak of the same thing: the basic plan's price does not conflict with the premium plan's."""
     topic = agreeing.claim.statement.topic
     our_best, their_best = agreeing.evidence()[:1], other.evidence()[:1]
     ours, theirs = (frozenset().union(*(p.context for p in best)) for best in (our_best, their_best))

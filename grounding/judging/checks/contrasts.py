@@ -1,4 +1,4 @@
-"""A word of the claim, where a close source sentence has its opposite, its denial or another degree of it."""
+"""The rule for a claim's word where a close source sentence has its opposite, its denial or another degree of it."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from grounding.report import Cause, Kind, Status
 _LEAD = 0.5  # by which a conflicting word must fit the claim better than any that agrees
 # The shares of the words of the claim's clause, and of all its words, that a sentence must have to contradict it.
 _SAME_CLAUSE, _SAME_CLAIM, _NEAR_COPY = 0.5, 0.7, 0.85
-_FIRM = 1.4  # the bond between two places that leaves no doubt
+_FIRM = 1.4  # the similarity of two places that leaves no doubt
 _CONTRAST = Phrasing(r"\b«syntax.contrasts»\b.*")
 _THROUGH = Phrasing(r" ?[-–] ?|(?! «syntax.and_words» | «syntax.or_words» )«measures.range_words»")
 _THAN = Phrasing(r" «syntax.than»\b")
@@ -111,13 +111,13 @@ def _compare(check: Check, term: Term, others: list[tuple[Passage, Term]], own: 
 
 
 def _spans_them(first: tuple[Passage, Term], last: tuple[Passage, Term]) -> bool:
-    """ "Monday to Friday" takes in days that it does not name."""
+    """Whether two terms are the ends of a range, as in "Monday to Friday"."""
     (passage, start), end = first, last[1]
     return bool(_THROUGH[passage.language].fullmatch(passage.text, start.end, end.start))
 
 
 def _agree(term: Term, ours: bool | None, other: Term, theirs: bool | None) -> bool:
-    """ "Not allowed" is "forbidden". Where the reach of a denial is unclear, nothing is held against the claim."""
+    """Whether two terms agree, as "not allowed" and "forbidden" do. They also do if a denial's reach is unclear."""
     if ours is None or theirs is None:
         return True
     if term.contrast is Contrast.OPPOSITE:
@@ -164,14 +164,14 @@ def _has_it_too(check: Check, term: Term, passage: Passage) -> bool:
 
 
 def _clause_of(statement: Statement, term: Term) -> frozenset[str]:
-    """The keys of the other words in its clause."""
+    """The keys of the other words in the term's clause."""
     clause = statement.clause(term.start)
     others = (word for word in statement.content if not term.start <= word.start < term.end)
     return content_keys(word for word in others if statement.clause(word.start) == clause)
 
 
 def _is_firm(check: Check, term: Term, best: _Counterpart) -> bool:
-    """Where the sources use the claim's own word somewhere, only a near copy shows that it is misplaced."""
+    """Whether the conflict is sure. Where the sources use the claim's own word somewhere, that takes a near copy."""
     statement, said = check.claim.statement, best.passage.context | check.question.topic
     others = [word for word in statement.content if not term.start <= word.start < term.end]
     clause = _clause_of(statement, term)
@@ -226,7 +226,7 @@ def _denied(statement: Statement, passages: list[Passage]) -> Iterator[tuple[Ter
 
 
 def _after_negations(passage: Passage) -> frozenset[str]:
-    """The keys that closely follow a negation. A look at these spares most sentences a reading of their words."""
+    """The keys that closely follow a negation. Testing these first spares parsing most sentences."""
     language, keys = passage.language, passage.sequence
     negations = stems(list(language.negations), language)
     places = (i for i, key in enumerate(keys) if key in negations or "'" in key)
@@ -234,7 +234,7 @@ def _after_negations(passage: Passage) -> frozenset[str]:
 
 
 def _prefixed(check: Check) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
-    """ "Eligible" and "ineligible" are opposites that no list needs to hold."""
+    """Each word of the claim, with its prefixed opposites in the closest passages: "eligible", "ineligible"."""
     statement, known = check.claim.statement, check.closest_keys
     opposites = prefixed_opposites(statement.language)
     for word in statement.content:

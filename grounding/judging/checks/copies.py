@@ -1,4 +1,4 @@
-"""A claim that is a source's sentence: to the letter, or but for its digits."""
+"""Finding the source sentence that a claim copies, exactly or but for its digits."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def same_but_for_digits(check: Check) -> Passage | None:
 
 
 def _twins(check: Check) -> list[Passage]:
-    """The sentences that read as the claim does, with its digits or others."""
+    """The sentences that equal the claim when digits are ignored."""
     claim = check.claim
     if len(check.absent) > 1 or claim.columns:
         return []
@@ -49,7 +49,7 @@ def _wording(text: str) -> str:
 
 
 def check_digits(check: Check) -> Iterator[Observation]:
-    """It asks for a look at any difference that the other checks let pass, such as the number of a step."""
+    """A doubt on the first digits in which a copy differs, if other rules let them pass, as with a step's number."""
     claim = check.claim
     if check.aside or not _DIGITS.search(claim.plain) or check.faults or not (passage := same_but_for_digits(check)):
         return

@@ -1,4 +1,4 @@
-"""What denies, and how far a denial reaches. Every check that asks this asks here."""
+"""Which words are negations and how far each reaches. All rules share this."""
 
 import re
 
@@ -28,7 +28,7 @@ def denials(statement: Statement) -> list[Word]:
 
 
 def is_denied(statement: Statement, start: int, end: int) -> bool:
-    """A denial reaches over a whole list: "has no wifi, parking or takeout", "wifi and parking are not offered"."""
+    """Whether a range is denied, also in a list: "has no wifi or parking", "wifi and parking are not offered"."""
     text, language = statement.text, statement.language
     if (
         not statement.may_negate
@@ -95,14 +95,14 @@ def polarity(statement: Statement, start: int, end: int) -> bool | None:
 
 
 def follows_a_denial(statement: Statement, position: int) -> bool:
-    """As "more than 4" does in "do not take more than 4"."""
+    """Whether a negation precedes a position in its clause, as in "do not take more than 4"."""
     clause = statement.clause(position)
     negations = (word for word in statement.words if word.negates) if statement.may_negate else ()
     return any(word.start < position and statement.clause(word.start) == clause for word in negations)
 
 
 def turns_a_limit(one: Statement, other: Statement) -> bool:
-    """ "Take up to 4" and "do not take more than 4" say the same."""
+    """Whether two texts bound one figure from opposite sides, as "take up to 4" and "do not take more than 4" do."""
     return any(a.values == b.values and a.direction * b.direction < 0 for a in one.quantities for b in other.quantities)
 
 
@@ -112,7 +112,7 @@ def is_conditional(statement: Statement, position: int) -> bool:
 
 
 def is_relative(statement: Statement, position: int) -> bool:
-    """ "Uploads that are not completed" picks some uploads out, and denies nothing."""
+    """Whether a position is in a relative clause. "Uploads that are not completed" selects, and denies nothing."""
     return bool(_RELATIVE[statement.language].search(statement.text, max(0, position - 30), position))
 
 

@@ -1,10 +1,10 @@
-"""Which passages each claim of an answer is examined against."""
+"""Choosing the passages that each claim of an answer is checked against."""
 
 from collections.abc import Sequence
 
 from grounding.judging.checks import conclude, run_checks
 from grounding.judging.checks.check import Check
-from grounding.judging.checks.exempt_text import LIFTED_BY, OTHER_LANGUAGE
+from grounding.judging.checks.exempt_text import OTHER_LANGUAGE, OVERRULED_BY
 from grounding.judging.checks.unread_negations import check_unread_negations
 from grounding.judging.checks.wording import check_wording
 from grounding.reading.claims.claim import ClaimText
@@ -23,7 +23,7 @@ _CHUNKS_DETECTED = 200
 def examine(
     claim_texts: Sequence[ClaimText], sources: Sources, question: Statement, *, across_languages: bool
 ) -> list[Check]:
-    """Each claim with what the checks saw. A scorer that reads `across_languages` needs no doubt on its negations."""
+    """Each claim's check, after all rules. With `across_languages`, unreadable negations raise no doubt."""
     checks = _in_any_language(claim_texts, sources, question, across_languages)
     for one in checks:
         if not across_languages and one.claim.reason is None:
@@ -34,7 +34,7 @@ def examine(
 def _in_any_language(
     claim_texts: Sequence[ClaimText], sources: Sources, question: Statement, across_languages: bool
 ) -> list[Check]:
-    """Unless the scorer reads `across_languages`, a claim whose sources are all in another language becomes exempt."""
+    """The checks, in which a claim with only foreign sources is exempt unless the scorer reads `across_languages`."""
     checks = _against_cited(claim_texts, sources, question)
     if not (foreign := _foreign_chunks(checks, sources)):
         return checks
@@ -53,18 +53,18 @@ def _in_any_language(
 
 
 def _against_cited(claim_texts: Sequence[ClaimText], sources: Sources, question: Statement) -> list[Check]:
-    """Each claim against the chunks that it cites, and each piece of exempt text that evidence could overrule."""
+    """A check of each claim against the chunks that it cites, and of any exempt text that evidence could overrule."""
     checks = []
     for claim in claim_texts:
         cited = sources.scope(claim.cites) if claim.cites else sources.everything
-        if claim.reason is None or (cited and claim.reason in LIFTED_BY):
+        if claim.reason is None or (cited and claim.reason in OVERRULED_BY):
             checks.append(run_checks(Check(claim, question, sources, cited)))
     conclude(checks)
     return checks
 
 
-def is_lifted(exempt: Check) -> bool:
-    """No exemption outranks evidence."""
+def is_overruled(exempt: Check) -> bool:
+    """Whether evidence overrules the exemption, so that the text is a claim after all."""
     return bool(exempt.faults) or (exempt.claim.reason == YES_OR_NO and bool(exempt.relied_on))
 
 
@@ -80,7 +80,7 @@ def _foreign_chunks(checks: Sequence[Check], sources: Sources) -> dict[int, Lang
 
 
 def by_chunk(whole: Check, *, worded: bool) -> dict[int, Check]:
-    """The claim against each of the closest chunks alone. `worded` asks for findings of its missing words."""
+    """A check of the claim against each of the closest chunks alone. `worded` adds findings for its missing words."""
     claim, sources, found = whole.claim, whole.sources, {}
     if len(sources.numbers) == 1 and whole.scope:
         return {sources.numbers[0]: whole}

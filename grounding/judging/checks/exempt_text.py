@@ -1,4 +1,4 @@
-"""Which faults make a claim of text that was to be skipped."""
+"""Which faults overrule which exemption."""
 
 from grounding.judging.models.defaults import MULTILINGUAL_MODEL
 from grounding.reading.claims.exemptions import CODE, GAP, HEADING, LEAD_IN, PLEASANTRY, QUESTION, REFUSAL, YES_OR_NO
@@ -10,7 +10,7 @@ OTHER_LANGUAGE = (
 )
 
 # Exempt text is still examined, and is a claim after all if it has a fault of one of these kinds.
-LIFTED_BY = {
+OVERRULED_BY = {
     HEADING: (Kind.IDENTIFIER,),
     LEAD_IN: (Kind.IDENTIFIER,),
     QUESTION: (Kind.IDENTIFIER,),

@@ -1,4 +1,4 @@
-"""A claim against the fields of records: true, false, null, and values that belong to another record."""
+"""The rules for a claim about records: true, false and null fields, and values that belong to another record."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ def check_fields(check: Check) -> list[Observation]:
 
 
 def check_field_values(check: Check) -> Iterator[Observation]:
-    """ "The handler is Dev", where the record's handler is Imogen and Dev is its assessor."""
+    """A finding for a value given to the wrong field: "the handler is Dev", where Dev is the record's assessor."""
     claim, statement = check.claim, check.claim.statement
     for passage in check.closest if check.sources.facts and not statement.may_negate else ():
         fact = passage.fact
@@ -76,7 +76,7 @@ def _named_records(statement: Statement, records: Sequence[Record]) -> list[Reco
 
 
 def _is_named(parts: frozenset[str], said: frozenset[str]) -> bool:
-    """A record with a number and a name is known by either."""
+    """Whether the keys `said` name a record. One with a number and a name is known by either."""
     worded = {key for key in parts if not key.isdigit()}
     return (bool(worded) and worded <= said) or any(len(key) > 2 and key in said for key in parts - worded)
 
@@ -113,7 +113,7 @@ def _check_flags(check: Check, passages: Sequence[Passage]) -> Iterator[Observat
 
 
 def _check_groups(check: Check, passages: Sequence[Passage], used: set[Passage | None]) -> Iterator[Observation]:
-    """ "Has no parking" is false if any field under "parking" is true."""
+    """Findings for a denied group of fields: "has no parking" is false if any field under "parking" is true."""
     statement, scope = check.claim.statement, check.scope
     groups: dict[tuple[Record, str], list[Passage]] = {}
     for passage in passages if statement.may_negate else ():
@@ -142,7 +142,7 @@ def _opposite(check: Check, start: int, end: int, field: Passage) -> Finding:
 
 
 def _is_quality(statement: Statement, fact: Fact) -> bool:
-    """A nested field spoken of without its group, as "casual" without "ambience", may be meant otherwise."""
+    """Whether a nested field is named without its group ("casual" without "ambience"), so may not be meant."""
     group = read_words(fact.path, statement.language)[-1:]
     return not content_keys(group) & statement.topic
 
@@ -177,7 +177,7 @@ def _name_of(field: Passage) -> list[Word]:
 
 
 def _in_a_value(word: Word, fact: Fact) -> bool:
-    """ "Street" in an address does not speak of the field "street" under "parking"."""
+    """Whether a word occurs in one of the record's text values, as "Street" does in an address."""
     return any(
         word.keys[0] in other.sequence
         for other in fact.record.fields[:_FIELDS_READ]
@@ -211,7 +211,7 @@ def _retells_prose(statement: Statement, start: int, end: int, scope: Scope) -> 
 
 
 def _borrowed_values(claim: ClaimText, record: Record, passages: Sequence[Passage]) -> Iterator[Observation]:
-    """A value that only another record has, where the named record has its own for that field."""
+    """Findings for values that only another record has, where the named record has its own for that field."""
     statement = claim.statement
     own = {
         (p.fact.path, p.fact.property): p

@@ -1,4 +1,4 @@
-"""Making the findings of any check."""
+"""Constructors of findings, for all rules."""
 
 from dataclasses import replace
 

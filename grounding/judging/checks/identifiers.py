@@ -1,4 +1,4 @@
-"""Links, addresses, codes, flags and parameters, which the sources or the question must have exactly."""
+"""The rule for links, addresses, codes, flags and parameters, which the sources or the question must have exactly."""
 
 import re
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ def _has_whole(text: str, code: str) -> bool:
 
 
 def _stands_for_the_readers(check: Check, one: Identifier) -> bool:
-    """`YOUR_API_KEY` and `you@example.com` are for the reader to fill in."""
+    """Whether an identifier is a placeholder for the reader to fill in: `YOUR_API_KEY`, `you@example.com`."""
     own = re.split("[/@]", one.spelling)[0] if one.form in (Form.LINK, Form.ADDRESS) else one.text
     text = check.claim.text
     if is_placeholder(own) or (text[one.start - 1 : one.start] in ("<", "{") and one.form is Form.NAME):
@@ -73,7 +73,7 @@ def _stands_for_the_readers(check: Check, one: Identifier) -> bool:
 
 
 def _alike(check: Check, one: Identifier) -> Iterator[tuple[Passage, Identifier]]:
-    """Identifiers of its shape in the closest passages."""
+    """The identifiers of the same shape in the closest passages."""
     for passage in check.closest[:_RIVALS_FROM]:
         yield from ((passage, other) for other in passage.remembered(_identifiers) if other.shape == one.shape)
 
@@ -97,7 +97,7 @@ def _in_its_place(check: Check, one: Identifier, passage: Passage, other: Identi
 
 
 def _given_for_another(check: Check, one: Identifier) -> Observation | None:
-    """A code that the sources have, but in a passage that fits the claim less well than one with another code."""
+    """A finding for a code that the sources have, but in a passage that fits less well than one with another code."""
     if one.form not in (Form.CODE, Form.ADDRESS) or not (rival := _sole_rival(check, one)):
         return None
     statement, (passage, other) = check.claim.statement, rival
@@ -121,7 +121,10 @@ def _missing(check: Check, one: Identifier, rival: tuple[Passage, Identifier] | 
 
 
 def _check_code(check: Check) -> Iterator[Observation]:
-    """Code has names of its own, so a parameter counts only in a call, command or record that the sources describe."""
+    """Findings for the identifiers of a code block that the sources lack.
+
+    Code has names of its own, so a parameter counts only in a call, command or record that the sources describe.
+    """
     text = check.claim.text
     text = blank(text, (match.span() for pattern in (_COMMENT, _SIGNATURE) for match in pattern.finditer(text)))
     exact = [one for one in read_identifiers(text) if one.form in (Form.LINK, Form.ADDRESS, Form.FLAG)]

@@ -1,4 +1,4 @@
-"""A list item that completes its lead-in, read with it: "The warranty does not cover:" and "water damage"."""
+"""The rule for a list item that completes its lead-in: "The warranty does not cover:" and "water damage"."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +12,7 @@ from grounding.report import Status
 
 
 def check_list_item(check: Check) -> Iterator[Observation]:
-    """The fault may lie in the lead-in's words, so the whole item is marked."""
+    """A contradiction of the item read with its lead-in. The whole item is marked, as the fault may lie in either."""
     item, opening = check.claim, check.claim.opening
     if not opening or check.faults or not check.closest:
         return

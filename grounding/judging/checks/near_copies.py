@@ -1,4 +1,4 @@
-"""A claim that follows one sentence closely, but swaps its parties or drops its condition. Both only ask for a look."""
+"""Doubts on a claim that follows one sentence closely, but swaps its parties or drops its condition."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def _doubt(check: Check, kind: Kind, ours: tuple[int, int], passage: Passage, th
 
 
 def _swapped(check: Check, passage: Passage) -> Iterator[Observation]:
-    """ "Ann warned Bo" for "Bo warned Ann": the words on each side of a third change places, and no others change."""
+    """A doubt where only the words on each side of a third change places: "Ann warned Bo" for "Bo warned Ann"."""
     statement, order = check.claim.statement, passage.sequence
     ours = statement.content
     for left, middle, right in zip(ours, ours[1:], ours[2:], strict=False):
@@ -62,12 +62,12 @@ def _swapped(check: Check, passage: Passage) -> Iterator[Observation]:
 
 
 def _linking_words(statement: Statement, start: int, end: int) -> list[str]:
-    """Those that tell "sent by" from "sent to" and from "sent"."""
+    """The words in a range that tell "sent by" from "sent to" and from "sent"."""
     return _LINKS[statement.language].findall(statement.text[start:end].lower())
 
 
 def _other_name(check: Check, passage: Passage) -> Iterator[Observation]:
-    """A name that the sources have, where this sentence has another."""
+    """A doubt on a name that the sources have, where this sentence has another."""
     statement, missing = check.claim.statement, set(check.missing)
     strange = [w for w in statement.content if w.keys[0] not in passage.keys and statement.text[w.start].isupper()]
     if (
@@ -93,7 +93,7 @@ def _other_name(check: Check, passage: Passage) -> Iterator[Observation]:
 
 
 def _is_name_there(check: Check, word: Word) -> bool:
-    """A capital may only begin a sentence, so a source must have it inside one."""
+    """Whether a source capitalises the word inside a sentence, and not only at the start of one."""
     holders = check.scope.closest([word], _APART)
     return any(word.keys[0] in content_keys(name) for passage, _ in holders for name in passage.remembered(names))
 
@@ -111,5 +111,5 @@ def _dropped_condition(check: Check, passage: Passage) -> Iterator[Observation]:
 
 
 def _said(answer: Statement | None) -> frozenset[str]:
-    """The condition may have a sentence of its own."""
+    """The keys of the whole answer, since a condition may have a sentence of its own."""
     return answer.keys_said if answer else frozenset()

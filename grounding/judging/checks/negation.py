@@ -1,4 +1,4 @@
-"""A claim that repeats a source sentence with its negation added or dropped.
+"""The rule for a claim that repeats a source sentence with its negation added or dropped.
 
 The rule is narrow on purpose: the two clauses must say the same thing but for the negation.
 """
@@ -67,7 +67,7 @@ def check_negation(check: Check) -> Iterator[Observation]:
 
 
 def _denied_in(clause: _Clause, denial: _Clause) -> Word:
-    """The very word if it is there, since a label ahead of it may have the same stem."""
+    """The word of `clause` that `denial` denies. The same spelling wins, since a label may share its stem."""
     denied = denial.denied
     assert denied is not None
     return max((w for w in clause.words if w.keys[0] == denied.keys[0]), key=lambda w: w.folded == denied.folded)

@@ -1,4 +1,4 @@
-"""Opening hours: the days and times of a claim against a record with one field a weekday."""
+"""The rule for opening hours: a claim's days and times against a record with one field a weekday."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ Week = dict[int, Passage]
 
 
 def check_opening_hours(check: Check) -> list[Observation]:
-    """It settles each time of the claim, since only a schedule can tie one to its days."""
+    """Observations on the claim's days and times. They settle every time, since only a schedule ties it to days."""
     claim, text = check.claim, check.claim.statement.text
     if (
         not check.sources.facts

@@ -35,7 +35,7 @@ def similarity(ours: Place, theirs: Place) -> float:
 
 
 def is_same(ours: Place, theirs: Place) -> bool:
-    """A short claim has few words to go by, so there all of them will do."""
+    """Whether two places are similar enough to be the same. For a short claim, sharing all its words will do."""
     strength = similarity(ours, theirs)
     shared = len(ours.keys() & theirs.keys())
     return strength >= _SAME_PLACE or (strength >= 1 and (shared == len(ours) or shared >= _MANY))

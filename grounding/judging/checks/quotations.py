@@ -1,4 +1,4 @@
-"""Quoted words that no source has in that order."""
+"""The rule for quoted words that no source has in that order."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Where a text uses a word of one of its language's contrasts, such as "rose" of rising against falling."""
+"""Finding the words of a language's contrasts in a text, such as "rose" of rising against falling."""
 
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -40,7 +40,7 @@ class _Entry(NamedTuple):
 
 @cache
 def _lexicon(language: Language) -> dict[str, list[_Entry]]:
-    """By the key of a phrase's first word."""
+    """The language's contrast terms, by the key of each phrase's first word."""
     given, lexicon = language.contrasts, dict[str, list[_Entry]]()
     kinds = ((given.change, *given.opposites), given.relations, given.alternatives, given.degrees, given.synonyms)
     for contrast, groups in zip(Contrast, kinds, strict=True):
@@ -54,7 +54,7 @@ def _lexicon(language: Language) -> dict[str, list[_Entry]]:
 
 @cache
 def side_keys(group: str, side: int, language: Language) -> tuple[frozenset[str], frozenset[str]]:
-    """A telling key of each term on one side of a group, and of each on its other sides."""
+    """A distinctive key of each term on one side of a group, and of each on its other sides."""
     keys: tuple[set[str], set[str]] = set(), set()
     for number, names in enumerate(group.split(" / ")):
         for words in map(split_words, listed(names)):
@@ -65,7 +65,7 @@ def side_keys(group: str, side: int, language: Language) -> tuple[frozenset[str]
 
 @cache
 def prefixed_opposites(language: Language) -> Mapping[str, frozenset[str]]:
-    """For any word, itself with each prefix of denial, or without the one that it has."""
+    """A map from any word to itself with each negative prefix, or without the one that it has."""
     prefixes = listed(language.contrasts.prefixes)
 
     def opposites(word: str) -> frozenset[str]:
@@ -77,7 +77,7 @@ def prefixed_opposites(language: Language) -> Mapping[str, frozenset[str]]:
 
 
 def read_terms(statement: Statement) -> list[Term]:
-    """A figure's own hedge, such as the "up" of "up to 4", is no term."""
+    """The contrast terms of a text. A figure's own hedge, such as the "up" of "up to 4", is none."""
     lexicon, words, terms = _lexicon(statement.language), statement.words, []
     figures = statement.quantities
     for place, word in [(place, word) for place, word in enumerate(words) if word.keys[0] in lexicon]:

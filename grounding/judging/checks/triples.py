@@ -1,4 +1,4 @@
-"""A claim against a knowledge graph: resolve its mentions, match its relation, verify the triple."""
+"""The rule for knowledge graphs: resolve a claim's mentions, match its relation, verify the triple."""
 
 import re
 from collections.abc import Iterator
@@ -132,7 +132,7 @@ def _is_agent(word: Word) -> bool:
 
 
 def _root(word: Word) -> str:
-    """ "Founder" and "founded" name one relation."""
+    """A word's key without an agent ending, so that "founder" and "founded" name one relation."""
     return re.sub(r"(?<=\w{3})(?:[eo]r|e)$", "", word.keys[0])
 
 

@@ -1,4 +1,4 @@
-"""A claim in a language whose negations cannot be read, where only a copy is sure to say what its source says."""
+"""The rule for a language whose negations cannot be read, where only a copy surely agrees with its source."""
 
 import re
 from collections.abc import Iterator

@@ -16,7 +16,7 @@ _CAPITALS = re.compile(r"\b[A-Z]{2,6}\b")
 
 
 def check_wording(check: Check) -> list[Observation]:
-    """It fails no claim: the score counts these words."""
+    """Findings for the missing words. They fail no claim, since the score counts them."""
     start, missing = check.claim.start, check.missing
     for fault in check.findings if missing else ():
         if fault.fails or fault.kind in (Kind.WORD, Kind.MODALITY):
@@ -25,7 +25,7 @@ def check_wording(check: Check) -> list[Observation]:
 
 
 def check_other_forms(check: Check) -> Iterator[Observation]:
-    """A missing word that a close passage has in another form: "exam" in "examination", "US" in "United States"."""
+    """Settle missing words that a close passage has in another form: "exam" and "examination", or an acronym."""
     statement = check.claim.statement
     if not (check.missing and check.closest):
         return

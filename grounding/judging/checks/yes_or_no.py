@@ -1,4 +1,4 @@
-"""A bare "Yes" or "No", as the answer to the question or to its key in JSON."""
+"""The rule for a bare "Yes" or "No", as the answer to the question or to its key in JSON."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _CANDIDATES = 6
 
 
 def check_yes_or_no(check: Check) -> Iterator[Observation]:
-    """It is judged only where every passage that has all the question's words says plainly the same."""
+    """Evidence for or against it, but only where every passage with all the question's words plainly agrees."""
     claim, language = check.claim, check.sources.language
     if claim.reason != YES_OR_NO:
         return
@@ -50,7 +50,7 @@ def _yes_or_no_question(question: Statement) -> Statement | None:
 
 
 def _affirms(passage: Passage, keys: set[str], sides: dict[str, int]) -> bool | None:
-    """`sides` are those of the question's words that have opposites, for which the passage may use either."""
+    """Whether the passage answers yes, or None if unclear. `sides` are those of the question's words with opposites."""
     if passage.fact:
         return {Value.TRUE: True, Value.FALSE: False}.get(passage.fact.value) if len(sides) < 2 else None
     words = [word for word in passage.words if word.keys[0] in keys]

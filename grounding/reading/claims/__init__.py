@@ -1,1 +1,1 @@
-"""An answer as claims: cutting it, and telling facts from what is said around them."""
+"""Cutting an answer into claims, and telling facts from what is said around them."""

@@ -37,7 +37,7 @@ class ClaimText:
 
     @lazy
     def identifiers(self) -> list[Identifier]:
-        """Also in a link's target, which the statement leaves out. What reads as a figure, such as Q3, is none."""
+        """Its identifiers, with those in links' targets. What reads as a figure, such as Q3, is none."""
         text = blank(self.text, [(m.start - self.start, m.end - self.start) for m in self.markers])
         return [one for one in read_identifiers(text) if self._is_identifier(one)]
 
@@ -96,7 +96,7 @@ class ClaimText:
         return ", ".join(f"{header}: {text[start:end]}" for (start, end), header in self.columns) or text
 
     def beside(self, quantity: Quantity) -> frozenset[str]:
-        """What a quantity is a figure for: its clause, or in a table its row and column."""
+        """The keys of what a quantity is a figure for: its clause, or in a table its row and column."""
         if names := self._row_and_column(quantity):
             return label_topic(" ".join(names), self.statement.language)
         return self.statement.beside(quantity)
@@ -106,7 +106,7 @@ class ClaimText:
         return ", ".join([*self._row_and_column(quantity), self.statement.wording_of(quantity)])
 
     def _row_and_column(self, quantity: Quantity) -> tuple[str, ...]:
-        """Their names, if the quantity is in a table's cell."""
+        """The names of a quantity's row and column, if it is in a table."""
         for (start, end), header in self.columns[1:]:
             if start <= quantity.start < end:
                 return self.statement.text[slice(*self.columns[0][0])], header

@@ -33,7 +33,7 @@ _LONGEST_LABEL = 5  # words
 def read_claims(
     answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Iterable[str] = ()
 ) -> list[ClaimText]:
-    """The answer is read in the language of `question`, which may be empty."""
+    """The answer's claims, in order. It is read in the language of `question`, which may be empty."""
     return sorted(_Cutter(answer, chunks, question, Disclaimers(disclaimers)).claims(), key=lambda one: one.start)
 
 
@@ -90,7 +90,7 @@ class _Cutter:
         return not self.plain[block.start : block.end].strip(" .,;") and bool(self._markers_in(block.start, block.end))
 
     def _value_claims(self, field: Field, subject: str) -> Iterator[ClaimText]:
-        """A value of a JSON answer is read with its key and its record's name, as an item is with its lead-in."""
+        """The claims of one value of a JSON answer, with its key and its record's name as their lead-in."""
         start, end = field.positions[0], field.positions[-1]
         key = Statement(f"{subject} {in_words(field.name)}".strip(), self.language)
         if framing.reports_on_the_answer(in_words(f"{field.path} {field.name}"), self.language):
@@ -103,7 +103,7 @@ class _Cutter:
                     yield claim
 
     def _lists_sources(self, start: int, end: int) -> bool:
-        """Under "Sources:", anything but a statement is an entry."""
+        """Whether a line under "Sources:" is an entry, as anything but a statement is."""
         line = self.answer[start:end].strip()
         cited_ahead = bool(re.match(r"\[\^?\d|\(\d", line))
         sentence = line.endswith((".", "!", "?")) and not re.search(r"\(\d{4}\)|, \d{4}\.$|\bpp?\. ?\d|https?:", line)
@@ -207,5 +207,5 @@ class _Cutter:
 
 
 def _is_label(line: str) -> bool:
-    """A few words without a stop, above a list."""
+    """Whether a line is a few words without a full stop, as above a list."""
     return line.count(" ") < _LONGEST_LABEL and line.rstrip("*_")[-1:].isalpha() and ":" not in line

@@ -1,4 +1,4 @@
-"""Why a piece of an answer needs no check, and what evidence overrules that."""
+"""The reasons for which a piece of an answer needs no check."""
 
 import re
 from collections.abc import Iterable
@@ -50,7 +50,7 @@ def has_content(statement: Statement) -> bool:
 
 
 def exemption(text: str, statement: Statement, asked: frozenset[str], *, heading: bool) -> str | None:
-    """`statement` is `text` without its attributions, and `asked` holds the keys of the question."""
+    """Why `text` needs no check, or None. `statement` is it without attributions, and `asked` the question's keys."""
     language, ending = statement.language, text.rstrip(' *_"”')[-1:]
     if framing.is_refusal(text, language):
         return REFUSAL if framing.speaks_for_itself(text, language) else GAP

@@ -50,7 +50,7 @@ _SELF_REPORT = Phrasing(r"\b(?:«framing.source_titles»|«framing.self_reports�
 
 @lru_cache(maxsize=4)
 def _plain(text: str) -> str:
-    """As the rules are written, with every character in its place. Ignoring case instead is three times as slow."""
+    """The text in lower case, as the rules are written, with positions kept. Ignoring case is three times as slow."""
     return text.replace("İ", "i").lower().replace("’", "'")
 
 
@@ -67,7 +67,7 @@ def is_pleasantry(text: str, language: Language) -> bool:
 
 
 def is_offer(text: str, language: Language) -> bool:
-    """ "I can also list the fees" and "Want the fees too?" speak of what the writer could do next."""
+    """Whether it says what the writer could do next: "I can also list the fees", "Want the fees too?"."""
     return bool(_OFFER[language].search(_plain(text)))
 
 
@@ -112,7 +112,7 @@ def _around_refusal(text: str, question: Statement) -> Iterator[int]:
 
 
 def announces(text: str, language: Language) -> bool:
-    """ "Here are the steps": the sentence is about the answer, not about the world."""
+    """Whether a sentence is about the answer and not about the world: "Here are the steps"."""
     return bool(_ANNOUNCES[language].match(_plain(text)))
 
 
@@ -121,7 +121,7 @@ def points_ahead(text: str, language: Language) -> bool:
 
 
 def only_points_at_a_marker(text: str, language: Language) -> bool:
-    """ "As described in [1], ..." """
+    """Whether the text only leads to a marker: "As described in [1]"."""
     return bool(_POINTER[language].fullmatch(_plain(text)))
 
 
@@ -130,7 +130,7 @@ def addresses_the_reader(text: str, language: Language) -> bool:
 
 
 def states_something(text: str, language: Language) -> bool:
-    """A title names a topic; a statement has a verb and is no question."""
+    """Whether the text is a statement and not a title: it has a verb and is no question."""
     return bool(_FINITE_VERB[language].search(_plain(text))) and not _QUESTION[language].match(_plain(text))
 
 

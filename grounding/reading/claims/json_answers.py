@@ -1,4 +1,4 @@
-"""An answer that is one JSON value, which is read by its values."""
+"""Reading an answer that is JSON by its values."""
 
 import re
 
@@ -24,13 +24,13 @@ def json_values(answer: str) -> list[tuple[Field, str]]:
 
 
 def _name(record: list[Field], field: Field) -> str:
-    """A first value such as "Pro" says what the others are about."""
+    """The name of a field's record: a first value such as "Pro", which says what the others are about."""
     first = record[0]
     return first.value if field is not first and _NAME.fullmatch(first.value) else ""
 
 
 def unescaped(answer: str) -> str:
-    """JSON's escapes as the characters that they stand for, with every other character in its place."""
+    """The answer with JSON's escapes decoded, and every other character in its place."""
 
     def shown(match: re.Match[str]) -> str:
         if match[1]:

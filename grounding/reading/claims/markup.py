@@ -28,12 +28,12 @@ _SPACED_UNIT = re.compile(r"(?<=\d)( +)([%a-zA-Z°]+)")
 
 
 def reasoning_in(answer: str) -> list[Range]:
-    """What a model thought before it answered. Some servers drop the opening tag."""
+    """The ranges of a model's reasoning. Some servers drop the opening tag."""
     return [match.span() for match in _REASONING.finditer(answer)] if "<" in answer else []
 
 
 def without_markup(answer: str) -> str:
-    """HTML tags, links' targets and LaTeX commands become spaces."""
+    """The answer with spaces for HTML tags, links' targets and LaTeX commands."""
     if "\\" in answer or "^" in answer or "$$" in answer:
         answer = _FORMULA.sub(_formula, answer)
     return _MARKUP.sub(_shown, answer) if "](" in answer or "<" in answer or "&" in answer else answer

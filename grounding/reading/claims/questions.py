@@ -36,7 +36,7 @@ def is_only_asked(question: Statement, position: int) -> bool:
 
 
 def given_keys(question: Statement, claim: Statement) -> frozenset[str]:
-    """The keys that a claim may take from the question. One that says yes to what is only asked may not take that."""
+    """The keys that a claim may take from the question: not those only asked about, if it just says yes to them."""
     asked = question.remembered(_asked_keys)
     says_yes = len(asked & claim.topic) >= _RESTATED * len(asked) and not claim.may_negate
     return question.topic - asked if says_yes else question.topic

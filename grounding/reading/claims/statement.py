@@ -19,7 +19,7 @@ _RANGE_JOINER = 6  # characters after the low end of a range in which no clause 
 
 
 class Statement:
-    """Positions are relative to `text`. Each part is read on first use: most source sentences need none."""
+    """A text with its words, quantities and clauses, each read on first use. Positions are relative to `text`."""
 
     def __init__(self, text: str, language: Language) -> None:
         self.text = text
@@ -27,7 +27,7 @@ class Statement:
 
     @lazy
     def spelled(self) -> frozenset[str]:
-        """The folded words. A look at these spares most texts the slower patterns."""
+        """The folded words. Testing these first spares most texts the slower patterns."""
         return frozenset(split_words(self.text))
 
     @lazy

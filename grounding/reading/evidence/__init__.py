@@ -1,1 +1,1 @@
-"""A chunk (prose, table, JSON or graph) as passages, and finding those closest to a claim."""
+"""Reading a chunk (prose, table, JSON or graph) as passages, and finding those closest to a claim."""

@@ -7,7 +7,7 @@ _IS_FILLED = bytes([0, *[1] * 255])
 
 
 class KeyedSets:
-    """A set of texts is an integer with one bit a text, so ranking thousands of them takes a few operations."""
+    """The texts that have each key, as an integer with one bit a text, so that thousands are ranked in a few steps."""
 
     def __init__(self, texts: Sequence[Iterable[str]]) -> None:
         self._places: dict[str, list[int]] = {}

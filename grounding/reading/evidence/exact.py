@@ -1,4 +1,4 @@
-"""The links, addresses, codes and names that some texts have, for looking an identifier up."""
+"""An index of the links, addresses, codes and names in some texts."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ _ALONE = "~"  # stands for the host of a path that a text gives without one
 
 
 class Spellings:
-    """Each text has a number, and a search is among those for which `within` holds."""
+    """The identifiers of some numbered texts. A search is among the texts for which `within` holds."""
 
     def __init__(self, texts: Mapping[int, str]) -> None:
         self._texts = texts
@@ -50,11 +50,11 @@ class Spellings:
         return self._index(lambda text: (_family(one) for one in read_identifiers(text) if one.form in _NAMED))
 
     def know(self, word: str) -> bool:
-        """Such as a domain or a version."""
+        """Whether a text has this word, such as a domain or a version."""
         return word in self._names or f"v{word}" in self._names
 
     def have_one_like(self, identifier: Identifier) -> bool:
-        """As `timeout_ms` is like `timeout_secs`, and `--dry-run` like `--dryrun`."""
+        """Whether a text has a similar name: `timeout_ms` for `timeout_secs`, or `--dry-run` for `--dryrun`."""
         return _family(identifier) in self._families
 
     def have(self, identifier: Identifier, within: Callable[[int], bool] = lambda _: True) -> bool:
@@ -69,7 +69,7 @@ class Spellings:
         return any(within(number) for way in ways for number in self._names.get(way, ()))
 
     def _have_link(self, spelling: str, is_given: Callable[[str], bool]) -> bool:
-        """Documentation often gives a base address once, and then only paths."""
+        """Whether a link is given, whole or as a base address and a path, as documentation often does."""
         cuts = (place for place, char in enumerate(spelling) if char == "/" and place)
         paths = [spelling[cut:] for cut in cuts if is_given(spelling[:cut])]
         if is_given(spelling) or any(map(is_given, (_ALONE + path for path in paths))):
@@ -88,7 +88,7 @@ def _family(identifier: Identifier) -> str:
 
 
 def _links_and_their_parts(text: str) -> Iterator[str]:
-    """A link also gives its host, and each ending of its path."""
+    """Each link of the text, its host, and each ending of its path."""
     for one in read_identifiers(text.replace("\\/", "/")):
         if one.form in (Form.LINK, Form.ADDRESS):
             link = one.spelling

@@ -24,7 +24,7 @@ _ALIASES = ("alt label", "alias", "aliases", "alternate name", "also known as", 
 
 
 class Triple(NamedTuple):
-    """Nodes by identity. An object is `literal` when it is known to name no node."""
+    """A triple with its range in the text. Nodes are identities, and a `literal` object is known to name no node."""
 
     subject: str
     predicate: str
@@ -79,7 +79,7 @@ def _warn_once(message: str) -> None:
 
 
 def _without_remote_contexts(node: Any, key: str = "") -> Any:
-    """rdflib would fetch a context given by address. Its terms are read by their own names instead."""
+    """The JSON-LD without contexts given by address, which rdflib would fetch. Terms keep their own names."""
     if key == "@context" and isinstance(node, str):
         return {"@vocab": "http://terms.invalid/"}
     if isinstance(node, list):
@@ -90,7 +90,7 @@ def _without_remote_contexts(node: Any, key: str = "") -> Any:
 
 
 class _Finder:
-    """rdflib keeps no positions, so a triple is placed on the line that shows most of its parts."""
+    """Places a triple on the line that shows most of its parts, since rdflib keeps no positions."""
 
     def __init__(self, text: str) -> None:
         self.lines: dict[str, list[tuple[int, int, frozenset[str], frozenset[str]]]] = {}

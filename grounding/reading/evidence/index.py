@@ -17,7 +17,7 @@ _SHORTEST_COMPOUND = 4  # letters
 
 
 class Index:
-    """Passages are kept shortest first, and otherwise as given, which settles every tie."""
+    """Passages by their keys. They are kept shortest first, and otherwise as given, which settles every tie."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
         self._passages = sorted(passages, key=lambda passage: len(passage.keys))
@@ -152,7 +152,7 @@ class Scope:
 
 
 class Vocabularies:
-    """Whole chunks by their words."""
+    """An index of whole chunks by their words."""
 
     def __init__(self, keys: dict[int, frozenset[str]]) -> None:
         self._numbers, self._by_key = list(keys), KeyedSets(list(keys.values()))

@@ -35,7 +35,7 @@ class Value(Enum):
 
 @dataclass(eq=False)
 class Record:
-    """What facts are about. `naming` holds the keys of its name; `traits` those of its other short values too."""
+    """What facts are about. `naming` has the keys of its name, and `traits` those of its other short values too."""
 
     name: str = ""
     naming: frozenset[str] = frozenset()
@@ -57,7 +57,7 @@ class Entity:
 
 
 class Fact(NamedTuple):
-    """`property` is the field's name in words, and `path` the names of the fields around it."""
+    """A field, cell or triple. `property` is its name in words, and `path` the names of the fields around it."""
 
     record: Record
     property: str
@@ -69,7 +69,7 @@ class Fact(NamedTuple):
 
 
 class Passage(Statement):
-    """`positions` are those of its characters and its end in the chunk; none where it is not written there."""
+    """A sentence or fact of a chunk. `positions` place its characters and its end there, if it is written there."""
 
     caption = PLAIN  # the measure that its chunk or table announces
     heading: frozenset[str] = frozenset()  # the keys of its chunk's title
@@ -134,7 +134,7 @@ class Passage(Statement):
         return self._about_value if self.fact else super().beside(quantity)
 
     def rates(self, quantity: Quantity) -> frozenset[Unit]:
-        """A cell's rate may be in its header."""
+        """The units that a quantity is given per, which for a cell may be in its header."""
         own = super().rates(quantity)
         return own or rates_in(self.fact.property, self.language, adverbs=False) if self.fact else own
 

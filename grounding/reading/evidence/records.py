@@ -23,7 +23,7 @@ _MOST_TRAITS = 12
 
 @cache
 def _values(language: Language) -> dict[str, Value]:
-    """What a field can hold in place of a text."""
+    """The words and signs that mean true, false or null in a field."""
     return (
         dict.fromkeys((*listed(language.syntax.yes), "✓", "✔", "✅"), Value.TRUE)
         | dict.fromkeys((*listed(language.syntax.no), "✗", "✘", "❌"), Value.FALSE)

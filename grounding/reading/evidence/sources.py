@@ -35,7 +35,7 @@ _COPY = 0.8  # chunks that share this much of their vocabulary are one source
 
 
 def read_passages(chunk: Chunk, number: int, language: Language) -> list[Passage]:
-    """A title is a passage too. It is not written in the text, so its place there is empty."""
+    """The passages of a chunk. Its title is one too, with an empty range since it is not in the text."""
     passages = list(_read_text(chunk.text, chunk.title or "", number, language))
     if chunk.title and passages:
         title = Passage(chunk.title[:LONGEST_SENTENCE], language, Evidence(number, 0, 0), ())
@@ -88,7 +88,7 @@ def _read_records(
 
 
 class Sources:
-    """Chunks are taken in the order of their texts, so that ties never depend on the order of the chunks."""
+    """One answer's chunks as indexed passages. They are sorted by text, so ties never depend on their order."""
 
     def __init__(
         self,
@@ -140,7 +140,7 @@ class Sources:
 
     @lazy
     def spellings(self) -> Spellings:
-        """A chunk's own address and id count as given."""
+        """The identifiers of the chunks, with each one's own address and id."""
         parts = {n: attrgetter("text", "title", "source", "id")(self.chunks[n - 1]) for n in self.numbers}
         return Spellings({n: html.unescape("\n".join(filter(None, texts))) for n, texts in parts.items()})
 

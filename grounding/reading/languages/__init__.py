@@ -1,4 +1,4 @@
-"""One file a language. docs/development.md says how to add one."""
+"""The languages, one to a file. docs/development.md says how to add one."""
 
 from dataclasses import replace
 from functools import cache
@@ -42,7 +42,7 @@ def language_for(code: str) -> Language:
 
 
 def reads_negations(language: Language) -> bool:
-    """Whether its own file names any."""
+    """Whether the language's own file names any negations."""
     own = LANGUAGES.get(language.code)
     return bool(own and (own.negations or own.syntax.negating_characters))
 

@@ -1,4 +1,4 @@
-"""What a language file can say. Every field may be left out, and the rules that need it then do nothing.
+"""The fields of a language file. Any may be left out, and the rules that need it then do nothing.
 
 A `Phrases` value is lower-case alternatives with bars between them, and is used as a regular expression.
 A `Names` value is written the same way, but each name is taken literally.
@@ -14,7 +14,7 @@ Names = str
 
 
 class Rule(NamedTuple):
-    """A way of saying something around the facts. The tests run every rule on its example."""
+    """A named pattern for something said around the facts. The tests run every rule on its example."""
 
     name: str
     example: str
@@ -33,7 +33,7 @@ def counting(words: str, first: int = 0, step: int = 1) -> dict[str, float]:
 
 
 def by_month(words: str) -> dict[int, Names]:
-    """Twelve space-separated names, with a dash for a month that has none."""
+    """The months by number, from twelve space-separated names with a dash for a month that has none."""
     return {number: names for number, names in enumerate(words.split(), 1) if names != "-"}
 
 
@@ -218,7 +218,7 @@ class Contrasts:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language:
-    """Word lists are short on purpose: a word left out of them is checked, and a word put in never is."""
+    """A language's words and patterns. The lists are short on purpose: a word put in them is never checked."""
 
     code: str  # ISO 639-1
     stemmer: str | None = None  # one of PyStemmer's algorithms

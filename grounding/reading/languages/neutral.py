@@ -1,4 +1,4 @@
-"""Any language that has no file. Every word counts, none denies, and only digits are numbers."""
+"""The fallback for a language that has no file. Every word counts, none denies, and only digits are numbers."""
 
 import Stemmer
 

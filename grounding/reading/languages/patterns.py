@@ -1,4 +1,4 @@
-"""Putting a language's words to use: in regular expressions, and as tables to look names up in."""
+"""A language's words as regular expressions and lookup tables."""
 
 import re
 from collections.abc import Iterable, Mapping

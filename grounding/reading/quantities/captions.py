@@ -81,6 +81,6 @@ def read_cell(text: str, quantity: Quantity, labels: tuple[str, ...], caption: M
 
 
 def read_under_caption(quantity: Quantity, caption: Measure) -> None:
-    """A table that was flattened into lines cannot be told from prose, so its figures can be read either way."""
+    """Give a figure a second reading with the caption's scale, since a flattened table cannot be told from prose."""
     if quantity.scale == 1 and quantity.values and (quantity.unit in (COUNT, YEAR) or quantity.family == "money"):
         quantity.values += tuple(value * caption.scale for value in quantity.values)

@@ -52,7 +52,7 @@ def moment_words(language: Language) -> frozenset[str]:
 
 
 def read_moments(text: str, language: Language, spelled: frozenset[str]) -> list[Quantity]:
-    """`spelled` holds the text's folded words."""
+    """The dates and times of day in a text. `spelled` holds its folded words."""
     found: list[Quantity] = []
     for match in find_words(text, spelled & moment_words(language)):
         name = match[0].lower()
@@ -120,7 +120,7 @@ def _numeric_days(match: re.Match[str], language: Language) -> tuple[Day, ...]:
 
 
 def _clocks(text: str, language: Language) -> list[re.Match[str]]:
-    """A program may print minutes without their zero. Alone, 3:1 is a score or a verse; in a range it is a time."""
+    """The clock times of a text. Minutes without their zero count only in a range: alone, 3:1 is a score or a verse."""
     matches = list(_CLOCK[language].finditer(text))
     ranges = (pair for pair in pairwise(matches) if _UNTIL[language].fullmatch(text, pair[0].end(), pair[1].start()))
     in_a_range = {match for pair in ranges for match in pair}

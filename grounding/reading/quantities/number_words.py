@@ -20,7 +20,7 @@ _DOZEN = 12
 
 
 class Spelled(NamedTuple):
-    """`loose` words such as "one" or "first" are often no figure at all. `scale` sets the precision."""
+    """A number in words. A `loose` one such as "one" or "first" is often no figure. `scale` sets the precision."""
 
     start: int
     end: int

@@ -67,7 +67,7 @@ class Quantity:
 
     @property
     def family(self) -> str:
-        """Quantities of one family can stand in each other's place: a price for a price, in any currency."""
+        """The kind of quantities that can stand in its place: a price for a price, in any currency."""
         dimension = self.unit.dimension
         return "money" if ":" in dimension else _FAMILIES.get(dimension, dimension)
 
@@ -131,26 +131,26 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
 
 
 def _backs_label(given: str, stated: str) -> bool:
-    """Version 3.10.2 is a 3.10, and a phone number may go without its country's code."""
+    """Whether a version or phone number backs another: 3.10.2 is a 3.10, and a country's code may be left out."""
     short, long = sorted((given, stated), key=len)
     dialled = long.isdigit() and len(short) >= max(_LOCAL_NUMBER, len(long) - _COUNTRY_CODE) and long.endswith(short)
     return dialled or given == stated or given.startswith(stated + ".")
 
 
 def _same_digits(source: Quantity, claim: Quantity) -> bool:
-    """A bare figure copies a cell whose scale stands elsewhere. With a currency it states an amount of its own."""
+    """Whether a bare figure copies a cell whose scale stands elsewhere. One with a currency is not bare."""
     cell, other = (source, claim) if source.scale_implied else (claim, source)
     bare = other.scale == 1 and (other.unit in (COUNT, YEAR) or other is source)
     return bare and any(math.isclose(a / cell.scale, b) for a in cell.values for b in other.values)
 
 
 def _is_fraction(quantity: Quantity) -> bool:
-    """0.25, or "a quarter", is 25%."""
+    """Whether it is a bare fraction, such as 0.25 or "a quarter", which equals a percentage."""
     return quantity.unit is COUNT and 0 < quantity.values[0] < 1
 
 
 def _same_as_written(source: Quantity, claim: Quantity) -> bool:
-    """One of the two leaves its unit unsaid, or says it in a way that can mean the other's."""
+    """Whether one of the two leaves its unit unsaid, or says it in a way that can mean the other's."""
     dimensions = {source.dimension, claim.dimension}
     if dimensions in ({"degrees", "temperature"}, {"count", "year"}, {"count", "ordinal"}):
         return True
@@ -206,7 +206,7 @@ def days_of(quantity: Quantity) -> tuple[Day, ...]:
 
 
 def _backs_date(source: Quantity, claim: Quantity) -> bool:
-    """Every part that the claim states agrees. The year may go unsaid: the caller looks for it elsewhere."""
+    """Whether every part that the claim states agrees. The source may omit the year: the caller looks for it."""
     for stated in days_of(claim):
         for given in days_of(source):
             decade = claim.step > 1 and stated[0] and given[0] and 0 <= given[0] - stated[0] < claim.step

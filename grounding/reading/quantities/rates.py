@@ -22,7 +22,7 @@ _QUARTER = Unit("duration", 3 * SYMBOLS["month"].factor)
 
 
 class Rate(NamedTuple):
-    """`per` is the same for "daily" and "per day", and empty where no rate is given. `keys` are those of its words."""
+    """A rate, with the keys of its words. `per` is the same for "daily" and "per day", and empty for no rate."""
 
     per: frozenset[Unit | str]
     keys: frozenset[str]
@@ -36,7 +36,7 @@ def _units(language: Language) -> dict[str, Unit]:
 
 @cache
 def rate_words(language: Language) -> frozenset[str]:
-    """A rate of a unit has one of these folded words, or a slash."""
+    """The folded words of which a rate has one, unless it has a slash."""
     measures = language.measures
     return frozenset(
         split_words(" ".join([measures.per, *measures.periods.values(), *measures.period_adverbs.values()]))
@@ -44,7 +44,7 @@ def rate_words(language: Language) -> frozenset[str]:
 
 
 def _per(match: re.Match[str], language: Language) -> Unit | str:
-    """ "Every 12 hours" is a period of its own."""
+    """The unit or thing that a matched rate is per. "Every 12 hours" is a period of its own."""
     name = match[match.lastgroup or 0].lower()
     count, _, rest = name.partition(" ")
     if count.isdecimal() and int(count) and (unit := _units(language).get(rest)):
@@ -65,7 +65,7 @@ def rates_in(text: str, language: Language, *, adverbs: bool = True) -> frozense
 
 
 def rates_after(text: str, end: int, language: Language) -> tuple[frozenset[Unit], int]:
-    """Those that follow a position, with no more than a noun between: "100 requests a minute". And where they end."""
+    """The rates that follow a position with at most a noun between ("100 requests a minute"), and where they end."""
     found = set()
     while (match := _PER[language].search(text, end, end + _REACH)) and _BETWEEN.fullmatch(text, end, match.start()):
         if match["adverb"] and text[end : match.start()].strip(" *"):

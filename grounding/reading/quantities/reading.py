@@ -90,7 +90,7 @@ def _vocabulary(language: Language) -> _Vocabulary:
 
 
 def may_have_quantities(text: str, language: Language, spelled: frozenset[str]) -> bool:
-    """A quick test that is never wrongly false. `spelled` holds the text's folded words."""
+    """Whether the text may have a quantity: quick, and never wrongly false. `spelled` holds its folded words."""
     wordless = not "".join(spelled).isalpha()
     return wordless or not _vocabulary(language).starts.isdisjoint(spelled) or may_have_han_number(text)
 
@@ -121,7 +121,7 @@ def read_quantities(text: str, language: Language, spelled: frozenset[str] | Non
 
 
 def _goes_on(text: str, first: Quantity, second: Quantity, language: Language) -> bool:
-    """ "1 hour 30 minutes" is one duration."""
+    """Whether two quantities are one duration, as in "1 hour 30 minutes"."""
     return (
         first.dimension == second.dimension == "duration"
         and second.amounts[0] < first.unit.factor <= _STEP_OF_UNITS * second.unit.factor
@@ -260,7 +260,7 @@ def rescale(quantity: Quantity, factor: float) -> None:
 
 
 def _share_in_range(text: str, low: Quantity, high: Quantity, language: Language) -> None:
-    """In "5-10 mg" and "$2 to 3 million", what is said of one end holds for both."""
+    """Give both ends of a range the unit and scale said of one, as in "5-10 mg" and "$2 to 3 million"."""
     if not low.values or not high.values or (low.loose and high.loose):
         return
     joiner = text[low.end : high.start].strip()

@@ -8,7 +8,7 @@ from grounding.reading.languages.patterns import any_of, by_name, listed
 
 
 class Unit(NamedTuple):
-    """A written value times `factor`, plus `shift`, is the value in the dimension's base unit."""
+    """A unit. A written value times `factor`, plus `shift`, is the value in the dimension's base unit."""
 
     dimension: str
     factor: float = 1.0

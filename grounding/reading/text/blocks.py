@@ -27,7 +27,7 @@ class Shape(Enum):
 
 
 class Block(NamedTuple):
-    """`header` is the header row of the table that a row belongs to."""
+    """A Markdown block's kind and range. `header` is the header row of the table that a row belongs to."""
 
     shape: Shape
     start: int
@@ -53,7 +53,7 @@ def read_cells(text: str, start: int, end: int) -> list[Range]:
 
 
 def is_bold(line: str) -> bool:
-    """A bold line without a full stop serves as a heading."""
+    """Whether a line is all bold and has no full stop, so that it serves as a heading."""
     return bool(_BOLD_LINE.fullmatch(line)) and line[-3] not in ".!"
 
 

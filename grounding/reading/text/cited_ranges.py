@@ -21,7 +21,7 @@ def cited_ranges(chunks: Sequence[Chunk]) -> dict[tuple[int, int], tuple[int, ..
 
 
 def after_edit(chunks: Sequence[Chunk], before: str, after: str) -> tuple[Chunk, ...]:
-    """A range shrinks to those of its words that remain, and goes once none does."""
+    """The chunks with their cited ranges moved to the edited answer. A range keeps those of its words that remain."""
     if before == after or not any(chunk.cited_at for chunk in chunks):
         return tuple(chunks)
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)

@@ -31,7 +31,7 @@ _SPOKEN_IN = {
 
 
 def detect_language(answer: str, chunks: Iterable[str] = ()) -> Language:
-    """By grammar words where they are plainly English, and else by a detector. Chunks help where the answer is short.
+    """The answer's language: by grammar words if plainly English, else by a detector. Chunks help with a short answer.
 
     With no sign of any language, the text is read as English with the phrases of all.
     """
@@ -92,7 +92,7 @@ def _lead(votes: Counter[str]) -> int:
 
 @cache
 def _detector() -> Any:
-    """It takes a second to load, so English text does without."""
+    """The language detector. It takes a second to load, so English text does without."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
@@ -122,5 +122,5 @@ def other_language(text: str, answer: str, language: Language) -> Language | Non
 
 
 def _share_in_han(text: str) -> float:
-    """Of its letters; with Japanese kana."""
+    """The share of its letters that are Han characters or kana."""
     return 0 if text.isascii() else len(_HAN.findall(text)) / max(1, sum(map(str.isalpha, text)))

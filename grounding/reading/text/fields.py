@@ -24,11 +24,11 @@ class Field(NamedTuple):
         return cls(name, text[first:last], first if start is None else start, last, range(first, last + 1))
 
     def moved(self, positions: Sequence[int]) -> "Field":
-        """The field in an original, where `positions` are those of the text that it was read from."""
+        """The field placed in an original text, given the `positions` there of the text that it was read from."""
         own = [positions[place] for place in self.positions]
         return self._replace(start=positions[self.start], end=positions[self.end], positions=own)
 
 
 def in_words(name: str) -> str:
-    """ "OutdoorSeating" and "outdoor_seating" are "outdoor seating"."""
+    """A name as separate words: "OutdoorSeating" and "outdoor_seating" are "outdoor seating"."""
     return _WORD_BREAK.sub(" ", name).strip()

@@ -43,7 +43,7 @@ def read_html(text: str) -> tuple[str, Sequence[int]]:
 
 
 class _Table:
-    """What each piece of markup is written as, which depends on the table that it is in."""
+    """Turns each piece of markup into text, which depends on the table that it is in."""
 
     def __init__(self) -> None:
         self.was_open = self._open = False
@@ -72,7 +72,7 @@ class _Table:
         return " " if self._open and tag != "caption" else "\n" if tag == "br" else "\n\n"
 
     def _cell(self, tag: str) -> str:
-        """A table without a header is written as `name: value` lines."""
+        """The text that opens a cell. A table without a header is written as `name: value` lines."""
         before, span = self._spanned, _SPAN.search(tag)
         self._cells, self._spanned = self._cells + 1, max(0, int(span[1]) - 1) if span else 0
         return " | " * (1 + before) if self._has_header else ("", ": ", ", ")[min(self._cells - 1, 2)]

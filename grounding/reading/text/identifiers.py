@@ -46,7 +46,7 @@ class Identifier(NamedTuple):
 
     @property
     def spelling(self) -> str:
-        """What is compared: no case, no scheme, and no separators within a name."""
+        """The form that is compared: no case, no scheme, and no separators within a name."""
         lower = self.text.lower()
         if self.form is Form.LINK:
             return re.sub(r"^(?:https?://)?(?:www\.)?", "", re.split("[?#]", lower)[0]).rstrip("/")
@@ -54,7 +54,7 @@ class Identifier(NamedTuple):
 
     @property
     def shape(self) -> str:
-        """The same for identifiers that could stand in each other's place."""
+        """A pattern shared by identifiers that could stand in each other's place."""
         if self.form is Form.CODE:
             return re.sub(r"\d+", "9", re.sub("[a-z]+", "a", self.spelling))
         return "path" if self.text.startswith("/") else self.form.name
@@ -85,7 +85,7 @@ def read_identifiers(text: str) -> list[Identifier]:
 
 
 def is_compound(name: str) -> bool:
-    """`page_token` and `pageToken` are names, where `page` is also a word."""
+    """Whether a name has several parts, as `page_token` and `pageToken` do. `page` is also a word."""
     return bool(_COMPOUND.search(name))
 
 
@@ -104,7 +104,7 @@ def spellings(text: str) -> Iterator[str]:
 
 
 def same_link(given: str, stated: str) -> bool:
-    """Both are spellings. A placeholder fits any one part."""
+    """Whether two links' spellings match. A placeholder fits any one part."""
     theirs, ours = given.split("/"), stated.split("/")
     if len(theirs) != len(ours) or bool(theirs[0]) != bool(ours[0]):
         return False

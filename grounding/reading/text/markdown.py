@@ -85,7 +85,7 @@ def _line_styles(line: str) -> Iterator[Styled]:
 
 
 def _emphasis(line: str) -> Iterator[Styled]:
-    """Only these rules run, so the tokens spell out the line and their lengths give the positions."""
+    """The emphasis of a line. Only its rules run, so the tokens spell out the line and their lengths give positions."""
     tokens: list[Token] = _EMPHASIS.inline.parse(line, _EMPHASIS, {}, [])
     if "".join(token.markup if token.nesting else token.content for token in tokens) != line:
         return

@@ -61,7 +61,7 @@ _LONGEST_CITED = 4000  # characters between <cite> and </cite>
 
 
 class Marker(NamedTuple):
-    """`cites` is empty for a vendor's marker that names no chunk."""
+    """A citation marker. `cites` is empty for a vendor's marker that names no chunk."""
 
     start: int
     end: int
@@ -70,7 +70,7 @@ class Marker(NamedTuple):
 
 
 def read_markers(text: str, chunks: Sequence[Chunk]) -> list[Marker]:
-    """Where a citation beside the answer covers only a link or a marker, it says what that names."""
+    """The markers of a text. A citation beside the answer that covers only a link or a marker says what that names."""
     markers = _written_markers(text, chunks)
     for (start, end), cites in cited_ranges(chunks).items():
         if _ONLY_A_MARK.fullmatch(text, start, end) and end <= len(text):
@@ -211,7 +211,7 @@ def _numbers(group: str) -> tuple[int, ...]:
 
 
 def _is_index(before: str, after: str, cites: tuple[int, ...]) -> bool:
-    """`grid[0]` is code; `in winter[1].` is a citation."""
+    """Whether brackets are an index, as in `grid[0]`, and not a citation, as in `in winter[1].`"""
     if not (before[-1:].isascii() and before[-1:].isalnum()):
         return False
     if cites == (0,) and re.match(r" \w|\[", after):

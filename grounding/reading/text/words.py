@@ -36,7 +36,7 @@ _STEMS_KEPT = 20_000
 
 
 class Word(NamedTuple):
-    """A word is found in a text that has any of its `keys`; the first is its own stem."""
+    """A word with its range. It is found in a text that has any of its `keys`, of which the first is its stem."""
 
     start: int
     end: int
@@ -132,7 +132,7 @@ def read_words(text: str, language: Language) -> list[Word]:
 
 @cache
 def _describer(language: Language) -> Callable[[str], tuple[str, tuple[str], bool, bool]]:
-    """From a folded word to the fields of a `Word` that follow its range."""
+    """A function from a folded word to the fields of a `Word` that follow its range."""
     stem, filler = _stemmer(language), word_kinds(language).filler
 
     def describe(folded: str) -> tuple[str, tuple[str], bool, bool]:
@@ -143,7 +143,7 @@ def _describer(language: Language) -> Callable[[str], tuple[str, tuple[str], boo
 
 
 def _join_hyphenated(text: str, words: list[Word], language: Language) -> None:
-    """ "Wi-Fi" is also "wifi"."""
+    """Give hyphenated words their joined key too: "Wi-Fi" is also "wifi"."""
     for joiner in _JOINER.finditer(text):
         i = bisect_left(words, (joiner.end(),))
         if 0 < i < len(words) and (words[i - 1].end, words[i].start) == joiner.span():
@@ -156,7 +156,7 @@ def _join_hyphenated(text: str, words: list[Word], language: Language) -> None:
 
 
 def _characters(run: str, offset: int, kinds: _Kinds) -> list[Word]:
-    """A character is found where it stands beside the same neighbour, so chance hits are few."""
+    """Each character as a word, keyed with its neighbours so that chance matches are few."""
     places = list(enumerate(run, offset))
     content = [
         char not in kinds.filler_characters
@@ -174,7 +174,7 @@ def _characters(run: str, offset: int, kinds: _Kinds) -> list[Word]:
 
 
 def read_keys(text: str, language: Language, words: list[str] | None = None) -> list[str]:
-    """What a source text offers to be matched: its stems in order, then its joined and paired forms."""
+    """The keys that a source text is matched by: its stems in order, then its joined and paired forms."""
     found = split_words(text) if words is None else words
     plain = text.isascii()
     if "-" in text or not plain:

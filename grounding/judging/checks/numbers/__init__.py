@@ -1,1 +1,1 @@
-"""The number check: is each figure given, for the same thing, and if not, what is."""
+"""The number rule: whether the sources give each figure for the same thing, and if not, what they give."""

@@ -1,4 +1,4 @@
-"""Everything that follows from a few figures in one or two steps, where their units allow it."""
+"""The results of one or two steps of arithmetic on a few figures, where their units allow it."""
 
 import calendar
 import datetime as dt
@@ -49,7 +49,7 @@ def one_step(given: Sequence[Value]) -> Iterator[Value]:
 
 
 def second_step(first: Iterable[Value], given: Sequence[Value], most: int) -> Iterator[Value]:
-    """Steps from a result and another figure, up to a cost. A share, a ratio or a moment is an end in itself."""
+    """The steps from a result and another figure, up to a cost. A share, a ratio or a moment is not built on."""
     for result in first:
         if result.dimension in MOMENTS or (
             result.parts[0].dimension == result.parts[-1].dimension and "/" in result.formula and len(result.parts) == 2
@@ -138,7 +138,7 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
 
 
 def _is_named_first(a: Value, b: Value) -> bool | None:
-    """In "Pro costs $15 more than Basic", the larger is named first."""
+    """Whether the claim names `a` before `b`, if it names both. "Pro costs more than Basic" has the larger first."""
     ours, theirs = a.named_at - b.named_at, b.named_at - a.named_at
     return min(ours) < min(theirs) if ours and theirs else None
 
@@ -153,13 +153,13 @@ def _on(year: int, month: int, day: int) -> float:
 
 
 def in_one_year(amount: float, other: float) -> float:
-    """A date without a year is in the other's."""
+    """The date `amount`, in the year of `other` if it has none of its own."""
     day = _day(amount)
     return _on(_day(other).year, day.month, day.day) if day.year == UNDATED else amount
 
 
 def _later(moment: Value, seconds: float) -> float:
-    """Months go by the calendar, and a clock goes round."""
+    """The moment that many seconds later. Months follow the calendar, and a time of day wraps at midnight."""
     if moment.dimension == "date" and seconds % _MONTH == 0:
         day = _day(moment.amount)
         year, month = divmod(day.year * 12 + day.month - 1 + int(seconds / _MONTH), 12)

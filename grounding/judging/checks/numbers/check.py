@@ -30,7 +30,7 @@ _FIRST_PERSON = Phrasing(r"\b«framing.asker»\b", re.IGNORECASE)
 
 
 class Checked(NamedTuple):
-    """`mention` backs the quantity or, beside a finding, says otherwise."""
+    """The result for one figure. `mention` backs it or, with a finding, gives another value."""
 
     quantity: Quantity
     mention: Mention | None
@@ -54,7 +54,7 @@ def check_numbers(check: Check) -> list[Observation]:
 
 
 def check_declined_numbers(check: Check) -> list[Observation]:
-    """The figures of a refusal for which a source gives another value. The question's, and dates, say what it lacks."""
+    """The figures of a refusal for which a source gives another value, leaving out dates and the question's figures."""
     asked = check.question.quantities
     return [
         seen
@@ -72,7 +72,7 @@ def _observation(item: Checked) -> Observation:
 
 
 def _together(checked: list[Checked], statement: Statement) -> list[Checked]:
-    """What the figures of one claim mean for each other."""
+    """The results for one claim's figures, without the corrections and findings that its other figures rule out."""
     checked = [
         item._replace(finding=uncorrected(item.finding))
         if item.finding and item.finding.expected and not _fits_the_rest(item, checked, statement)
@@ -91,7 +91,7 @@ def _together(checked: list[Checked], statement: Statement) -> list[Checked]:
 
 
 def _fits_the_rest(item: Checked, checked: list[Checked], statement: Statement) -> bool:
-    """A correction is not the value of a figure that is right, and a range is corrected whole or not at all."""
+    """Whether a correction fits: it is not the value of a figure that is right, and it corrects a range whole."""
     assert item.mention is not None
     assert item.finding is not None
     source, given = item.mention.passage, item.mention.quantity
@@ -110,7 +110,7 @@ def _fits_the_rest(item: Checked, checked: list[Checked], statement: Statement) 
 
 
 class _Check(Candidates):
-    """The verdict on one figure, and the cases in which a source need not state it."""
+    """Judges one figure, allowing for the cases in which a source need not state it."""
 
     def run(self) -> Checked:
         quantity = self.quantity
@@ -155,7 +155,7 @@ class _Check(Candidates):
         return Checked(quantity, rival, replace(corrected, sure=correction.sure))
 
     def _for_another_period(self, mentions: list[Mention]) -> Checked | None:
-        """The source has the very figure, and the fault is in the rate that follows it."""
+        """A finding if the source has the same figure, but with another rate after it."""
         quantity, statement = self.quantity, self.claim.statement
         same = [m for m in mentions if backs(m.quantity, quantity, loosely=False) and m.wide and not self.agrees(m)]
         if len(same) != 1:
@@ -178,7 +178,7 @@ class _Check(Candidates):
         return against(found, rival.passage, theirs.lead if bound_at_fault else theirs.start, theirs.end)
 
     def _is_own_tally(self, rival: Mention | None) -> bool:
-        """In "three ways", "the two leaders" or "two others" the writer counts what the source only lists."""
+        """Whether the writer counts what the source only lists: "three ways", "the two leaders", "two others"."""
         quantity, text = self.quantity, self.claim.statement.text
         if quantity.unit is not COUNT or quantity.values[0] > LARGEST_TALLY:
             return False
@@ -194,7 +194,7 @@ class _Check(Candidates):
         return quantity.counts in list_nouns(self.sources.language) or (spelled and bool(picks_out))
 
     def _names_a_column(self) -> bool:
-        """The 2023 of "revenue in 2023" may be a header or a key, and no cell's value."""
+        """Whether the figure is in a header or a key, as the 2023 of "revenue in 2023" may be."""
         labelled = self.sources.label_quantities.items() if self.sources.facts else ()
         given = (other for chunk, others in labelled if self.scope.has_chunk(chunk) for other in others)
         return any(
@@ -202,7 +202,7 @@ class _Check(Candidates):
         )
 
     def _is_convention(self) -> bool:
-        """No source must state the 5 of "4 out of 5 stars", the 7 of "seven days a week" or the 2 of "option 2"."""
+        """Whether the figure needs no source: the 5 of "4 out of 5 stars", "seven days a week", "option 2"."""
         quantity, text = self.quantity, self.claim.statement.text
         ahead = max(0, quantity.start - 22)
         if quantity.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(text, ahead, quantity.start):
@@ -212,7 +212,7 @@ class _Check(Candidates):
         return bool(numbered) or any(match.start() <= quantity.start < match.end() for match in idioms)
 
     def _is_asked(self, rival: Mention | None) -> bool:
-        """The question's figure, unless a source says otherwise. What users say of themselves, no source can know."""
+        """Whether the figure is the question's and no source says otherwise. None can about the asker's own case."""
         statement = self.claim.statement
         if not (given := [q for q in self.question.quantities if backs(q, self.quantity, loosely=False)]):
             return False
@@ -228,7 +228,7 @@ class _Check(Candidates):
         return rival is None or (bool(is_theirs) and not (self.in_its_place(rival) and rival.wide >= self.near))
 
     def _is_restated(self) -> bool:
-        """ "350°F (175°C)": a true conversion of the claim's other figure stands or falls with that one."""
+        """Whether the figure rightly converts an earlier one of the claim, as in "350°F (175°C)"."""
         quantity = self.quantity
         return any(
             other.unit != quantity.unit

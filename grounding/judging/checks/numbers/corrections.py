@@ -23,7 +23,7 @@ _LIST_JOINER = Phrasing(r"[*_]*(?:\s*[,/×x+=]\s*|,? (?:«syntax.and_words»|«s
 
 
 class Correction:
-    """A source's figure, the `rival`, tried in the place of the claim's."""
+    """A source's figure, `rival`, as a candidate to replace the claim's."""
 
     def __init__(self, figure: Figure, rival: Mention, *, given_elsewhere: bool) -> None:
         self.figure, self.rival, self.given_elsewhere = figure, rival, given_elsewhere
@@ -39,7 +39,7 @@ class Correction:
         self.others = [other for other in self.source.quantities if other not in whole and other.family != "date"]
 
     def holds(self) -> bool:
-        """A value that is `given_elsewhere` in the sources may be right after all, so only a near copy corrects it."""
+        """Whether it is the correction. A value `given_elsewhere` may be right, so only a near copy corrects that."""
         ours, theirs, given_elsewhere = self.ours, self.theirs, self.given_elsewhere
         return (
             ours.side == theirs.side
@@ -104,7 +104,7 @@ class Correction:
         return (ours and ours[0]) == (theirs and theirs[0])
 
     def _same_subject(self) -> bool:
-        """The source has most of the claim's words, and few of its own beside the figure."""
+        """Whether the source has most of the claim's words, and few of its own beside the figure."""
         rival, shared, own = self.rival, self.rival.wide & self.near, self.qualifiers
         if fact := self.source.fact:  # the first column's header says what a row is: the Team *plan*
             shared |= self.near & fact.record.fields[0].keys
@@ -134,9 +134,9 @@ class Correction:
         return not (may_be_unsaid and large >= _UNSAID_SCALE * small > 0)
 
     def _same_conditions(self) -> bool:
-        """The clause's other figures say what this one is for: "$480 for 320 square feet" is not the price of one.
+        """Whether the source also has the other figures of the claim's clause, and does not multiply this one.
 
-        Nor is "two 500 mg tablets" a dose of 500 mg.
+        "$480 for 320 square feet" is not the price of one, nor "two 500 mg tablets" a dose of 500 mg.
         """
         if self.source.fact or self.figure.claim.columns:
             return True
@@ -148,7 +148,7 @@ class Correction:
 
 
 def _rate(wording: str, quantity: Quantity, statement: Statement) -> Rate:
-    """The "twice" of "twice daily" may itself be the figure."""
+    """The rate in `wording`, without the figure itself where that is a word: the "twice" of "twice daily"."""
     is_word = quantity.loose and quantity.unit is COUNT
     return read_rate(
         wording.replace(statement.text[quantity.start : quantity.end], "") if is_word else wording, statement.language
@@ -156,7 +156,7 @@ def _rate(wording: str, quantity: Quantity, statement: Statement) -> Rate:
 
 
 def _beside(quantity: Quantity, statement: Statement) -> list[Quantity]:
-    """The other figures of its clause."""
+    """The other figures of a quantity's clause."""
     clause, whole = statement.clause(quantity.start), (quantity, statement.other_end(quantity))
     return [q for q in statement.quantities if statement.clause(q.start) == clause and not q.loose and q not in whole]
 
@@ -167,7 +167,7 @@ def _denies(quantity: Quantity, statement: Statement) -> bool:
 
 
 def _is_listed(quantity: Quantity, statement: Statement) -> bool:
-    """In "5 mg, 10 mg and 50 mg" no word says which figure stands for which."""
+    """Whether a figure is in a list such as "5 mg, 10 mg and 50 mg", where no word says which is for what."""
     return any(
         other.family == quantity.family
         and other is not statement.other_end(quantity)
@@ -183,7 +183,7 @@ def uncorrected(finding: Finding) -> Finding:
 
 
 def one_figure_each(claims: Sequence[Claim]) -> Sequence[Claim]:
-    """One source value corrects one figure. Where different figures of an answer lead to it, none is offered it."""
+    """The claims, without any correction that is offered to several different figures."""
     wrong: dict[Evidence, set[str]] = {}
     for finding in (finding for claim in claims for finding in claim.findings):
         if finding.kind is Kind.NUMBER and finding.source:

@@ -1,4 +1,4 @@
-"""A sum that the answer writes out itself, as in "400 GB × $0.08 = $32"."""
+"""Reading a sum that the answer writes out itself, as in "400 GB × $0.08 = $32"."""
 
 import ast
 import operator
@@ -30,7 +30,7 @@ class Equation(NamedTuple):
 
 
 def equation_for(statement: Statement, result: Quantity) -> Equation | None:
-    """The sum before the equals sign that stands before a figure."""
+    """The sum on the left of the equals sign before `result`, if there is one."""
     text = statement.text.replace("**", "  ")
     equals = _EQUALS.search(text, max(0, result.start - 12), result.start)
     before = [q for q in statement.quantities if equals and q.end <= equals.start() and q.values and not q.loose]

@@ -78,7 +78,7 @@ class Figure:
 
     @property
     def most_shared(self) -> int:
-        """How many of the words that it is about the closest passage has."""
+        """How many of the figure's topic words the closest passage has."""
         own = self.about is self.claim.statement
         return next((count for _, count in (self._ranking if own else self.scope.closest(self.about.content, 1))), 0)
 
@@ -136,7 +136,7 @@ class Figure:
                     yield Mention(passage, other, self)
 
     def _comparable(self, passage: Passage) -> list[Quantity]:
-        """In a long run of figures none stands out as the one meant, so the rest are only searched for this one."""
+        """The passage's quantities to compare. Late in a long run, only one with this figure's value counts."""
         if len(passage.quantities) <= _MOST_IN_PASSAGE:
             return passage.quantities
         first, rest = passage.quantities[:_MOST_IN_PASSAGE], passage.quantities[_MOST_IN_PASSAGE:]
@@ -217,7 +217,7 @@ class Figure:
         return not self._counts_something_else(mention)
 
     def _counts_something_else(self, mention: Mention) -> bool:
-        """The source knows the claim's subject, and gives this figure in a sentence about another."""
+        """Whether the source knows the claim's subject, but gives this figure in a sentence about another."""
         noun, other, passage = self.quantity.counts, mention.quantity, mention.passage
         if self.quantity.unit is COUNT and noun and other.counts and not mention.same_noun:
             return (

@@ -37,12 +37,12 @@ class _Given(NamedTuple):
 
 
 def unit_size(quantity: Quantity) -> float:
-    """Its unit in the base unit, which for a moment is the second."""
+    """The size of its unit in the base unit, which for a moment is the second."""
     return DAY if quantity.days else _MOMENT_UNITS.get(quantity.unit, quantity.unit.factor)
 
 
 def amount_of(quantity: Quantity) -> float | None:
-    """In the base unit. None for what no sum can use."""
+    """Its value in the base unit, or None if no sum can use it."""
     if quantity.days:
         year, month, day = quantity.days[0]
         try:
@@ -55,7 +55,7 @@ def amount_of(quantity: Quantity) -> float | None:
 
 
 class Operands:
-    """For one figure of the claim at `place` among the answer's `checks`."""
+    """The operands for one figure of the claim at `place` among the answer's `checks`."""
 
     def __init__(self, checks: Sequence[Check], place: int, target: Quantity) -> None:
         self.check, self.target = checks[place], target
@@ -83,7 +83,7 @@ class Operands:
                 self._other_rows |= 1 << bit
 
     def _remoteness(self, one: _Given) -> tuple[int, int]:
-        """Of two spellings of a figure, the one with a unit is kept."""
+        """A sort key, nearest first. Of two spellings of a figure, the one with a unit comes first."""
         return one.cost, abs(one.quantity.start - self.target.start) if one.cost == OWN else one.quantity.unit is COUNT
 
     def are_its_own(self, uses: int) -> bool:
@@ -91,7 +91,7 @@ class Operands:
         return bool(uses & ~self._other_rows) and all(uses & closer for bit, closer in self._outranked if uses & bit)
 
     def _outranked_figures(self) -> Iterator[tuple[int, int]]:
-        """A source's figure with those like it, in sentences that have all its words of the claim and more."""
+        """Each source figure's bit, with the bits of like figures whose sentences have more of the claim's words."""
         topic = self.check.claim.statement.topic
         stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.fact]
         shared = {bit: topic & one.passage.context for bit, one in stated if one.passage}
@@ -109,9 +109,10 @@ class Operands:
         return sum(1 << bit for bit, one in enumerate(self._given) if one.statement is self.check.question)
 
     def _passed_over(self, checks: Sequence[Check]) -> Iterator[int]:
-        """A like figure in the claim's closest passage, which the answer gives nowhere, is the one that it garbled.
+        """Sets of figures, as bits, from each of which a working must use one.
 
-        Unless the working starts from it, or from the asker's own. These are the bits of which it must use one.
+        If the closest passage has a like figure that the answer gives nowhere, the claim probably garbled it, unless
+        the working starts from it or from the asker's own.
         """
         target, statement = self.target, self.check.claim.statement
         closest = self.check.closest[:1]
@@ -135,7 +136,7 @@ class Operands:
         return bool(record.name_words) and record.name_words <= self.check.claim.statement.keys_said
 
     def _from_answer(self, checks: Sequence[Check], place: int) -> Iterator[_Given]:
-        """Its backed figures and the question's. The sources' figures beside the claim's own are nearly as close."""
+        """The answer's backed figures, the question's, and at a higher cost the sources' figures beside them."""
         question = self.check.question
         yield from (_Given(NEAR, question, quantity, None) for quantity in question.quantities[:_MOST])
         around = range(max(0, place - _CLAIMS_AROUND), min(len(checks), place + _CLAIMS_AROUND + 1))
@@ -160,7 +161,7 @@ class Operands:
             yield from _beside(passage, FAR if (passage.fact and not names_it) or count < closest[0][1] else NEAR)
 
     def _read(self, one: _Given, amount: float) -> Iterator[Value]:
-        """A figure as it is; a bare one also in the target's unit; and a rate also for the target's period."""
+        """The readings of a figure: as it is, if bare in the target's unit, and if a rate for the target's period."""
         cost, statement, quantity, passage, header = one
         target, uses = self.target, 1 << len(self.passages)
         self.passages.append(passage)
@@ -199,7 +200,7 @@ class Operands:
             yield Value(100 - amount, PERCENT, 100 - amount, "100% − {}", cost + 1, (value,), uses)
 
     def _kin(self, one: _Given) -> frozenset[object]:
-        """What makes two figures alike: one sentence, or one row or column. The asker's figures go with any."""
+        """The sentence, row and column that make two figures alike. Empty for the asker's, which go with any."""
         if one.statement is self.check.question:
             return frozenset()
         home = one.passage or one.statement
@@ -242,7 +243,7 @@ def _rates(one: _Given) -> frozenset[Unit]:
 
 
 def _shown(statement: Statement, quantity: Quantity) -> str:
-    """As it is written, with any scale that its caption gives it. "Twice" is 2."""
+    """The figure as written, with any scale that its caption gives it. "Twice" is 2."""
     if quantity.loose:
         return f"{quantity.values[0]:.3g}"
     written = " ".join(statement.text[quantity.start : quantity.end].replace("*", "").split())
@@ -256,7 +257,7 @@ def _beside(passage: Passage, cost: int) -> Iterator[_Given]:
 
 
 def _for_period(value: Value, old: Unit, new: Unit) -> Value:
-    """A year has 12 months, 52 weeks and 365 days."""
+    """A rate converted to another period. A year has 12 months, 52 weeks and 365 days."""
     times = round(max(old.factor, new.factor) / min(old.factor, new.factor))
     factor, sign = (times, "×") if new.factor > old.factor else (1 / times, "/")
     return value._replace(

@@ -1,4 +1,4 @@
-"""Tying a claim's figure to the source's figure for the same thing, among the others of its kind."""
+"""Matching a claim's figure to the source's figure for the same thing, among the others of its kind."""
 
 import re
 from collections.abc import Callable, Iterable, Set
@@ -15,12 +15,12 @@ from grounding.reading.text.words import read_words, split_words
 _OUTRANKS_IN_CLAUSE, _OUTRANKS_IN_SENTENCE = 0.66, 0.8
 # and to be the one meant where the claim's value is not given, either of these.
 _MEANT_WITH_NOUN, _MEANT_WITHOUT_NOUN = 0.3, 0.5
-_WELL_PLACED = 1.0  # the bond between two places
+_WELL_PLACED = 1.0  # the similarity of two places
 _COMPARED = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 
 
 class Candidates(Figure):
-    """A `match` has the claim's value, and a `rival` another."""
+    """Chooses which source figure a claim's refers to. A `match` has the claim's value, and a `rival` another."""
 
     def could_replace(self, mention: Mention) -> bool:
         quantity, other = self.quantity, mention.quantity
@@ -80,7 +80,7 @@ class Candidates(Figure):
         )
 
     def _has_its_subject(self, rival: Mention, match: Mention) -> bool:
-        """Of two like sentences, the rival's begins as the claim does, and the match's with something else."""
+        """Whether, of two like sentences, the rival's begins as the claim does and the match's with something else."""
         if not (match.close and rival.close >= match.close and rival.wide >= self.near | match.wide):
             return False
         statements = self.claim.statement, rival.passage, match.passage
@@ -88,7 +88,7 @@ class Candidates(Figure):
         return ours == rivals and ours not in match.passage.context and matches not in self.topic
 
     def _has_its_date(self, rival: Mention, match: Mention) -> bool:
-        """ "$150 in 2023" against "$120 in 2023 and $150 in 2024"."""
+        """Whether only the rival has the claim's date: "$150 in 2023" against "$120 in 2023 and $150 in 2024"."""
         ours = _date_after(self.claim.statement, self.quantity)
         matches, rivals = (_date_after(one.passage, one.quantity) for one in (match, rival))
         return bool(ours and matches) and matches != ours == rivals and rival.passage is match.passage
@@ -102,7 +102,7 @@ class Candidates(Figure):
         return any(passage.text[word.start].isupper() and word.keys[0] in self.near for word in between)
 
     def _displaces(self, rival: Mention, match: Mention) -> bool:
-        """The rival stands in the figure's place, and the match among words that the claim does not have."""
+        """Whether the rival stands in the figure's place, and the match among words that the claim does not have."""
         statement, ours = self.claim.statement, self.quantity
         if rival.quantity.unit != ours.unit or match.quantity.side or self.in_its_place(match):
             return False
@@ -123,7 +123,7 @@ class Candidates(Figure):
         return rivals >= _WELL_PLACED and strange and len(match.passage.topic) >= OWN_SUBJECT
 
     def _is_anothers(self, rival: Mention, match: Mention) -> bool:
-        """In one sentence, the match's clause has a subject of its own, and only the rival's has the claim's words."""
+        """Whether, in one sentence, the match's clause has its own subject and only the rival's the claim's words."""
         passage, given, statement = match.passage, match.quantity, self.claim.statement
         if rival.passage is not passage or not rival.close or rival.quantity.unit != given.unit:
             return False
@@ -176,7 +176,7 @@ class Candidates(Figure):
         return bool(keys) and enough(key in answer.keys_said or key in self.question.keys_said for key in keys)
 
     def _is_second_predicate(self, rival: Mention, match: Mention) -> bool:
-        """ "Ames died" against "Ames was born in 1902 and died in 1980": the rival's clause borrows the subject."""
+        """Whether the rival's clause borrows the subject: "Ames died" for "Ames was born in 1902 and died in 1980"."""
         passage = match.passage
         joined = re.search(r"\b(?:and|but) ", passage.text[match.quantity.end : rival.quantity.start])
         only_ours = rival.close and passage.beside(rival.quantity) <= self.topic and not rival.close & match.close
@@ -190,7 +190,7 @@ class Candidates(Figure):
         return bool(match.close) and passage.clause(match.quantity.start) != passage.clause(rival.quantity.start)
 
     def _qualified_alike(self, rival: Mention, match: Mention) -> bool:
-        """ "Premium plan" in the claim and beside the rival, where the match has "basic plan"."""
+        """Whether only the rival has the claim's qualifier: "premium plan", where the match has "basic plan"."""
 
         def pairs(statement: Statement, quantity: Quantity) -> set[tuple[str, str]]:
             words = statement.clause_words(quantity.start)
@@ -222,7 +222,7 @@ class Candidates(Figure):
         return best if by_noun or (covered >= _MEANT_WITHOUT_NOUN and best.close) else None
 
     def same_words(self, rival: Mention) -> bool:
-        """A loose word such as "one" or "May" is wrong only where the source says the same with another figure."""
+        """Whether the source says the same with another figure. Only then is a loose word such as "one" wrong."""
         counted = rival.same_noun or self.quantity.unit is not COUNT
         return counted and len(self.near) > 1 and rival.close >= self.near
 

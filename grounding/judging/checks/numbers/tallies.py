@@ -1,4 +1,4 @@
-"""A count of things that are listed and not counted: under the claim, in it, or in a source."""
+"""Checking a count against the things listed under the claim, in it, or in a source."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _FIELDS_READ, _SENTENCES_READ, _LIST_READ = 200, 3, 4000
 
 
 def tally(figure: Figure) -> tuple[str, Passage | None] | None:
-    """Where as many things are listed as the figure counts, and the passage that lists them."""
+    """A note of where as many things are listed as the figure counts, and the passage that lists them."""
     quantity = figure.quantity
     if quantity.unit is not COUNT or quantity.bound is not Bound.EXACT or not quantity.counts:
         return None

@@ -53,7 +53,7 @@ class Target:
         self._tolerances = (self._exactly, max(step / 2, _HEDGED * self.amount))[: 1 + hedged]
 
     def has_its_unit(self, value: Value) -> bool:
-        """And whether it is the kind of sum that the claim's words call for."""
+        """Whether a result has the figure's unit, and is the kind of sum that the claim's words call for."""
         quantity = self.quantity
         is_change = value.dimension == PERCENT and value.rises is not None
         if value.formula in self._unfitting or (is_change and not self._may_be_a_change):
@@ -85,7 +85,7 @@ class Target:
         return None
 
     def _strangeness(self, value: Value) -> tuple[float, ...]:
-        """Among equals, a change explains a change best, and then the figures that stand nearest."""
+        """A sort key for workings: at equal cost, a change explains a change best, then the nearest figures."""
         is_share = value.rises is None and self._rises is not None and value.dimension == PERCENT
         return value.cost + 2 * is_share, len(value.given), "/" in value.formula, value.uses
 

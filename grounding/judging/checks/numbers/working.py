@@ -21,7 +21,7 @@ _MOST_WORKED = 60  # figures of one answer
 
 
 def work_out(checks: Sequence[Check]) -> None:
-    """Put a working in the place of each number finding that has one. The inquiries are one answer's, in order."""
+    """Replace each number finding by a working, where there is one. The checks are one answer's, in order."""
     unbacked = [
         _Unbacked(checks, place, i, seen.quantity, seen.finding)
         for place, check in enumerate(checks)
@@ -37,7 +37,7 @@ def work_out(checks: Sequence[Check]) -> None:
 
 
 class _Unbacked:
-    """The figure of the observation at `slot`, in the claim at `place`."""
+    """A figure that no source states: that of the observation at `slot`, in the claim at `place`."""
 
     def __init__(self, checks: Sequence[Check], place: int, slot: int, quantity: Quantity, found: Finding) -> None:
         self.checks, self.place, self.slot, self.quantity, self.found = checks, place, slot, quantity, found
@@ -78,7 +78,7 @@ class _Unbacked:
         return self._reject(self.target.shown(equation.written, closest))
 
     def _said_before(self) -> bool:
-        """A result is often stated first, and worked out further down."""
+        """Accept the figure if the answer works it out elsewhere. A result is often stated before its sum."""
         for seen in self._workings:
             if seen.working and seen.quantity and not self.target.is_small:
                 if seen.quantity.unit == self.quantity.unit and backs(seen.quantity, self.quantity, loosely=False):
@@ -86,7 +86,7 @@ class _Unbacked:
         return False
 
     def _is_a_limit(self) -> bool:
-        """Where the source sets a limit or a range, no sum can move it."""
+        """Whether the source sets a limit or a range, which no sum can move."""
         rival, quantity = self.check.observations[self.slot].passage, self.quantity
         if rival is None or not _is_bounded(quantity):
             return False
@@ -114,9 +114,10 @@ class _Unbacked:
         return self._accept(target.shown(best, best.amount), used)
 
     def _needed(self) -> list[int]:
-        """Where the source gives another figure for the same thing, only the asker's figures can change it.
+        """Sets of figures, as bits, from each of which a working must use one.
 
-        Or the claim says that it is derived: "14 points more", "with the discount", "in total".
+        Where the source gives another figure for the same thing, only the asker's figures can change it, unless the
+        claim says that it is derived: "14 points more", "with the discount", "in total".
         """
         return (
             [self._operands.asked]
@@ -129,7 +130,9 @@ class _Unbacked:
         return [value for value in fitting if not self._adds_a_bystander(value)]
 
     def _adds_a_bystander(self, value: Value) -> bool:
-        """Where a source has a figure for the same thing, to add another sentence's needs a word such as "total"."""
+        """Whether a sum adds another sentence's figure to the source's own, with no word such as "total" to call for
+        it.
+        """
         rival, operands = self.check.observations[self.slot].passage, self._operands
         if rival is None or rival.fact or self.target.is_announced or value.uses & operands.asked:
             return False

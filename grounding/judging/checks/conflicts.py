@@ -39,7 +39,7 @@ def _same_thing(agreeing: Check, other: Check) -> bool:
     ours, theirs = (frozenset().union(*(p.context for p in best)) for best in (our_best, their_best))
     unsaid = (topic & ours) - theirs
     own = frozenset().union(*(passage.topic for passage in their_best)) - ours
-    named_otherwise = any(passage.fact for passage in their_best) or bool(own)
+    named_otherwise = any(passage.cell for passage in their_best) or bool(own)
     dated_otherwise = (
         any(seen.finding and seen.quantity and seen.quantity.family == "date" for seen in other.observations)
         and len(other.faults) > 1

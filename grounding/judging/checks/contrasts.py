@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.denial import directly_denied, is_conditional, polarity, turns_a_limit
 from grounding.judging.checks.findings import against, doubt, finding
 from grounding.judging.checks.places import is_same, neighbours, place_of, similarity
 from grounding.judging.checks.terms import Contrast, Term, prefixed_opposites, read_terms, side_keys
+from grounding.reading.claims.denial import directly_denied, is_conditional, polarity, turns_a_limit
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
@@ -211,7 +211,7 @@ def _as_term(word: Word, side: int = 0) -> Term:
 
 def _denied(statement: Statement, passages: list[Passage]) -> Iterator[tuple[Term, list[tuple[Passage, Term]]]]:
     """Each word of the claim that it or a close sentence denies, with every use of that word there."""
-    sentences = [passage for passage in passages if not passage.fact]
+    sentences = [passage for passage in passages if not passage.cell]
     texts = [statement] * statement.may_negate
     texts += (
         p for p in sentences if p.may_negate and not p.remembered(_after_negations).isdisjoint(statement.keys_said)

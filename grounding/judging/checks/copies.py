@@ -39,7 +39,7 @@ def _twins(check: Check) -> list[Passage]:
         return []
     whole = [passage for passage, count in check.ranking if count >= len(claim.statement.topic) - 1]
     close = whole if claim.statement.content else islice(check.scope, _WORDLESS_TRIED)
-    alike = [p for p in close if not p.fact and abs(len(p.text) - len(claim.plain)) <= _LENGTHS_APART]
+    alike = [p for p in close if not p.cell and abs(len(p.text) - len(claim.plain)) <= _LENGTHS_APART]
     form = _DIGITS.sub("0", _wording(claim.plain)) if alike else ""
     return [passage for passage in alike if _DIGITS.sub("0", _wording(passage.text)) == form]
 

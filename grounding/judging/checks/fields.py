@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.denial import is_denied
 from grounding.judging.checks.findings import against, finding
 from grounding.judging.checks.places import neighbours
 from grounding.reading.claims.claim import ClaimText
+from grounding.reading.claims.denial import is_denied
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.index import Scope
-from grounding.reading.evidence.passage import Fact, Passage, Record, Value
+from grounding.reading.evidence.passage import Cell, Passage, Record, Value
 from grounding.reading.languages import ENGLISH
 from grounding.reading.text.words import Word, content_keys, read_keys, read_words, stems
 from grounding.report import Cause, Finding, Kind, Status
@@ -33,12 +33,12 @@ _RETOLD_WORDS, _RETOLD_SHARE = 4, 1 / 3  # what a claim has in common with a sen
 
 def check_fields(check: Check) -> list[Observation]:
     claim, statement, sources = check.claim, check.claim.statement, check.sources
-    if not sources.facts or not (facts := check.scope.facts) or sources.field_triggers.isdisjoint(statement.keys_said):
+    if not sources.cells or not (cells := check.scope.cells) or sources.field_triggers.isdisjoint(statement.keys_said):
         return []
-    passages = [passage for passage, _ in facts.closest(statement.content, _CANDIDATES)]
-    records = dict.fromkeys(passage.fact.record for passage in passages if passage.fact and not passage.fact.subject)
+    passages = [passage for passage, _ in cells.closest(statement.content, _CANDIDATES)]
+    records = dict.fromkeys(passage.cell.record for passage in passages if passage.cell and not passage.cell.subject)
     named = _named_records(statement, [record for record in records if record.naming])
-    used = list(_check_flags(check, [p for p in passages if p.fact and (not named or p.fact.record in named)]))
+    used = list(_check_flags(check, [p for p in passages if p.cell and (not named or p.cell.record in named)]))
     used += _check_groups(check, passages, {seen.passage for seen in used}) if len(named) < 2 else ()
     if len(named) == 1 and len(records) > 1:
         used += _borrowed_values(claim, named[0], passages)
@@ -48,16 +48,16 @@ def check_fields(check: Check) -> list[Observation]:
 def check_field_values(check: Check) -> Iterator[Observation]:
     """A finding for a value given to the wrong field: "the handler is Dev", where Dev is the record's assessor."""
     claim, statement = check.claim, check.claim.statement
-    for passage in check.closest if check.sources.facts and not statement.may_negate else ():
-        fact = passage.fact
-        if not fact or fact.subject or not passage.text[:1].isupper() or not passage.spelled <= statement.spelled:
+    for passage in check.closest if check.sources.cells and not statement.may_negate else ():
+        cell = passage.cell
+        if not cell or cell.subject or not passage.text[:1].isupper() or not passage.spelled <= statement.spelled:
             continue
         words = [word for word in statement.content if word.keys[0] in passage.topic]
-        if not words or not fact.property_keys.isdisjoint(statement.keys_said) or passage.topic <= fact.record.naming:
+        if not words or not cell.property_keys.isdisjoint(statement.keys_said) or passage.topic <= cell.record.naming:
             continue
         named = neighbours(statement, words[0].start, words[-1].end)[0]
-        for other in fact.record.fields[:_FIELDS_COMPARED]:
-            if other.fact and read_keys(other.fact.property, statement.language)[-1:] == [named]:
+        for other in cell.record.fields[:_FIELDS_COMPARED]:
+            if other.cell and read_keys(other.cell.property, statement.language)[-1:] == [named]:
                 if other.text[:1].isupper() and other.topic and other.topic.isdisjoint(statement.topic):
                     found = finding(
                         Kind.NAME, claim, words[0].start, words[-1].end, Cause.ELSEWHERE, Status.CONTRADICTED
@@ -83,21 +83,21 @@ def _is_named(parts: frozenset[str], said: frozenset[str]) -> bool:
 
 def _check_flags(check: Check, passages: Sequence[Passage]) -> Iterator[Observation]:
     claim, statement, scope = check.claim, check.claim.statement, check.scope
-    worded = {(p.fact.path, p.fact.property) for p in passages if p.fact and p.fact.value is Value.TEXT}
+    worded = {(p.cell.path, p.cell.property) for p in passages if p.cell and p.cell.value is Value.TEXT}
     by_mention: dict[tuple[int, int], list[Passage]] = {}
     for passage in passages:
-        fact = passage.fact
-        if fact is None or fact.value is Value.TEXT or fact.property_keys.isdisjoint(statement.keys_said):
+        cell = passage.cell
+        if cell is None or cell.value is Value.TEXT or cell.property_keys.isdisjoint(statement.keys_said):
             continue
         # Where another record has a value for the field, the claim may be about that one.
-        if (fact.path, fact.property) not in worded and (words := _mention(statement, passage, fact)):
+        if (cell.path, cell.property) not in worded and (words := _mention(statement, passage, cell)):
             by_mention.setdefault((words[0].start, words[-1].end), []).append(passage)
     for (start, end), fields in by_mention.items():
         denied = is_denied(statement, start, end)
         wanted = Value.FALSE if denied else Value.TRUE
-        passage = next((p for p in fields if p.fact and p.fact.value is wanted), fields[0])
-        assert passage.fact is not None
-        value = passage.fact.value
+        passage = next((p for p in fields if p.cell and p.cell.value is wanted), fields[0])
+        assert passage.cell is not None
+        value = passage.cell.value
         if value is wanted or (_SAYS_UNKNOWN.search(statement.text) and (denied or value is Value.NULL)):
             yield Observation(passage)
         elif _retells_prose(statement, start, end, scope):
@@ -107,7 +107,7 @@ def _check_flags(check: Check, passages: Sequence[Passage]) -> Iterator[Observat
                 found = finding(Kind.WORD, claim, start, end, Cause.UNKNOWN, Status.UNSUPPORTED)
                 yield Observation(passage, replace(found, source=passage.place))
         elif denied or not (
-            passage.fact.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.fact)
+            passage.cell.path and _said_in_prose(statement, start, end, scope) and _is_quality(statement, passage.cell)
         ):
             yield Observation(passage, _opposite(check, start, end, passage))
 
@@ -117,12 +117,12 @@ def _check_groups(check: Check, passages: Sequence[Passage], used: set[Passage |
     statement, scope = check.claim.statement, check.scope
     groups: dict[tuple[Record, str], list[Passage]] = {}
     for passage in passages if statement.may_negate else ():
-        if (fact := passage.fact) and fact.path and fact.value is not Value.TEXT:
-            groups.setdefault((fact.record, fact.path), []).append(passage)
+        if (cell := passage.cell) and cell.path and cell.value is not Value.TEXT:
+            groups.setdefault((cell.record, cell.path), []).append(passage)
     for (_, path), fields in groups.items():
         name = read_words(path, statement.language)[-1:]
         word = next((word for word in statement.content if name and word.keys[0] == name[0].keys[0]), None)
-        true = next((p for p in fields if p.fact and p.fact.value is Value.TRUE), None)
+        true = next((p for p in fields if p.cell and p.cell.value is Value.TRUE), None)
         if (
             word
             and true
@@ -141,20 +141,20 @@ def _opposite(check: Check, start: int, end: int, field: Passage) -> Finding:
     return replace(found, expected=said, source=field.place)
 
 
-def _is_quality(statement: Statement, fact: Fact) -> bool:
+def _is_quality(statement: Statement, cell: Cell) -> bool:
     """Whether a nested field is named without its group ("casual" without "ambience"), so may not be meant."""
-    group = read_words(fact.path, statement.language)[-1:]
+    group = read_words(cell.path, statement.language)[-1:]
     return not content_keys(group) & statement.topic
 
 
-def _mention(statement: Statement, passage: Passage, fact: Fact) -> list[Word]:
+def _mention(statement: Statement, passage: Passage, cell: Cell) -> list[Word]:
     """The claim's words for the field, if it speaks of it."""
     parts = passage.remembered(_name_of)
-    if len(parts) > 1 and _is_prefix(parts[0], passage, fact):
+    if len(parts) > 1 and _is_prefix(parts[0], passage, cell):
         parts = parts[1:]
     joined = stems(["".join(part.folded for part in parts)], statement.language)[0]
     keys = [part.keys[0] for part in parts if part.content and part.keys[0] not in _LIGHT]
-    named = [word for word in statement.words if word.keys[0] not in fact.record.naming]
+    named = [word for word in statement.words if word.keys[0] not in cell.record.naming]
     words = [word for word in named if joined in word.keys and len(parts) > 1]
     if not words and keys and (len(keys) > 1 or len(parts) == 1 or parts[-1].content):
         for last in (word for word in named if keys[-1] in word.keys):
@@ -164,36 +164,36 @@ def _mention(statement: Statement, passage: Passage, fact: Fact) -> list[Word]:
                 if abs(word.start - last.start) < _NAME_SPREAD and not set(keys).isdisjoint(word.keys)
             ]
             is_name = statement.text[last.start].istitle() and statement.text[: last.start].rstrip()[-1:].isalnum()
-            if set(keys) <= {key for word in words for key in word.keys} and not (is_name and _in_a_value(last, fact)):
+            if set(keys) <= {key for word in words for key in word.keys} and not (is_name and _in_a_value(last, cell)):
                 break
             words = []
-    if words and fact.path and _in_a_value(words[0], fact) and _is_quality(statement, fact):
+    if words and cell.path and _in_a_value(words[0], cell) and _is_quality(statement, cell):
         return []
     return words
 
 
 def _name_of(field: Passage) -> list[Word]:
-    return read_words(field.fact.property if field.fact else "", field.language)
+    return read_words(field.cell.property if field.cell else "", field.language)
 
 
-def _in_a_value(word: Word, fact: Fact) -> bool:
+def _in_a_value(word: Word, cell: Cell) -> bool:
     """Whether a word occurs in one of the record's text values, as "Street" does in an address."""
     return any(
         word.keys[0] in other.sequence
-        for other in fact.record.fields[:_FIELDS_READ]
-        if other.fact and other.fact.value is Value.TEXT
+        for other in cell.record.fields[:_FIELDS_READ]
+        if other.cell and other.cell.value is Value.TEXT
     )
 
 
-def _is_prefix(first: Word, passage: Passage, fact: Fact) -> bool:
+def _is_prefix(first: Word, passage: Passage, cell: Cell) -> bool:
     """Whether a name's first word only groups fields, as "user" does in user_active and user_verified."""
     return any(
         other is not passage
-        and other.fact
-        and other.fact.property != fact.property
-        and other.fact.property.lower().startswith(first.folded + " ")
-        for other in fact.record.fields[:_FIELDS_READ]
-    ) or (fact.path != "" and first.folded in fact.path.lower())
+        and other.cell
+        and other.cell.property != cell.property
+        and other.cell.property.lower().startswith(first.folded + " ")
+        for other in cell.record.fields[:_FIELDS_READ]
+    ) or (cell.path != "" and first.folded in cell.path.lower())
 
 
 def _said_in_prose(statement: Statement, start: int, end: int, scope: Scope) -> bool:
@@ -214,15 +214,15 @@ def _borrowed_values(claim: ClaimText, record: Record, passages: Sequence[Passag
     """Findings for values that only another record has, where the named record has its own for that field."""
     statement = claim.statement
     own = {
-        (p.fact.path, p.fact.property): p
+        (p.cell.path, p.cell.property): p
         for p in record.fields[:_FIELDS_COMPARED]
-        if p.fact and p.fact.value is Value.TEXT
+        if p.cell and p.cell.value is Value.TEXT
     }
     known = frozenset().union(*(passage.keys for passage in record.fields[:_FIELDS_COMPARED]))
     done: set[Passage] = set()
     for passage in passages:
-        fact = passage.fact
-        mine = own.get((fact.path, fact.property)) if fact and fact.record is not record else None
+        cell = passage.cell
+        mine = own.get((cell.path, cell.property)) if cell and cell.record is not record else None
         if mine is None or mine in done or not passage.topic or not passage.topic <= statement.topic:
             continue
         words = [word for word in statement.content if word.keys[0] in passage.topic - known]

@@ -25,7 +25,7 @@ _APART = 4  # words at most between two parties
 
 def check_near_copies(check: Check) -> Iterator[Observation]:
     statement = check.claim.statement
-    if not check.closest or check.faults or check.aside or (passage := check.closest[0]).fact:
+    if not check.closest or check.faults or check.aside or (passage := check.closest[0]).cell:
         return
     shared = statement.topic & passage.keys
     if len(shared) >= 3:

@@ -9,8 +9,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.denial import denials, is_relative, turns_a_limit
 from grounding.judging.checks.findings import against, finding
+from grounding.reading.claims.denial import denials, is_relative, turns_a_limit
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
@@ -36,7 +36,7 @@ def check_negation(check: Check) -> Iterator[Observation]:
     claim, statement = check.claim, check.claim.statement
     if len(statement.topic) < 2 or claim.is_denied_ahead:
         return
-    closest = [(passage, count) for passage, count in check.ranking if not passage.fact and count > 1]
+    closest = [(passage, count) for passage, count in check.ranking if not passage.cell and count > 1]
     denying = any(passage.may_negate and 3 * count >= len(statement.topic) for passage, count in closest)
     if not closest or not (statement.may_negate or denying):
         return

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.denial import is_denied
 from grounding.judging.checks.findings import against, finding
 from grounding.reading.claims.claim import ClaimText
+from grounding.reading.claims.denial import is_denied
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages import ENGLISH
@@ -44,7 +44,7 @@ def check_opening_hours(check: Check) -> list[Observation]:
     """Observations on the claim's days and times. They settle every time, since only a schedule ties it to days."""
     claim, text = check.claim, check.claim.statement.text
     if (
-        not check.sources.facts
+        not check.sources.cells
         or not _OPENING.search(text)
         or not (_DAYS.search(text) or _DAYS_A_WEEK.search(text))
         or not (week := _week(check))
@@ -65,8 +65,8 @@ def _week(check: Check) -> Week:
     """The hours of each weekday, if the sources hold exactly one schedule."""
     week: Week = {}
     for day, key in enumerate(stems(list(_WEEK), check.sources.language)):
-        for passage in check.scope.facts.with_key(key):
-            if passage.fact and _WEEK[day] in (passage.fact.property.lower(), passage.fact.record.name.lower()):
+        for passage in check.scope.cells.with_key(key):
+            if passage.cell and _WEEK[day] in (passage.cell.property.lower(), passage.cell.record.name.lower()):
                 if len(_hours(passage)) == 2 or "closed" in passage.text.lower():
                     if day in week:
                         return {}

@@ -19,8 +19,8 @@ def place_of(statement: Statement, start: int, end: int) -> Place:
     marks, clause = statement.landmarks, statement.clause(start)
     first, last = bisect_left(marks, (start,)), bisect_left(marks, (end,))
     place: dict[str, float] = {}
-    if isinstance(statement, Passage) and statement.fact:
-        named = statement.fact.property_keys | statement.fact.record.naming
+    if isinstance(statement, Passage) and statement.cell:
+        named = statement.cell.property_keys | statement.cell.record.naming
         place = dict.fromkeys(statement.context - statement.topic, _IN_RECORD) | dict.fromkeys(named, 1.0)
     for side in (marks[max(0, first - _REACH) : first][::-1], marks[last : last + _REACH]):
         for rank, (_, key, its_clause) in enumerate(side, 1):

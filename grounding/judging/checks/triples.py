@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.denial import is_denied
 from grounding.judging.checks.findings import against, finding
 from grounding.reading.claims.claim import ClaimText
+from grounding.reading.claims.denial import is_denied
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Entity, Passage
 from grounding.reading.text.words import Word, read_words
@@ -39,14 +39,14 @@ def check_triples(check: Check) -> list[Observation]:
     claim, statement = check.claim, check.claim.statement
     if not check.sources.has_graph:
         return []
-    passages = [p for p, _ in check.scope.facts.closest(statement.content, _CANDIDATES) if p.fact and p.fact.subject]
+    passages = [p for p, _ in check.scope.cells.closest(statement.content, _CANDIDATES) if p.cell and p.cell.subject]
     edges = [
-        _Edge(p, p.fact.subject, p.fact.property, p.fact.object)
+        _Edge(p, p.cell.subject, p.cell.property, p.cell.object)
         for p in passages
-        if p.fact and p.fact.subject and p.fact.object
+        if p.cell and p.cell.subject and p.cell.object
     ]
     entities = {
-        e for p in passages if p.fact for e in (p.fact.subject, p.fact.object) if e and not e.names[0][:1].isdigit()
+        e for p in passages if p.cell for e in (p.cell.subject, p.cell.object) if e and not e.names[0][:1].isdigit()
     }
     mentions = _mentions(statement, entities)
     used = [

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.denial import is_conditional, is_denied, polarity
 from grounding.judging.checks.findings import against, finding
 from grounding.judging.checks.terms import Contrast, read_terms
+from grounding.reading.claims.denial import is_conditional, is_denied, polarity
 from grounding.reading.claims.exemptions import YES_OR_NO
 from grounding.reading.claims.framing import asks_yes_or_no, is_yes
 from grounding.reading.claims.statement import Statement
@@ -51,8 +51,8 @@ def _yes_or_no_question(question: Statement) -> Statement | None:
 
 def _affirms(passage: Passage, keys: set[str], sides: dict[str, int]) -> bool | None:
     """Whether the passage answers yes, or None if unclear. `sides` are those of the question's words with opposites."""
-    if passage.fact:
-        return {Value.TRUE: True, Value.FALSE: False}.get(passage.fact.value) if len(sides) < 2 else None
+    if passage.cell:
+        return {Value.TRUE: True, Value.FALSE: False}.get(passage.cell.value) if len(sides) < 2 else None
     words = [word for word in passage.words if word.keys[0] in keys]
     if not words or is_conditional(passage, words[0].start) or len({passage.clause(w.start) for w in words}) > 1:
         return None

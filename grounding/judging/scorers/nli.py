@@ -94,7 +94,7 @@ class NliScorer:
 def _difference(item: Scorable, closest: Passage) -> tuple[tuple[Range, ...], str]:
     """The words at fault in a near copy, and a sentence on them, unless a rule has named them already."""
     is_named = any(finding.fails or finding.doubts for finding in item.findings)
-    found = [] if is_named or closest.fact else differences(item.claim.statement, closest)
+    found = [] if is_named or closest.cell else differences(item.claim.statement, closest)
     swaps = (f"“{theirs}” for “{_words(item, span)}”" for span, theirs in found if theirs)
     said = " and ".join(swaps)
     return tuple(span for span, _ in found), f" Source {closest.place.chunk} has {said}." if said else ""

@@ -70,7 +70,7 @@ def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
 def other_windows(item: Scorable, nearest: Sequence[Passage]) -> Iterator[str]:
     """Of a document too long to read at once: around the nearest sentence, then with its opening, then far more."""
     passages = item.sources.by_chunk[nearest[0].place.chunk]
-    if nearest[0].fact or _size(passages) <= _AT_ONCE:
+    if nearest[0].cell or _size(passages) <= _AT_ONCE:
         return
     place = passages.index(nearest[0])
     around = passages[max(0, place - 1) : place + 2]
@@ -127,7 +127,7 @@ def premise_text(item: Scorable, passages: Iterable[Passage]) -> str:
     ordered = sorted(passages, key=lambda passage: (order[passage.place.chunk], passage.place.start))
     for number, of_chunk in groupby(ordered, lambda passage: passage.place.chunk):
         sentences.append(" ".join((chunks[number - 1].title or "").split())[:_WHOLE])
-        for record, group in groupby(of_chunk, lambda passage: passage.fact and passage.fact.record):
+        for record, group in groupby(of_chunk, lambda passage: passage.cell and passage.cell.record):
             some = list(group)
             sentences += _row(some) if record else (passage.prose for passage in some)
     return _joined(*(text if text[-1] in '.!?:"”。' else f"{text}." for text in sentences if text))
@@ -137,12 +137,12 @@ def _row(cells: Sequence[Passage]) -> Iterator[str]:
     """A record's fields in one sentence, written as a claim's table row is: "Plan: Pro, Price: $25"."""
     parts, apart, name, path = [], [], "", ""
     for cell in cells:
-        assert cell.fact is not None
-        if cell.fact.subject or cell.fact.value is not Value.TEXT:
+        assert cell.cell is not None
+        if cell.cell.subject or cell.cell.value is not Value.TEXT:
             apart.append(cell.prose)
         else:
-            group = cell.fact.path.split()[-1:] if cell.fact.path != path else []
-            header, name, path = " ".join([*group, cell.fact.property]), cell.fact.record.name, cell.fact.path
+            group = cell.cell.path.split()[-1:] if cell.cell.path != path else []
+            header, name, path = " ".join([*group, cell.cell.property]), cell.cell.record.name, cell.cell.path
             parts.append(": ".join(filter(None, [header, " ".join(cell.text.split())])))
     yield ", ".join(parts if not name or any(cell.text in name for cell in cells) else [name, *parts])
     yield from apart

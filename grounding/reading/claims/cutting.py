@@ -8,6 +8,7 @@ from itertools import pairwise
 from grounding.reading.claims import exemptions, framing
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.exemptions import Disclaimers, exemption, has_content
+from grounding.reading.claims.inheritance import Piece, inherit
 from grounding.reading.claims.json_answers import json_values, unescaped
 from grounding.reading.claims.markup import reasoning_in, without_markup
 from grounding.reading.claims.outline import parents
@@ -34,7 +35,11 @@ def read_claims(
     answer: str, chunks: Sequence[Chunk], question: Statement, disclaimers: Iterable[str] = ()
 ) -> list[ClaimText]:
     """The answer's claims, in order. It is read in the language of `question`, which may be empty."""
-    return sorted(_Cutter(answer, chunks, question, Disclaimers(disclaimers)).claims(), key=lambda one: one.start)
+    claims = sorted(_Cutter(answer, chunks, question, Disclaimers(disclaimers)).claims(), key=lambda one: one.start)
+    inherit(
+        answer, (Piece(one.start, one.end, one.statement, "|" in one.text[:1] or bool(one.columns)) for one in claims)
+    )
+    return claims
 
 
 class _Cutter:

@@ -21,6 +21,9 @@ _RANGE_JOINER = 6  # characters after the low end of a range in which no clause 
 class Statement:
     """A text with its words, quantities and clauses, each read on first use. Positions are relative to `text`."""
 
+    above: tuple["Statement", ...] = ()  # the lines that it stands under, outermost first
+    below: tuple["Statement", ...] = ()  # those that stand right under it
+
     def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.language = language

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from grounding.errors import missing_extra
-from grounding.reading.evidence.passage import Entity, Fact, Passage, Record
+from grounding.reading.evidence.passage import Cell, Entity, Passage, Record
 from grounding.reading.evidence.records import read_label
 from grounding.reading.languages.language import Language
 from grounding.reading.text.fields import Field, in_words
@@ -141,8 +141,8 @@ def read_triples(triples: list[Triple], chunk: int, language: Language) -> Itera
         record = records[triple.subject]
         target = Entity(triple.object, (triple.object,)) if triple.literal else entity(triple.object)
         naming = in_words(_local(triple.predicate)).lower() in _LABELS + _ALIASES
-        fact = Fact(record, relation, subject=subject, object=None if naming else target)
-        passage = Passage(target.names[0], language, Evidence(chunk, triple.start, triple.end), (), fact)
+        cell = Cell(record, relation, subject=subject, object=None if naming else target)
+        passage = Passage(target.names[0], language, Evidence(chunk, triple.start, triple.end), (), cell)
         passage.keys = record.naming.union(
             read_label(relation, language)[1], read_keys(" ".join(target.names), language)
         )

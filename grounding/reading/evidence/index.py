@@ -61,8 +61,8 @@ class Index:
         return KeyedSets([{key for q in passage.quantities for key in q.keys} for passage in self._passages])
 
     @lazy
-    def _facts(self) -> int:
-        return self._where(lambda passage: passage.fact)
+    def _cells(self) -> int:
+        return self._where(lambda passage: passage.cell)
 
     @lazy
     def _with_figures(self) -> int:
@@ -94,13 +94,13 @@ class Scope:
         return bool(places and self._set >> places[0] & 1)
 
     @property
-    def facts(self) -> Scope:
+    def cells(self) -> Scope:
         """The fields of records, tables and graphs."""
-        return Scope(self.index, self._set & self.index._facts)
+        return Scope(self.index, self._set & self.index._cells)
 
     @property
     def prose(self) -> Scope:
-        return Scope(self.index, self._set & ~self.index._facts)
+        return Scope(self.index, self._set & ~self.index._cells)
 
     @property
     def with_figures(self) -> Scope:

@@ -56,7 +56,7 @@ class Entity:
     names: tuple[str, ...]
 
 
-class Fact(NamedTuple):
+class Cell(NamedTuple):
     """A field, cell or triple. `property` is its name in words, and `path` the names of the fields around it."""
 
     record: Record
@@ -80,12 +80,12 @@ class Passage(Statement):
         language: Language,
         place: Evidence,
         positions: Sequence[int],
-        fact: Fact | None = None,
+        cell: Cell | None = None,
         label: str = "",
     ) -> None:
         super().__init__(text, language)
-        self.place, self.positions, self.fact, self.label = place, positions, fact, label
-        worded = fact is None or fact.value is Value.TEXT  # "true" and "null" are not words that back anything
+        self.place, self.positions, self.cell, self.label = place, positions, cell, label
+        worded = cell is None or cell.value is Value.TEXT  # "true" and "null" are not words that back anything
         self._split = split_words(text) if worded else []
         self.sequence = read_keys(text, language, self._split) if worded else []
         self.keys = frozenset(self.sequence)
@@ -98,12 +98,12 @@ class Passage(Statement):
     @lazy
     def quantities(self) -> list[Quantity]:
         found = read_quantities(self.text, self.language, self.spelled)
-        if self.fact and (len(found) == 1 or (len(found) == 2 and found[0].side)):
-            first = self.fact.record.fields[:1]  # its header is the table's corner, and its text the row's name
+        if self.cell and (len(found) == 1 or (len(found) == 2 and found[0].side)):
+            first = self.cell.record.fields[:1]  # its header is the table's corner, and its text the row's name
             labels = (self.label, *(cell.text for cell in first if cell is not self))
             for quantity in found:
                 read_cell(self.text, quantity, labels, self.caption, self.language)
-        elif not self.fact and self.caption.scale != 1:
+        elif not self.cell and self.caption.scale != 1:
             for quantity in found:
                 read_under_caption(quantity, self.caption)
         return found
@@ -112,8 +112,8 @@ class Passage(Statement):
     def is_outflow(self) -> bool:
         """Whether all the figures of its row are negative, as a table shows what is paid out."""
         row = (
-            [q.values[0] for field in self.fact.record.fields[:_ROW] for q in field.quantities if q.values]
-            if self.fact
+            [q.values[0] for field in self.cell.record.fields[:_ROW] for q in field.quantities if q.values]
+            if self.cell
             else []
         )
         return len(row) > 1 and max(row) < 0
@@ -121,31 +121,31 @@ class Passage(Statement):
     @lazy
     def leans_on_previous(self) -> bool:
         """Whether it begins with a pronoun, whose meaning lies in the sentence before."""
-        return self.previous is not None and self.fact is None and bool(_PRONOUN[self.language].match(self.text))
+        return self.previous is not None and self.cell is None and bool(_PRONOUN[self.language].match(self.text))
 
     @lazy
     def context(self) -> frozenset[str]:
         """The keys of everything that the passage is about."""
-        if self.fact:
-            return self.keys | self.fact.record.traits
+        if self.cell:
+            return self.keys | self.cell.record.traits
         return self.keys | self.previous.keys if self.previous and self.leans_on_previous else self.keys
 
     def beside(self, quantity: Quantity) -> frozenset[str]:
-        return self._about_value if self.fact else super().beside(quantity)
+        return self._about_value if self.cell else super().beside(quantity)
 
     def rates(self, quantity: Quantity) -> frozenset[Unit]:
         """The units that a quantity is given per, which for a cell may be in its header."""
         own = super().rates(quantity)
-        return own or rates_in(self.fact.property, self.language, adverbs=False) if self.fact else own
+        return own or rates_in(self.cell.property, self.language, adverbs=False) if self.cell else own
 
     def wording_of(self, quantity: Quantity) -> str:
         clause = super().wording_of(quantity)
-        return f"{self.fact.record.name}, {self.fact.property}, {clause}" if self.fact else clause
+        return f"{self.cell.record.name}, {self.cell.property}, {clause}" if self.cell else clause
 
     @lazy
     def _about_value(self) -> frozenset[str]:
-        assert self.fact is not None
-        label = f"{self.fact.path} {self.fact.property}"
+        assert self.cell is not None
+        label = f"{self.cell.path} {self.cell.property}"
         return self.context | label_topic(label, self.language) if any(map(str.isdigit, label)) else self.context
 
     def locate(self, start: int, end: int) -> Evidence:
@@ -156,19 +156,19 @@ class Passage(Statement):
     @lazy
     def prose(self) -> str:
         """The passage as a model should read it."""
-        if self.fact is None:
+        if self.cell is None:
             return " ".join(self.text.split())
-        fact = self.fact
-        subject, field = fact.record.name or "It", " ".join([*fact.path.split()[-1:], fact.property]).lower()
-        if fact.subject:
-            sentence = f"{subject} {fact.property} {self.text}"
-        elif fact.value is Value.TEXT:
-            owner = f" of {subject}" if fact.record.name and self.text not in subject else ""
+        cell = self.cell
+        subject, field = cell.record.name or "It", " ".join([*cell.path.split()[-1:], cell.property]).lower()
+        if cell.subject:
+            sentence = f"{subject} {cell.property} {self.text}"
+        elif cell.value is Value.TEXT:
+            owner = f" of {subject}" if cell.record.name and self.text not in subject else ""
             sentence = f"The {field}{owner} is {self.text}"
-        elif fact.value is Value.NULL:
+        elif cell.value is Value.NULL:
             sentence = f"Nothing is known of {field}"
         else:
-            sentence = f"{subject} {'has' if fact.value is Value.TRUE else 'does not have'} {field}"
+            sentence = f"{subject} {'has' if cell.value is Value.TRUE else 'does not have'} {field}"
         return " ".join(sentence.split()) + "."
 
 

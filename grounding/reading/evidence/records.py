@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from grounding.reading.evidence.passage import Fact, Passage, Record, Value, read_prose
+from grounding.reading.evidence.passage import Cell, Passage, Record, Value, read_prose
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import listed
 from grounding.reading.quantities.captions import PLAIN, Measure
@@ -55,9 +55,9 @@ def read_record(
                 yield passage
             continue
         value = _values(language).get(field.value.strip(" *").lower(), Value.TEXT)
-        fact = Fact(record, name, path, value, name_keys)
+        cell = Cell(record, name, path, value, name_keys)
         passage = Passage(
-            field.value, language, Evidence(chunk, field.start, field.end), field.positions, fact, field.name
+            field.value, language, Evidence(chunk, field.start, field.end), field.positions, cell, field.name
         )
         passage.keys = record.naming.union(label, passage.keys)
         passage.caption = caption

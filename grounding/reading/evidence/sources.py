@@ -6,12 +6,13 @@ import datetime as dt
 import html
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
+from grounding.reading.claims.inheritance import Piece, inherit
 from grounding.reading.evidence import graph
 from grounding.reading.evidence.exact import Spellings
 from grounding.reading.evidence.index import Index, Scope, Vocabularies
-from grounding.reading.evidence.passage import Fact, Passage, Value, read_prose
+from grounding.reading.evidence.passage import Cell, Passage, Value, read_prose
 from grounding.reading.evidence.records import read_label, read_record
 from grounding.reading.evidence.tables import read_tables
 from grounding.reading.languages.language import Language
@@ -37,12 +38,14 @@ _COPY = 0.8  # chunks that share this much of their vocabulary are one source
 def read_passages(chunk: Chunk, number: int, language: Language) -> list[Passage]:
     """The passages of a chunk. Its title is one too, with an empty range since it is not in the text."""
     passages = list(_read_text(chunk.text, chunk.title or "", number, language))
+    title = None
     if chunk.title and passages:
         title = Passage(chunk.title[:LONGEST_SENTENCE], language, Evidence(number, 0, 0), ())
         for passage in passages:
             passage.heading = title.keys
-        passages.append(title)
-    return passages
+    pieces = (Piece(one.place.start, one.place.end, one, one.cell is not None) for one in passages)
+    inherit(chunk.text, sorted(pieces, key=itemgetter(0)), title)
+    return [*passages, title] if title else passages
 
 
 def _read_text(text: str, title: str, chunk: int, language: Language) -> Iterator[Passage]:
@@ -118,21 +121,21 @@ class Sources:
         return bool(self.foreign) and all(n in self.foreign for n in numbers if self.by_chunk.get(n))
 
     @lazy
-    def facts(self) -> list[Fact]:
-        return [passage.fact for passages in self.by_chunk.values() for passage in passages if passage.fact]
+    def cells(self) -> list[Cell]:
+        return [passage.cell for passages in self.by_chunk.values() for passage in passages if passage.cell]
 
     @lazy
     def field_triggers(self) -> frozenset[str]:
         """The keys by which a claim can speak of a true, false or null field, or of one record among several."""
-        names = {fact.record.naming for fact in self.facts if fact.record.naming}
-        flags = [fact for fact in self.facts if fact.value is not Value.TEXT]
-        groups = (read_label(path, self.language)[1] for path in {fact.path for fact in flags})
-        return frozenset().union(*(fact.property_keys for fact in flags), *groups, *(names if len(names) > 1 else ()))
+        names = {cell.record.naming for cell in self.cells if cell.record.naming}
+        flags = [cell for cell in self.cells if cell.value is not Value.TEXT]
+        groups = (read_label(path, self.language)[1] for path in {cell.path for cell in flags})
+        return frozenset().union(*(cell.property_keys for cell in flags), *groups, *(names if len(names) > 1 else ()))
 
     @lazy
     def label_quantities(self) -> dict[int, list[Quantity]]:
         """By chunk, the figures in the names of fields, such as a column's year."""
-        labels = {(p.place.chunk, f"{p.fact.path} {p.label}") for p in self.everything.facts if p.fact}
+        labels = {(p.place.chunk, f"{p.cell.path} {p.label}") for p in self.everything.cells if p.cell}
         found: dict[int, list[Quantity]] = {}
         for chunk, label in sorted(labels):
             found.setdefault(chunk, []).extend(read_quantities(label.replace("_", " "), self.language))
@@ -146,7 +149,7 @@ class Sources:
 
     @lazy
     def has_graph(self) -> bool:
-        return any(fact.subject for fact in self.facts)
+        return any(cell.subject for cell in self.cells)
 
     @lazy
     def vocabularies(self) -> dict[int, frozenset[str]]:

@@ -139,7 +139,7 @@ class _Check(Candidates):
             if not said_otherwise:
                 return Checked(quantity, None)
         elif self._is_convention():
-            if rival is None or not self.in_its_place(rival) or rival.passage.fact:
+            if rival is None or not self.in_its_place(rival) or rival.passage.cell:
                 return Checked(quantity, None)
         elif self._is_asked(rival):
             return Checked(quantity, None)
@@ -195,7 +195,7 @@ class _Check(Candidates):
 
     def _names_a_column(self) -> bool:
         """Whether the figure is in a header or a key, as the 2023 of "revenue in 2023" may be."""
-        labelled = self.sources.label_quantities.items() if self.sources.facts else ()
+        labelled = self.sources.label_quantities.items() if self.sources.cells else ()
         given = (other for chunk, others in labelled if self.scope.has_chunk(chunk) for other in others)
         return any(
             other.family == self.quantity.family and backs(other, self.quantity, loosely=False) for other in given

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from grounding.judging.checks.denial import denials
 from grounding.judging.checks.numbers.figure import Figure, Mention
+from grounding.reading.claims.denial import denials
 from grounding.reading.claims.questions import is_only_asked
 from grounding.reading.claims.statement import Statement
 from grounding.reading.languages.patterns import Phrasing
@@ -34,7 +34,7 @@ class Correction:
         self.near, self.topic = figure.near - self.our_rate.keys, figure.topic - self.our_rate.keys
         said = figure.near | figure.about.topic | figure.question.topic | self.their_rate.keys
         # What the source says of its figure, and the claim does not: "for children", "in London".
-        self.qualifiers = frozenset() if self.source.fact else self.source.beside(self.theirs) - said
+        self.qualifiers = frozenset() if self.source.cell else self.source.beside(self.theirs) - said
         whole = (self.theirs, self.source.other_end(self.theirs))
         self.others = [other for other in self.source.quantities if other not in whole and other.family != "date"]
 
@@ -45,7 +45,7 @@ class Correction:
             ours.side == theirs.side
             and self.our_rate.per == self.their_rate.per
             and self._same_subject()
-            and (not given_elsewhere or self.source.fact is not None or self.rival.wide >= self.topic)
+            and (not given_elsewhere or self.source.cell is not None or self.rival.wide >= self.topic)
             and not (self.qualifiers and (given_elsewhere or any(o.family == theirs.family for o in self.others)))
             and not (ours.bound in (Bound.EXACT, Bound.ABOUT) and backs(ours, theirs))  # 64 months is "over 5 years"
             and _denies(ours, self.claim) == _denies(theirs, self.source)
@@ -59,7 +59,7 @@ class Correction:
     def sure(self) -> bool:
         """Whether the source differs in the value alone: not in unit or scale, nor in a word of the claim's clause."""
         ours, theirs = self.ours, self.theirs
-        same_unit = ours.unit.is_as_large(theirs.unit) or (self.source.fact is not None and theirs.unit is COUNT)
+        same_unit = ours.unit.is_as_large(theirs.unit) or (self.source.cell is not None and theirs.unit is COUNT)
         # A bound, a sign or a word such as "second" turns on the wording around it, which is for a person to read.
         same_digits = bool(ours.values and theirs.values) and abs(ours.values[0]) == abs(theirs.values[0])
         if not same_unit or ours.scale != theirs.scale or same_digits or (ours.loose and ours.unit is ORDINAL):
@@ -92,9 +92,9 @@ class Correction:
         told = (q for q in question.quantities if not (q.loose or q.is_period or is_only_asked(question, q.start)))
         if any(told) or (self.ours.loose and not self.theirs.loose and self.ours.unit is not COUNT):
             return False
-        if fact := self.source.fact:
-            column = Statement(fact.property.partition("(")[0], self.claim.language).topic
-            return bool(column) and column <= topic and fact.record.name_words <= self.claim.keys_said
+        if cell := self.source.cell:
+            column = Statement(cell.property.partition("(")[0], self.claim.language).topic
+            return bool(column) and column <= topic and cell.record.name_words <= self.claim.keys_said
         return bool(self.rival.close & topic or self.rival.same_noun) and not self.given_elsewhere
 
     def _same_ending(self) -> bool:
@@ -106,11 +106,11 @@ class Correction:
     def _same_subject(self) -> bool:
         """Whether the source has most of the claim's words, and few of its own beside the figure."""
         rival, shared, own = self.rival, self.rival.wide & self.near, self.qualifiers
-        if fact := self.source.fact:  # the first column's header says what a row is: the Team *plan*
-            shared |= self.near & fact.record.fields[0].keys
+        if cell := self.source.cell:  # the first column's header says what a row is: the Team *plan*
+            shared |= self.near & cell.record.fields[0].keys
         if not shared or len(shared) < _SAME_WORDS * len(self.near):
             return False
-        if fact:
+        if cell:
             return True
         if self.ours.unit is COUNT and not rival.same_noun and self.theirs.counts not in self.near:
             return not own and not self.ours.counts  # a bare number may be a step, a page or a divisor
@@ -125,10 +125,10 @@ class Correction:
         if not ours.values or not theirs.values or ours.family == "date":
             return True
         scale_unwritten = theirs.scale > 1 and theirs.end == theirs.figure[1]
-        from_header = self.source.fact is not None and (scale_unwritten or (theirs.start, theirs.end) == theirs.figure)
+        from_header = self.source.cell is not None and (scale_unwritten or (theirs.start, theirs.end) == theirs.figure)
         if from_header and (ours.unit, ours.scale) != (theirs.unit, theirs.scale):
             return False
-        in_table = bool(self.source.fact or self.figure.claim.columns) and ours.unit == theirs.unit
+        in_table = bool(self.source.cell or self.figure.claim.columns) and ours.unit == theirs.unit
         may_be_unsaid = (ours.scale == 1) != (theirs.scale == 1) or (in_table and ours.scale == 1)
         small, large = sorted((abs(ours.amounts[0]), abs(theirs.amounts[0])))
         return not (may_be_unsaid and large >= _UNSAID_SCALE * small > 0)
@@ -138,7 +138,7 @@ class Correction:
 
         "$480 for 320 square feet" is not the price of one, nor "two 500 mg tablets" a dose of 500 mg.
         """
-        if self.source.fact or self.figure.claim.columns:
+        if self.source.cell or self.figure.claim.columns:
             return True
         ours, theirs = _beside(self.ours, self.claim), _beside(self.theirs, self.source)
         multiplied = any(other.unit is COUNT and 0 <= self.theirs.lead - other.end < 4 for other in theirs)

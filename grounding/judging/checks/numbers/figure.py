@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from grounding.judging.checks.check import Check
-from grounding.judging.checks.denial import follows_a_denial
 from grounding.judging.checks.places import neighbours
+from grounding.reading.claims.denial import follows_a_denial
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
 from grounding.reading.lazy import lazy
@@ -45,7 +45,7 @@ class Mention:
     def same_noun(self) -> bool:
         noun = self._noun
         return noun is not None and (
-            noun == self.quantity.counts or (self.passage.fact is not None and noun in self.close)
+            noun == self.quantity.counts or (self.passage.cell is not None and noun in self.close)
         )
 
     @property
@@ -99,21 +99,21 @@ class Figure:
         written = split_words(self.claim.statement.text[slice(*quantity.figure)])[:1]
         same = scope.with_value(*quantity.keys) if thorough and not quantity.loose else scope.with_key(*written)
         years = sorted(key[1:] for key in self.near if key.startswith("#"))
-        years += self.numbered if self.sources.facts else ()
+        years += self.numbered if self.sources.cells else ()
         closest = same.closest(words, _CANDIDATES, years)
         passages = [passage for passage, _ in closest]
         if not thorough and not closest:
             return
-        if not thorough and not (years or self.claim.lead_in) and not any(passage.fact for passage in passages):
+        if not thorough and not (years or self.claim.lead_in) and not any(passage.cell for passage in passages):
             # Only a sentence about as close as the best one with the claim's digits could outrank it.
-            close = [p for p, count in self._ranking if count >= closest[0][1] - 1 and not p.fact]
+            close = [p for p, count in self._ranking if count >= closest[0][1] - 1 and not p.cell]
             yield from self._mentions_in([p for p, count in closest if count >= closest[0][1] - 1] + close)
             return
         stating = scope.with_figures
-        least = 1 if thorough or closest[0][0].fact else max(1, closest[0][1] - 1)
+        least = 1 if thorough or closest[0][0].cell else max(1, closest[0][1] - 1)
         if not thorough:  # a field is outranked only by a field, and a sentence by a sentence
-            kinds = {passage.fact is None for passage in passages}
-            stating = stating if len(kinds) > 1 else stating.prose if True in kinds else stating.facts
+            kinds = {passage.cell is None for passage in passages}
+            stating = stating if len(kinds) > 1 else stating.prose if True in kinds else stating.cells
         passages += [passage for passage, _ in stating.closest(words, _CANDIDATES, years, least)]
         passages += islice(same if words else stating, _CANDIDATES if thorough else 0)
         yield from self._mentions_in(passages)
@@ -122,13 +122,13 @@ class Figure:
         quantity, family = self.quantity, self.quantity.family
         # A bare 127 under "price" may be the claim's $127, and then so may any other price.
         columns = {
-            p.fact.property for p in passages if p.fact and any(q.values == quantity.values for q in p.quantities[:1])
+            p.cell.property for p in passages if p.cell and any(q.values == quantity.values for q in p.quantities[:1])
         }
         for passage in dict.fromkeys(passages):
             for other in self._comparable(passage):
                 if (
                     other.family == family
-                    or (other.unit is COUNT and passage.fact and passage.fact.property in columns)
+                    or (other.unit is COUNT and passage.cell and passage.cell.property in columns)
                     or other.scale_implied
                     or other.values == quantity.values
                     or backs(other, quantity)
@@ -199,21 +199,21 @@ class Figure:
         return any(own) and all(a is None or a == b for a, b in zip(own, given, strict=True))
 
     def is_backed_by(self, mention: Mention) -> bool:
-        quantity, other, fact = self.quantity, mention.quantity, mention.passage.fact
-        if fact and quantity.family in ("money", "percent") and other.unit is COUNT and mention.passage.content:
-            if mention.passage.text == fact.record.name:  # "Room 9" is no price
+        quantity, other, cell = self.quantity, mention.quantity, mention.passage.cell
+        if cell and quantity.family in ("money", "percent") and other.unit is COUNT and mention.passage.content:
+            if mention.passage.text == cell.record.name:  # "Room 9" is no price
                 return False
         if (year := next((day[0] for day in quantity.days), None)) and not any(day[0] for day in days_of(other)):
             return bool(self.scope.with_value(f"#{year}"))
         limit = replace(quantity, bound=Bound.EXACT) if quantity.bound in (Bound.MORE, Bound.LESS) else quantity
         if not backs(other, limit, loosely=False):  # a bound is true of many figures, so it must be this one
-            rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.fact is not None
+            rounded = quantity.bound in (Bound.EXACT, Bound.ABOUT) or mention.passage.cell is not None
             if not rounded and (other.unit is COUNT) != (quantity.unit is COUNT):
                 return False
             known = len(self.topic) if not self.sources.foreign else 0
             return mention.same_noun or len(mention.wide) >= min(1 if rounded else 2, known)
         if other.unit is COUNT and quantity.family not in ("count", "date", "time") and not mention.wide and self.topic:
-            return bool(self.sources.foreign) or mention.passage.fact is not None  # a bare figure may be anything
+            return bool(self.sources.foreign) or mention.passage.cell is not None  # a bare figure may be anything
         return not self._counts_something_else(mention)
 
     def _counts_something_else(self, mention: Mention) -> bool:
@@ -227,7 +227,7 @@ class Figure:
                 and len(mention.wide) < OWN_SUBJECT
             )
         if (
-            passage.fact
+            passage.cell
             or self.quantity.loose
             or not self.topic.isdisjoint(passage.context)
             or len(passage.topic) < OWN_SUBJECT

@@ -93,7 +93,7 @@ class Operands:
     def _outranked_figures(self) -> Iterator[tuple[int, int]]:
         """Each source figure's bit, with the bits of like figures whose sentences have more of the claim's words."""
         topic = self.check.claim.statement.topic
-        stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.fact]
+        stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.cell]
         shared = {bit: topic & one.passage.context for bit, one in stated if one.passage}
         for bit, one in stated:
             like = [other for other, two in stated if two.quantity.unit == one.quantity.unit is not COUNT]
@@ -157,15 +157,15 @@ class Operands:
         years = [f"{q.values[0]:g}" for q in check.claim.statement.quantities if q.unit is YEAR]
         closest = check.scope.with_figures.closest(words, _PASSAGES, years)
         for passage, count in closest:
-            names_it = passage.fact is not None and self._names(passage.fact.record)
-            yield from _beside(passage, FAR if (passage.fact and not names_it) or count < closest[0][1] else NEAR)
+            names_it = passage.cell is not None and self._names(passage.cell.record)
+            yield from _beside(passage, FAR if (passage.cell and not names_it) or count < closest[0][1] else NEAR)
 
     def _read(self, one: _Given, amount: float) -> Iterator[Value]:
         """The readings of a figure: as it is, if bare in the target's unit, and if a rate for the target's period."""
         cost, statement, quantity, passage, header = one
         target, uses = self.target, 1 << len(self.passages)
         self.passages.append(passage)
-        if isinstance(statement, Passage) and statement.fact and target.values and target.values[0] > 0:
+        if isinstance(statement, Passage) and statement.cell and target.values and target.values[0] > 0:
             amount = abs(amount) if statement.is_outflow else amount
         shown = _shown(statement, quantity)
         written = abs(quantity.values[0]) if quantity.values else amount
@@ -180,7 +180,7 @@ class Operands:
         )
         readings = [value]
         topic = self.check.claim.statement.topic
-        in_source = passage is statement and passage.fact is not None
+        in_source = passage is statement and passage.cell is not None
         is_cell = bool(header) or (
             in_source and passage is not None and (cost < FAR or not topic.isdisjoint(passage.keys))
         )
@@ -204,7 +204,7 @@ class Operands:
         if one.statement is self.check.question:
             return frozenset()
         home = one.passage or one.statement
-        in_table = (one.passage.fact.record, one.passage.label) if one.passage and one.passage.fact else ()
+        in_table = (one.passage.cell.record, one.passage.label) if one.passage and one.passage.cell else ()
         return frozenset({home, one.statement, *in_table})
 
     def totals(self) -> Iterator[Value]:
@@ -213,7 +213,7 @@ class Operands:
         own = [seen.quantity for seen in check.observations if seen.quantity and seen.passage and not seen.finding]
         groups = [[_Given(OWN, statement, quantity, None) for quantity in own]]
         for passage in dict.fromkeys(filter(None, self.passages[: _PASSAGES * 2])):
-            fields = check.sources.by_chunk[passage.place.chunk][: _FIELDS * 10] if passage.fact else [passage]
+            fields = check.sources.by_chunk[passage.place.chunk][: _FIELDS * 10] if passage.cell else [passage]
             groups.append([_Given(NEAR, p, q, p) for p in fields if p.label == passage.label for q in p.quantities])
         for group in groups:
             values = []
@@ -221,7 +221,7 @@ class Operands:
                 if quantity.dimension in (self.target.dimension, COUNTED) and not quantity.loose and quantity.values:
                     amount = quantity.values[0] * (self.target.unit if quantity.unit is COUNT else quantity.unit).factor
                     shown, uses = _shown(text, quantity), 1 << len(self.passages)
-                    if (holder and holder.fact) or quantity.dimension == self.target.dimension:
+                    if (holder and holder.cell) or quantity.dimension == self.target.dimension:
                         values.append(Value(amount, self.target.dimension, amount, shown, cost, uses=uses))
                         self.passages.append(holder)
             if len(values) > 1:
@@ -252,7 +252,7 @@ def _shown(statement: Statement, quantity: Quantity) -> str:
 
 def _beside(passage: Passage, cost: int) -> Iterator[_Given]:
     """The figures of a sentence, or of a record."""
-    for one in dict.fromkeys([passage, *(passage.fact.record.fields[:_MOST] if passage.fact else ())]):
+    for one in dict.fromkeys([passage, *(passage.cell.record.fields[:_MOST] if passage.cell else ())]):
         yield from (_Given(cost, one, quantity, one) for quantity in one.quantities[:_MOST])
 
 
@@ -271,7 +271,7 @@ def _when(one: _Given) -> tuple[float, ...]:
     statement, quantity = one.statement, one.quantity
     if _FROM[statement.language].search(statement.text, max(0, quantity.lead - 20), quantity.lead):
         return (0,)
-    keys = " ".join(one.passage.beside(quantity) if one.passage and one.passage.fact else statement.beside(quantity))
+    keys = " ".join(one.passage.beside(quantity) if one.passage and one.passage.cell else statement.beside(quantity))
     years, quarters = (re.findall(pattern, keys) for pattern in (r"#(\d{4})\b", r"#q(\d)"))
     if len(years) > 1 or len(quarters) > 1:
         return ()
@@ -281,7 +281,7 @@ def _when(one: _Given) -> tuple[float, ...]:
 
 
 def _record(passage: Passage | None) -> Record | None:
-    return passage.fact.record if passage and passage.fact else None
+    return passage.cell.record if passage and passage.cell else None
 
 
 def _same_table(a: Record, b: Record) -> bool:

@@ -38,17 +38,17 @@ class Candidates(Figure):
 
     def outranks(self, rival: Mention, match: Mention) -> bool:
         """Whether `rival`, not `match`, is the source's figure for what the claim speaks of."""
-        if (match.passage.fact is None) != (rival.passage.fact is None):
+        if (match.passage.cell is None) != (rival.passage.cell is None):
             return False
         ours, theirs = self.topic & match.passage.context, self.topic & rival.passage.context
-        if not (theirs >= ours or rival.passage.fact) or (
-            theirs == ours and rival.passage is not match.passage and not rival.passage.fact and not rival.same_noun
+        if not (theirs >= ours or rival.passage.cell) or (
+            theirs == ours and rival.passage is not match.passage and not rival.passage.cell and not rival.same_noun
         ):
             return False  # its sentence is no closer to the claim
         implied = rival.quantity.bound is not Bound.EXACT and backs(self.quantity, rival.quantity)  # "over 5 years"
         if implied or not self.could_replace(rival):
             return False
-        if not match.passage.fact and not (self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME):
+        if not match.passage.cell and not (self.quantity.loose or rival.quantity.loose or self.quantity.unit is TIME):
             if rival.passage is match.passage and self._follows_a_name(match) and not self._follows_a_name(rival):
                 return False
             tests = self._has_its_date, self._displaces, self._is_anothers, self._has_its_subject
@@ -60,9 +60,9 @@ class Candidates(Figure):
             or (self.quantity.unit is TIME and not rival.close - match.close)
         ):
             return False
-        if rival.same_noun != match.same_noun and not (match.passage.fact or rival.passage.fact):
+        if rival.same_noun != match.same_noun and not (match.passage.cell or rival.passage.cell):
             return rival.same_noun and match.quantity.counts is not None and rival.wide >= match.wide
-        if match.passage.fact or rival.passage.fact:
+        if match.passage.cell or rival.passage.cell:
             return self._is_better_field(rival, match)
         if not match.passage.beside(match.quantity) - self.topic:
             return False  # nothing says that the match is about something else
@@ -136,7 +136,7 @@ class Candidates(Figure):
 
     def _is_better_field(self, rival: Mention, match: Mention) -> bool:
         """Whether the claim names the rival's row or column rather than the match's."""
-        ours, theirs = match.passage.fact, rival.passage.fact
+        ours, theirs = match.passage.cell, rival.passage.cell
         if not ours or not theirs or (match.passage.topic and match.passage.topic <= self.topic):
             return False
         same_column = ours.property == theirs.property
@@ -162,7 +162,7 @@ class Candidates(Figure):
             and ours.record.naming & self.near
             and match.passage.quantities[0].unit == rival.quantity.unit
         ):
-            columns = (read_words(fact.property, self.sources.language) for fact in (theirs, ours))
+            columns = (read_words(cell.property, self.sources.language) for cell in (theirs, ours))
             named, unnamed = ({word.keys[0] for word in words} for words in columns)
             return (
                 self._speaks_of(named - unnamed)

@@ -32,12 +32,12 @@ def _lists(figure: Figure) -> Iterator[tuple[int, str, Passage | None]]:
     yield from ((count, "are listed in it", None) for count in _enumerations(claim.statement))
     nouns = [word for word in claim.statement.words if word.start >= figure.quantity.end][:2]
     for word in (word for word in nouns if word.content):
-        fields = list(islice(scope.facts.with_word(word), _FIELDS_READ))
+        fields = list(islice(scope.cells.with_word(word), _FIELDS_READ))
         fields = [
-            p for p in fields if p.fact and (word.keys[0] not in p.fact.property_keys or p is p.fact.record.fields[0])
+            p for p in fields if p.cell and (word.keys[0] not in p.cell.property_keys or p is p.cell.record.fields[0])
         ]
         if fields:
-            yield len({p.fact.record for p in fields if p.fact}), f"are listed in source {fields[0].place.chunk}", None
+            yield len({p.cell.record for p in fields if p.cell}), f"are listed in source {fields[0].place.chunk}", None
         for passage, _ in scope.prose.with_word(word).closest(claim.statement.content, _SENTENCES_READ):
             counts = (*_enumerations(passage), _items_after(figure, passage))
             yield from ((count, f"are listed in source {passage.place.chunk}", passage) for count in counts)

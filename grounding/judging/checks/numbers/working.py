@@ -134,7 +134,7 @@ class _Unbacked:
         it.
         """
         rival, operands = self.check.observations[self.slot].passage, self._operands
-        if rival is None or rival.fact or self.target.is_announced or value.uses & operands.asked:
+        if rival is None or rival.cell or self.target.is_announced or value.uses & operands.asked:
             return False
         used = {passage for bit, passage in enumerate(operands.passages) if value.uses >> bit & 1}
         return value.formula == "{} + {}" and None not in used and rival in used and len(used) > 1

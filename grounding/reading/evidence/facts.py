@@ -1,0 +1,151 @@
+"""A fact: a value with what it is said of. Claims and sources, prose and tables, are all read into these."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grounding.reading.claims.claim import ClaimText
+from grounding.reading.claims.denial import polarity
+from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.passage import Passage
+from grounding.reading.languages.language import Language
+from grounding.reading.quantities.quantity import Quantity
+from grounding.reading.text.sentences import Range
+
+Condition = tuple[str, str]  # a figure's family, and its value
+_REACH = 14  # words on each side
+_MOST_FIGURES = 6  # on each side; in a longer run no word tells one from another
+
+
+@dataclass(eq=False)
+class Fact:
+    """What a range of a statement says. Words are held as their keys."""
+
+    statement: Statement
+    start: int
+    end: int
+    value: Quantity | None  # None where the range is words, such as "free" or a cell's "yes"
+    attribute: Mapping[str, float]  # its column, or the words of its clause, each with how near it is
+    thing: frozenset[str]  # its row, or the words of its sentence that are not another like figure's
+    conditions: frozenset[Condition]  # the figures that say when or for which it holds: 2024, "up to 2 kg"
+    around: frozenset[str]  # the rest of its sentence or record
+    context: frozenset[str]  # what it inherits: a title, headings, a lead-in, a question, a pronoun's sentence
+
+    @property
+    def polarity(self) -> bool | None:
+        """True if it is plainly affirmed, False if plainly denied, and None where that is unclear."""
+        return polarity(self.statement, self.start, self.end)
+
+
+def source_facts(passage: Passage) -> list[Fact]:
+    """A fact for each figure of a passage. Ask through `passage.remembered`, so that it is read once."""
+    return [source_fact(passage, (one.lead, one.end), one) for one in passage.quantities]
+
+
+def source_fact(passage: Passage, span: Range, value: Quantity | None = None) -> Fact:
+    above = [*passage.above, *([passage.previous] if passage.previous and passage.leans_on_previous else [])]
+    if not (cell := passage.cell):
+        return _in_prose(passage, span, value, above)
+    row = "" if passage.text == cell.record.name else cell.record.name
+    fact = _in_cell(passage, span, value, row, cell.property, [*above, _label(cell.path, passage.language)])
+    fact.around |= cell.record.traits
+    fact.conditions |= {("date", key) for key in cell.record.traits if key.startswith("#")} - _conditions(
+        passage.quantities
+    )
+    return fact
+
+
+def claim_fact(claim: ClaimText, span: Range, value: Quantity | None = None) -> Fact:
+    statement = claim.statement
+    above = [*statement.above, *filter(None, [claim.lead_in])]
+    for (start, end), header in claim.columns:
+        if start <= span[0] < end:
+            row = statement.text[slice(*claim.columns[0][0])] if start > claim.columns[0][0][0] else ""
+            return _in_cell(statement, span, value, row, header, above)
+    return _in_prose(statement, span, value, above)
+
+
+def _in_cell(
+    statement: Statement, span: Range, value: Quantity | None, row: str, column: str, above: Sequence[Statement]
+) -> Fact:
+    names = _label(row, statement.language), _label(column, statement.language)
+    fact = _in_prose(statement, span, value, above)
+    fact.around |= fact.thing
+    fact.thing, fact.attribute = keys_of(names[0]), {**fact.attribute, **dict.fromkeys(keys_of(names[1]), 1.0)}
+    own = (q for q in statement.quantities if statement.clause(q.start) == statement.clause(span[0]))
+    fact.conditions = (fact.conditions & _conditions(own)) | _conditions(q for name in names for q in name.quantities)
+    fact.conditions |= _inherited(above, fact.conditions)
+    return fact
+
+
+def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: Sequence[Statement]) -> Fact:
+    (start, end), words = span, statement.remembered(_words)
+    clause, figures = statement.clause(start), _figures_around(statement, span, value)
+    taken = {statement.clause(q.start) for q in figures if value and _are_alike(q, value)} - {clause}
+    attribute: dict[str, float] = {}
+    before, after = [one for one in words if one[0] < start][::-1], [one for one in words if one[0] >= end]
+    for side in (before, after):
+        for rank, (_, key, own) in enumerate(side[:_REACH], 1):
+            if own == clause:
+                attribute[key] = max(attribute.get(key, 0), 2 / (1 + rank))
+    thing = frozenset(key for _, key, own in (*before, *after) if own != clause and own not in taken)
+    conditions = _conditions(q for q in figures if statement.clause(q.start) not in taken)
+    context = frozenset().union(*map(keys_of, above))
+    conditions |= _inherited(above, conditions)
+    return Fact(statement, start, end, value, attribute, thing, conditions, keys_of(statement), context)
+
+
+def _figures_around(statement: Statement, span: Range, value: Quantity | None) -> list[Quantity]:
+    own = (value, statement.other_end(value)) if value else ()
+    others = [q for q in statement.quantities if not (q.loose and not q.days) and not any(q is one for one in own)]
+    place = sum(q.start < span[0] for q in others)
+    return others[max(0, place - _MOST_FIGURES) : place + _MOST_FIGURES]
+
+
+def _are_alike(one: Quantity, other: Quantity) -> bool:
+    return one.family == other.family and (one.counts == other.counts or not (one.counts and other.counts))
+
+
+def _conditions(figures: Iterable[Quantity]) -> frozenset[Condition]:
+    return frozenset((one.family, key) for one in figures if not one.loose or one.days for key in _value_keys(one))
+
+
+def _value_keys(figure: Quantity) -> list[str]:
+    """A bound has a key of its own, so that "up to 2 kg" is not "2 to 10 kg"."""
+    keys = [*figure.keys, *(f"#d{day}" for *_, day in figure.days if day)] if figure.days else figure.keys[-1:]
+    return [*keys, f"{keys[0]}{figure.direction:+}"] if figure.direction else keys
+
+
+def _inherited(above: Sequence[Statement], own: frozenset[Condition]) -> frozenset[Condition]:
+    families = {family for family, _ in own}
+    return frozenset(one for line in above for one in line.remembered(_own_conditions) if one[0] not in families)
+
+
+def _own_conditions(statement: Statement) -> frozenset[Condition]:
+    return _conditions(statement.quantities[:_MOST_FIGURES])
+
+
+@lru_cache(maxsize=4096)
+def _label(name: str, language: Language) -> Statement:
+    return Statement(name, language)
+
+
+def keys_of(statement: Statement) -> frozenset[str]:
+    """The keys of the words that can say what a figure is for."""
+    return statement.remembered(_keys)
+
+
+def _keys(statement: Statement) -> frozenset[str]:
+    return frozenset(key for _, key, _ in statement.remembered(_words))
+
+
+def _words(statement: Statement) -> list[tuple[int, str, int]]:
+    """The position, key and clause of each word that is no grammar and no figure. The A of "Plan A" is one."""
+    text, grammar = statement.text, statement.language.grammar
+    figures = {place for q in statement.quantities if not q.loose for place in range(q.lead, q.end)}
+    return [
+        (word.start, word.keys[0], statement.clause(word.start))
+        for word in statement.words
+        if word.start not in figures
+        if word.content or word.folded not in grammar or (text[word.start : word.end] in "ABD" and word.start > 1)
+    ]

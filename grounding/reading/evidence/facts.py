@@ -1,5 +1,6 @@
 """A fact: a value with what it is said of. Claims and sources, prose and tables, are all read into these."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,10 +10,14 @@ from grounding.reading.claims.denial import polarity
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.language import Language
+from grounding.reading.languages.patterns import Phrasing
+from grounding.reading.lazy import lazy
 from grounding.reading.quantities.quantity import Quantity
+from grounding.reading.quantities.units import Unit
 from grounding.reading.text.sentences import Range
 
 Condition = tuple[str, str]  # a figure's family, and its value
+_DERIVED = Phrasing(r"\b(?:«measures.compares»|«measures.adjusts»|«measures.totals»|«measures.remainders»)\b|=", re.I)
 _REACH = 14  # words on each side
 _MOST_FIGURES = 6  # on each side; in a longer run no word tells one from another
 
@@ -30,6 +35,31 @@ class Fact:
     conditions: frozenset[Condition]  # the figures that say when or for which it holds: 2024, "up to 2 kg"
     around: frozenset[str]  # the rest of its sentence or record
     context: frozenset[str]  # what it inherits: a title, headings, a lead-in, a question, a pronoun's sentence
+    is_cell: bool = False
+
+    @lazy
+    def own(self) -> frozenset[str]:
+        """The words of its attribute and its thing."""
+        return self.thing.union(self.attribute)
+
+    @lazy
+    def said(self) -> frozenset[str]:
+        return self.own | self.around
+
+    @lazy
+    def noun(self) -> str | None:
+        """What its figure counts."""
+        return self.value.counts if self.value else None
+
+    @lazy
+    def rates(self) -> frozenset[Unit]:
+        """What its figure is given per."""
+        return self.statement.rates(self.value) if self.value else frozenset()
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether its clause has a word such as "total" or "more", which tells of a sum."""
+        return bool(self.value and _DERIVED[self.statement.language].search(self.statement.wording_of(self.value)))
 
     @property
     def polarity(self) -> bool | None:
@@ -70,7 +100,7 @@ def _in_cell(
 ) -> Fact:
     names = _label(row, statement.language), _label(column, statement.language)
     fact = _in_prose(statement, span, value, above)
-    fact.around |= fact.thing
+    fact.is_cell = True
     fact.thing, fact.attribute = keys_of(names[0]), {**fact.attribute, **dict.fromkeys(keys_of(names[1]), 1.0)}
     own = (q for q in statement.quantities if statement.clause(q.start) == statement.clause(span[0]))
     fact.conditions = (fact.conditions & _conditions(own)) | _conditions(q for name in names for q in name.quantities)

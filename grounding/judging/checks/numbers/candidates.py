@@ -1,0 +1,51 @@
+"""The sources' figures that a claim's figure may speak of."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from grounding.judging.checks.check import Check
+from grounding.reading.evidence.facts import Fact, keys_of, source_facts
+from grounding.reading.evidence.passage import Passage
+from grounding.reading.quantities.quantity import COUNT, YEAR, Quantity, backs
+from grounding.reading.text.words import split_words
+
+_PASSAGES = 8  # that are closest to the claim, and again of those with its figure
+_MOST_IN_PASSAGE = 24  # figures; more are a run, in which only the claim's own is looked for
+
+
+def hints_for(check: Check) -> frozenset[str]:
+    previous = check.claim.previous
+    return keys_of(check.question) | keys_of(previous.statement) if previous else keys_of(check.question)
+
+
+def candidates_for(check: Check, ours: Fact, value: Quantity) -> list[Fact]:
+    """The like figures of the passages that are closest to the claim, and of those that have its figure."""
+    scope, statement = check.scope, check.claim.statement
+    words = [*statement.content, *(word for line in statement.above[-1:] for word in line.content)]
+    words = words or check.question.content
+    digits = [key.strip("#+-") for _, key in sorted(ours.conditions)] if check.sources.cells else []
+    closest = [passage for passage, _ in scope.with_figures.closest(words, _PASSAGES, digits)]
+    headed = (one for passage in check.closest[:2] for one in passage.below if isinstance(one, Passage))
+    facts = _like(value, [*closest, *headed, *islice(scope.with_figures, 0 if closest else _PASSAGES)])
+    for by_value in (False, True):  # other spellings are looked for last, since that reads every figure of the sources
+        if not any(fact.value and backs(fact.value, value, loosely=False) for fact in facts):
+            written = split_words(statement.text[slice(*value.figure)])[:1]
+            same = scope.with_value(*value.keys) if by_value else scope.with_key(*written)
+            passages = [passage for passage, _ in same.closest(words, _PASSAGES, digits)]
+            facts += _like(value, [*passages, *islice(same, _PASSAGES)])
+    return list(dict.fromkeys(facts))
+
+
+def _like(value: Quantity, passages: Iterable[Passage]) -> list[Fact]:
+    found = []
+    for passage in dict.fromkeys(passages):
+        for place, other in enumerate(passage.quantities):
+            is_like = other.family == value.family or _is_bare(other, passage) or other.scale_implied
+            if (is_like and place < _MOST_IN_PASSAGE) or other.values == value.values != () or backs(other, value):
+                found.append(passage.remembered(source_facts)[place])
+    return found
+
+
+def _is_bare(figure: Quantity, passage: Passage) -> bool:
+    """Whether it is a cell's figure with no unit, which may be that of any other."""
+    return passage.cell is not None and figure.unit in (COUNT, YEAR) and not figure.counts and not passage.content

@@ -1,0 +1,54 @@
+"""Small sources in many layouts, each with a true statement of one of its values."""
+
+import json
+import random
+
+ROWS = {
+    "Tier": ["Lite", "Team", "Team Max", "Campus"],
+    "Unit": ["Kestrel 3", "Kestrel 3 XL", "Kestrel 4", "Heron 4"],
+    "Year": ["2021", "2022", "2023", "2024"],
+    "Quarter": ["Q3 2023", "Q4 2023", "Q3 2024", "Q4 2024"],
+    "Distance": ["up to 5 km", "5-20 km", "20 to 50 km", "over 50 km"],
+    "Age": ["under 6 years", "6 to 12 years", "more than 12 years"],
+    "Depot": ["Harbour", "Old Harbour", "Hillside", "Market Street"],
+    "Stage": ["stage 1", "stage 2", "stage 3"],
+}
+COLUMNS = {
+    "fee": "${}", "late fee": "${}", "deposit": "${}", "margin": "{}%", "tax rate": "{}%", "lead time": "{} days",
+    "notice period": "{} days", "weight": "{} kg", "seats": "{}", "visitors": "{}",
+}  # fmt: skip
+
+
+def _table(rows):
+    return "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]])
+
+
+def _layouts(kind, names, rows):
+    a, b = names
+    yield [_table([[kind, *names], *rows])]
+    yield [_table(list(zip([kind, *names], *rows, strict=True)))]
+    yield [json.dumps([dict(zip([kind, *names], row, strict=True)) for row in rows])]
+    yield [json.dumps({label: {a: x, b: y} for label, x, y in rows})]
+    yield [" ".join(f"{label} has a {a} of {x}, with a {b} of {y}." for label, x, y in rows)]
+    yield [f"The {a} is " + ", ".join(f"{x} for {label}" for label, x, _ in rows) + "."]
+    yield ["\n\n".join(f"## {label}\nThe {a} is {x}. The {b} is {y}." for label, x, y in rows)]
+    yield [{"title": label, "text": f"{a.capitalize()}: {x}\n{b.capitalize()}: {y}"} for label, x, y in rows]
+    yield [f"{a.capitalize()} by {kind.lower()}:\n" + "\n".join(f"- {label}: {x}" for label, x, _ in rows)]
+
+
+def examples(count, seed=0):
+    chance = random.Random(seed)
+    for _ in range(count):
+        (kind, labels), names = chance.choice(list(ROWS.items())), chance.sample(list(COLUMNS), 2)
+        numbers = iter(chance.sample(range(13, 99), 2 * len(labels)))
+        rows = [[label, *(COLUMNS[name].format(next(numbers)) for name in names)] for label in labels]
+        for chunks in _layouts(kind, names, rows):
+            label, value, _ = chance.choice(rows)
+            answers = (
+                _table([[kind, names[0]], [label, value]]),
+                f"- {label}: {value} {names[0]}",
+                f"{label}:\n- {names[0].capitalize()}: {value}",
+                f"With {label}, the {names[0]} comes to {value}.",
+                f"The {names[0]} of {label} is {value}.",
+            )
+            yield {"question": None, "answer": chance.choice(answers), "chunks": chunks}

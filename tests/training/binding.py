@@ -14,17 +14,20 @@ from scipy.special import logsumexp
 from grounding.files.chunk_values import as_chunks
 from grounding.judging.checks import binding
 from grounding.judging.checks.check import Check
+from grounding.judging.checks.numbers.agreement import gives, significant_digits
 from grounding.judging.checks.numbers.candidates import candidates_for, hints_for
 from grounding.reading.claims.cutting import read_claims
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import claim_fact
 from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages import ENGLISH
-from grounding.reading.quantities.quantity import backs
 from tests.training import scenarios, tables
 
-_BY_CHANCE = 0.03  # that a fact has the value of a figure which is derived or the asker's
+_BY_CHANCE = 0.1  # for each digit, that a fact has the value of a figure which is derived or the asker's
 _RIDGE = 0.3
+_NAMES = binding.Features._fields
+_FOR, _AGAINST = _NAMES.index("unsaid_thing"), _NAMES.index("none")
+_SIGNS = [(0, None)] * _FOR + [(None, 0)] * (_AGAINST - _FOR) + [(None, None)] * (len(_NAMES) - _AGAINST)
 
 
 def figures(row):
@@ -35,7 +38,7 @@ def figures(row):
         check = Check(claim, question, sources, sources.scope(claim.cites) if claim.cites else sources.everything)
         for value in claim.statement.quantities if claim.reason is None else ():
             ours = claim_fact(claim, (value.lead, value.end), value)
-            if not value.loose and (candidates := candidates_for(check, ours, value)):
+            if not value.loose and (candidates := candidates_for(check, ours)):
                 yield ours, candidates, hints_for(check)
 
 
@@ -45,10 +48,10 @@ def choices(rows):
     shape = len(found), 1 + max(len(candidates) for _, candidates, _ in found)
     values, explains, exists = np.zeros((*shape, len(binding.Features._fields))), *np.full((2, *shape), -np.inf)
     for row, (ours, candidates, hints) in enumerate(found):
-        options = [binding.unbound_features(ours), *(binding.features(ours, one, hints) for one in candidates)]
+        options = binding.options(ours, candidates, hints)
         values[row, : len(options)], exists[row, : len(options)] = options, 0
-        explains[row, 0] = np.log(_BY_CHANCE)
-        explains[row, 1 : len(options)] = [0 if backs(one.value, ours.value) else -np.inf for one in candidates]
+        explains[row, 0] = np.log(_BY_CHANCE) * significant_digits(ours.figure)
+        explains[row, 1 : len(options)] = [0 if gives(one, ours) else -np.inf for one in candidates]
     return values, explains, exists
 
 
@@ -68,7 +71,7 @@ def accuracy(weights, values, explains, exists):
 
 if __name__ == "__main__":
     data = choices([*scenarios(), *tables.examples(150)])
-    fitted = minimize(loss, np.zeros(data[0].shape[2]), data, jac=True, method="L-BFGS-B")
+    fitted = minimize(loss, np.zeros(data[0].shape[2]), data, jac=True, bounds=_SIGNS)
     weights = dict(zip(binding.Features._fields, fitted.x.round(2).tolist(), strict=True))
     Path(binding.__file__).with_suffix(".json").write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
     print(weights, f"\nLoss {fitted.fun:.0f}; {accuracy(fitted.x, *data):.1%} of {len(data[0]):,} figures bound right")

@@ -5,7 +5,8 @@ The weights are those of a conditional logit, fitted by `python -m tests.trainin
 
 import json
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from operator import itemgetter, mul
@@ -13,29 +14,45 @@ from typing import NamedTuple
 
 from grounding.reading.evidence.facts import Fact
 
-_FAR_WORD = 0.3  # the least that a word of the claim's clause counts for
+_UNSAID = 0.3
 
 
 class Features(NamedTuple):
-    """How a source's fact fits a claim's. The last three are of speaking of no fact at all."""
+    """How a source's fact fits a claim's. Words count by how few of the candidates have them."""
 
-    near_words: float = 0  # words beside both, by how near they stand
-    clause_found: float = 0  # the share of the claim's clause that the fact has
-    sentence_found: float = 0  # the share of the claim that its sentence or record has
-    thing_words: float = 0  # words of the claim that say what the fact is of
-    hinted_words: float = 0  # words of the question, or of what the claim stands under, that do
-    unsaid_thing: float = 0  # words of its row that the claim leaves out
-    unsaid_attribute: float = 0  # words beside it that the claim leaves out
+    # For the fact
+    near_words: float = 0  # of the claim's clause, by how near they stand to its figure
+    close_words: float = 0  # that stand near both figures
+    share_found: float = 0  # of the claim's words, in the fact's sentence or record
+    related_words: float = 0  # in another form, or as a synonym
+    names: float = 0
+    hinted_words: float = 0  # of the question, or of what the claim stands under
+    row_named: float = 0  # the share of the name of a cell's row
+    record_words: float = 0  # in the other cells of its row
     same_conditions: float = 0
+    same_neighbours: float = 0  # the words just before and after, of any kind
+    same_bound: float = 0  # or the same end of a range
+    # Against it
+    unsaid_thing: float = 0  # words of its row's name that the claim leaves out
+    unsaid_attribute: float = 0  # words beside it that the claim leaves out
     other_conditions: float = 0
-    same_noun: float = 0
-    other_noun: float = 0
-    same_measure: float = 0  # rate, bound or end of a range
-    other_measure: float = 0  # those, or the unit
-    in_a_cell: float = 0
+    other_measure: float = 0  # unit, rate or counted noun
+    stated_beside: float = 0  # another figure of the claim has its value
+    stated_elsewhere: float = 0  # another claim has
+    # For speaking of no fact at all
     none: float = 0
     none_if_derived: float = 0
-    none_if_wordless: float = 0
+    none_among_many: float = 0
+
+
+class Hints(NamedTuple):
+    """What the rest of the exchange says: the keys of the question and the sentence before, and the answer's figures."""
+
+    keys: frozenset[str]
+    stated: Counter[tuple[str, ...]]
+
+
+_NO_HINTS = Hints(frozenset(), Counter())
 
 
 class Binding(NamedTuple):
@@ -54,52 +71,60 @@ class Binding(NamedTuple):
         return math.exp(self.score(facts) - _log_sum([self.unbound, *map(itemgetter(1), self.ranked)]))
 
 
-def bind(ours: Fact, candidates: Iterable[Fact], hints: frozenset[str] = frozenset()) -> Binding:
-    """`hints` are the keys of the question and of the sentence before."""
-    weights = _weights()
-    ranked = [(theirs, sum(map(mul, weights, features(ours, theirs, hints)))) for theirs in candidates]
-    return Binding(sorted(ranked, key=lambda item: -item[1]), sum(map(mul, weights, unbound_features(ours))))
+def bind(ours: Fact, candidates: Iterable[Fact], hints: Hints = _NO_HINTS) -> Binding:
+    facts, weights = list(candidates), _weights()
+    unbound, *scores = (sum(map(mul, weights, one)) for one in options(ours, facts, hints))
+    return Binding(sorted(zip(facts, scores, strict=True), key=lambda item: -item[1]), unbound)
 
 
-def features(ours: Fact, theirs: Fact, hints: frozenset[str]) -> Features:
-    said, own, its = ours.said, ours.own, theirs.own | theirs.context
-    hinted = (ours.context | hints) - own
-    known, clause = said | hinted, {key: max(near, _FAR_WORD) for key, near in ours.attribute.items()}
+def options(ours: Fact, candidates: Sequence[Fact], hints: Hints) -> list[Features]:
+    """The features of speaking of no fact, and then of each candidate."""
+    hinted, size = (ours.context | hints.keys) - ours.own, len(candidates)
+    known = ours.said | hinted
+    holders = Counter(key for theirs in candidates for key in known & theirs.whole)
+    rarity = {key: math.log1p(size / count) / math.log1p(size) for key, count in holders.items()}
+    none = Features(none=1, none_if_derived=ours.is_derived, none_among_many=math.log(size or 1))
+    return [none, *(_features(ours, theirs, hinted, rarity, hints) for theirs in candidates)]
+
+
+def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[str, float], hints: Hints) -> Features:
+    shared, row = ours.own & theirs.about, theirs.thing if theirs.is_cell else frozenset()
+    near = [(key, rarity[key] * ours.attribute[key]) for key in shared if key in ours.attribute]
     families = {family for family, _ in ours.conditions} & {family for family, _ in theirs.conditions}
-    same, other = _measures(ours, theirs)
-    nouns = ours.noun, theirs.noun
-    is_same_noun = nouns[0] is not None and (nouns[0] == nouns[1] or (theirs.is_cell and nouns[0] in theirs.attribute))
+    same_bound = other_measure = beside = elsewhere = 0.0
+    if (a := ours.value) and (b := theirs.value):
+        same_bound = (a.side == b.side != 0) + (a.direction == b.direction != 0)
+        other_measure = _other_measure(ours, theirs)
+        beside = theirs.value_keys in ours.other_values
+        elsewhere = hints.stated[theirs.value_keys] > (ours.value_keys == theirs.value_keys) and not beside
     return Features(
-        sum(min(near, theirs.attribute[key]) for key, near in ours.attribute.items() if key in theirs.attribute),
-        sum(near for key, near in clause.items() if key in its) / (sum(clause.values()) or 1),
-        len(own & (theirs.said | its)) / (len(own) or 1),
-        math.log1p(len(own & its)),
-        math.log1p(len(hinted & its)),
-        min(2, len(theirs.thing - known)) if theirs.is_cell else 0,
-        min(2, sum(near for key, near in theirs.attribute.items() if key not in known)),
+        sum(weight for _, weight in near),
+        sum(weight * theirs.attribute.get(key, 0) for key, weight in near),
+        len(ours.own & theirs.whole) / (len(ours.own) or 1),
+        min(2, sum(root in theirs.roots for key, root in ours.root_of.items() if key not in shared)),
+        min(2, len(ours.names & shared)),
+        sum(map(rarity.__getitem__, hinted & theirs.about)),
+        len(ours.own & row) / (len(row) or 1),
+        sum(map(rarity.__getitem__, (ours.said & theirs.around) - theirs.about)) if theirs.is_cell else 0,
         min(2, len(ours.conditions & theirs.conditions)),
+        len(ours.neighbours & theirs.neighbours),
+        same_bound,
+        min(2, len(row - ours.said - hinted)),
+        min(2, sum(near for key, near in theirs.attribute.items() if key not in ours.said and key not in hinted)),
         min(2, sum(family in families for family, _ in ours.conditions ^ theirs.conditions) / 2),
-        is_same_noun,
-        all(nouns) and not is_same_noun,
-        same,
-        other,
-        theirs.is_cell,
+        other_measure,
+        beside,
+        elsewhere,
     )
 
 
-def unbound_features(ours: Fact) -> Features:
-    return Features(none=1, none_if_derived=ours.is_derived, none_if_wordless=not ours.own)
-
-
-def _measures(ours: Fact, theirs: Fact) -> tuple[float, float]:
-    """In how many ways two figures are measured alike, and in how many otherwise."""
-    a, b = ours.value, theirs.value
-    if a is None or b is None:
-        return 0, 0
-    pairs = (a.side, b.side), (a.direction, b.direction), (ours.rates, theirs.rates)
-    other = sum(one != two and (1 if one and two else 0.5) for one, two in pairs)
-    other += (not a.unit.is_as_large(b.unit)) * (0.5 if theirs.is_cell else 1) + (a.loose != b.loose)
-    return sum(bool(one) and one == two for one, two in pairs), other
+def _other_measure(ours: Fact, theirs: Fact) -> float:
+    """How far apart their units, rates and nouns are. What only one of them says counts for less."""
+    a, b = ours.figure, theirs.figure
+    unit = 0 if a.unit.is_as_large(b.unit) else 1 if a.family == b.family or theirs.is_cell else _UNSAID
+    rate = 0 if ours.rates == theirs.rates else 1 if ours.rates and theirs.rates else _UNSAID
+    is_other_noun = a.counts and b.counts and a.counts != b.counts and a.counts not in theirs.attribute
+    return unit + rate + (a.loose != b.loose) + _UNSAID * bool(is_other_noun)
 
 
 def _log_sum(scores: list[float]) -> float:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grounding.judging.checks.binding import Binding
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.questions import given_keys
 from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.facts import Fact
 from grounding.reading.evidence.index import Scope
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.evidence.sources import Sources
@@ -29,6 +31,8 @@ class Observation(NamedTuple):
     quantity: Quantity | None = None  # the claim's figure that it is about
     ambiguous: str | None = None  # a mention that could mean several things
     working: Working | None = None  # how the figure follows from others
+    binding: Binding | None = None  # the facts that the figure may speak of
+    fact: Fact | None = None  # the one that it is taken to
 
 
 @dataclass(eq=False)

@@ -3,21 +3,25 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.denial import polarity
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.language import Language
-from grounding.reading.languages.patterns import Phrasing
+from grounding.reading.languages.patterns import Phrasing, listed
 from grounding.reading.lazy import lazy
 from grounding.reading.quantities.quantity import Quantity
+from grounding.reading.quantities.rates import rates_in
 from grounding.reading.quantities.units import Unit
 from grounding.reading.text.sentences import Range
+from grounding.reading.text.words import everyday, stems
 
 Condition = tuple[str, str]  # a figure's family, and its value
 _DERIVED = Phrasing(r"\b(?:«measures.compares»|«measures.adjusts»|«measures.totals»|«measures.remainders»)\b|=", re.I)
+_NEXT_WORD = re.compile(r"[ *]*([^\W\d]+)")
+_LONGEST_WORD, _ROOT = 24, 4  # letters
 _REACH = 14  # words on each side
 _MOST_FIGURES = 6  # on each side; in a longer run no word tells one from another
 
@@ -36,6 +40,67 @@ class Fact:
     around: frozenset[str]  # the rest of its sentence or record
     context: frozenset[str]  # what it inherits: a title, headings, a lead-in, a question, a pronoun's sentence
     is_cell: bool = False
+    wording: str = ""  # its clause, with the names of a cell's row and column
+
+    @property
+    def figure(self) -> Quantity:
+        """Its value, where it is known to have one."""
+        assert self.value is not None
+        return self.value
+
+    @property
+    def passage(self) -> Passage:
+        """Its statement, where that is known to be a source's."""
+        assert isinstance(self.statement, Passage)
+        return self.statement
+
+    @property
+    def text(self) -> str:
+        return self.statement.text[self.start : self.end]
+
+    @lazy
+    def neighbours(self) -> set[tuple[int, str]]:
+        """The words just before and after it, of any kind, since "from" and "to" tell two figures apart."""
+        text = self.statement.text
+        before, after = text[max(0, self.start - _LONGEST_WORD) : self.start], text[self.end : self.end + _LONGEST_WORD]
+        words = _NEXT_WORD.match(before[::-1]), _NEXT_WORD.match(after)
+        return {(side, word[1].lower()) for side, word in enumerate(words) if word}
+
+    @lazy
+    def about(self) -> frozenset[str]:
+        return self.own | self.context
+
+    @lazy
+    def whole(self) -> frozenset[str]:
+        return self.said | self.context
+
+    @lazy
+    def names(self) -> frozenset[str]:
+        return self.statement.remembered(_names)
+
+    @lazy
+    def root_of(self) -> dict[str, str]:
+        """Each of its own words as it is shared by other forms and by synonyms."""
+        return {key: _roots(self.statement.language).get(key, key)[:_ROOT] for key in self.own}
+
+    @lazy
+    def roots(self) -> frozenset[str]:
+        return frozenset(_roots(self.statement.language).get(key, key)[:_ROOT] for key in self.about)
+
+    @lazy
+    def value_keys(self) -> tuple[str, ...]:
+        return tuple(self.figure.keys)
+
+    @lazy
+    def other_values(self) -> set[tuple[str, ...]]:
+        """Those of the other figures around it."""
+        return {
+            tuple(q.keys) for q in self.statement.quantities[: 4 * _MOST_FIGURES] if q is not self.value and not q.loose
+        }
+
+    @lazy
+    def nearby_rates(self) -> frozenset[Unit]:
+        return rates_in(self.wording, self.statement.language)
 
     @lazy
     def own(self) -> frozenset[str]:
@@ -59,7 +124,7 @@ class Fact:
     @property
     def is_derived(self) -> bool:
         """Whether its clause has a word such as "total" or "more", which tells of a sum."""
-        return bool(self.value and _DERIVED[self.statement.language].search(self.statement.wording_of(self.value)))
+        return bool(self.value and _DERIVED[self.statement.language].search(self.wording))
 
     @property
     def polarity(self) -> bool | None:
@@ -100,7 +165,7 @@ def _in_cell(
 ) -> Fact:
     names = _label(row, statement.language), _label(column, statement.language)
     fact = _in_prose(statement, span, value, above)
-    fact.is_cell = True
+    fact.is_cell, fact.wording = True, f"{row}, {column}, {fact.wording}"
     fact.thing, fact.attribute = keys_of(names[0]), {**fact.attribute, **dict.fromkeys(keys_of(names[1]), 1.0)}
     own = (q for q in statement.quantities if statement.clause(q.start) == statement.clause(span[0]))
     fact.conditions = (fact.conditions & _conditions(own)) | _conditions(q for name in names for q in name.quantities)
@@ -122,7 +187,10 @@ def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: 
     conditions = _conditions(q for q in figures if statement.clause(q.start) not in taken)
     context = frozenset().union(*map(keys_of, above))
     conditions |= _inherited(above, conditions)
-    return Fact(statement, start, end, value, attribute, thing, conditions, keys_of(statement), context)
+    wording = Statement.wording_of(statement, value) if value else ""
+    return Fact(
+        statement, start, end, value, attribute, thing, conditions, keys_of(statement), context, wording=wording
+    )
 
 
 def _figures_around(statement: Statement, span: Range, value: Quantity | None) -> list[Quantity]:
@@ -158,6 +226,17 @@ def _own_conditions(statement: Statement) -> frozenset[Condition]:
 @lru_cache(maxsize=4096)
 def _label(name: str, language: Language) -> Statement:
     return Statement(name, language)
+
+
+@cache
+def _roots(language: Language) -> dict[str, str]:
+    groups = (stems(listed(group), language) for group in language.contrasts.synonyms)
+    return {key: keys[0] for keys in groups for key in keys}
+
+
+def _names(statement: Statement) -> frozenset[str]:
+    capitalised = frozenset(word.keys[0] for word in statement.words if statement.text[word.start].isupper())
+    return capitalised - everyday(statement.language)
 
 
 def keys_of(statement: Statement) -> frozenset[str]:

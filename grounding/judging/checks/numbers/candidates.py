@@ -1,9 +1,12 @@
 """The sources' figures that a claim's figure may speak of."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
+from grounding.judging.checks.binding import Binding, Hints, bind
 from grounding.judging.checks.check import Check
+from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import Fact, keys_of, source_facts
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.quantities.quantity import COUNT, YEAR, Quantity, backs
@@ -13,14 +16,23 @@ _PASSAGES = 8  # that are closest to the claim, and again of those with its figu
 _MOST_IN_PASSAGE = 24  # figures; more are a run, in which only the claim's own is looked for
 
 
-def hints_for(check: Check) -> frozenset[str]:
-    previous = check.claim.previous
-    return keys_of(check.question) | keys_of(previous.statement) if previous else keys_of(check.question)
+def bind_figure(check: Check, ours: Fact) -> Binding:
+    return bind(ours, candidates_for(check, ours), hints_for(check))
 
 
-def candidates_for(check: Check, ours: Fact, value: Quantity) -> list[Fact]:
+def hints_for(check: Check) -> Hints:
+    claim, keys = check.claim, keys_of(check.question)
+    stated = (claim.answer or claim.statement).remembered(_stated)
+    return Hints(keys | keys_of(claim.previous.statement) if claim.previous else keys, stated)
+
+
+def _stated(answer: Statement) -> Counter[tuple[str, ...]]:
+    return Counter(tuple(one.keys) for one in answer.quantities if not one.loose)
+
+
+def candidates_for(check: Check, ours: Fact) -> list[Fact]:
     """The like figures of the passages that are closest to the claim, and of those that have its figure."""
-    scope, statement = check.scope, check.claim.statement
+    scope, statement, value = check.scope, check.claim.statement, ours.figure
     words = [*statement.content, *(word for line in statement.above[-1:] for word in line.content)]
     words = words or check.question.content
     digits = [key.strip("#+-") for _, key in sorted(ours.conditions)] if check.sources.cells else []

@@ -2,18 +2,21 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from grounding.judging.checks.binding import Hints, bind
 from grounding.judging.checks.check import Check
 from grounding.judging.checks.numbers.arithmetic import COUNTED, DAY, DURATION, MOMENTS, PERCENT, UNDATED, Value, total
+from grounding.judging.checks.numbers.candidates import hints_for
 from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.facts import Fact, claim_fact, source_facts
 from grounding.reading.evidence.passage import Passage, Record
 from grounding.reading.languages.patterns import Phrasing
 from grounding.reading.quantities.quantity import CODE, COUNT, HALF, ORDINAL, QUARTER, TIME, YEAR, Quantity, backs
 from grounding.reading.quantities.rates import rates_in
 from grounding.reading.quantities.units import SYMBOLS, Unit
-from grounding.reading.text.words import everyday
 
 OWN, NEAR, FAR = 0, 1, 2
 _MOMENT_UNITS = {TIME: 60, YEAR: SYMBOLS["year"].factor}
@@ -22,6 +25,7 @@ _CLAIMS_AROUND = 8  # on each side
 _PASSAGES, _FIELDS = 3, 60
 _SCALES = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
 _WORKING_WEEK = 5
+_OUTRANKS = 2.0  # in log-odds
 _FROM = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 _CHANGE = Phrasing(r"\b«measures.changed_from» \W*\d", re.IGNORECASE)
 _FACTOR = Phrasing(r"«measures.factors»\b", re.IGNORECASE)
@@ -34,6 +38,12 @@ class _Given(NamedTuple):
     quantity: Quantity
     passage: Passage | None  # the source's, which may back the answer's
     header: str = ""  # in the answer's table, the names of its row and column
+
+    @property
+    def fact(self) -> Fact | None:
+        """Where it is taken straight from a source."""
+        facts = self.passage.remembered(source_facts) if self.passage and self.passage is self.statement else ()
+        return next((fact for fact in facts if fact.value is self.quantity), None)
 
 
 def unit_size(quantity: Quantity) -> float:
@@ -62,7 +72,6 @@ class Operands:
         self.passages: list[Passage | None] = []  # by the bit of each figure
         self.values: list[Value] = []
         self._given: list[_Given] = []
-        self._other_rows = 0  # the figures of a table's rows that the claim does not name, where it names one
         given = [*self._from_answer(checks, place), *self._from_sources()]
         seen: set[tuple[float, str]] = set()
         for one in sorted(given, key=self._remoteness):
@@ -75,12 +84,7 @@ class Operands:
                 seen |= {(abs(amount), quantity.dimension), *((abs(value), COUNTED) for value in quantity.values[:1])}
                 self._given.append(one)
                 self.values += self._read(one, amount)
-        self.passed_over = list(self._passed_over(checks[max(0, place - _CLAIMS_AROUND) : place + _CLAIMS_AROUND]))
         self._outranked = list(self._outranked_figures())
-        named = {record for passage in self.passages if (record := _record(passage)) and self._names(record)}
-        for bit, passage in enumerate(self.passages):
-            if (record := _record(passage)) and record not in named and any(_same_table(record, n) for n in named):
-                self._other_rows |= 1 << bit
 
     def _remoteness(self, one: _Given) -> tuple[int, int]:
         """A sort key, nearest first. Of two spellings of a figure, the one with a unit comes first."""
@@ -88,49 +92,24 @@ class Operands:
 
     def are_its_own(self, uses: int) -> bool:
         """Whether figures are about what the claim is about, and not only about another row or another plan."""
-        return bool(uses & ~self._other_rows) and all(uses & closer for bit, closer in self._outranked if uses & bit)
+        return all(uses & closer for bit, closer in self._outranked if uses & bit)
 
     def _outranked_figures(self) -> Iterator[tuple[int, int]]:
-        """Each source figure's bit, with the bits of like figures whose sentences have more of the claim's words."""
-        topic = self.check.claim.statement.topic
-        stated = [(1 << bit, one) for bit, one in enumerate(self._given) if one.passage and not one.passage.cell]
-        shared = {bit: topic & one.passage.context for bit, one in stated if one.passage}
-        for bit, one in stated:
-            like = [other for other, two in stated if two.quantity.unit == one.quantity.unit is not COUNT]
-            if (
-                len(shared[bit]) > 1
-                and one.cost > OWN
-                and (closer := [other for other in like if shared[other] > shared[bit]])
-            ):
-                yield bit, sum(closer)
+        """Each of the sources' figures with those like it that the claim speaks of far more surely."""
+        facts = {1 << bit: fact for bit, one in enumerate(self._given) if (fact := one.fact)}
+        ours = claim_fact(self.check.claim, (self.target.lead, self.target.end), self.target)
+        scores = dict(bind(ours, facts.values(), Hints(hints_for(self.check).keys, Counter())).ranked)
+        for bit, fact in facts.items():
+            like = (other for other, two in facts.items() if two.figure.unit == fact.figure.unit)
+            if closer := sum(other for other in like if scores[facts[other]] > scores[fact] + _OUTRANKS):
+                yield bit, closer
+
+    def bits_of(self, fact: Fact) -> int:
+        return sum(1 << bit for bit, one in enumerate(self._given) if one.quantity.keys == fact.figure.keys)
 
     @property
     def asked(self) -> int:
         return sum(1 << bit for bit, one in enumerate(self._given) if one.statement is self.check.question)
-
-    def _passed_over(self, checks: Sequence[Check]) -> Iterator[int]:
-        """Sets of figures, as bits, from each of which a working must use one.
-
-        If the closest passage has a like figure that the answer gives nowhere, the claim probably garbled it, unless
-        the working starts from it or from the asker's own.
-        """
-        target, statement = self.target, self.check.claim.statement
-        closest = self.check.closest[:1]
-        telling = statement.topic - everyday(statement.language)
-        if not closest or len(closest[0].context & statement.topic) < (
-            1 if len(telling) == len(statement.topic) == 1 else 2
-        ):
-            return
-        stated = [s.quantity for one in checks for s in one.observations if s.quantity and not s.finding]
-        like = [
-            q
-            for q in closest[0].quantities
-            if q.family == target.family and (not q.loose or q.counts == target.counts is not None)
-        ]
-        if any(backs(q, target, loosely=False) for q in like):
-            yield 0  # the figure is there, for another period or thing
-        elif unused := [q for q in like if not any(backs(q, other) for other in stated)]:
-            yield sum(1 << bit for bit, one in enumerate(self._given) if one.quantity in unused) | self.asked
 
     def _names(self, record: Record) -> bool:
         return bool(record.name_words) and record.name_words <= self.check.claim.statement.keys_said
@@ -278,11 +257,3 @@ def _when(one: _Given) -> tuple[float, ...]:
     return tuple(map(float, (*years, *quarters))) or (
         (1,) if _CHANGE[statement.language].search(statement.text) else ()
     )
-
-
-def _record(passage: Passage | None) -> Record | None:
-    return passage.cell.record if passage and passage.cell else None
-
-
-def _same_table(a: Record, b: Record) -> bool:
-    return [field.label for field in a.fields[:_MOST]] == [field.label for field in b.fields[:_MOST]]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.copies import same_but_for_digits
 from grounding.judging.checks.numbers.arithmetic import Value, one_step, second_step
+from grounding.judging.checks.numbers.candidates import hints_for
 from grounding.judging.checks.numbers.corrections import uncorrected
 from grounding.judging.checks.numbers.equations import equation_for
 from grounding.judging.checks.numbers.operands import NEAR, OWN, Operands, amount_of, unit_size
@@ -42,6 +43,7 @@ class _Unbacked:
     def __init__(self, checks: Sequence[Check], place: int, slot: int, quantity: Quantity, found: Finding) -> None:
         self.checks, self.place, self.slot, self.quantity, self.found = checks, place, slot, quantity, found
         self.check = checks[place]
+        self.seen = self.check.observations[slot]
         self.target = Target(self.check.claim.statement, quantity, amount_of(quantity) or 0)
         self._known = -1  # how many workings the answer had when the operands were gathered
 
@@ -119,11 +121,12 @@ class _Unbacked:
         Where the source gives another figure for the same thing, only the asker's figures can change it, unless the
         claim says that it is derived: "14 points more", "with the discount", "in total".
         """
-        return (
-            [self._operands.asked]
-            if self.found.expected and not self.target.is_announced
-            else self._operands.passed_over
-        )
+        asked, rival = self._operands.asked, self.seen.fact
+        if rival is None or hints_for(self.check).stated[tuple(rival.figure.keys)]:
+            return []
+        return [
+            asked if self.found.expected and not self.target.is_announced else asked | self._operands.bits_of(rival)
+        ]
 
     def _fitting(self, values: Iterable[Value]) -> list[Value]:
         fitting = (v for v in values if self.target.has_its_unit(v) and self._operands.are_its_own(v.uses))

@@ -59,6 +59,7 @@ class Cause(StrEnum):
     ELSEWHERE = "elsewhere"  # the source has it, for something else
     OPPOSITE = "opposite"
     UNKNOWN = "unknown"  # the source's field is null
+    DERIVED = "derived"  # no source has the figure, but it may follow from theirs
     UNREAD = "unread"  # the check cannot read this language
 
 

@@ -26,7 +26,7 @@ from tests.training import scenarios, tables
 _BY_CHANCE = 0.1  # for each digit, that a fact has the value of a figure which is derived or the asker's
 _RIDGE = 0.3
 _NAMES = binding.Features._fields
-_FOR, _AGAINST = _NAMES.index("unsaid_thing"), _NAMES.index("none")
+_FOR, _AGAINST = _NAMES.index("unsaid_label"), _NAMES.index("none")
 _SIGNS = [(0, None)] * _FOR + [(None, 0)] * (_AGAINST - _FOR) + [(None, None)] * (len(_NAMES) - _AGAINST)
 
 

@@ -21,19 +21,21 @@ class Features(NamedTuple):
     """How a source's fact fits a claim's. Words count by how few of the candidates have them."""
 
     # For the fact
+    names_it_whole: float = 0  # it has all the claim's words and conditions, and the claim all of its label
     near_words: float = 0  # of the claim's clause, by how near they stand to its figure
     close_words: float = 0  # that stand near both figures
-    share_found: float = 0  # of the claim's words, in the fact's sentence or record
     related_words: float = 0  # in another form, or as a synonym
     names: float = 0
     hinted_words: float = 0  # of the question, or of what the claim stands under
-    row_named: float = 0  # the share of the name of a cell's row
+    label_named: float = 0  # the share of its row's and column's names, or of the names in its sentence
     record_words: float = 0  # in the other cells of its row
+    record_figures: float = 0  # the claim's other figures that its sentence or row has
+    retold: float = 0  # the share of its words that the answer or the question has anywhere
     same_conditions: float = 0
     same_neighbours: float = 0  # the words just before and after, of any kind
     same_bound: float = 0  # or the same end of a range
     # Against it
-    unsaid_thing: float = 0  # words of its row's name that the claim leaves out
+    unsaid_label: float = 0  # those names that the claim leaves out
     unsaid_attribute: float = 0  # words beside it that the claim leaves out
     other_conditions: float = 0
     other_measure: float = 0  # unit, rate or counted noun
@@ -50,6 +52,7 @@ class Hints(NamedTuple):
 
     keys: frozenset[str]
     stated: Counter[tuple[str, ...]]
+    said: frozenset[str] = frozenset()
 
 
 _NO_HINTS = Hints(frozenset(), Counter())
@@ -88,30 +91,39 @@ def options(ours: Fact, candidates: Sequence[Fact], hints: Hints) -> list[Featur
 
 
 def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[str, float], hints: Hints) -> Features:
-    shared, row = ours.own & theirs.about, theirs.thing if theirs.is_cell else frozenset()
+    shared, unsaid = ours.own & theirs.about, theirs.label - ours.said - hinted
     near = [(key, rarity[key] * ours.attribute[key]) for key in shared if key in ours.attribute]
     families = {family for family, _ in ours.conditions} & {family for family, _ in theirs.conditions}
-    same_bound = other_measure = beside = elsewhere = 0.0
+    related = sum(root in theirs.roots for key, root in ours.root_of.items() if key not in theirs.whole)
+    others = sum(family in families for family, _ in ours.conditions ^ theirs.conditions)
+    same_bound = other_measure = beside = elsewhere = figures = 0.0
     if (a := ours.value) and (b := theirs.value):
         same_bound = (a.side == b.side != 0) + (a.direction == b.direction != 0)
         other_measure = _other_measure(ours, theirs)
+        figures = min(2, len((ours.other_values & theirs.other_values) - {ours.value_keys, theirs.value_keys}))
         beside = theirs.value_keys in ours.other_values
         elsewhere = hints.stated[theirs.value_keys] > (ours.value_keys == theirs.value_keys) and not beside
+    has_all = len(ours.own - theirs.about - theirs.around) <= related
     return Features(
+        has_all
+        and bool(ours.own or ours.conditions)
+        and ours.conditions <= theirs.conditions
+        and not (unsaid or others),
         sum(weight for _, weight in near),
         sum(weight * theirs.attribute.get(key, 0) for key, weight in near),
-        len(ours.own & theirs.whole) / (len(ours.own) or 1),
-        min(2, sum(root in theirs.roots for key, root in ours.root_of.items() if key not in shared)),
+        min(2, related),
         min(2, len(ours.names & shared)),
         sum(map(rarity.__getitem__, hinted & theirs.about)),
-        len(ours.own & row) / (len(row) or 1),
+        len(ours.own & theirs.label) / (len(theirs.label) or 1),
         sum(map(rarity.__getitem__, (ours.said & theirs.around) - theirs.about)) if theirs.is_cell else 0,
+        figures,
+        len(theirs.whole & hints.said) / (len(theirs.whole) or 1),
         min(2, len(ours.conditions & theirs.conditions)),
         len(ours.neighbours & theirs.neighbours),
         same_bound,
-        min(2, len(row - ours.said - hinted)),
+        min(2, len(unsaid)),
         min(2, sum(near for key, near in theirs.attribute.items() if key not in ours.said and key not in hinted)),
-        min(2, sum(family in families for family, _ in ours.conditions ^ theirs.conditions) / 2),
+        min(2, others / 2),
         other_measure,
         beside,
         elsewhere,

@@ -17,7 +17,7 @@ from grounding.reading.lazy import lazy
 from grounding.reading.quantities.quantity import Quantity, backs
 from grounding.reading.text.sentences import Range
 from grounding.reading.text.words import Word, everyday, stems
-from grounding.report import Finding, Working
+from grounding.report import Cause, Finding, Working
 
 _CLOSEST, _SHORT_CLAIM = 4, 4  # passages, and content words
 
@@ -33,6 +33,11 @@ class Observation(NamedTuple):
     working: Working | None = None  # how the figure follows from others
     binding: Binding | None = None  # the facts that the figure may speak of
     fact: Fact | None = None  # the one that it is taken to
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether its figure follows from others, or may."""
+        return bool(self.working or (self.finding and self.finding.cause is Cause.DERIVED))
 
 
 @dataclass(eq=False)
@@ -73,7 +78,7 @@ class Check:
         figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
         if not (self.missing and figures):
             return
-        language, worked = self.sources.language, any(seen.working for seen in figures)
+        language, worked = self.sources.language, any(seen.is_derived for seen in figures)
         backed = all(seen.passage and not seen.finding for seen in figures) and len(self.missing) < len(self.words)
         keys = everyday(language).union(stems(listed(language.measures.reckoning), language) if worked else ())
         if worked or backed:
@@ -122,7 +127,7 @@ class Check:
             return 1 - len(self.missing) / len(self.words)
         figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
         return (
-            sum(not seen.finding and bool(seen.passage or seen.working) for seen in figures) / len(figures)
+            sum(seen.is_derived or bool(seen.passage and not seen.finding) for seen in figures) / len(figures)
             if figures
             else 0.0
         )

@@ -84,7 +84,7 @@ def by_chunk(whole: Check, *, worded: bool) -> dict[int, Check]:
     claim, sources, found = whole.claim, whole.sources, {}
     if len(sources.numbers) == 1 and whole.scope:
         return {sources.numbers[0]: whole}
-    content, worked = claim.statement.content, [seen.quantity for seen in whole.observations if seen.working]
+    content, worked = claim.statement.content, [seen.quantity for seen in whole.observations if seen.is_derived]
     for number in sources.closest_chunks(content, _CHUNKS_TRIED) if content else sources.numbers[:_CHUNKS_TRIED]:
         if (scope := sources.scope((number,))) == whole.scope:
             found[number] = whole

@@ -40,6 +40,7 @@ class Fact:
     around: frozenset[str]  # the rest of its sentence or record
     context: frozenset[str]  # what it inherits: a title, headings, a lead-in, a question, a pronoun's sentence
     is_cell: bool = False
+    label: frozenset[str] = frozenset()  # the names of its row and column, or those in its own words
     wording: str = ""  # its clause, with the names of a cell's row and column
 
     @property
@@ -93,10 +94,11 @@ class Fact:
 
     @lazy
     def other_values(self) -> set[tuple[str, ...]]:
-        """Those of the other figures around it."""
-        return {
-            tuple(q.keys) for q in self.statement.quantities[: 4 * _MOST_FIGURES] if q is not self.value and not q.loose
-        }
+        """Those of the other figures of its sentence or row."""
+        cell = self.statement.cell if isinstance(self.statement, Passage) else None
+        row: Sequence[Statement] = cell.record.fields[:_REACH] if cell else [self.statement]
+        others = (q for one in row for q in one.quantities[: 4 * _MOST_FIGURES])
+        return {tuple(q.keys) for q in others if q is not self.value and not q.loose}
 
     @lazy
     def nearby_rates(self) -> frozenset[Unit]:
@@ -165,6 +167,7 @@ def _in_cell(
 ) -> Fact:
     names = _label(row, statement.language), _label(column, statement.language)
     fact = _in_prose(statement, span, value, above)
+    fact.label = keys_of(names[0]) | keys_of(names[1])
     fact.is_cell, fact.wording = True, f"{row}, {column}, {fact.wording}"
     fact.thing, fact.attribute = keys_of(names[0]), {**fact.attribute, **dict.fromkeys(keys_of(names[1]), 1.0)}
     own = (q for q in statement.quantities if statement.clause(q.start) == statement.clause(span[0]))
@@ -176,7 +179,7 @@ def _in_cell(
 def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: Sequence[Statement]) -> Fact:
     (start, end), words = span, statement.remembered(_words)
     clause, figures = statement.clause(start), _figures_around(statement, span, value)
-    taken = {statement.clause(q.start) for q in figures if value and _are_alike(q, value)} - {clause}
+    taken = {statement.clause(q.start) for q in figures if value and _is_rival(q, value, statement)} - {clause}
     attribute: dict[str, float] = {}
     before, after = [one for one in words if one[0] < start][::-1], [one for one in words if one[0] >= end]
     for side in (before, after):
@@ -187,9 +190,10 @@ def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: 
     conditions = _conditions(q for q in figures if statement.clause(q.start) not in taken)
     context = frozenset().union(*map(keys_of, above))
     conditions |= _inherited(above, conditions)
+    label = statement.remembered(_names) & thing.union(attribute)
     wording = Statement.wording_of(statement, value) if value else ""
     return Fact(
-        statement, start, end, value, attribute, thing, conditions, keys_of(statement), context, wording=wording
+        statement, start, end, value, attribute, thing, conditions, keys_of(statement), context, False, label, wording
     )
 
 
@@ -200,8 +204,10 @@ def _figures_around(statement: Statement, span: Range, value: Quantity | None) -
     return others[max(0, place - _MOST_FIGURES) : place + _MOST_FIGURES]
 
 
-def _are_alike(one: Quantity, other: Quantity) -> bool:
-    return one.family == other.family and (one.counts == other.counts or not (one.counts and other.counts))
+def _is_rival(one: Quantity, value: Quantity, statement: Statement) -> bool:
+    """Whether a figure's clause is about that figure. The first clause, or a date, may be about the others too."""
+    is_alike = one.family == value.family and (one.counts == value.counts or not (one.counts and value.counts))
+    return is_alike or (not one.is_period and statement.clause(one.start) > 0)
 
 
 def _conditions(figures: Iterable[Quantity]) -> frozenset[Condition]:
@@ -235,8 +241,9 @@ def _roots(language: Language) -> dict[str, str]:
 
 
 def _names(statement: Statement) -> frozenset[str]:
-    capitalised = frozenset(word.keys[0] for word in statement.words if statement.text[word.start].isupper())
-    return capitalised - everyday(statement.language)
+    capitalised = [word for word in statement.words if statement.text[word.start].isupper()]
+    common = everyday(statement.language)
+    return frozenset(w.keys[0] for w in capitalised if w.keys[0] not in common or w is not statement.words[0])
 
 
 def keys_of(statement: Statement) -> frozenset[str]:

@@ -15,6 +15,7 @@ from grounding.reading.text.words import read_keys, split_words
 from grounding.report import Evidence
 
 _NAMING = re.compile(r"(?i)(?:^|\s)(?:name|title|label|id|sku)$")
+_BAND = re.compile(r"\d[\d.,]* ?(?:[-–]|[a-z]+ ) ?\d[\d.,]* [^\W\d]")  # "2-10 kg"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_NAME = 60
 _LONGEST_VALUE = 100
@@ -70,7 +71,7 @@ def _identify(fields: Sequence[Field], language: Language, named_by_first: bool)
     own = [field for field in short if field.path == fields[0].path]
     worded = [field for field in own if re.search(r"[^\W\d_]", field.value) and not field.value[0].isdigit()]
     naming = [field for field in own if _NAMING.search(in_words(field.name))]
-    if not naming and own and own[0] is fields[0] and (named_by_first or own[0] in worded):
+    if not naming and own and own[0] is fields[0] and (named_by_first or own[0] in worded or _BAND.match(own[0].value)):
         naming = own[:1]
     naming = naming[:3]
     traits = " ".join(field.value for field in [*naming, *worded[:_MOST_TRAITS]])

@@ -7,7 +7,7 @@ from grounding.reading.claims.denial import follows_a_denial
 from grounding.reading.evidence.facts import Fact
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
-from grounding.reading.quantities.quantity import TIME, Bound, Quantity, backs
+from grounding.reading.quantities.quantity import COUNT, TIME, Bound, Quantity, backs
 from grounding.reading.quantities.rates import rates_differ
 
 _LIMIT = Phrasing(r"\b«measures.limits»\b", re.IGNORECASE)
@@ -19,15 +19,21 @@ def gives(theirs: Fact, ours: Fact, *, loosely: bool = True) -> bool:
     given, stated = theirs.figure, ours.figure
     if stated.direction and given.family == stated.family and _is_the_limit(theirs, ours):
         stated = replace(stated, bound=Bound.EXACT)
-    if given.values and stated.values and given.values[0] < 0 < stated.values[0]:  # a fall or a payment needs no minus
+    if given.values and stated.values and stated.values[0] < 0 < given.values[0] and is_downward(theirs):
+        stated = replace(stated, values=tuple(map(abs, stated.values)))
+    elif (
+        given.values and stated.values and given.values[0] < 0 < stated.values[0]
+    ):  # a fall or a payment needs no minus
         if is_downward(ours) or (isinstance(theirs.statement, Passage) and theirs.statement.is_outflow):
             given = replace(given, values=tuple(map(abs, given.values)))
+    if theirs.is_cell and (given.start, given.end) == given.figure and given.family != stated.family and not given.days:
+        given = replace(given, unit=COUNT)  # a key such as salary_per_year names a unit that is not its own
     return backs(given, stated, loosely=loosely) and not has_other_rate(theirs, ours)
 
 
 def has_other_rate(theirs: Fact, ours: Fact) -> bool:
-    """Where only one has a rate right after it, the other's may be anywhere in its clause: "the monthly fee"."""
-    if ours.figure.is_period or ours.figure.unit is TIME or not (ours.rates or theirs.rates):
+    """Whether they are per different units. Where none follows a figure, its clause may have one: "the monthly fee"."""
+    if ours.figure.is_period or ours.figure.unit is TIME:
         return False
     return rates_differ(ours.rates or ours.nearby_rates, theirs.rates or theirs.nearby_rates)
 

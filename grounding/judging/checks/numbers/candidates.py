@@ -22,8 +22,9 @@ def bind_figure(check: Check, ours: Fact) -> Binding:
 
 def hints_for(check: Check) -> Hints:
     claim, keys = check.claim, keys_of(check.question)
-    stated = (claim.answer or claim.statement).remembered(_stated)
-    return Hints(keys | keys_of(claim.previous.statement) if claim.previous else keys, stated)
+    answer = claim.answer or claim.statement
+    stated, said = answer.remembered(_stated), keys_of(answer) | keys
+    return Hints(keys | keys_of(claim.previous.statement) if claim.previous else keys, stated, said)
 
 
 def _stated(answer: Statement) -> Counter[tuple[str, ...]]:

@@ -16,7 +16,8 @@ from grounding.reading.quantities.rates import rates_after
 from grounding.report import Cause, Finding, Kind, Status, Working
 
 # How sure a binding must be to offer the fact's value, to overrule a convention, and to have the value put in unread.
-OFFERED, _CERTAIN = 0.6, 0.9
+OFFERED, CERTAIN = 0.6, 0.9
+_OUTWEIGHS = 0.7  # and to fail a figure that the sources do have
 # By how much, in log-odds, another value or speaking of nothing must fit better than a fact with the claim's value.
 _OUTRANKS, _STRAY = 2.0, 3.0
 _ROUNDED = 1.5  # less of either will do where the fact has that value only when rounded
@@ -52,14 +53,14 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     rival = next((fact for fact, _ in binding.ranked if fact not in matches), None)
     sureness = binding.sureness(_with_value_of(rival, binding)) if rival else 0
     seen = Observation(quantity=figure, binding=binding)
-    if matches and _is_backed(ours, matches, rival if sureness >= OFFERED else None, binding, check):
+    if matches and _is_backed(ours, matches, rival if sureness >= _OUTWEIGHS else None, binding, check):
         settles = (figure.start, figure.end) if figure.loose and figure.days else None  # "January" is also a word
         return (
             seen
             if figure.loose and not figure.days
             else seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
         )
-    is_overruled = rival is not None and sureness >= _CERTAIN and _says_the_same(rival, ours)
+    is_overruled = rival is not None and sureness >= CERTAIN and _says_the_same(rival, ours)
     if is_said_otherwise(check, figure) and not (matches or is_overruled):
         return seen
     found = finding(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ABSENT, Status.WRONG_NUMBER)
@@ -75,7 +76,7 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     if rival is None or sureness < OFFERED:
         return seen._replace(finding=found)
     if is_comparable(rival, ours):
-        sure = sureness >= _CERTAIN and differs_in_value_alone(rival, ours, check.question)
+        sure = sureness >= CERTAIN and differs_in_value_alone(rival, ours, check.question)
         found = against(found, rival.passage, rival.figure.start, rival.end)
         found = replace(found, cause=Cause.ELSEWHERE if matches else Cause.DIFFERENT, sure=sure)
     return seen._replace(passage=rival.passage, finding=found, fact=rival)
@@ -91,11 +92,18 @@ def _is_backed(ours: Fact, matches: list[Fact], rival: Fact | None, binding: Bin
     year = next((day[0] for day in figure.days), None)
     if year and not check.scope.with_value(f"#{year}"):
         return False
+    if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
+        return True  # "Tier 2" is there, and a wrong price for it is the price's fault
     score = binding.score(matches) - _ROUNDED * (not any(gives(fact, ours, loosely=False) for fact in matches))
     is_outranked = rival is not None and binding.score(_with_value_of(rival, binding)) - score > _OUTRANKS
     return not is_outranked and (
         binding.unbound - score <= _STRAY * significant_digits(figure) or bool(check.sources.foreign)
     )
+
+
+def _is_in_a_name(ours: Fact) -> bool:
+    ahead = ours.statement.text[: ours.start].split()[-1:]
+    return ours.figure.unit is COUNT and any(word.strip("*|").istitle() and word[-1].isalpha() for word in ahead)
 
 
 def _says_the_same(theirs: Fact, ours: Fact) -> bool:

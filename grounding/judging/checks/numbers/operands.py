@@ -64,6 +64,11 @@ def amount_of(quantity: Quantity) -> float | None:
     return quantity.values[0] * unit_size(quantity) + quantity.unit.shift
 
 
+def around(checks: Sequence[Check], place: int) -> Sequence[Check]:
+    """The claims whose figures a working at `place` may use."""
+    return checks[max(0, place - _CLAIMS_AROUND) : place + _CLAIMS_AROUND + 1]
+
+
 class Operands:
     """The operands for one figure of the claim at `place` among the answer's `checks`."""
 
@@ -118,8 +123,8 @@ class Operands:
         """The answer's backed figures, the question's, and at a higher cost the sources' figures beside them."""
         question = self.check.question
         yield from (_Given(NEAR, question, quantity, None) for quantity in question.quantities[:_MOST])
-        around = range(max(0, place - _CLAIMS_AROUND), min(len(checks), place + _CLAIMS_AROUND + 1))
-        for other in sorted(around, key=lambda other: abs(other - place + 0.1)):
+        places = range(max(0, place - _CLAIMS_AROUND), min(len(checks), place + _CLAIMS_AROUND + 1))
+        for other in sorted(places, key=lambda other: abs(other - place + 0.1)):
             beside = -2 <= other - place <= 1 or checks[other].claim.lead_in is self.check.claim.statement
             cost = OWN if other == place else NEAR if beside else FAR
             for seen in checks[other].observations:

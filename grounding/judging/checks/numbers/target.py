@@ -4,10 +4,11 @@ Some arithmetic on enough numbers reaches anything. So a working counts only if 
 explain few of the other figures that the answer could have given in its place.
 """
 
+import math
 import re
 from collections.abc import Sequence
 
-from grounding.judging.checks.numbers.arithmetic import MOMENTS, PERCENT, POINTS, Value, in_one_year
+from grounding.judging.checks.numbers.arithmetic import COUNTED, MOMENTS, PERCENT, POINTS, Value, in_one_year
 from grounding.judging.checks.numbers.operands import FAR, NEAR, OWN, unit_size
 from grounding.judging.checks.terms import read_terms
 from grounding.reading.claims.statement import Statement
@@ -69,6 +70,16 @@ class Target:
         """Whether a result, when rounded, is the figure."""
         rounded = max(*self._tolerances, self.quantity.step * unit_size(self.quantity) / 2)
         return abs(abs(amount) - self.amount) <= rounded * _SLACK
+
+    def may_be(self, value: Value) -> bool:
+        """Whether a result is the figure, in its unit or in one that was left unsaid."""
+        is_bare = COUNTED in (value.dimension, self.quantity.dimension)
+        if value.dimension == self.quantity.dimension or (value.dimension, self.quantity.dimension) == (
+            POINTS,
+            PERCENT,
+        ):
+            return self._gives(value, self._tolerances[-1])
+        return is_bare and not self._is_moment and math.isclose(abs(value.written), abs(self.quantity.values[0]))
 
     def choose(self, results: Sequence[Value], most: int, needed: Sequence[int]) -> Value | None:
         """The cheapest working that uses one of each set of `needed` figures, unless it could well be chance."""

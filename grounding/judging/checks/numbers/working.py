@@ -7,9 +7,10 @@ from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.copies import same_but_for_digits
 from grounding.judging.checks.numbers.arithmetic import Value, one_step, second_step
 from grounding.judging.checks.numbers.candidates import hints_for
+from grounding.judging.checks.numbers.check import CERTAIN
 from grounding.judging.checks.numbers.corrections import uncorrected
 from grounding.judging.checks.numbers.equations import equation_for
-from grounding.judging.checks.numbers.operands import NEAR, OWN, Operands, amount_of, unit_size
+from grounding.judging.checks.numbers.operands import NEAR, OWN, Operands, amount_of, around, unit_size
 from grounding.judging.checks.numbers.target import Target
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.quantities.quantity import Quantity, backs
@@ -18,11 +19,14 @@ from grounding.report import Cause, Finding, Kind, Working
 # The plainest workings are taken first, since one figure may follow from another. The last cost is the highest.
 _ROUNDS = (NEAR, 2 * NEAR, 6, 6)
 _ELSEWHERE = 3  # the highest for a figure that the sources give for something else
-_MOST_WORKED = 60  # figures of one answer
+_POSSIBLE = 3  # the highest for a sum that is no proof, but reason enough to doubt rather than fail
 
 
 def work_out(checks: Sequence[Check]) -> None:
-    """Replace each number finding by a working, where there is one. The checks are one answer's, in order."""
+    """Put a working in the place of each number finding that has one, and a doubt where one may exist.
+
+    The checks are one answer's, in order. A figure looks only at the claims around its own, so time grows evenly.
+    """
     unbacked = [
         _Unbacked(checks, place, i, seen.quantity, seen.finding)
         for place, check in enumerate(checks)
@@ -30,11 +34,13 @@ def work_out(checks: Sequence[Check]) -> None:
         if seen.quantity and not seen.quantity.loose and amount_of(seen.quantity)
         if seen.finding and seen.finding.kind is Kind.NUMBER and seen.finding.fails
         if not (seen.finding.sure or same_but_for_digits(check))
-    ][:_MOST_WORKED]
+    ]
     for most in _ROUNDS:
         unbacked = [one for one in unbacked if not one.work(most)]
         if most == _ROUNDS[-1] and not any(one.has_news() for one in unbacked):
-            return
+            break
+    for one in unbacked:
+        one.doubt_if_derivable()
 
 
 class _Unbacked:
@@ -49,7 +55,7 @@ class _Unbacked:
 
     @property
     def _workings(self) -> list[Observation]:
-        return [seen for one in self.checks for seen in one.observations if seen.working]
+        return [seen for one in around(self.checks, self.place) for seen in one.observations if seen.working]
 
     def has_news(self) -> bool:
         return self._known != len(self._workings)
@@ -59,6 +65,32 @@ class _Unbacked:
         if verdict is not None:
             return verdict
         return self._said_before() or (not self._is_a_limit() and self._search(most))
+
+    def doubt_if_derivable(self) -> None:
+        """Fail it only where it is not likely to follow from the figures around it."""
+        seen, target = self.check.observations[self.slot], self.target
+        if self._known < 0 or seen.finding is None or seen.finding.working:
+            return
+        if self.found.expected and not (target.is_announced or self._operands.asked or self._is_unsure()):
+            return
+        most = _POSSIBLE - target.is_small - (seen.fact is not None)
+        sums = [value for value in self._first if value.cost <= most and target.may_be(value)]
+        best = min(sums, key=lambda value: value.cost, default=None)
+        is_open = seen.fact is None and seen.finding.cause is Cause.ABSENT and self._has_its_operands()
+        if best or is_open:
+            working = best and target.shown(best, target.amount)
+            found = replace(uncorrected(seen.finding), cause=Cause.DERIVED, fails=None, doubts=True, working=working)
+            self.check.observations[self.slot] = seen._replace(finding=found)
+
+    def _is_unsure(self) -> bool:
+        return not (self.seen.binding and self.seen.fact) or self.seen.binding.sureness([self.seen.fact]) < CERTAIN
+
+    def _has_its_operands(self) -> bool:
+        """Whether it tells of a sum or of the asker's case, and two figures for that are at hand, one of its kind."""
+        near = [value for value in self._operands.values if value.cost <= NEAR]
+        like = {value.uses for value in near if value.dimension == self.quantity.dimension}
+        is_asked = any(value.uses & self._operands.asked for value in near)
+        return (len(like) > 1 and self.target.is_announced) or (bool(like) and is_asked and len(near) > 1)
 
     def _own_sum(self) -> bool | None:
         """Whether the sum that the claim writes out is right. None where it has none."""

@@ -71,7 +71,7 @@ class Style:
             self._styled(number, like),
             *own,
             self.chunks[number - 1].id or "",
-            f"[ID:{number - 1}]" * ("[ID:" in self.answer),
+            self._styled(number - 1, like),  # some styles count from 0
             f"[{number}]",
         )
         return next((form for form in forms if self._names(form) == (number,)), forms[0])
@@ -95,7 +95,7 @@ class Style:
             page = f", {chunk.page_label.replace('page ', 'p. ')}" if chunk.page else ""
             return own or (f"({chunk.source}{page})" if chunk.source and "](" not in written else f"[{number}]")
         opening = re.match(r"(\D*)\d", written)
-        closing = re.search(r"\^?[\]】］)）]+$", written.replace("^][", "^]", 1).rstrip("0123456789"))
+        closing = re.search(r"\^?[\]】］)）}$]+$", written.replace("^][", "^]", 1).rstrip("0123456789"))
         if opening is None:
             return f"[^{number}]"
         return f"{opening[1]}{number}{'^]' if '^]' in written else closing[0] if closing else ']'}"

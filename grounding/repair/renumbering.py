@@ -8,7 +8,6 @@ from grounding.repair.edits import Edit, EditKind, edit_at
 from grounding.report import Chunk
 
 _NUMBERS = re.compile(r"\d+(?:(?: ?(?:[,;，、&–—-]|,? and) ?)\d+)*")
-_FROM_ZERO = re.compile(r"(?i)\[ID:")
 
 
 def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list[Edit]:
@@ -30,9 +29,8 @@ def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list
 def _rewritten(answer: str, marker: Marker, wanted: tuple[int, ...], chunks: Sequence[Chunk]) -> str:
     """In the marker's own style if that reads back as it should, and else as plain `[n]`."""
     old = answer[marker.start : marker.end]
-    numbers = ", ".join(str(number - bool(_FROM_ZERO.match(old))) for number in wanted)
-    styled = _NUMBERS.sub(numbers, old, count=1)
-    read = read_markers(f"It is {styled}", chunks)
-    if [one.cites for one in read] == [wanted]:
-        return styled
+    for first in (1, 0):  # some styles count from 0
+        styled = _NUMBERS.sub(", ".join(str(number - 1 + first) for number in wanted), old, count=1)
+        if [one.cites for one in read_markers(f"It is {styled}", chunks)] == [wanted]:
+            return styled
     return "".join(f"[{number}]" for number in wanted)

@@ -16,8 +16,8 @@ from grounding.files.opening import InputFile
 from grounding.files.shapes import shape_named
 from grounding.files.shapes.chats import NOTHING_RETRIEVED, states_a_fact
 from grounding.reading.claims.exemptions import NO_SOURCE_TEXT
+from grounding.reading.text.chunk_names import read_pages
 from grounding.reading.text.cited_ranges import after_edit
-from grounding.reading.text.markers import read_pages
 from grounding.reading.text.wording import counted, listed
 from grounding.reading.text.words import fold
 from grounding.repair.edits import Edit, apply_edits

@@ -161,3 +161,11 @@ def test_a_short_answer_in_another_language(answer):
     assert [
         "another language" in claim.reason for claim in check(answer, ["The warranty lasts 24 months."]).claims
     ] == [True]
+
+
+def test_names_are_in_no_language():
+    assert statuses("Penguins guard the entrance every night.", "José Muñoz, São Paulo") == ["unsupported"]
+
+
+def test_the_dot_of_a_path_ends_no_sentence():
+    assert statuses("設定に`'./lib/*.ts'`を追加します。", "設定に`'./lib/*.ts'`を追加します。") == ["supported"]

@@ -45,7 +45,7 @@ def test_a_name_that_no_chunk_has_is_invented(marker):
 @pytest.mark.parametrize(
     "aside",
     [
-        "(2)", "{{1}}", "(Pro plan)", "(available in Pro plan)", "(10:00)", "[23:15]", "(point 18)", "(Ames, 2021)",
+        "(2)", "{{1}}", "(Pro plan)", "(available in Pro plan)", "(10:00)", "[23:15]", "(point 18)", "(point 17):", "(Ames, 2021)",
         "(Marlow, 2020)", "(P1)", "(ID: 4521)", "[sic]", "[rating:5]", "(stored in config.json)",
         "(context: 128k tokens)", "(Source: the fee is $40)", "(Refunds take 30 days, p. 4)", "[Data: 5 GB]", "##a$$",
         f"[the paper]({PAPER})", f"([40% fewer]({PAPER}))", "[Ames, 2020](https://example.org/other)", "[ ]", "[]",

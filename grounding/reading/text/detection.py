@@ -23,6 +23,7 @@ _CONFIDENT, _PLAUSIBLE = 0.5, 0.25  # the detector's probability
 # It takes short texts in their larger neighbours for these.
 _NEVER_DETECTED = frozenset({"an", "br", "fy", "gl", "ht", "la", "lb", "oc", "wa"})
 _NAME = re.compile(r"\b[A-Z]{2,}\b|\b[A-Z][a-z]+ [A-Z][a-z]+\b(?! [a-z]+ )")  # "MIT" and "Los Angeles" cast no vote
+_WORD = re.compile(r"[^\W\d_]+")
 _SPOKEN_IN = {
     word: [code for code, other in LANGUAGES.items() if word in other.grammar or word in other.negations]
     for language in LANGUAGES.values()
@@ -107,8 +108,8 @@ def other_language(text: str, answer: str, language: Language) -> Language | Non
     fewer, more = sorted(_share_in_han(one[:_ANSWER_SAMPLE]) for one in (text, answer))
     if fewer == 0 and more > _MOSTLY:
         return detect_language(text)
-    if language is ANY_LANGUAGE:
-        return None
+    if language is ANY_LANGUAGE or all(word[0].istitle() for word in _WORD.finditer(text, 0, _ANSWER_SAMPLE)):
+        return None  # names belong to no language
     words = _words(text[:_ANSWER_SAMPLE])
     votes = _votes(words)
     if text.isascii() and sum(map(str.isalpha, words)) < _FEWEST_WORDS and (votes[language.code] or not votes):

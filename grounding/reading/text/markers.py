@@ -21,9 +21,8 @@ _OPENING = re.compile(
 _WORDS = ANY_LANGUAGE.framing
 _SOURCE = f"(?:{_WORDS.source_names}|citations?|cite)"
 _LABEL = rf"(?:{_SOURCE}|web|evidence|snippet|excerpt)(?:_id)?[ _:=#.-]{{0,2}}"
-_LEAD = (
-    rf"(?:see|also|per|from|cf\.|according to|as (?:\w+ )?in|{_SOURCE}:(?! \d)|(?:{_WORDS.pointers})(?= {_LABEL}\d)) "
-)
+_POINTER = rf"(?:{_WORDS.pointers})(?= {_LABEL}\d)"  # "stored in" leads to a citation only before a label
+_LEAD = rf"(?:see|also|per|from|cf\.|according to|as (?:\w+ )?in|{_SOURCE}:(?! \d)|{_POINTER}) "
 _ITEM = r"(?:table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|chapter|article|clause|point|item|§) ?"
 _AUTHOR_DATE = r"(?P<author>(?-i:[^\W\da-z_])[\w'’-]+)(?: et al\.?,?|(?: (?:and|&) \w+)?,) (?P<year>[12]\d{3})[a-z]?"
 _REFERENCE = re.compile(
@@ -152,6 +151,8 @@ class _Reader:
         if opening == "[^" and not (named and named.numbers) and re.fullmatch(r"[\w.-]+", body):
             note = self.notes.get(body, body)
             return self._references(note, in_prose=False) or _Named(invented=self.names.lack(note)), end
+        if text.startswith(":", end) and re.match(f"(?i){_ITEM}", body):
+            return None, end  # part of a label: "Ransom (clause 3):"
         is_bare = len(opening) == 1 and named and named.numbers and body[0].isdigit()
         return None if named and is_bare and self._are_figures(start, end, named.numbers) else named, end
 

@@ -105,7 +105,9 @@ def _sentence_ends(text: str, language: Language) -> list[int]:
             continue
         if tail.endswith(".") and plain[cut].isalnum() and not re.search(r"[a-z]{2}\.$", tail):
             continue
-        if plain[cut].isalnum() and _IN_AN_ADDRESS.search(text, max(0, cut - _LONGEST_ADDRESS), cut):
+        if text[cut] in "/\\" or (
+            plain[cut].isalnum() and _IN_AN_ADDRESS.search(text, max(0, cut - _LONGEST_ADDRESS), cut)
+        ):
             continue
         if following.islower() and (text[cut] != " " or text[cut - 1] != "." or re.search(r"\.\w\.$|\.\.$", tail)):
             continue

@@ -123,7 +123,7 @@ class Statement:
 
     def rates(self, quantity: Quantity) -> frozenset[Unit]:
         """The units that a quantity is given per, as said right after it: the month of "$10 per user per month"."""
-        return rates_after(self.text, quantity.end, self.language)[0]
+        return rates_after(self.text, quantity.end, self.language)[0].union(filter(None, [quantity.per]))
 
     def neighbours(self, quantity: Quantity) -> list[Quantity]:
         """The quantities just before and just after this one."""

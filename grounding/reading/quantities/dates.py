@@ -1,6 +1,7 @@
 """Dates and times of day."""
 
 import datetime as dt
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -8,8 +9,8 @@ from itertools import pairwise
 
 from grounding.reading.languages import ANY_LANGUAGE
 from grounding.reading.languages.language import Language
-from grounding.reading.languages.patterns import Phrasing, by_name, listed
-from grounding.reading.quantities.quantity import DATE, TIME, Day, Quantity
+from grounding.reading.languages.patterns import Phrasing, any_of, by_name, listed
+from grounding.reading.quantities.quantity import DATE, TIME, Day, Quantity, weekday_of
 from grounding.reading.text.words import find_words, fold, split_words
 
 _DAY = r"([0-3]?\d)(?: ?«measures.day_endings»|\.)?"
@@ -36,6 +37,16 @@ _HOUR_BEFORE = Phrasing(r"(?<![\w:.,$])(\d\d?)(?= ?(?:[-–—]|«measures.until
 _UNTIL = Phrasing(r" ?(?:[-–—]|«measures.until») ?")
 _MAY_BE_DATE = re.compile(r"[-/.]\d\d?[-/.]\d|月")
 _MAY_BE_TIME = Phrasing(r"[0-9](?i::|h\d| ?(?:[ap]\.?m|«measures.o_clock»|«measures.o_clock_24»))")
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = re.compile(r"\b(Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day|\.)?,? (?:the )?$")
+# Hours ahead of UTC in winter and in summer. People write "EST" all year, so it is read as "ET" is.
+_ZONES = by_name({
+    (0, 0): "UTC|GMT|Z", (1, 1): "BST", (1, 2): "CET", (2, 2): "CEST", (2, 3): "EET", (5.5, 5.5): "IST",
+    (8, 8): "SGT|HKT", (9, 9): "JST|KST", (10, 11): "AEST|AET", (11, 11): "AEDT", (12, 13): "NZST",
+    (-5, -4): "ET|EST|Eastern", (-6, -5): "CT|CST|Central Time", (-7, -6): "MT|MST|Mountain Time",
+    (-8, -7): "PT|PST|Pacific", (-4, -4): "EDT", (-5, -5): "CDT", (-6, -6): "MDT", (-7, -7): "PDT",
+})  # fmt: skip
+_ZONE = re.compile(rf" ?\(?({any_of(_ZONES)})(?:(?:(?<=UTC)|(?<=GMT)) ?([-+−]\d\d?)(?::?([0-5]\d))?)?\b")
 _NOON = 12 * 60
 _CENTURY_TURNS = 50  # a year written with two digits is in this century if below it
 
@@ -66,7 +77,27 @@ def read_moments(text: str, language: Language, spelled: frozenset[str]) -> list
     if _MAY_BE_TIME[language].search(text):
         for match in _clocks(text, language):
             found += _times(text, match, language)
+    for place, moment in enumerate(found):
+        if moment.unit is DATE:
+            if not place or found[place - 1].end != moment.end:  # of "10-12 March", only the first day
+                _read_weekday(text, moment)
+        elif zone := _ZONE.match(text, moment.end):
+            ahead = float((zone[2] or "0").replace("−", "-"))
+            moment.zone = tuple(
+                hours + ahead + math.copysign(int(zone[3] or 0) / 60, ahead) for hours in _ZONES[zone[1]]
+            )
+    for first, last in pairwise(found):
+        if last.zone and first.unit is TIME and _UNTIL[language].fullmatch(text, first.end, last.start):
+            first.zone = last.zone
     return found
+
+
+def _read_weekday(text: str, date: Quantity) -> None:
+    """Give a date the weekday before it. One that the calendar rules out is part of the figure, and at fault."""
+    if date.days[0][2] and (named := _WEEKDAY.search(text, max(0, date.start - 16), date.start)):
+        date.weekday = _WEEKDAYS.index(named[1][:3].lower())
+        if all(weekday_of(day) not in (None, date.weekday) for day in date.days):
+            date.start = named.start()
 
 
 def parse_date(text: str) -> dt.date | None:

@@ -1,7 +1,8 @@
 """A quantity, and when one backs another."""
 
+import calendar
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from grounding.reading.quantities.units import HOUR, SYMBOLS, Unit
@@ -60,6 +61,16 @@ class Quantity:
     side: int = 0  # -1 for the low end of a range, 1 for the high end
     scale_implied: bool = False  # whether the scale is a header's or a caption's
     working_days: bool | None = None  # for a duration that says which days count
+    per: Unit | None = None  # the physical unit by which `unit` is divided: the kg of "15 mg/kg"
+    may_mean: tuple[Unit, ...] = ()  # other units that its words allow: MB/s for "100 MB per second", bar for "4 bars"
+    multiple: bool | None = None  # true of "4x faster", and false of "4 speeds"
+    zone: tuple[float, ...] = ()  # of a time: its hours ahead of UTC, in winter and in summer
+    weekday: int | None = None  # said of a date, with Monday as 0
+
+    @property
+    def units(self) -> tuple[Unit, ...]:
+        """Its whole unit, and then any other that it may have."""
+        return (self.unit.per(self.per) if self.per else self.unit, *self.may_mean)
 
     @property
     def dimension(self) -> str:
@@ -68,7 +79,7 @@ class Quantity:
     @property
     def family(self) -> str:
         """The kind of quantities that can stand in its place: a price for a price, in any currency."""
-        dimension = self.unit.dimension
+        dimension = self.units[0].dimension if self.per else self.unit.dimension
         return "money" if ":" in dimension else _FAMILIES.get(dimension, dimension)
 
     @property
@@ -94,7 +105,11 @@ class Quantity:
             return [f"#{(self.label or '')[-_LOCAL_NUMBER:]}"]
         if self.unit in (QUARTER, HALF):
             return [f"#{self.dimension[0]}{self.values[0]:g}"]
-        values = self.values if self.unit.factor == 1 else dict.fromkeys((*self.values, *self.amounts))
+        others = [value * unit.factor for unit in self.may_mean for value in self.values]
+        if self.zone:
+            others = [(value - 60 * hours) % _DAY_MINUTES for hours in self.zone for value in self.values]
+        is_plain = self.unit.factor == 1 and not others
+        values = self.values if is_plain else dict.fromkeys((*self.values[:1], *others, *self.values, *self.amounts))
         return [f"#{value:.9g}" for value in values]
 
 
@@ -104,6 +119,11 @@ def backs(source: Quantity, claim: Quantity, *, loosely: bool = True) -> bool:
         return _backs_date(source, claim)
     if claim.label and source.label:
         return _backs_label(source.label, claim.label)
+    if source.per or claim.per or source.may_mean or claim.may_mean:
+        given_as, stated_as = ([replace(q, unit=u, per=None, may_mean=()) for u in q.units] for q in (source, claim))
+        return any(backs(one, other, loosely=loosely) for one in given_as for other in stated_as)
+    if None is not source.multiple is not claim.multiple is not None:
+        return False
     if source.scale_implied != claim.scale_implied and _same_digits(source, claim):
         return True
     if None is not source.working_days is not claim.working_days is not None:
@@ -194,7 +214,10 @@ def _backs_time(source: Quantity, claim: Quantity) -> bool:
             return set()
         return {hour * 60 % _DAY_MINUTES, (hour + 12) * 60 % _DAY_MINUTES}
 
-    return not minutes(source).isdisjoint(minutes(claim))
+    shifts = [60 * (ours - theirs) for ours, theirs in zip(claim.zone, source.zone, strict=False)] or [0]
+    return not minutes(claim).isdisjoint(
+        (given + shift) % _DAY_MINUTES for given in minutes(source) for shift in shifts
+    )
 
 
 def days_of(quantity: Quantity) -> tuple[Day, ...]:
@@ -212,5 +235,15 @@ def _backs_date(source: Quantity, claim: Quantity) -> bool:
             decade = claim.step > 1 and stated[0] and given[0] and 0 <= given[0] - stated[0] < claim.step
             year = stated[0] in (None, given[0]) or decade or (given[0] is None and stated[1] is not None)
             if year and stated[1] in (None, given[1]) and stated[2] in (None, given[2]):
-                return True
+                weekday = weekday_of((given[0] or stated[0], *given[1:])) if source.weekday is None else source.weekday
+                if claim.weekday is None or weekday in (None, claim.weekday):
+                    return True
     return False
+
+
+def weekday_of(day: Day) -> int | None:
+    """The day of the week, if the date is whole and exists."""
+    year, month, number = day
+    if year and month and number and number <= calendar.monthrange(year, month)[1]:
+        return calendar.weekday(year, month, number)
+    return None

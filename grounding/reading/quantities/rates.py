@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing, by_name
-from grounding.reading.quantities.units import SYMBOLS, Unit, unit_names
+from grounding.reading.quantities.units import PHYSICAL, SECOND, SYMBOLS, Unit, unit_at, unit_names
 from grounding.reading.text.words import read_keys, split_words
 
 _PER = Phrasing(
@@ -17,6 +17,8 @@ _PER = Phrasing(
     re.IGNORECASE,
 )
 _BETWEEN = re.compile(r"[*_]*(?: [^\W\d_]+){0,2}[*_]* ?")
+_DIVIDED = Phrasing(r" ?/ ?|[ -]«measures.per»[ -]", re.IGNORECASE)
+_ONE = Phrasing(r"/ ?|\b(?:«measures.per»|«measures.per_period»|one|1) ", re.IGNORECASE)
 _REACH = 50  # characters
 _QUARTER = Unit("duration", 3 * SYMBOLS["month"].factor)
 
@@ -31,7 +33,9 @@ class Rate(NamedTuple):
 @cache
 def _units(language: Language) -> dict[str, Unit]:
     periods = by_name(language.measures.periods) | by_name(language.measures.period_adverbs)
-    return unit_names(language) | {name: SYMBOLS.get(period, _QUARTER) for name, period in periods.items()}
+    return (
+        unit_names(language) | {"s": SECOND} | {name: SYMBOLS.get(period, _QUARTER) for name, period in periods.items()}
+    )
 
 
 @cache
@@ -73,6 +77,19 @@ def rates_after(text: str, end: int, language: Language) -> tuple[frozenset[Unit
         found.add(_per(match, language))
         end = match.end()
     return frozenset(per for per in found if isinstance(per, Unit)), end
+
+
+def divisor_at(text: str, end: int, language: Language) -> tuple[Unit, int] | None:
+    """The physical unit by which the unit before `end` is divided, as in "mg/kg" and "g per litre", and its end."""
+    divided = _DIVIDED[language].match(text, end)
+    found = divided and unit_at(text, divided.end(), language)
+    return (found.unit, found.end) if found and found.unit.dimension in PHYSICAL else None
+
+
+def divisors_in(text: str, language: Language) -> list[Unit]:
+    """Each unit that the text names one of, so that a figure may be given per that: "in a litre", "each second"."""
+    found = (unit_at(text, one.end(), language) for one in _ONE[language].finditer(text))
+    return [one.unit for one in found if one]
 
 
 def rates_differ(ours: frozenset[Unit], theirs: frozenset[Unit]) -> bool:

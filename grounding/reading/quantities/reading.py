@@ -14,11 +14,20 @@ from grounding.reading.quantities.fiscal import read_fiscal_periods
 from grounding.reading.quantities.han_numerals import may_have_han_number
 from grounding.reading.quantities.number_words import first_words, read_number_words
 from grounding.reading.quantities.quantity import CODE, COUNT, ORDINAL, YEAR, Bound, Quantity
-from grounding.reading.quantities.units import CASED, CURRENCY_PREFIX, SCALE_LETTERS, SYMBOLS, scale_names, unit_names
+from grounding.reading.quantities.rates import divisor_at, divisors_in
+from grounding.reading.quantities.units import (
+    CURRENCY_PREFIX,
+    PHYSICAL,
+    SCALE_LETTERS,
+    SYMBOLS,
+    WORD_END,
+    Written,
+    scale_names,
+    unit_at,
+)
 from grounding.reading.text.words import HAN, KANA, blank, content_key, split_words
 
-_END = rf"(?:(?<=[{HAN}{KANA}%％$€£°])|(?![^\W{HAN}{KANA}_]|['’]\w))"
-_GAP = r"[*_]{0,2}[ \u00a0\u202f\n-]?[*_]{0,2}"
+_GAP = r"[*_]{0,2}[ \n-]?[*_]{0,2}"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LOWERED = str.maketrans(_RAISED + "−", "0123456789--")
 _PHONE = (
@@ -31,7 +40,7 @@ _FIGURE = re.compile(
     rf"(?P<power>[-+−]?\d\d?\b|[{_RAISED}]{{1,3}})"
     r"|(?P<fraction>(?<![\d/.])(?:(?P<whole>\d{1,3})[ -]?)?"
     r"(?:(?P<glyph>[½¼¾⅓⅔])|(?<!\d)(?P<top>[1-7])[/⁄](?P<bottom>[2348]|16)(?![\d/])))"
-    r"|\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}(?!\d|-[a-z]{3})){1,6}(?:[.,]\d+)?"  # "5 200-calorie meals" has two
+    r"|\d{1,3}(?:[ '’]\d{3}(?!\d|-[a-z]{3})){1,6}(?:[.,]\d+)?"  # "5 200-calorie meals" has two
     r"|\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)"
 )
 _HAS_FIGURE = re.compile(r"[\d½¼¾⅓⅔]")
@@ -41,7 +50,7 @@ _PREFIX = Phrasing(
     rf"(?:({CURRENCY_PREFIX}) ?)?((?<=[$€£]){_DASH})?\Z"
 )
 _MINUS = Phrasing(r"\b«measures.minus» $")
-_SCALE = Phrasing(rf"{_GAP}(«measures.scales»){_END}|(mm|[kmbt]){_END}", re.IGNORECASE)
+_SCALE = Phrasing(rf"{_GAP}(«measures.scales»){WORD_END}|(mm|[kmbt]){WORD_END}", re.IGNORECASE)
 _KIND_OF_DAY = Phrasing(
     rf"(?:{_GAP}(?:(?P<working>«measures.working»)|(?P<calendar>«measures.calendar»)|«measures.kinds_of_day»)\b)+",
     re.IGNORECASE,
@@ -61,13 +70,14 @@ _LONGEST_ROUND_NUMBER = 18
 _LONGEST_FIGURE = 24  # characters, with separators
 _LOOKED_BACK = 22  # characters before a figure, for its hedge
 _STEP_OF_UNITS = 60  # minutes in an hour
-_UNIT_LETTERS = "mglLWhFC"  # other single letters after a figure are too often something else
+_SPACE = re.compile(_GAP)
+_TIMES = Phrasing(r"[ -]?(?:«measures.times_as_much»|×)(?!\w)")
+_AS_MUCH = Phrasing(r" (?:«measures.greater»|«measures.smaller»|as|the|[a-z]+er(?= than|\W*$))\b|(?<!s)\W*$|(?<=fold)")
 
 
 class _Vocabulary(NamedTuple):
     """A language's words around a figure, ready for use."""
 
-    unit: re.Pattern[str]
     bounds: dict[str, Bound]
     hedge: re.Pattern[str]
     hedge_ends: tuple[str, ...]  # a quick test before the pattern
@@ -81,7 +91,6 @@ def _vocabulary(language: Language) -> _Vocabulary:
     kinds = (Bound.ABOUT, Bound.MORE, Bound.AT_LEAST, Bound.LESS, Bound.AT_MOST)
     bounds = _SIGNS | by_name(dict(zip(kinds, hedges, strict=True)))
     return _Vocabulary(
-        re.compile(rf"{_GAP}({any_of(unit_names(language))}){_END}", re.IGNORECASE),
         bounds,
         re.compile(rf"(?<![a-z])({any_of(bounds)})(?: an?)? ?[*_]{{0,2}}\Z", re.IGNORECASE),
         (" a", " an", *{name.split()[-1] for name in bounds}),
@@ -100,6 +109,7 @@ def read_quantities(text: str, language: Language, spelled: frozenset[str] | Non
     spelled = frozenset(split_words(text)) if spelled is None else spelled
     if not may_have_quantities(text, language, spelled):
         return []
+    text = with_plain_spaces(text)
     moments = [*read_moments(text, language, spelled), *read_fiscal_periods(text, language)]
     rest = blank(text, ((moment.start, moment.end) for moment in moments)) if moments else text
     found: list[Quantity] = []
@@ -115,9 +125,22 @@ def read_quantities(text: str, language: Language, spelled: frozenset[str] | Non
             _share_in_range(text, low, high, language)
     for quantity in found:
         _read_surroundings(rest, quantity, language)
+    allow_rates(found, text, language)
     for moment in moments:
         moment.lead, moment.figure = moment.start, (moment.start, moment.end)
     return sorted(moments + found, key=lambda quantity: quantity.start)
+
+
+def with_plain_spaces(text: str) -> str:
+    return text if text.isascii() else text.replace("\u00a0", " ").replace("\u202f", " ").replace("\u2009", " ")
+
+
+def allow_rates(quantities: list[Quantity], text: str, language: Language) -> None:
+    """Let each physical quantity be meant per any unit that `text` names one of: "10 g of salt in each litre"."""
+    physical = [one for one in quantities if one.unit.dimension in PHYSICAL and not one.per]
+    divisors = dict.fromkeys(divisors_in(text, language)) if physical else ()
+    for quantity in physical:
+        quantity.may_mean += tuple(quantity.unit.per(unit) for unit in divisors if unit != quantity.unit)
 
 
 def _goes_on(text: str, first: Quantity, second: Quantity, language: Language) -> bool:
@@ -228,20 +251,31 @@ def _read_suffix(text: str, quantity: Quantity, language: Language) -> None:
                 quantity, SCALE_LETTERS[letter.lower()] if letter else scale_names(language).get(_name(scale[1]), 1)
             )
             quantity.end = scale.end()
-    if (found := _vocabulary(language).unit.match(text, quantity.end)) and (
-        unit := CASED.get(found[1]) or unit_names(language).get(_name(found[1]))
-    ):
-        if len(found[1]) == 1 and found[1].isascii() and found[1].isalpha() and found[1] not in _UNIT_LETTERS:
-            return
-        if quantity.unit is COUNT or (quantity.family == "money" and unit.dimension.startswith("money")):
+    if found := _unit_after(text, quantity.end, language):
+        unit = found.unit
+        if found.is_mostly_a_word or (found.is_also_a_word and _is_a_word(text, quantity.end, found.end, language)):
+            quantity.may_mean = (unit,) if quantity.unit is COUNT else ()
+        elif quantity.unit is COUNT or (quantity.family == "money" and unit.dimension.startswith("money")):
             is_vaguer = quantity.unit.dimension in unit.may_be  # "AUD 40 dollars"
-            quantity.unit, quantity.end = quantity.unit if is_vaguer else unit, found.end()
+            quantity.unit, quantity.end = quantity.unit if is_vaguer else unit, found.end
             _read_half(text, quantity, language)
+            if unit.dimension in PHYSICAL and (divisor := divisor_at(text, quantity.end, language)):
+                quantity.per, quantity.end = divisor
     elif quantity.unit is COUNT and (kind := _KIND_OF_DAY[language].match(text, quantity.end)):
-        found = _vocabulary(language).unit.match(text, kind.end())
-        if found and (unit := unit_names(language).get(_name(found[1]))) and unit.dimension == "duration":
-            quantity.unit, quantity.end = unit, found.end()
+        if (found := _unit_after(text, kind.end(), language)) and found.unit.dimension == "duration":
+            quantity.unit, quantity.end = found.unit, found.end
             quantity.working_days = True if kind["working"] else False if kind["calendar"] else None
+
+
+def _unit_after(text: str, end: int, language: Language) -> Written | None:
+    space = _SPACE.match(text, end)
+    return unit_at(text, space.end() if space else end, language)
+
+
+def _is_a_word(text: str, start: int, end: int, language: Language) -> bool:
+    """Whether a unit's name that is also a word or a letter is meant as that: "2 bar stools", "seat 12A"."""
+    following = _COUNTED.match(text, end)
+    return end - start == 1 or bool(following and content_key(following[1], language))
 
 
 def _read_half(text: str, quantity: Quantity, language: Language) -> None:
@@ -277,7 +311,7 @@ def _share_in_range(text: str, low: Quantity, high: Quantity, language: Language
         rescale(low, high.scale)
     if bare and (low.unit is COUNT or (low.unit is YEAR and high.unit is not COUNT and not joiner.isalpha())):
         low.unit, low.loose = (COUNT if high.unit is YEAR else high.unit), False
-        low.working_days = high.working_days
+        low.working_days, low.per, low.may_mean = high.working_days, high.per, high.may_mean
     elif high.unit is COUNT and low.family == "money":
         high.unit = low.unit
 
@@ -296,3 +330,7 @@ def _read_surroundings(text: str, quantity: Quantity, language: Language) -> Non
     if quantity.unit in (COUNT, ORDINAL, YEAR):
         following = _COUNTED.match(text, quantity.end)
         quantity.counts = content_key(following[1], language) if following else None
+        if times := _TIMES[language].match(text, quantity.end):  # "3 times a day" and "2x ports" are counts
+            quantity.multiple = True if _AS_MUCH[language].match(text, times.end()) else None
+        elif quantity.counts and not quantity.side:
+            quantity.multiple = False

@@ -1,10 +1,13 @@
-"""Units and currencies by their symbols, and how they convert. Each language's file gives their names in words."""
+"""Units and currencies, and how they convert. `units.tsv` has the physical ones; languages add names."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import any_of, by_name, listed
+from grounding.reading.text.words import HAN, KANA
 
 
 class Unit(NamedTuple):
@@ -18,26 +21,21 @@ class Unit(NamedTuple):
     def is_as_large(self, other: "Unit") -> bool:
         return self[:3] == other[:3]
 
+    def per(self, other: "Unit") -> "Unit":
+        """This unit divided by another."""
+        dimension = f"{self.dimension}/{other.dimension}"
+        dimension, factor = _QUOTIENTS.get(dimension, (dimension, 1))
+        return Unit(dimension, factor * self.factor / other.factor)
 
+
+_QUOTIENTS = {"length/duration": ("speed", 3.6), "data/duration": ("bandwidth", 8)}  # in km/h and bit/s
 _TABLE: dict[str, dict[float, str]] = {
     "percent": {1: "%|％"},
     "points": {1: "percentage point", 0.01: "bps"},
-    "length": {1e-9: "nm", 1e-3: "mm", 1e-2: "cm", 1: "m", 1e3: "km", 0.0254: "inch", 0.3048: "ft", 0.9144: "yd",
-               1609.344: "mi"},
-    "area": {1: "m²|m2|sqm", 1e6: "km²|km2|sq km", 0.09290304: "ft²|sq ft|sq. ft|sqft", 2589988.11: "sq mi",
-             4046.856: "acre", 1e4: "ha"},
-    "mass": {1e-6: "mcg|µg|μg|ug", 1e-3: "mg", 1: "g", 1e3: "kg", 1e6: "tonne", 28.349523: "oz", 453.59237: "lb"},
-    "volume": {1e-3: "ml", 0.1: "dl", 1: "l", 3.785412: "gal", 0.2365882: "cup", 0.01478676: "tbsp", 0.00492892: "tsp"},
     "duration": {1e-3: "ms", 1: "second|sec", 60: "minute|min", 3600: "hour|h|hr", 86400: "day", 604800: "week",
                  2629800: "month", 31557600: "year|yr", 315576000: "decade", 3155760000: "centuries"},
-    "speed": {1: "km/h|kph|kmh", 1.609344: "mph", 3.6: "m/s"},
-    "data": {1e3: "kb", 1e6: "mb", 1e9: "gb", 1e12: "tb"},
-    "bandwidth": {1e3: "kbps", 1e6: "mbps|mbit/s", 1e9: "gbps|gbit/s"},
-    "power": {1: "w", 1e3: "kw", 1e6: "mw", 1e9: "gw"},
-    "energy": {1: "wh", 1e3: "kwh", 1e6: "mwh", 1e9: "gwh"},
-    "frequency": {1: "hz", 1e3: "khz", 1e6: "mhz", 1e9: "ghz"},
+    "activity": {1: "iu"},
     "degrees": {1: "°|º|deg"},
-    "temperature": {1: "°c|ºc|° c|℃|c"},
     "money:USD": {1: "$|us$|usd", 0.01: "¢"},
     "money:EUR": {1: "€|eur"},
     "money:GBP": {1: "£|gbp", 0.01: "pence"},
@@ -55,25 +53,41 @@ _TABLE: dict[str, dict[float, str]] = {
     **{f"money:{code.upper()}": {1: code} for code in
        "aed ars clp czk dkk egp huf idr ils kes krw myr ngn nok pkr pln sar sek thb twd uah vnd zar".split()},
 }  # fmt: skip
-SYMBOLS = {
+_ONLY_IN_THEIR_CASE = ("A", "N", "J", "V", "Pa", "Ah", "mA", "Nm")
+# After a figure these are units only if no noun follows ("2 bar stools"), and the others never ("4 bars").
+_ALSO_WORDS = frozenset("A N J bar stone atm amp hp knot newton pascal kelvin".split())
+_MOSTLY_WORDS = frozenset("bars stones atms bit bits calorie calories".split())
+
+
+def _read_table() -> tuple[dict[str, Unit], dict[str, Unit]]:
+    """The physical units by their names in lower case, and those that a symbol names only in its own case."""
+    folded: dict[str, Unit] = {}
+    cased: dict[str, Unit] = {}
+    for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()[1:]:
+        dimension, factor, shift, symbols, names = line.split("\t")
+        unit = Unit(dimension, float(factor), float(shift))
+        for name in (*listed(symbols), *listed(names)):
+            if name in _ONLY_IN_THEIR_CASE or (folded.setdefault(name.lower(), unit) != unit and not name.islower()):
+                cased[name] = unit
+    return folded, cased
+
+
+SYMBOLS, CASED = _read_table()
+PHYSICAL = frozenset(unit.dimension for unit in SYMBOLS.values()) - {"temperature"} | {"activity"}  # may be divided
+SYMBOLS |= {
     symbol: Unit(dimension, factor)
     for dimension, factors in _TABLE.items()
     for symbol, factor in by_name(factors).items()
-} | dict.fromkeys(listed("°f|ºf|° f|℉|f"), Unit("temperature", 5 / 9, -160 / 9))
+}
 SYMBOLS |= {
     symbol: SYMBOLS[usual]._replace(may_be=frozenset(f"money:{code}" for code in codes.split()))
     for symbol, usual, codes in (
         ("$", "usd", "CAD AUD NZD HKD SGD"), ("¥", "jpy", "CNY"), ("￥", "jpy", "CNY"), ("pound", "lb", "GBP"),
     )
 }  # fmt: skip
-# Symbols that differ from another by their case alone: bits from bytes, and milli from mega.
-CASED = {
-    **{f"{prefix}b": Unit("data", SYMBOLS[f"{prefix.lower()}b"].factor / 8) for prefix in "KMGT"},
-    **{f"{prefix}Bps": Unit("bandwidth", SYMBOLS[f"{prefix.lower()}bps"].factor * 8) for prefix in "kKMG"},
-    "mW": Unit("power", 1e-3),
-    "mWh": Unit("energy", 1e-3),
-}
-HOUR = SYMBOLS["h"]
+HOUR, SECOND = SYMBOLS["h"], SYMBOLS["second"]
+WORD_END = rf"(?:(?<=[{HAN}{KANA}%％$€£°])|(?![^\W{HAN}{KANA}_]|['’]\w))"
+_LETTERS = "mglLWhFCVANJ"  # other single letters after a figure are too often something else
 _MONEY = [symbol for symbol, unit in SYMBOLS.items() if unit.dimension.startswith("money") and unit.factor == 1]
 _CODES = [symbol.capitalize() if symbol.startswith("rs") else symbol.upper() for symbol in _MONEY]  # "RS 6" is a car
 CURRENCY_PREFIX = rf"\b(?:{any_of(code for code in _CODES if code[0].isalpha())})|[$€£¥￥₹]"
@@ -83,6 +97,33 @@ SCALE_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 @cache
 def unit_names(language: Language) -> dict[str, Unit]:
     return SYMBOLS | {name: SYMBOLS[symbol] for name, symbol in by_name(language.measures.units).items()}
+
+
+class Written(NamedTuple):
+    """A unit in a text. It may be an ordinary word instead (`is_also_a_word`), or be that as a rule."""
+
+    unit: Unit
+    end: int
+    is_also_a_word: bool = False
+    is_mostly_a_word: bool = False
+
+
+@lru_cache(maxsize=512)
+def _beginning_with(initial: str, language: Language) -> re.Pattern[str]:
+    names = (name for name in (*unit_names(language), *CASED) if name[0].lower() == initial)
+    return re.compile(rf"(?:{any_of(names)}){WORD_END}", re.IGNORECASE)
+
+
+def unit_at(text: str, start: int, language: Language) -> Written | None:
+    """The longest name of a unit that begins at `start`."""
+    if not (match := _beginning_with(text[start : start + 1].lower(), language).match(text, start)):
+        return None
+    name, lower = match[0], match[0].lower().replace("-", " ")
+    unit = CASED.get(name) or unit_names(language).get(lower)
+    if unit is None or (len(name) == 1 and name.isascii() and name.isalpha() and name not in _LETTERS):
+        return None
+    is_a_name = name != lower and lower in _ALSO_WORDS  # "Newton", "ATM"
+    return Written(unit, match.end(), name in _ALSO_WORDS, is_a_name or lower in _MOSTLY_WORDS)
 
 
 @cache

@@ -168,4 +168,8 @@ def test_names_are_in_no_language():
 
 
 def test_the_dot_of_a_path_ends_no_sentence():
-    assert statuses("設定に`'./lib/*.ts'`を追加します。", "設定に`'./lib/*.ts'`を追加します。") == ["supported"]
+    form = "設定に`'./{}/*.ts'`を追加します。"
+    assert [statuses(form.format(name), form.format("lib")) for name in ("lib", "src")] == [
+        ["supported"],
+        ["unsupported"],
+    ]

@@ -30,6 +30,7 @@ def read(marker, chunks=CHUNKS):
         ("(Sources 1, 2 and 3)", (1, 2, 3)), ("(mentioned in passage 2)", (2,)), ("[fees.md#lockers]", (3,)),
         ("(context [3], also repeated in [1])", (3, 1)), ("(Marlow, 2021)", (2,)), ("[Marlow et al. 2021, p. 4]", (2,)),
         (f"[Ames, 2020]({PAPER})", (2,)), ("[8:15]", (2,)), ("(at 00:08:40)", (2,)), ("[Source 2, 8:15]", (2,)),
+        ("(Source 1: Pro plan)", (1,)), ("(Passage 2, step 3)", (2,)),
         ("(point 17)", ()), ("[Data: Entities (14, 27); Reports (2, +more)]", ()), ("(Source: Census, 2019)", ()),
     ],
 )  # fmt: skip
@@ -45,8 +46,8 @@ def test_a_name_that_no_chunk_has_is_invented(marker):
 @pytest.mark.parametrize(
     "aside",
     [
-        "(2)", "{{1}}", "(Pro plan)", "(available in Pro plan)", "(10:00)", "[23:15]", "(point 18)", "(point 17):", "(Ames, 2021)",
-        "(Marlow, 2020)", "(P1)", "(ID: 4521)", "[sic]", "[rating:5]", "(stored in config.json)",
+        "(2)", "{{1}}", "(Pro plan)", "(available in Pro plan)", "(10:00)", "[23:15]", "(point 18)", "(point 17):",
+        "(Ames, 2021)", "(Marlow, 2020)", "(P1)", "(ID: 4521)", "[sic]", "[rating:5]", "(stored in config.json)",
         "(context: 128k tokens)", "(Source: the fee is $40)", "(Refunds take 30 days, p. 4)", "[Data: 5 GB]", "##a$$",
         f"[the paper]({PAPER})", f"([40% fewer]({PAPER}))", "[Ames, 2020](https://example.org/other)", "[ ]", "[]",
     ],

@@ -105,11 +105,12 @@ class Quantity:
             return [f"#{(self.label or '')[-_LOCAL_NUMBER:]}"]
         if self.unit in (QUARTER, HALF):
             return [f"#{self.dimension[0]}{self.values[0]:g}"]
-        others = [value * unit.factor for unit in self.may_mean for value in self.values]
-        if self.zone:
-            others = [(value - 60 * hours) % _DAY_MINUTES for hours in self.zone for value in self.values]
-        is_plain = self.unit.factor == 1 and not others
-        values = self.values if is_plain else dict.fromkeys((*self.values[:1], *others, *self.values, *self.amounts))
+        values = self.values
+        if self.unit.factor != 1 or self.per or self.may_mean or self.zone:
+            in_other_units = [value * unit.factor for unit in self.units if not unit.shift for value in values]
+            in_utc = [(value - 60 * hours) % _DAY_MINUTES for hours in self.zone for value in values]
+            *amounts, last = self.amounts  # the last key is the same in any unit
+            values = (*dict.fromkeys(v for v in (*values, *in_other_units, *in_utc, *amounts) if v != last), last)
         return [f"#{value:.9g}" for value in values]
 
 

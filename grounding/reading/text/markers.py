@@ -1,6 +1,7 @@
 """Citation markers: an opening, names of chunks with an optional place in each, and a closing."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,12 +24,12 @@ _SOURCE = f"(?:{_WORDS.source_names}|citations?|cite)"
 _LABEL = rf"(?:{_SOURCE}|web|evidence|snippet|excerpt)(?:_id)?[ _:=#.-]{{0,2}}"
 _POINTER = rf"(?:{_WORDS.pointers})(?= {_LABEL}\d)"  # "stored in" leads to a citation only before a label
 _LEAD = rf"(?:see|also|per|from|cf\.|according to|as (?:\w+ )?in|{_SOURCE}:(?! \d)|{_POINTER}) "
-_ITEM = r"(?:table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|chapter|article|clause|point|item|§) ?"
+_ITEM = r"(?:table|section|fig(?:ure|\.)?|para(?:graph|\.)?|lines?|chapter|article|clause|point|item|step|§) ?"
 _AUTHOR_DATE = r"(?P<author>(?-i:[^\W\da-z_])[\w'’-]+)(?: et al\.?,?|(?: (?:and|&) \w+)?,) (?P<year>[12]\d{3})[a-z]?"
 _REFERENCE = re.compile(
     rf"(?i)(?=.)(?:{_LEAD}){{0,3}}(?P<name>{_AUTHOR_DATE}|.*?)"
     rf"(?:[,;:#]? ?(?<![\w.-])(?:{PAGES}|{_ITEM}(?P<item>\d[\d.–-]*)|(?:at |@ ?)?(?<![\d:])(?P<time>{TIME}))){{0,3}}"
-    r"(?:,? and | ?[,;，、&] ?|$)"
+    r"(?:,? and | ?[,;，、&] ?|(?<=\d): |$)"
 )
 _NUMBERS = re.compile(rf"(?i)(?P<label>{_LABEL})?\d{{1,9}}(?: ?[–—-] ?(?:{_LABEL})?\d{{1,9}})?")
 _LETTERED = re.compile(r"[CDERS]\d\d?")
@@ -38,7 +39,7 @@ _LIKE_AN_ID = re.compile(rf"(?i)(?=.*[a-f])[0-9a-f]{{8}}[0-9a-f-]*|{_SOURCE}[_#-
 _LIKE_A_FILE = re.compile(rf"(?:\S+|[^a-z].*)(?i:{FILE_ENDING})(?:#[\w=-]+)?")
 _STATES_A_FACT = re.compile(rf"[%$€£]|\b\d{{1,3}}[a-z]? [a-z]|\b(?:{_WORDS.finite_verbs})\b")
 _LINK = re.compile(r"\(([^()\s]{0,500})\)")
-_AROUND_MARKERS = re.compile(rf"(?i)(?:(?:{_WORDS.pointers}|{_SOURCE}|and|also|cf)\b[.:]? ?|[,;] ?)*+")
+_AROUND_MARKERS = re.compile(rf"(?i)(?=.*\w)(?:(?:{_WORDS.pointers}|{_SOURCE}|and|also|cf)\b[.:]? ?|[,;] ?)*+")
 _ASIDE = re.compile(r"[(（]([^()（）\n]{1,600})[)）]")
 _ATTRIBUTE = re.compile(r"""([\w-]+)=\\?["']?([^"'\\]*)""")
 _ONLY_A_MARK = re.compile(r" ?(?:\(?\[[^\[\]]*\](?:\(\S+\))?\)?|【[^【】]*】|\ue200[^\ue201]*\ue201)")
@@ -107,11 +108,10 @@ class _Reader:
     def _with_asides(self, markers: list[Marker]) -> list[Marker]:
         """With one marker for a parenthesis that only points at others: "(see [3], also given in [4])"."""
         for aside in _ASIDE.finditer(blank(self.text, (marker[:2] for marker in markers))):
-            inside = [marker for marker in markers if aside.start() < marker.start < aside.end()]
-            if inside and (words := " ".join(aside[1].split())).strip(",; ") and _AROUND_MARKERS.fullmatch(words):
-                cites = tuple(dict.fromkeys(number for marker in inside for number in marker.cites))
-                whole = Marker(*aside.span(), cites, any(marker.invented for marker in inside))
-                markers = [*(marker for marker in markers if marker not in inside), whole]
+            inside = slice(*(bisect_left(markers, (edge,)) for edge in aside.span()))
+            if markers[inside] and _AROUND_MARKERS.fullmatch(" ".join(aside[1].split())):
+                cites = tuple(dict.fromkeys(number for marker in markers[inside] for number in marker.cites))
+                markers[inside] = [Marker(*aside.span(), cites, any(marker.invented for marker in markers[inside]))]
         return markers
 
     def _scan(self) -> Iterator[tuple[int, int, _Named]]:
@@ -178,7 +178,7 @@ class _Reader:
         for one in _REFERENCE.finditer(body):
             name, page, numbered = one["name"], one["page"], _NUMBERS.fullmatch(one["name"])
             are_numbers = bool(numbered and (numbered["label"] or numbers or not (in_prose or is_credited)))
-            found = self._find(name, page, is_sure=is_sure or bool(page))
+            found = self._find(name, page, is_sure=is_sure or bool(page or numbers))
             if not found and one["author"]:
                 found = self.names.by_author(one["author"], one["year"])
             elif not name and one["time"]:

@@ -52,3 +52,33 @@ def examples(count, seed=0):
                 f"The {names[0]} of {label} is {value}.",
             )
             yield {"question": None, "answer": chance.choice(answers), "chunks": chunks}
+
+
+PAIRS = (
+    ("The {a} room costs ${x} and the {b} room ${y}.", "The {b} room costs ${y}."),
+    ("The {a} room costs ${x} and the {b} room ${y}.", "The {a} room costs ${x}."),
+    ("{a} members pay ${x} and {b} members pay ${y}.", "{b} members pay ${y} and {a} members pay ${x}."),
+    ("The mill was built in 18{x} and closed in 19{y}.", "The mill closed in 19{y}."),
+    ("The mill was built in 18{x} and closed in 19{y}.", "The mill was built in 18{x}."),
+    ("The frost harmed {x} trees and killed {y} trees.", "The frost killed {y} trees."),
+    ("Costs were ${x} in 2019 and ${y} in 2020.", "Costs were ${y} in 2020."),
+    ("Costs moved from ${x} in 2019 to ${y} in 2020.", "Costs were ${x} in 2019."),
+    ("The rate is {x}% in month 1, {y}% in month 2 and 5% in month 3.", "In month 2 the rate is {y}%."),
+    ("Drop-off takes {x} minutes. Pick-up takes {y} minutes.", "Pick-up takes {y} minutes."),
+    ("The {a} van costs ${x} and holds {y} kg. The {b} van costs $7 and holds 2 tonnes.", "The {a} van holds {y} kg."),
+    ('{{"invoice": {{"net": {x}, "duty": {y}, "freight": 7}}}}', "The duty is ${y}."),
+    ('{{"sent": "2022-03-{d}", "signed": "2022-04-{d}"}}', "It was signed on {d} April 2022."),
+    ("Levy: ${x}\nBond: ${y}", "The bond is ${y}."),
+)
+
+
+def pairs(count, seed=0):
+    """Two like figures in one sentence or record, which only a word or a date tells apart."""
+    chance = random.Random(seed)
+    for source, answer in PAIRS * count:
+        (a, b), (x, y) = (
+            chance.sample(["small", "large", "junior", "senior", "garden"], 2),
+            chance.sample(range(13, 99), 2),
+        )
+        values = {"a": a, "b": b, "x": x, "y": y, "d": chance.randrange(10, 28)}
+        yield {"question": None, "answer": answer.format(**values), "chunks": [source.format(**values)]}

@@ -13,6 +13,7 @@ from operator import itemgetter, mul
 from typing import NamedTuple
 
 from grounding.reading.evidence.facts import Fact
+from grounding.reading.quantities.quantity import COUNT
 
 _UNSAID = 0.3
 
@@ -21,7 +22,8 @@ class Features(NamedTuple):
     """How a source's fact fits a claim's. Words count by how few of the candidates have them."""
 
     # For the fact
-    names_it_whole: float = 0  # it has all the claim's words and conditions, and the claim all of its label
+    has_it_all: float = 0  # it has all the claim's words and conditions, and the claim all of its label
+    says_no_more: float = 0  # and the claim has all the words beside it too
     near_words: float = 0  # of the claim's clause, by how near they stand to its figure
     close_words: float = 0  # that stand near both figures
     related_words: float = 0  # in another form, or as a synonym
@@ -104,11 +106,11 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
         beside = theirs.value_keys in ours.other_values
         elsewhere = hints.stated[theirs.value_keys] > (ours.value_keys == theirs.value_keys) and not beside
     has_all = len(ours.own - theirs.about - theirs.around) <= related
+    has_all &= bool(ours.own or ours.conditions) and ours.conditions <= theirs.conditions and not (unsaid or others)
+    more = sum(near for key, near in theirs.attribute.items() if key not in ours.said and key not in hinted)
     return Features(
-        has_all
-        and bool(ours.own or ours.conditions)
-        and ours.conditions <= theirs.conditions
-        and not (unsaid or others),
+        has_all,
+        has_all and not more,
         sum(weight for _, weight in near),
         sum(weight * theirs.attribute.get(key, 0) for key, weight in near),
         min(2, related),
@@ -122,7 +124,7 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
         len(ours.neighbours & theirs.neighbours),
         same_bound,
         min(2, len(unsaid)),
-        min(2, sum(near for key, near in theirs.attribute.items() if key not in ours.said and key not in hinted)),
+        min(2, more),
         min(2, others / 2),
         other_measure,
         beside,
@@ -133,7 +135,8 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
 def _other_measure(ours: Fact, theirs: Fact) -> float:
     """How far apart their units, rates and nouns are. What only one of them says counts for less."""
     a, b = ours.figure, theirs.figure
-    unit = 0 if a.unit.is_as_large(b.unit) else 1 if a.family == b.family or theirs.is_cell else _UNSAID
+    is_bare = theirs.is_cell and b.unit is COUNT
+    unit = 0 if a.unit.is_as_large(b.unit) else _UNSAID if is_bare or a.family == b.family else 2 * _UNSAID
     rate = 0 if ours.rates == theirs.rates else 1 if ours.rates and theirs.rates else _UNSAID
     is_other_noun = a.counts and b.counts and a.counts != b.counts and a.counts not in theirs.attribute
     return unit + rate + (a.loose != b.loose) + _UNSAID * bool(is_other_noun)

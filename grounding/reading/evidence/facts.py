@@ -14,6 +14,7 @@ from grounding.reading.languages.patterns import Phrasing, listed
 from grounding.reading.lazy import lazy
 from grounding.reading.quantities.quantity import Quantity
 from grounding.reading.quantities.rates import rates_in
+from grounding.reading.quantities.reading import allow_rates
 from grounding.reading.quantities.units import Unit
 from grounding.reading.text.sentences import Range
 from grounding.reading.text.words import everyday, stems
@@ -136,6 +137,8 @@ class Fact:
 
 def source_facts(passage: Passage) -> list[Fact]:
     """A fact for each figure of a passage. Ask through `passage.remembered`, so that it is read once."""
+    for line in passage.above:
+        allow_rates(passage.quantities, line.text, passage.language)
     return [source_fact(passage, (one.lead, one.end), one) for one in passage.quantities]
 
 
@@ -263,5 +266,8 @@ def _words(statement: Statement) -> list[tuple[int, str, int]]:
         (word.start, word.keys[0], statement.clause(word.start))
         for word in statement.words
         if word.start not in figures
-        if word.content or word.folded not in grammar or (text[word.start : word.end] in "ABD" and word.start > 1)
+        if word.content
+        or word.folded not in grammar
+        or text[word.start - 1 : word.start] == "-"
+        or (text[word.start : word.end] in "ABD" and word.start > 1)
     ]

@@ -5,22 +5,22 @@ from dataclasses import replace
 from grounding.judging.checks.binding import Binding
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.numbers.agreement import gives, has_other_rate, significant_digits
+from grounding.judging.checks.numbers.agreement import gives, has_other_rate
 from grounding.judging.checks.numbers.candidates import bind_figure
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
 from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, uncorrected
 from grounding.judging.checks.numbers.tallies import tally
 from grounding.reading.evidence.facts import Fact, claim_fact
-from grounding.reading.quantities.quantity import COUNT, Quantity, backs
+from grounding.reading.quantities.quantity import COUNT, Bound, Quantity, backs
 from grounding.reading.quantities.rates import rates_after
 from grounding.report import Cause, Finding, Kind, Status, Working
 
 # How sure a binding must be to offer the fact's value, to overrule a convention, and to have the value put in unread.
 OFFERED, CERTAIN = 0.6, 0.9
 _OUTWEIGHS = 0.7  # and to fail a figure that the sources do have
-# By how much, in log-odds, another value or speaking of nothing must fit better than a fact with the claim's value.
-_OUTRANKS, _STRAY = 2.0, 3.0
-_ROUNDED = 1.5  # less of either will do where the fact has that value only when rounded
+# By how much, in log-odds, another value must fit better than a fact with the claim's value.
+_OUTRANKS = 2.0
+_ROUNDED = 1.5  # less will do where the fact has that value only when rounded
 
 
 def check_numbers(check: Check) -> list[Observation]:
@@ -60,18 +60,20 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
             if figure.loose and not figure.days
             else seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
         )
-    is_overruled = rival is not None and sureness >= CERTAIN and _says_the_same(rival, ours)
+    is_overruled = rival is not None and sureness >= OFFERED and _says_the_same(rival, ours)
     if is_said_otherwise(check, figure) and not (matches or is_overruled):
         return seen
     found = finding(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ABSENT, Status.WRONG_NUMBER)
     if not is_overruled:
         if not figure.loose and (listed := tally(check, figure)):
             return seen._replace(passage=listed[1], working=Working(found.start, found.end, found.text, listed[0]))
-        if is_the_writers(ours) or is_the_askers(check, ours, rival if sureness >= OFFERED else None):
+        if is_the_writers(ours, check) or is_the_askers(check, ours, rival if sureness >= OFFERED else None):
             return seen
     same_digits = [fact for fact, _ in binding.ranked if fact.figure.values == figure.values and fact not in matches]
     if same_digits and not matches and (other := _other_measure(check, ours, same_digits[0])):
         return seen._replace(passage=same_digits[0].passage, finding=other, fact=same_digits[0])
+    if same_digits and not matches and figure.direction and same_digits[0].figure.bound is Bound.EXACT:
+        found = finding(Kind.NUMBER, check.claim, figure.lead, figure.end, Cause.ABSENT, Status.WRONG_NUMBER)
     found = replace(found, cause=Cause.ELSEWHERE) if matches else found
     if rival is None or sureness < OFFERED:
         return seen._replace(finding=found)
@@ -87,7 +89,7 @@ def _with_value_of(fact: Fact, binding: Binding) -> list[Fact]:
 
 
 def _is_backed(ours: Fact, matches: list[Fact], rival: Fact | None, binding: Binding, check: Check) -> bool:
-    """Whether the claim may well speak of a fact with its value. Words say nothing of a source in another language."""
+    """Whether the claim may well speak of a fact with its value."""
     figure = ours.figure
     year = next((day[0] for day in figure.days), None)
     if year and not check.scope.with_value(f"#{year}"):
@@ -96,9 +98,13 @@ def _is_backed(ours: Fact, matches: list[Fact], rival: Fact | None, binding: Bin
         return True  # "Tier 2" is there, and a wrong price for it is the price's fault
     score = binding.score(matches) - _ROUNDED * (not any(gives(fact, ours, loosely=False) for fact in matches))
     is_outranked = rival is not None and binding.score(_with_value_of(rival, binding)) - score > _OUTRANKS
-    return not is_outranked and (
-        binding.unbound - score <= _STRAY * significant_digits(figure) or bool(check.sources.foreign)
-    )
+    return not is_outranked and not _is_stray(ours, matches, check)
+
+
+def _is_stray(ours: Fact, matches: list[Fact], check: Check) -> bool:
+    """Whether a passage has all the claim's words but not its figure, and those with the figure have none of them."""
+    is_told = len(ours.own) > 1 and any(ours.own <= passage.keys for passage in check.closest[:1])
+    return is_told and all(ours.own.isdisjoint(one.whole) and one.own and not one.is_cell for one in matches)
 
 
 def _is_in_a_name(ours: Fact) -> bool:
@@ -123,7 +129,7 @@ def _other_measure(check: Check, ours: Fact, theirs: Fact) -> Finding | None:
             return None
     elif a.bound is not b.bound and a.family == b.family:
         spans = [(a.lead, a.end), (b.lead, b.end)]
-    elif COUNT not in (a.unit, b.unit) and a.family != "date" and a.side == b.side == 0:
+    elif COUNT not in (a.unit, b.unit) and a.values and a.family != "date" and a.side == b.side == 0:
         spans = [(a.start, a.end), (b.start, b.end)]
     else:
         return None

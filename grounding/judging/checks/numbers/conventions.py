@@ -21,7 +21,7 @@ _NUMBERED = Phrasing(r"\b«framing.numbered» $", re.IGNORECASE)
 _LOOKED_AROUND = 22  # characters
 
 
-def is_the_writers(ours: Fact) -> bool:
+def is_the_writers(ours: Fact, check: Check) -> bool:
     """Whether it may be no figure ("one"), the writer's count ("three ways"), or a convention ("out of 5 stars")."""
     figure, text, language = ours.figure, ours.statement.text, ours.statement.language
     ahead = max(0, figure.start - _LOOKED_AROUND)
@@ -31,9 +31,8 @@ def is_the_writers(ours: Fact) -> bool:
         picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[ahead : figure.start]) or re.match(
             r" (?:others?|of)\b", text[figure.end :]
         )
-        if figure.counts in list_nouns(language) or (
-            text[figure.start].isalpha() and (picks_out or figure.values[0] == 2)
-        ):
+        is_both = figure.values[0] == 2 and not any(ours.own <= passage.keys for passage in check.closest[:1])
+        if figure.counts in list_nouns(language) or (text[figure.start].isalpha() and (picks_out or is_both)):
             return True
     if figure.values in ((5,), (10,), (100,)) and _SCALE_TOP.search(text, ahead, figure.start):
         return bool(_RATED.search(text))

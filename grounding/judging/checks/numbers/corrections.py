@@ -31,6 +31,10 @@ def is_comparable(theirs: Fact, ours: Fact) -> bool:
         return False
     if follows_a_denial(ours.statement, a.start) != follows_a_denial(theirs.statement, b.start):
         return False
+    # "$480 for 320 square feet" is not the price of one, nor "two 500 mg tablets" a dose of 500 mg.
+    is_multiplied = any(q.unit is COUNT and 0 <= b.lead - q.end <= 2 for q in theirs.statement.neighbours(b))
+    if is_multiplied or (ours.conditions and not theirs.conditions and not theirs.is_cell):
+        return False
     if a.bound in (Bound.EXACT, Bound.ABOUT) and backs(a, b):  # 64 months is "over 5 years"
         return False
     if not a.values or not b.values or a.family == "date":
@@ -69,11 +73,16 @@ def _has_clear_sign(theirs: Fact, ours: Fact) -> bool:
 
 def _is_named_whole(theirs: Fact, ours: Fact) -> bool:
     """Whether each has the other's words and conditions: "express shipping" is not "shipping"."""
-    said = ours.said | (ours.context if theirs.is_cell else frozenset())
-    naming = theirs.own if theirs.is_cell else {key for key, near in theirs.attribute.items() if near > 0.5}
+    said, statement = ours.said | ours.context, theirs.statement
+    ahead = frozenset(word.keys[0] for word in statement.content if word.start < theirs.start)
+    naming = theirs.label if theirs.is_cell else ahead or theirs.own
+    if any(other.family == "percent" != theirs.figure.family for other in statement.quantities):
+        return False  # "cut by 20%"
     has_both = any(backs(other, ours.figure, loosely=False) for other in theirs.statement.quantities)
-    is_found = theirs.is_cell or theirs.said.union(theirs.context).issuperset(ours.attribute)
-    return bool(naming) and naming <= said and is_found and ours.conditions <= theirs.conditions and not has_both
+    rate = read_rate(ours.wording, statement.language).keys
+    is_found = theirs.is_cell or theirs.whole.issuperset(ours.attribute.keys() - rate)
+    is_named = naming <= said or (theirs.is_cell and theirs.thing <= said and bool(said & theirs.attribute.keys()))
+    return bool(naming) and is_named and is_found and ours.conditions <= theirs.conditions and not has_both
 
 
 def _is_listed(fact: Fact) -> bool:

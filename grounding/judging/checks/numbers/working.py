@@ -19,6 +19,7 @@ from grounding.report import Cause, Finding, Kind, Working
 # The plainest workings are taken first, since one figure may follow from another. The last cost is the highest.
 _ROUNDS = (NEAR, 2 * NEAR, 6, 6)
 _ELSEWHERE = 3  # the highest for a figure that the sources give for something else
+_FEW = 3  # figures, of which every sum has been tried
 _POSSIBLE = 3  # the highest for a sum that is no proof, but reason enough to doubt rather than fail
 
 
@@ -77,10 +78,15 @@ class _Unbacked:
         sums = [value for value in self._first if value.cost <= most and target.may_be(value)]
         best = min(sums, key=lambda value: value.cost, default=None)
         is_open = seen.fact is None and seen.finding.cause is Cause.ABSENT and self._has_its_operands()
-        if best or is_open:
+        if (best or is_open) and not self._is_a_near_miss():
             working = best and target.shown(best, target.amount)
             found = replace(uncorrected(seen.finding), cause=Cause.DERIVED, fails=None, doubts=True, working=working)
             self.check.observations[self.slot] = seen._replace(finding=found)
+
+    def _is_a_near_miss(self) -> bool:
+        """Whether the plainest sum for it was found, and gives another figure."""
+        plain = [value for value in self._results if value.cost <= 2 * NEAR and len(value.given) == 2]
+        return bool(plain) and len(self._operands.passages) <= _FEW
 
     def _is_unsure(self) -> bool:
         return not (self.seen.binding and self.seen.fact) or self.seen.binding.sureness([self.seen.fact]) < CERTAIN
@@ -154,7 +160,7 @@ class _Unbacked:
         claim says that it is derived: "14 points more", "with the discount", "in total".
         """
         asked, rival = self._operands.asked, self.seen.fact
-        if rival is None or hints_for(self.check).stated[tuple(rival.figure.keys)]:
+        if rival is None or hints_for(self.check).stated[rival.value_keys]:
             return []
         return [
             asked if self.found.expected and not self.target.is_announced else asked | self._operands.bits_of(rival)

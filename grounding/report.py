@@ -85,7 +85,7 @@ class Chunk:
 
     @property
     def page_label(self) -> str:
-        """With "page" before it, unless it has such a word of its own."""
+        """The page with "page" before it, unless it has such a word of its own."""
         page = str(self.page or "")
         return page if not page or re.match(r"[^\W\d]+[. ]|pp?\d|§", page) else f"page {page}"
 
@@ -147,7 +147,7 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True)
 class Backing:
-    """A claim's score against one chunk that has no quarrel with it."""
+    """A claim's score against one chunk in which the checks found no fault."""
 
     chunk: int
     score: float
@@ -156,7 +156,7 @@ class Backing:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What an NLI model makes of a claim, as three probabilities."""
+    """An NLI model's three probabilities for a claim."""
 
     entailment: float
     neutral: float
@@ -210,7 +210,7 @@ class Claim:
 
     @property
     def doubtful(self) -> bool:
-        """Supported, but with a finding that a person should look at."""
+        """Whether it is supported, but has a finding that a person should look at."""
         return self.status is Status.SUPPORTED and any(finding.doubts for finding in self.findings)
 
     @property

@@ -29,7 +29,7 @@ _SIGPIPE = 13
 
 class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
-        """Typer would turn a closed pipe into status 1, which is a failed gate's."""
+        """Run a command. A closed pipe exits as SIGPIPE would, since Typer's status 1 is a failed gate's."""
         try:
             try:
                 return super().invoke(ctx)
@@ -80,7 +80,7 @@ def main() -> None:
 
 
 def _stop(number: int, _frame: object) -> None:
-    """Leave by an exception, which removes a half-written output on its way."""
+    """Exit on a signal by an exception, which removes a half-written output on its way."""
     threading.excepthook = lambda _: None  # the pool's own thread would report the workers as lost
     for worker in multiprocessing.active_children():
         worker.terminate()
@@ -88,6 +88,6 @@ def _stop(number: int, _frame: object) -> None:
 
 
 def _discard_output(*streams: TextIO) -> None:
-    """Or Python would try to flush it again at exit, and report that."""
+    """Point the streams at the null device, or Python would flush them again at exit and report that."""
     for stream in streams:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

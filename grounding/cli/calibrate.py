@@ -118,7 +118,7 @@ def calibrate(
 
 
 def _scorer_to_fit(shared: Shared) -> str:
-    """The one named, else the configured one if it has weights, else the first that has."""
+    """The scorer that was named, else the configured one if it has weights, else the first that has."""
     fittable = taking(Option.WEIGHTS)
     if shared.scorer and shared.scorer not in fittable:
         raise InputError(f"--fit makes weights for {' or '.join(fittable)}, not for {shared.scorer}.")

@@ -45,13 +45,13 @@ JudgeUrl = Annotated[
 
 
 def implied_scorer(scorer: str | None, judge_url: str | None) -> str | None:
-    """To give a judge's address is to choose the judge."""
+    """The scorer that was named, or else the judge if its address was given."""
     return scorer or (taking(Option.SERVER)[0] if judge_url else None)
 
 
 @dataclass
 class Shared:
-    """Each field is a flag. None leaves it to pyproject.toml, and then to the default."""
+    """The shared flags, one to a field. None leaves a value to pyproject.toml, and then to the default."""
 
     scorer: Annotated[
         str | None, _flag("NAME", f"One of {', '.join(SCORERS)}, or package.module:name. Default: {DEFAULT_SCORER}.")

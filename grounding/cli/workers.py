@@ -104,7 +104,7 @@ def _start_worker(threads: int) -> None:
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed outright cannot stop its workers."""
+    """Exit when the parent does, since one that is killed outright cannot stop its workers."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

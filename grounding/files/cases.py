@@ -57,7 +57,7 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """`documents` are added after each row's own chunks. `on_bytes` hears how much of the file has been read."""
+    """Reads cases. `documents` are added to each row's chunks, and `on_bytes` is told how much has been read."""
 
     columns: Columns = field(default_factory=Columns)
     documents: tuple[Chunk, ...] = ()
@@ -137,7 +137,7 @@ class Reader:
         ]
 
     def _spread(self, row: Row) -> Row:
-        """The row with a column for what some tools nest, and for each path that the user has named."""
+        """The row with a column for each nested value of known tools, and for each path that the user has named."""
         values = row.values if row.is_native else flatten(row.values, lambda value: messages_in(as_data(value)))
         chosen = self.columns
         for path in filter(None, (chosen.answer, *chosen.chunks, chosen.question, chosen.id)):
@@ -168,7 +168,7 @@ class Reader:
         return columns
 
     def _probe(self, rows: Iterator[Row]) -> list[Row]:
-        """The first rows, having made sure that the columns are not unclear in all of them."""
+        """The first rows, up to one with usable columns. Raises ColumnsError if the columns are unclear in all."""
         head: list[Row] = []
         unclear = None
         for row in islice(rows, _PROBED):
@@ -215,7 +215,7 @@ class Reader:
 
 
 def _without_gaps(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
-    """Documents stand for the sources whose text a row lacks. What cited those is judged against all."""
+    """The chunks without those that lack their text, for which documents stand in. Their citations are dropped."""
     known = (chunk for chunk in chunks if chunk.text or chunk.label or not chunk.lacks)
     return tuple(replace(chunk, lacks=None, cited_at=chunk.cited_at if chunk.text else ()) for chunk in known)
 

@@ -40,7 +40,7 @@ _HIGHEST_INDEX = 10_000
 
 
 def as_chunks(items: Iterable[Any]) -> tuple[Chunk, ...]:
-    """One chunk an item. Haystack keeps only the cited documents, so its `source_index` decides their numbers."""
+    """A chunk for each item. Haystack keeps only the cited documents, so its `source_index` gives their numbers."""
     items = list(items)
     read = [_read(item, number) for number, item in enumerate(items, 1)]
     if any(chunk.page == 0 and not isinstance(item, Chunk) for item, (chunk, _) in zip(items, read, strict=True)):
@@ -87,7 +87,7 @@ def _from_text(text: str, barred: bool) -> list[Any]:
 
 
 def _split_at_bars(text: str) -> list[str]:
-    """Cut at the bars that join chunks, and not at those of a Markdown table."""
+    """The text split at the bars that join chunks, and not at those of a Markdown table."""
     parts, lines = [""], text.split("\n")
     rules = {i for i, line in enumerate(lines) if i and "|" in line and re.fullmatch(r"[ |]*:?--[-:| ]*", line)}
     width = 0  # bars in each row of the table that the line is in
@@ -152,7 +152,7 @@ def _from_mapping(item: Mapping[str, Any]) -> tuple[Chunk, int | None]:
 
 
 def _as_text(value: Any) -> str | None:
-    """A document's text may come in blocks."""
+    """A document's text, which may come in blocks, or None."""
     if isinstance(value, list) and value and all(get(one, "type") == "text" for one in value):
         return "\n\n".join(text_at(one, "text") for one in value)
     return value if isinstance(value, str) else None
@@ -188,7 +188,7 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
 
 
 def _page(value: Any) -> int | str | None:
-    """A number if it is one, and else the text."""
+    """A page as a number if it is one, and else as text."""
     parts = value if isinstance(value, list | tuple) else [value]
     page = ", ".join(str(part).strip() for part in parts if not (part is None or isinstance(part, Mapping | bool)))
     return int(number[1]) if (number := re.fullmatch(r"(\d{1,8})(?:\.0)?", page)) else page or None
@@ -205,7 +205,7 @@ def _ranges(value: Any) -> tuple[tuple[int, int], ...]:
 
 
 def chunk_to_json(chunk: Chunk) -> str | dict[str, Any]:
-    """The native form, which reads back as the same chunk."""
+    """A chunk in the native JSON form, which reads back as the same chunk."""
     about = {"title": chunk.title, "source": chunk.source, "page": chunk.page, "date": chunk.date and str(chunk.date)}
     more = {"id": chunk.id, "cited_at": list(map(list, chunk.cited_at)) or None, "lacks": chunk.lacks}
     more |= {"date_text": chunk.date_text}

@@ -58,7 +58,7 @@ _NUMBERED = re.compile(r"(?:retrieved_)?(?:chunk|context|passage|source|document
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """Column names as the file spells them. As a user's choice, any may be left out."""
+    """The columns of each role, as the file spells them. In a user's choice, any may be left out."""
 
     answer: str | None = None
     chunks: tuple[str, ...] = ()
@@ -83,7 +83,7 @@ def plain(name: str) -> str:
 
 
 def flatten(values: Mapping[str, Any], is_whole: Callable[[Any], object]) -> dict[str, Any]:
-    """Lift what some tools nest, so that {"outputs": {"answer": ...}} has the column outputs.answer."""
+    """The values with known nests opened, so that {"outputs": {"answer": ...}} has the column outputs.answer."""
     flat: dict[str, Any] = {}
     for name, value in values.items():
         if isinstance(value, dict) and name in _NESTS and not is_whole(value):
@@ -106,7 +106,7 @@ def recognise(names: Sequence[str], chosen: Columns) -> int:
 
 @lru_cache(maxsize=256)
 def find_columns(names: tuple[str, ...], chosen: Columns, needs_chunks: bool) -> Columns:
-    """The user's choices, and the usual names for the rest."""
+    """The columns: those that the user chose, and the rest by their usual names."""
     answer = _chosen(names, chosen.answer) if chosen.answer else _best(names, _ANSWER, "answer")
     if answer is None:
         raise _unclear(names, "No column holds the answer", "answer")

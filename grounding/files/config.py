@@ -114,7 +114,7 @@ def as_toml(settings: Settings, fail_under: float | None = None, columns: Column
 
 
 def as_command(settings: Settings, fail_under: float, file: str, columns: Columns) -> str:
-    """It takes nothing from a pyproject.toml, so it means the same in any folder."""
+    """The `grounding check` command for these settings. It ignores pyproject.toml, so it works in any folder."""
     parts = ["grounding", "check", f"./{file}" if file.startswith("-") else file]
     for name, value in _changed(settings, fail_under, columns).items():
         flag = "--disclaimer" if name == "disclaimers" else f"--{name}"

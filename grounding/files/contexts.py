@@ -1,4 +1,4 @@
-"""A context that came as one value, and is several chunks: named passages in one text, or records keyed by id."""
+"""Cutting a context that came as one value into chunks: named passages in a text, or records keyed by id."""
 
 import json
 import re
@@ -34,7 +34,7 @@ _LIKE_AN_ID = re.compile(rf"(?i){FILE_AT_PAGE}|(?:doc|chunk|source|passage)\w*[ 
 
 
 def cut_context(value: Any, answer: str = "", *, whole: bool = False) -> tuple[Chunk, ...] | None:
-    """None for what is one chunk. A tool's result is shown to the model `whole`, with every field of its records."""
+    """The chunks in a value, or None if it is one. With `whole`, as for a tool's result, records keep every field."""
     data = parsed(value)
     if isinstance(data, Mapping):
         return _documents_in(data, whole) or _keyed(data, answer)
@@ -42,7 +42,7 @@ def cut_context(value: Any, answer: str = "", *, whole: bool = False) -> tuple[C
 
 
 def holds_a_prompt(value: Any) -> bool:
-    """As a list of messages, or anywhere in one record."""
+    """Whether a value is a list of messages, or a record with one anywhere in it."""
     if isinstance(value := parsed(value), list):
         return bool(value) and all(get(one, "role") in _ROLES and "content" in one for one in value)
     return isinstance(value, Mapping) and any(
@@ -51,7 +51,7 @@ def holds_a_prompt(value: Any) -> bool:
 
 
 def shown_whole(items: list[Any]) -> tuple[Chunk, ...]:
-    """Each text with its record's other fields, such as a price."""
+    """The chunks of the items, each with its record's other fields, such as a price."""
     chunks = as_chunks(items)
     if len(chunks) != len(items):
         return chunks
@@ -72,7 +72,7 @@ def _with(chunk: Chunk, facts: list[str]) -> Chunk:
 
 
 def _documents_in(data: Mapping[str, Any], whole: bool) -> tuple[Chunk, ...] | None:
-    """A list of texts or documents. A list of other records stays with the fields around it, which may be facts."""
+    """The chunks of a record's list of texts or documents. Other records stay with the fields around them."""
     path = next((path for path in _LISTS if isinstance(get(data, path), list)), "")
     items = get(data, path)
     if not items or not all(isinstance(item, str | Mapping) for item in items):
@@ -83,7 +83,7 @@ def _documents_in(data: Mapping[str, Any], whole: bool) -> tuple[Chunk, ...] | N
 
 
 def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
-    """Keys that are years or names are facts, so they must show themselves to be ids."""
+    """The chunks of a record whose keys are ids, or None. Keys that are years or names are facts."""
     if not data or not any(all(isinstance(one, kind) for one in data.values()) for kind in (str, Mapping)):
         return None
     are_ids = all(str(get(one, "id")) == key or _LIKE_AN_ID.fullmatch(key) for key, one in data.items())
@@ -93,7 +93,7 @@ def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
 
 
 def _labelled(named: list[tuple[str, Chunk]]) -> tuple[Chunk, ...]:
-    """An id in brackets tells markers to go by it, and not by the chunk's place."""
+    """The chunks with their names as ids. One in brackets makes markers go by it, and not by the chunk's position."""
     in_place = all(name == str(number) for number, (name, _) in enumerate(named, 1))
     return tuple(
         chunk if in_place or not name else replace(chunk, id=f"[{name}]" if name.isdecimal() else name)
@@ -113,7 +113,7 @@ def _named(text: str) -> tuple[Chunk, ...] | None:
 
 
 def _about(heading: re.Match[str]) -> dict[str, Any]:
-    """LangChain's tutorials print a document's metadata as its source."""
+    """The fields in a chunk's heading. LangChain's tutorials print a document's metadata as its source."""
     fields = heading.groupdict() | {"id": None}
     metadata = parsed(fields.get("source"))
     return {"page_content": "", **metadata} if isinstance(metadata, Mapping) else fields

@@ -13,7 +13,7 @@ def _spelled_out(char: str) -> str:
 
 
 def as_reference(char: str) -> str:
-    """In HTML or XML, which read it as the same character."""
+    """A character reference, which HTML and XML read as the same character."""
     return f"&#{ord(char)};"
 
 

@@ -1,4 +1,4 @@
-"""Looking into nested data that other programs wrote, whatever is missing from it."""
+"""Reading nested data that other programs wrote, whatever is missing from it."""
 
 import dataclasses
 import datetime as dt
@@ -51,7 +51,7 @@ def text_at(value: Any, *paths: str) -> str:
 
 
 def whole_number(value: Any) -> int | None:
-    """An index or an offset, which pandas may have written as 2.0, and protobuf as "2"."""
+    """An index or offset as an int, or None. pandas may have written it as 2.0, and protobuf as "2"."""
     return int(float(value)) if re.fullmatch(r"\d{1,9}(?:\.0)?", str(value)) else None
 
 
@@ -65,7 +65,7 @@ def parsed(value: Any) -> Any:
 
 
 def as_data(value: Any, depth: int = 0) -> Any:
-    """Dicts, lists and plain values in the place of a library's objects."""
+    """The value with dicts, lists and plain values in the place of a library's objects."""
     if isinstance(value, Enum):
         return value.value
     if value is None or isinstance(value, str | int | float | Chunk | dt.date):

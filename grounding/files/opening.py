@@ -144,7 +144,7 @@ def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> 
 
 
 def _start_of(head: bytes) -> str:
-    """Decoded without the last character, which may be cut in two."""
+    """The bytes decoded, without a last character that is cut in two."""
     return codecs.utf_8_decode(head, "surrogateescape", False)[0]
 
 

@@ -39,7 +39,7 @@ def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextI
 
 
 def _is_same_file(path: Path, name: str) -> bool:
-    """Standard input can be a file too."""
+    """Whether `path` is the input `name`, which may be a file on standard input."""
     try:
         given = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()
     except (OSError, ValueError, AttributeError):

@@ -17,7 +17,7 @@ _EXPORTED = re.compile(r'"verdicts":\s*\[\s*\{\s*"start"|"verdicts_version"')
 
 
 def is_database(path: Path) -> bool:
-    """Whether a path leads to a database of verdicts or to its journal, even if this machine's is yet to be made."""
+    """Whether a path is a database of verdicts or its journal, even if this machine's does not exist yet."""
     path = Path(_JOURNAL.sub("", str(path.resolve()))).resolve()
     with suppress(OSError):
         if path.is_file():
@@ -36,7 +36,7 @@ def lost_verdicts(old: Path, new: Path) -> int:
 
 
 def _verdicts(file: InputFile) -> Iterator[tuple[list[str], bool]]:
-    """What each verdict is known by, best first, and whether it was undone. One written by hand may have no id."""
+    """Each verdict's identifiers, best first, and whether it was undone. One written by hand may have no id."""
     is_named = is_export = False
     with open_bytes(file) as (stream, _), suppress(InputError):  # what is no text is no export
         for line in read_lines(stream, file.label, lambda _: None):

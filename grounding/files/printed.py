@@ -22,15 +22,15 @@ _ATTRIBUTES = {"Haystack": "document.content", "LlamaIndex": "node.text"}
 def cut_short(texts: Iterable[str]) -> str | None:
     """What to tell the user, if any of the texts is a printed document that has lost its end."""
     for text in texts:
-        for sources, pattern in _CUT.items() if "..." in text else ():
+        for library, pattern in _CUT.items() if "..." in text else ():
             if pattern.search(text):
                 return (
-                    f"the sources are printed {sources} documents, which that library cuts short, so true claims would "
-                    f"be flagged. Save each {_ATTRIBUTES[sources]} instead."
+                    f"the sources are printed {library} documents, which that library cuts short, so true claims would "
+                    f"be flagged. Save each {_ATTRIBUTES[library]} instead."
                 )
     return None
 
 
 def with_quoted_contents(text: str) -> str:
-    """Haystack prints a text between apostrophes without escaping its own."""
+    """The text with Haystack's contents quoted as JSON, since it does not escape their apostrophes."""
     return _HAYSTACK_TEXT.sub(lambda match: match[1] + json.dumps(match[2], ensure_ascii=False), text)

@@ -154,7 +154,7 @@ def screened(chunks: Iterable[Chunk], value: Any, call: Call) -> list[Chunk]:
 
 
 def relayed(chunks: list[Chunk], said: list[str], *, is_shown: bool) -> list[Chunk]:
-    """A tool's chunks, withheld if they pass on what a model within it `said`. Its own sources may be shown too."""
+    """A tool's chunks without what a model inside it `said`. With `is_shown` such chunks are withheld whole."""
     text = "\n".join(chunk.text for chunk in chunks)
     phrases = [words.strip() for words in said if len(words.split()) > 2]
     if not any(spelled in text for words in phrases for spelled in _spellings(words)):
@@ -180,7 +180,7 @@ def sources_among(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
 
 
 def context_for(retrieved: Any, expected: Any, context: Iterable[Chunk]) -> list[Chunk]:
-    """DeepEval's `context` in a case that retrieved nothing. It counts only where it is all that the case records."""
+    """DeepEval's `context` as chunks, withheld unless it is all that the case records."""
     if retrieved is None and not expected:
         return list(context)
     return withheld(context, None if retrieved == [] else Chunk("", lacks=_GOLD))

@@ -8,7 +8,7 @@ Recognise = Callable[[Sequence[str]], int]  # how many of the needed columns are
 
 
 class Row(NamedTuple):
-    """`place` says where in the file it is, such as "line 7". `merged` names the cells shared with the row above."""
+    """A row's values, and its `place`, such as "line 7". `merged` names the cells shared with the row above."""
 
     place: str
     values: dict[str, Any]

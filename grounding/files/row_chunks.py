@@ -68,7 +68,7 @@ def _read(group: Sequence[Row], columns: Columns, place: str, notify: Notify, is
 
 
 def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) -> tuple[Chunk, ...]:
-    """One string may be several chunks joined by blank lines. That only matters where the answer cites them."""
+    """The chunk's paragraphs as chunks if the answer cites several, since one string may be chunks that were joined."""
     paragraphs = re.split(r"\r?\n\r?\n", chunk.text.strip())
     if len(paragraphs) < 2 or not re.search(r"\[(?:[2-9]|\d\d)\]", answer):
         return (chunk,)
@@ -77,7 +77,7 @@ def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) 
 
 
 def _chunks_by_column(values: dict[str, Any], names: Sequence[str]) -> tuple[Chunk, ...]:
-    """chunk_1, chunk_2, ... An empty cell keeps its number, and title_1 or chunk_1_date describe a chunk."""
+    """The chunks of chunk_1, chunk_2, ... An empty cell keeps its number, and title_1 or chunk_1_date describe one."""
     chunks: list[Chunk] = []
     spelled = {plain(name): value for name, value in values.items() if name not in names}
     for name in names:

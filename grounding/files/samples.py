@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def sample_path(name: str) -> Path:
-    """A wheel holds the samples inside the package; a checkout holds them beside it."""
+    """The path of a sample: inside the package in a wheel, and beside it in a checkout."""
     return (_PACKAGE if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent) / "samples" / name
 
 

@@ -41,7 +41,7 @@ class Draw(NamedTuple):
 
 
 def timestamp(after: Iterable["Verdict"] = ()) -> str:
-    """Now, unless a coarse or corrected clock would put that before one of these."""
+    """The time now, or just after these verdicts if a coarse or corrected clock would put it before one."""
     now = dt.datetime.now(dt.UTC)
     for verdict in after:
         try:
@@ -77,7 +77,7 @@ class Verdict:
 
     @property
     def backed(self) -> bool | None:
-        """What is not a claim needs no backing."""
+        """Whether the ruling is in the claim's favour, as "not a claim" is. None for "unsure"."""
         return None if self.ruling is Ruling.UNSURE else self.ruling is not Ruling.NOT_BACKED
 
 

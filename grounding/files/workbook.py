@@ -18,14 +18,14 @@ _CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹])")
 
 
 class Sheet(NamedTuple):
-    """`merges` holds the first and last (row, column) of each merged cell, counted from 0."""
+    """A sheet's cells. `merges` holds the first and last (row, column) of each merged cell, counted from 0."""
 
     rows: list[list[Any]]
     merges: list[tuple[tuple[int, int], tuple[int, int]]]
     hidden: bool
 
     def fill_down(self) -> set[tuple[int, int]]:
-        """A merged cell is stored in its first row alone, but belongs to each that it spans. Gives the cells filled."""
+        """Copy each merged cell from its first row to the others that it spans, and return the cells filled."""
         filled = set()
         for (top, column), (bottom, _) in self.merges:
             for row in range(top + 1, min(bottom + 1, len(self.rows))) if column < len(self.rows[0]) else ():
@@ -34,7 +34,7 @@ class Sheet(NamedTuple):
         return filled
 
     def as_table(self) -> list[list[str]]:
-        """With each merged cell in all its places, unless it is a caption alone in its row."""
+        """The cells as text, with each merged cell in all its places unless it is a caption alone in its row."""
         self.fill_down()
         grid = [list(map(str, row)) for row in self.rows]
         for (top, first), (bottom, last) in self.merges:
@@ -73,7 +73,7 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
 
 
 def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:
-    """The number formats of an xlsx file. calamine gives none and openpyxl is slow, so only where they matter."""
+    """The number formats of an xlsx file, read only if any has a sign: calamine gives none, and openpyxl is slow."""
     try:
         styles = zipfile.Path(io.BytesIO(data), "xl/styles.xml")
         if not styles.exists() or not _HAS_SIGNS.search(styles.read_text("utf-8")):
@@ -93,7 +93,7 @@ def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:
 
 
 def _as_shown(cell: Any, form: str | None) -> Any:
-    """With its percent or currency sign, but never rounded."""
+    """A cell's value with its percent or currency sign, but never rounded."""
     if isinstance(cell, dt.date | dt.time):
         return cell.isoformat()
     if isinstance(cell, bool) or not isinstance(cell, int | float):

@@ -1,1 +1,1 @@
-"""A claim against its evidence: checks, scorers, models, and the pipeline that runs them."""
+"""Judging a claim against its evidence: checks, scorers, models, and the pipeline that runs them."""

@@ -22,7 +22,7 @@ DEFAULT_SIMILARITY = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """None stands for the scorer's own default."""
+    """The settings of a check. None stands for the scorer's own default."""
 
     scorer: str = DEFAULT_SCORER
     threshold: float | None = None
@@ -77,11 +77,11 @@ class Settings:
 
     @property
     def reads_across_languages(self) -> bool:
-        """A model that we do not know is trusted to."""
+        """Whether the scorer can read sources in another language. A model that we do not know is trusted to."""
         return self.entry.any_language or bool(self.model and self.model not in ENGLISH_ONLY)
 
     def build_scorer(self) -> Scorer:
-        """A model's runtime is imported, and the model loaded, on first need."""
+        """The scorer. A model's runtime is imported, and the model loaded, on first need."""
         model, server = self.model or self.entry.model or "", (self.judge_url, self.judge_key)
         return self.entry.build(Build(self.scorer, model, self.similarity, self.weights, self.own, *server))
 

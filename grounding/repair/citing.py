@@ -20,7 +20,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def may_be_cited(claim: Claim) -> bool:
-    """A supported statement without a marker. An offer of more help states nothing, whatever words it shares."""
+    """Whether a claim is a supported statement without a marker. An offer of more help states nothing."""
     uncited = claim.status is Status.SUPPORTED and claim.citation is Citation.NONE
     return uncited and bool(claim.backed_by) and not claim.outdated and not is_offer(claim.text, ANY_LANGUAGE)
 
@@ -63,7 +63,7 @@ class Style:
         self.after_stop = first is not None and self.answer[:first].rstrip(" ")[-1:] in (".", "!", "?", "。")
 
     def marker(self, number: int, like: Marker | None = None) -> str:
-        """In the answer's style, where that can name the chunk."""
+        """A marker for the chunk, in the answer's style where that can name it."""
         own = (
             self.answer[m.start : m.end] for m in self.markers if m.cites == (number,) and self.answer[m.start] != "<"
         )
@@ -77,7 +77,7 @@ class Style:
         return next((form for form in forms if self._names(form) == (number,)), forms[0])
 
     def _names(self, form: str) -> tuple[int, ...]:
-        """Beside one of the answer's markers, which may make numbers stand for ids."""
+        """The chunks that a marker would name beside one of the answer's, which may make numbers stand for ids."""
         first = "".join(self.answer[m.start : m.end] for m in self.markers[:1])
         read = read_markers(f"One {first}, two {form}", self.chunks) if form else []
         return read[-1].cites if read else ()
@@ -109,7 +109,7 @@ class Style:
         return edit_at(EditKind.CITATION, self.answer, place, place, gap + self.marker(number))
 
     def repoint(self, markers: Sequence[Marker], number: int) -> Edit | None:
-        """Replace a claim's markers, which must stand together, with one for `number`."""
+        """An edit that replaces a claim's markers with one for `number`, or None unless they stand together."""
         if any(self.answer.startswith("</", m.start) for m in markers):
             return None  # its source is named in the opening tag
         if any(re.search(r"\w{4}", self.answer[a.end : b.start]) for a, b in pairwise(markers)):

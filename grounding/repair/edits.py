@@ -43,7 +43,7 @@ def apart(edits: Iterable[Edit]) -> list[Edit]:
 
 
 def apply_edits(answer: str, edits: Sequence[Edit]) -> str:
-    """`edits` must be in order and apart."""
+    """The answer with the edits made. They must be in order and must not overlap."""
     pieces, done = [], 0
     for edit in edits:
         pieces += [answer[done : edit.start], edit.after]

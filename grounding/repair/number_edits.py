@@ -76,7 +76,7 @@ def _rewritten(report: Report, claim: Statement, finding: Finding, ours: Quantit
 
 
 def _put(text: str, start: int, end: int, after: str) -> Edit:
-    """`after` in the place of a range, with the range's case, full stop and emphasis."""
+    """An edit that puts `after` in a range, keeping the range's case, full stop and emphasis."""
     before = text[start:end]
     if before[:1].isupper() and not text[:start].strip(" *_"):
         after = after[:1].upper() + after[1:]
@@ -95,7 +95,10 @@ def _is_one(quantity: Quantity) -> bool:
 def _agreement(
     claim: Statement, source: Statement, ours: tuple[int, int], theirs: tuple[int, int], figure: Quantity, chunk: str
 ) -> list[Edit] | None:
-    """Between one and many: "there are 3 lifts" takes its forms from "there is 1 lift", or else from the rules."""
+    """Edits that make words agree with a figure changed between one and many, or None if that cannot be done.
+
+    "There are 3 lifts" takes its forms from the source's "there is 1 lift", or else from the rules.
+    """
     following = [[w for w in side.words if w.start >= span[1]] for side, span in ((claim, ours), (source, theirs))]
     leading = [[w for w in side.words[::-1] if w.end <= span[0]] for side, span in ((claim, ours), (source, theirs))]
     edits = []

@@ -12,7 +12,7 @@ _FROM_ZERO = re.compile(r"(?i)\[ID:")
 
 
 def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list[Edit]:
-    """`order` lists the old numbers of the chunks that stay. A marker that is left with no chunk is taken out."""
+    """Edits that renumber the markers. `order` has the old numbers of the chunks that stay; markers of others go."""
     kept, new = [chunks[number - 1] for number in order], {old: place for place, old in enumerate(order, 1)}
     unedited = {marker.start: marker.cites for marker in read_markers(answer, kept)}
     edits: list[Edit] = []
@@ -28,7 +28,7 @@ def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list
 
 
 def _rewritten(answer: str, marker: Marker, wanted: tuple[int, ...], chunks: Sequence[Chunk]) -> str:
-    """In the marker's own style if that reads back as it should, and else as plain `[n]`."""
+    """A marker for `wanted`: in its own style if that reads back as it should, and else as plain `[n]`."""
     old = answer[marker.start : marker.end]
     numbers = ", ".join(str(number - bool(_FROM_ZERO.match(old))) for number in wanted)
     styled = _NUMBERS.sub(numbers, old, count=1)

@@ -112,7 +112,7 @@ class _Options:
 
 
 def removal(report: Report, claim: Claim) -> Edit | None:
-    """Take a claim out, with its line if it fills one. None where that would break the Markdown around it."""
+    """An edit that takes a claim out, with its line if it fills one. None where that would break the Markdown."""
     answer, start, end = report.answer, claim.start, claim.end
     line_start = answer.rfind("\n", 0, start) + 1
     line_end = stop if (stop := answer.find("\n", end)) >= 0 else len(answer)

@@ -60,7 +60,7 @@ def faults_of(report: Report) -> Iterator[Fault]:
 
 @dataclass(slots=True)
 class Totals:
-    """What a run adds up to, with the last word given to any verdicts."""
+    """The counts of a run, in which verdicts overrule the scorer."""
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
     claims: Counter[Status] = field(default_factory=Counter)
@@ -104,7 +104,7 @@ class Totals:
 
     @property
     def supported_share(self) -> float | None:
-        """An unverified claim, and a blank answer, each count as one claim that is not supported."""
+        """The share of supported claims. An unverified claim and a blank answer each count as one that is not."""
         return self.claims[Status.SUPPORTED] / (self.checked + self.unverified + self.blank) if self.checked else None
 
 
@@ -130,7 +130,7 @@ class Requests(Executor):
 
 
 def check_case(case: Case, settings: Settings) -> Result:
-    """Bad input, or a scorer that fails on it, gives an `error` report.
+    """The case with its report, which has an `error` for bad input or a scorer that fails on it.
 
     A model that cannot load still raises: it would fail every row.
     """

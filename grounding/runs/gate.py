@@ -13,7 +13,7 @@ _NOUNS = {Fault.MISSING_CITATION: "missing citation", Fault.UNCHECKED: "unchecke
 
 @dataclass(frozen=True, slots=True)
 class Gate:
-    """Fails under a `share` of supported claims, on any of the `faults`, and when no claim was checked."""
+    """A gate that fails under a `share` of supported claims, on any of the `faults`, or when no claim was checked."""
 
     share: float | None
     faults: frozenset[Fault]
@@ -38,7 +38,7 @@ class Gate:
 
 
 def read_gate(share: float | None, faults: str | Iterable[object] | None) -> Gate | None:
-    """`faults` are names, or lists of names with commas between. None where nothing is asked for."""
+    """The gate for these options, or None if they ask for none. `faults` are names, perhaps joined by commas."""
     if share is not None:
         require_share("share for --fail-under", share)
     lists = [faults] if isinstance(faults, str) else faults or []

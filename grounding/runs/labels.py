@@ -23,7 +23,7 @@ class Label(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """`spans` are the only faults of the answer; `claims` say nothing of the text outside them."""
+    """An answer's labels. `spans` are its only faults, while `claims` say nothing of the text outside them."""
 
     grounded: bool | None = None
     claims: tuple[Label, ...] = ()
@@ -42,7 +42,7 @@ def read_labels(case: Case) -> Labels:
 
 
 def with_verdicts(labels: Labels, report: Report, verdicts: Sequence[Verdict]) -> Labels:
-    """Verdicts replace the file's labels where they overlap, and clear an answer once they clear all its faults."""
+    """The labels with verdicts in their place where they overlap. Clearing all an answer's faults clears it."""
     if not verdicts:
         return labels
     given = verdict_labels(report.answer, verdicts)

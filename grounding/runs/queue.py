@@ -9,7 +9,7 @@ from grounding.runs.scored_file import Mask, Numbers, ScoredFile
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    """`rows` are answers and `places` their claims, both in the order of review.
+    """The answers (`rows`) and their claims (`places`), both in the order of review.
 
     `turns` and `done` are of every claim of the file, so that one which is not in the queue still has a next.
     """
@@ -32,7 +32,7 @@ class Queue:
 
 
 def worst_first(run: ScoredFile, answers: Mask, claims: Mask | None, done: Mask) -> Queue:
-    """Without a filter on claims, answers with nothing to check are listed too."""
+    """The queue of the filtered answers, worst first. With no filter on claims, it lists those with none too."""
     if claims is not None:
         answers = answers & (np.bincount(run.rows[claims], minlength=len(answers)) > 0)
     kept = answers[run.rows] & (run.reviewable if claims is None else claims)

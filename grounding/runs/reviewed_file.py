@@ -15,7 +15,7 @@ _REVIEW_STATUSES = tuple(ReviewStatus)
 
 
 class ReviewedFile:
-    """`update` works only on the answers whose verdicts have changed, so a large file keeps up with the keys."""
+    """A scored file's verdicts. `update` reads only answers that changed, so a large file keeps up with the keys."""
 
     def __init__(self, run: ScoredFile) -> None:
         self.run, count = run, len(run.rows)
@@ -59,7 +59,7 @@ class ReviewedFile:
 
     @property
     def agreement(self) -> tuple[int, int]:
-        """The claims that people judged alike, of those that several judged, each before any settling."""
+        """How many claims people judged alike, and how many several people judged, each before any settling."""
         return int(self._agreed.sum()), int(self._compared.sum())
 
     def _review_statuses_at(self, threshold: float) -> Numbers:

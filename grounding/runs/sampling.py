@@ -30,12 +30,12 @@ def file_key(run: ScoredFile) -> str:
 
 
 def _keys(run: ScoredFile) -> list[str]:
-    """Without the questions, so that a sample that was begun before verdicts were tied to them goes on."""
+    """The answers' keys without their questions, so that a sample begun in an earlier release goes on."""
     return [bare_key(case) for case, _ in run.results]
 
 
 class Sample:
-    """The same for the same texts and scores, in any order of rows, so that colleagues share one draw."""
+    """The draw of a file. It is the same for the same texts and scores in any order, so that colleagues share it."""
 
     def __init__(self, run: ScoredFile, seed: int = 0) -> None:
         by_text = np.argsort(np.argsort(_keys(run), kind="stable"))

@@ -21,14 +21,14 @@ _MOST_VALUES = 200
 
 
 def word_share(claim: Claim) -> float:
-    """Its word overlap, under any scorer. A claim that is only figures has all or none."""
+    """A claim's word overlap, under any scorer. One that is only figures has all or none."""
     if claim.words_total:
         return claim.has_source * claim.words_found / claim.words_total
     return float(claim.has_source and not any(finding.fails for finding in claim.findings))
 
 
 class Count(NamedTuple):
-    """The claims of one answer. One that is unverified, or cites a missing chunk, counts as checked and a fault."""
+    """The counts of one answer's claims. One that is unverified, or cites a missing chunk, is checked and a fault."""
 
     supported: int
     checked: int
@@ -44,7 +44,7 @@ class Count(NamedTuple):
 
 
 class ScoredFile:
-    """Arrays have one `place` for each claim, skipped or not. A `row` is an answer's position in `results`."""
+    """Results as arrays with one `place` for each claim, skipped or not. A `row` is an answer's index in `results`."""
 
     def __init__(self, results: Sequence[Result]) -> None:
         self.results = results
@@ -141,7 +141,7 @@ class ScoredFile:
 
     @lazy
     def rows_of(self) -> dict[str, list[int]]:
-        """By the key of their texts."""
+        """The rows of each answer, by the key of its texts."""
         found: dict[str, list[int]] = {}
         for row, key in enumerate(self.keys):
             found.setdefault(key, []).append(row)

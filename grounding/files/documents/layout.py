@@ -15,7 +15,7 @@ _VALUE = re.compile(
 
 
 def raised(text: str) -> str:
-    """Digits set as a superscript stay one, or "$25" with note 1 would read as $251."""
+    """The text with its digits as superscripts, so that "$25" with note 1 does not read as $251."""
     return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
@@ -41,7 +41,7 @@ def _table(rows: list[list[str]]) -> str:
 
 
 def pieces(text: str) -> Iterator[str]:
-    """Paragraphs, gathered up to the chunk size. A heading starts a new chunk."""
+    """The text in paragraphs, gathered up to the chunk size. A heading starts a new chunk."""
     held = ""
     for paragraph in (part for whole in re.split(r"(?<=\n)[ \t]*\r?\n", text) for part in _parts(whole)):
         if held and (len(held) + len(paragraph) > CHUNK_SIZE or paragraph.startswith("#")):
@@ -52,7 +52,7 @@ def pieces(text: str) -> Iterator[str]:
 
 
 def _parts(paragraph: str) -> Iterator[str]:
-    """A long paragraph is cut between sentences, and a long table between rows, with its header on each part."""
+    """A long paragraph cut between sentences, or a long table between rows with its header on each part."""
     if len(paragraph) <= CHUNK_SIZE or re.match(r"""\s*(?:\{|\[\s*[{"]|```)""", paragraph):  # JSON is read whole
         yield paragraph
         return

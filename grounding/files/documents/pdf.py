@@ -23,8 +23,8 @@ _FIELD = re.compile(r"[A-Z][\w ]{0,29}: ")
 def pdf_pages(data: bytes, label: str, notify: Notify) -> list[str]:
     import pypdf
 
-    for sources in ("pypdf", "pdfminer"):
-        logging.getLogger(sources).setLevel(logging.CRITICAL)
+    for library in ("pypdf", "pdfminer"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     try:
         reader = pypdf.PdfReader(io.BytesIO(data))
         locked = reader.is_encrypted and not reader.decrypt("")  # one that only forbids copying has no password
@@ -45,7 +45,7 @@ def pdf_pages(data: bytes, label: str, notify: Notify) -> list[str]:
 
 
 def _laid_out(data: bytes, texts: list[str]) -> Iterator[str]:
-    """pypdf reads text well, but does not know where its characters stand."""
+    """Each page's text with its tables and superscripts, which pypdf cannot place."""
     import pdfplumber
 
     with suppress(Exception), pdfplumber.open(io.BytesIO(data)) as document:  # the text is whole without it

@@ -1,4 +1,4 @@
-"""What only the places of a PDF page's characters and lines can tell: its tables and its superscripts."""
+"""Finding a PDF page's tables and superscripts from the positions of its characters and lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -102,7 +102,7 @@ def _lines(cells: list[_Cell]) -> list[list[_Cell]]:
 
 
 def _runs(lines: list[list[_Cell]]) -> Iterator[list[list[_Cell]]]:
-    """Neighbouring lines of several cells. A list's item and two columns of prose have two, but are no row."""
+    """Runs of neighbouring lines with several cells. A list's item and two columns of prose are no row."""
     run: list[list[_Cell]] = []
     for line in lines:
         is_row = len(line) > 1 + bool(_MARKER.fullmatch(line[0].text)) and any(c.text.count(" ") < 4 for c in line)
@@ -115,7 +115,7 @@ def _runs(lines: list[list[_Cell]]) -> Iterator[list[list[_Cell]]]:
 
 
 def _in_columns(rows: list[list[_Cell]]) -> Grid | None:
-    """A column is a stretch that cells cover without a gap. Unruled text is a table only with a column of figures."""
+    """Unruled rows as a grid, if they line up and have a column of figures. A column is covered without a gap."""
     edges = [float("-inf")]
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.left):
         edges += [cell.right] if cell.left > edges[-1] else [max(edges.pop(), cell.right)]

@@ -23,7 +23,7 @@ _MOST_COLUMNS = 63  # Word's own limit
 
 
 def word_text(archive: zipfile.ZipFile, label: str, notify: Notify) -> str:
-    """The body, then its notes, headers and footers."""
+    """The text of the body, then of its notes, headers and footers."""
     names = [name for pattern in (MAIN_PART, _OTHER_PARTS) for name in archive.namelist() if pattern.fullmatch(name)]
     try:
         body, *others = parts = [_parse(archive.read(name)) for name in names]
@@ -42,7 +42,7 @@ def word_text(archive: zipfile.ZipFile, label: str, notify: Notify) -> str:
 
 
 def _parse(data: bytes) -> Element:
-    """Without namespaces, which differ between Word's strict and usual formats."""
+    """The XML without namespaces, which differ between Word's strict and usual formats."""
     root = ElementTree.fromstring(data)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -11,7 +11,7 @@ from grounding.files.row import HEADER_WITHIN, Recognise, Row
 def rows_under_header(
     cells: Iterator[Sequence[Any] | str], recognise: Recognise, sheet: str = "", merged: Container[tuple[int, int]] = ()
 ) -> Iterator[Row]:
-    """The rows under the header."""
+    """The rows under the header, as values named by it."""
     unit = f"sheet {sheet}, row" if sheet else "row"
     head = list(islice(cells, HEADER_WITHIN))
     titles = [[] if isinstance(row, str) else [str(cell).strip() for cell in row] for row in head]
@@ -40,7 +40,7 @@ def rows_under_header(
 
 
 def _header_row(rows: list[list[str]], recognise: Recognise) -> int:
-    """The first row that names the needed columns; else the first full one, or one with gaps right above that."""
+    """The header's index: the first row with the needed columns, else the first full one or one with gaps above it."""
     named = next((place for place, row in enumerate(rows) if recognise(row) > 1), None)
     if named is not None:
         return named

@@ -138,7 +138,7 @@ def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
 
 
 def _like_records(value: Any, recognise: Recognise) -> list[Any]:
-    """Of a file that is nothing but a list of like records, under any name. Else there are none."""
+    """The records of a file that is only a list of like records, under any name. Empty for any other."""
     for _ in range(DEEPEST):
         if not isinstance(value, dict) or recognise(list(value)):
             break

@@ -10,7 +10,7 @@ from grounding.files.workbook import read_workbook
 
 
 def workbook_rows(data: bytes, label: str, recognise: Recognise, notify: Notify) -> Iterator[Row]:
-    """The sheets that name the needed columns, or else the one with the largest table."""
+    """The rows of the sheets that name the needed columns, or else of the one with the largest table."""
     sheets = read_workbook(data, label, notify)
     usable = [
         name

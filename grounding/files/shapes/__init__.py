@@ -23,7 +23,7 @@ _NO_ANSWER = "Traces that hold no answer to check"
 
 
 def shape_named(notice: str) -> str:
-    """By a reader's notice that only says what a file is."""
+    """The shape that a reader's notice names, or "" if the notice says something else."""
     found = re.fullmatch(r"(?:.*: )?Read as (.*)\.", notice)
     return found[1] if found else ""
 
@@ -41,7 +41,7 @@ def _is_response(record: Record) -> bool:
 
 
 class Reshaper:
-    """`is_plain` tells the records whose columns already hold an answer and its chunks."""
+    """Turns other tools' records into native rows. `is_plain` tells those that already have an answer and chunks."""
 
     def __init__(self, is_plain: Callable[[Row], bool], notify: Notify) -> None:
         self._is_plain, self._notify = is_plain, notify
@@ -49,7 +49,7 @@ class Reshaper:
         self._traces: dict[str, list[Span]] = {}
 
     def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """Only spans are held back to the end, since those of one trace may lie anywhere."""
+        """The native rows. Those of traces come last, since a trace's spans may lie anywhere."""
         for thread, some in groupby(rows, _thread):
             for row in some if thread is None else [_as_chat(list(some), thread)]:
                 try:
@@ -113,7 +113,7 @@ class Reshaper:
 
 
 def _thread(row: Row) -> str | None:
-    """For a row that is one message of a chat, the chat's id or nothing."""
+    """The chat's id ("" for none) if the row is one message of a chat, and else None."""
     if row.error or not ({"role", "type", "lc"} & row.values.keys()):
         return None
     record = as_data(row.values)

@@ -25,7 +25,7 @@ _LINK = re.compile(r"\(?\[[^\[\]]*\]\(\S+\)\)?")
 
 
 class Content:
-    """What the blocks of one message come to. Those that cite need the sources so far, and add to them."""
+    """The text of one message's blocks. The sources that they carry or cite are added to `sources`."""
 
     def __init__(self, sources: Sources) -> None:
         self.sources, self.text = sources, ""
@@ -39,7 +39,7 @@ class Content:
         return self
 
     def start_of(self, block: Any) -> int:
-        """In the text, for the block of that index."""
+        """Where the block of that index starts in the text."""
         return next(iter(self._starts[whole_number(block) or 0 :]), 0)
 
     def _read(self, block: Any) -> None:
@@ -97,7 +97,7 @@ class Content:
                 self.sources.chunks += returned(get(block, "json", "text"), call)
 
     def _document(self, block: Record) -> Chunk:
-        """Documents and search results are counted apart, and citations name them by that count."""
+        """A document or search result as a chunk. Each kind is numbered apart, as citations name them."""
         kind = "search_result" if get(block, "type") == "search_result" or get(block, "search_result") else "document"
         block = inner if isinstance(inner := get(block, kind), Mapping) else block
         count = len(self.sources.where(lambda chunk: (chunk.id or "").startswith(f"{kind}:")))
@@ -110,7 +110,7 @@ class Content:
         return source(text, _NO_FILE, id=f"{kind}:{count}", **fields)
 
     def _cited(self, citation: Record) -> list[int]:
-        """The whole source where the request gave its text, and else the passage that is quoted from it."""
+        """The indexes of the cited chunks: the whole source if the request gave it, and else the quoted passage."""
         location = next(iter(records(list(dict(get(citation, "location") or {}).values()))), citation)
         indexes = {kind: whole_number(get(location, f"{kind}_index")) for kind in ("document", "search_result")}
         names = [f"{kind}:{index}" for kind, index in indexes.items() if index is not None]
@@ -124,7 +124,7 @@ class Content:
         return [self.sources.add(replace(chunk, lacks=_ENCRYPTED) if is_web and quoted.endswith("...") else chunk)]
 
     def annotate(self, annotation: Record, text: str, start: int) -> None:
-        """OpenAI's annotations, and those that copy them."""
+        """Record a citation from one of OpenAI's annotations, or one in its form."""
         kind = text_at(annotation, "type")
         if not kind.endswith("citation"):
             return
@@ -141,7 +141,7 @@ class Content:
         self.sources.cite(places, _annotated(fields, text, start))
 
     def add_search(self, item: Record) -> None:
-        """An item of OpenAI's or Perplexity's Responses API."""
+        """Add the results of a search item of OpenAI's or Perplexity's Responses API."""
         is_of_files = get(item, "type") == "file_search_call"
         lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else _NO_PAGES
         for result in records(item, "results") * (not has_failed(item)):
@@ -163,7 +163,7 @@ def _is_block(block: Record) -> bool:
 
 
 def _annotated(fields: Record, text: str, shift: int) -> Range | None:
-    """No vendor says what a character is. The range of a link shows it, and a point past the end rules it out."""
+    """An annotation's range, in the unit that makes it a link or a sentence. No vendor says what a character is."""
     start, end = (fields.get(name, fields.get("index")) for name in ("start_index", "end_index"))
     spans = [locate(text, start, end, text_at(fields, "text"), unit, shift) for unit in (CHARACTERS, UTF16, BYTES)]
     pieces = [text[span[0] - shift : span[1] - shift] if span else "" for span in spans]

@@ -48,12 +48,12 @@ class Answer(NamedTuple):
 
     @property
     def given(self) -> tuple[Chunk, ...]:
-        """Its chunks where a caller was asked for them, and so none means none."""
+        """Its sources, without the placeholder for "nothing retrieved". For callers who pass the chunks themselves."""
         return tuple(chunk for chunk in sources_among(self.chunks) if chunk.lacks != NOTHING_RETRIEVED)
 
 
 def unwrapped(message: Record) -> Record:
-    """LangChain nests a message's fields, and OpenInference puts them under `message`."""
+    """A message's own fields, which LangChain nests and OpenInference puts under `message`."""
     inner = message.get("kwargs") or message.get("data") or (len(message) == 1 and message.get("message"))
     if isinstance(inner, Mapping):
         named = str(listed(message.get("id"))[-1:]).lower().strip("[']").removesuffix("chunk").removesuffix("message")
@@ -75,7 +75,7 @@ def role_of(message: Any) -> str | None:
 
 
 def messages_in(value: Any) -> list[Record]:
-    """Of a message, a response, content blocks or a list of messages. Anything else has none."""
+    """The messages in a message, a response, content blocks or a list of messages. Anything else has none."""
     items = [{"role": one[0], "content": one[1]} if _is_pair(one) else one for one in listed(value)]
     if items and all(isinstance(item, Mapping) for item in items):
         if any(item.get("type") in _BLOCKS and "role" not in item for item in items) and not any(map(_has_role, items)):
@@ -101,7 +101,7 @@ def _as_messages(item: Record) -> list[Record]:
 
 
 def _is_bare(message: Record) -> bool:
-    """A person's record may have the role "user" too."""
+    """Whether it is a message though it has no content field. A person's record may have the role "user" too."""
     return role_of(message) != _USER or bool(get(message, "contents", "blocks", "text", "message"))
 
 
@@ -199,7 +199,7 @@ class _Chat:
         )
 
     def _in_order(self, chunks: list[Chunk], text: str) -> list[Chunk]:
-        """A marker counts the latest results, unless it goes past them, as where a chat numbers on."""
+        """The chunks in the order that markers count: the latest results first, unless a marker goes past them."""
         self._latest = self._turn if sources_among(chunks[self._turn :]) else self._latest
         earlier, latest = chunks[: self._latest], chunks[self._latest :]
         highest = max(map(int, re.findall(r"\[(\d{1,4})\]", text)), default=0)
@@ -209,7 +209,7 @@ class _Chat:
 
 
 def states_a_fact(text: str) -> bool:
-    """Unlike what an agent says of its own work between two calls of its tools, or a courtesy."""
+    """Whether a text has a claim, unlike a courtesy or an agent's remark between two tool calls."""
     return any(
         len(claim.statement.content) + len(claim.statement.quantities) >= _SHORTEST_FACT
         for claim in read_claims(text, (), Statement("", ANY_LANGUAGE))
@@ -218,7 +218,7 @@ def states_a_fact(text: str) -> bool:
 
 
 def last_answers(value: Any, given: Iterable[Chunk] = ()) -> list[Answer]:
-    """The last reply, with each of its choices, of what stands where an answer is expected and is no plain text."""
+    """The last reply in a response or a list of messages, with each of its choices."""
     return last_turn(read_chat(messages_in(parsed(value)), given))
 
 

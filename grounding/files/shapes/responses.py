@@ -17,7 +17,7 @@ _PERPLEXITY = "The response names web pages without their text. Save its search_
 
 
 class Vendor(NamedTuple):
-    """`messages` gives none for another vendor's response."""
+    """A vendor's name and its reader, which gives no messages for another vendor's response."""
 
     name: str
     messages: Callable[[Record], list[Record]]
@@ -92,7 +92,7 @@ VENDORS = (
 
 
 def read_citations(message: Record, content: Content) -> None:
-    """They are told by their fields, since a chat may hold any vendor's message."""
+    """Record the citations listed beside a message. They are told by their fields, as a chat may mix vendors."""
     sources = content.sources
     for annotation in records(message, "annotations"):
         content.annotate(annotation, content.text, 0)

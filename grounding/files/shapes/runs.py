@@ -21,7 +21,7 @@ _NO_CONTEXT = (
 
 
 class Runner(NamedTuple):
-    """`records` gives none for another tool's record."""
+    """A test tool's name and its reader, which gives no records for another tool's."""
 
     name: str
     records: Callable[[Record], list[Record]]
@@ -85,7 +85,7 @@ def _bedrock(record: Record) -> list[Record]:
 
 
 def _haystack(record: Record) -> list[Record]:
-    """A pipeline's result has the outputs of each component under its name."""
+    """The records of a Haystack pipeline's result, which has each component's outputs under its name."""
     outputs = [value for value in record.values() if isinstance(value, Mapping)]
     if len(outputs) < len(record):
         return []
@@ -99,7 +99,7 @@ def _haystack(record: Record) -> list[Record]:
 
 
 def _trec(record: Record) -> list[Record]:
-    """Its answer is a list of sentences, each citing references by their place or their id."""
+    """The record of a TREC RAG run, whose answer is a list of sentences that cite references by index or id."""
     sentences, names = records(record, "answer"), listed(record.get("references"))
     if "references" not in record or not sentences or not all("citations" in one for one in sentences):
         return []

@@ -18,7 +18,7 @@ Unit = tuple[str, int]
 
 
 def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
-    """Of what a retriever returned, or a tool, whose result the model sees `whole`."""
+    """The chunks in what a retriever returned, or a tool, whose result the model sees `whole`."""
     if value is None or value == "":
         return []
     if cut := cut_context(value, whole=whole):
@@ -54,12 +54,12 @@ def _is_nested(item: Any) -> bool:
 
 
 def source(text: str, lacks: str, **about: Any) -> Chunk:
-    """Without a text, it says what it `lacks`."""
+    """A chunk from a vendor's fields. If it has no text, it says what it `lacks`."""
     return replace(described(text, about), lacks=None if text.strip() else lacks)
 
 
 def unseen(lacks: str) -> Chunk:
-    """It stands for the sources of which nothing is known."""
+    """A placeholder chunk for the sources of which nothing is known."""
     return Chunk("", lacks=lacks)
 
 
@@ -76,7 +76,7 @@ class Sources:
         return self.where(lambda chunk: chunk.text == text)
 
     def add(self, chunk: Chunk) -> int:
-        """Its place, which is that of a like one if there is one."""
+        """Add a chunk unless an equal one is there, and return its index."""
         same = self.where(lambda other: replace(other, cited_at=()) == chunk and other.id == chunk.id)
         self.chunks += [] if same else [chunk]
         return same[0] if same else len(self.chunks) - 1

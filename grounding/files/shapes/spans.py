@@ -38,7 +38,7 @@ class Span(NamedTuple):
 
 
 class Tracer(NamedTuple):
-    """`spans` gives none for another tool's record."""
+    """A tracing tool's name and its reader, which gives no spans for another tool's record."""
 
     name: str
     spans: Callable[[Record], list[Span]]
@@ -68,7 +68,7 @@ def _span(fields: Record, kind: Any, given: Any, returned: Any, trace: Any = Non
 
 
 def _from_attributes(fields: Record, attributes: Record) -> Span:
-    """In the conventions of OpenInference, OpenTelemetry's GenAI, Langfuse and MLflow."""
+    """A span from attributes in the conventions of OpenInference, OpenTelemetry's GenAI, Langfuse or MLflow."""
     tree = _tree(attributes)
 
     def at(*paths: str) -> Any:
@@ -146,7 +146,7 @@ def _mlflow(record: Record) -> list[Span]:
 
 
 def _decoded(value: Any) -> Any:
-    """MLflow writes every attribute as JSON in a string, and others some."""
+    """The value decoded if it is JSON in a string, as all of MLflow's attributes are and some of others'."""
     with suppress(ValueError, TypeError, RecursionError):
         return json.loads(value)
     return value

@@ -54,7 +54,7 @@ def read_trace(spans: Sequence[Span]) -> list[Answer]:
 
 
 def answers_in(value: Any) -> list[str]:
-    """What an application returned, which may be wrapped in any of the usual ways, and may be several choices."""
+    """The answers in what an application returned, which may be wrapped in the usual ways, or be several choices."""
     data = parsed(value)
     if (said := records(data)) and len(said) > 1 and all(map(_is_a_choice, said)):
         return [text for one in said for text in answers_in(one)]
@@ -72,7 +72,7 @@ def answers_in(value: Any) -> list[str]:
 
 
 def _is_a_choice(message: Record) -> bool:
-    """A span lists a model's choices as bare messages, unlike the items of one response."""
+    """Whether it is one of a model's choices, which a span lists as bare messages, unlike a response's items."""
     return role_of(message) == "assistant" and "type" not in message
 
 
@@ -115,7 +115,7 @@ class _Trace:
         ]
 
     def retrieved(self, unheard: list[Span]) -> list[Chunk]:
-        """From the outermost retrievers, or what reranking kept of theirs, and from tools that ran no retriever."""
+        """The chunks of the outermost retrievers, or what reranking kept of them, and of tools that ran no retriever."""
         retrievers = [span for span in self.spans if span.kind == RETRIEVER]
         outer = [span for span in retrievers if all(one.kind != RETRIEVER for one in self.ancestors(span))]
         wrapping = {one.id for span in outer for one in self.ancestors(span)}
@@ -135,7 +135,7 @@ class _Trace:
 
 
 def _documents(value: Any) -> list[Chunk]:
-    """A retriever's span often records only how many it found, or their ids."""
+    """The chunks in a retriever's output. They lack their text if it records only a count or ids."""
     data = parsed(value)
     if isinstance(data, Mapping) and len(data) == 1 and not get(data, "page_content", "text", "content"):
         data = parsed(value := next(iter(data.values())))

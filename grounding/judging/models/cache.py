@@ -10,7 +10,7 @@ V = TypeVar("V")
 
 
 class Cache(Generic[K, V]):
-    """Holds at most `capacity`, as measured by `size`, and drops what was used longest ago."""
+    """An LRU cache that holds at most `capacity`, as measured by `size`."""
 
     def __init__(self, capacity: int, size: Callable[[K, V], int] = lambda _key, _value: 1) -> None:
         self.capacity, self.used = capacity, 0
@@ -35,7 +35,7 @@ class Cache(Generic[K, V]):
         return [found[key] for key in keys]
 
     def _computed(self, keys: list[K], compute: Callable[[list[K]], Sequence[V]]) -> dict[K, V]:
-        """If it fails, a thread that was waiting for one of the keys tries in its turn."""
+        """Compute and keep the keys' values. If that fails, a thread that was waiting for one tries in its turn."""
         values: dict[K, V] = {}
         try:
             values = dict(zip(keys, compute(keys), strict=True))

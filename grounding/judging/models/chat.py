@@ -47,7 +47,7 @@ class Server:
 
     @property
     def host(self) -> str:
-        """All of the address that is ever shown or stored, since a path or a query may hold a secret."""
+        """The host and port. No more of the address is shown or stored, since a path or a query may hold a secret."""
         return urlsplit(self.url).netloc
 
     @property
@@ -186,7 +186,7 @@ class Server:
         return ScorerError(f"The judge at {self.host} {what}.")
 
     def _quoted(self, text: str) -> str:
-        """A server's words for a message. They may repeat the start or the end of the key, with the rest masked."""
+        """A server's words, safe for a message: without the key, or its start or end with the rest masked."""
         text = " ".join(self._without_key(text).split())[:300]
         ends = rf"[\w*-]*(?:{re.escape(self.key[:6])}|[*.…]{re.escape(self.key[-4:])})[\w*-]*"
         return re.sub(ends, "[key]", text) if len(self.key) >= _SHORTEST_KEY else text
@@ -230,7 +230,7 @@ def is_set_up() -> bool:
 
 
 def find_server(url: str | None, model: str | None, key: str | None) -> Server:
-    """What is not given comes from the environment. There is no default address."""
+    """The judge's server, with what is not given taken from the environment. There is no default address."""
     url, model = url or os.environ.get(URL_VARIABLE, ""), model or os.environ.get(MODEL_VARIABLE, "")
     key = (key or os.environ.get(KEY_VARIABLE, "")).strip()
     if not url:

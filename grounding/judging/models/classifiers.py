@@ -95,7 +95,7 @@ def _has_torch() -> bool:
 
 
 def _has_gpu() -> bool:
-    """Importing torch takes seconds, so a build for the CPU is not asked."""
+    """Whether torch has a GPU. Importing it takes seconds, so a build for the CPU is not asked."""
     with suppress(ImportError):
         return _has_torch() and not metadata.version("torch").endswith("+cpu") and _hardware()[0] != "cpu"
     return False

@@ -95,7 +95,7 @@ class _Builder:
         return self._op("Slice", rows[::-1], *window), self._op("Slice", rows, *window)
 
     def _attend(self, states: str, positions: str, rows: tuple[str, str], name: str) -> str:
-        """A score is word with word, word with position, and position with word."""
+        """A layer's attention, whose score is word with word, word with position, and position with word."""
         query, key, value = (self._by_head(states, f"{name}.{part}_proj") for part in ("query", "key", "value"))
         # These two do not depend on the text, so the runtime works them out once, as it loads the graph.
         position_query, position_key = (self._by_head(positions, f"{name}.{part}_proj") for part in ("query", "key"))
@@ -134,7 +134,7 @@ class _Builder:
         return self._op("LayerNormalization", states, *terms, epsilon=self._epsilon)
 
     def _weight(self, name: str) -> str:
-        """Stored as the publisher has it, often in half precision, and once however often it is used."""
+        """A weight as float32. It is stored once, as the publisher has it, often in half precision."""
         if all(name != one.name for one in self._model.graph.initializer):
             tensor = self._tensors.get_tensor(name)
             self._constant(tensor if "embeddings" in name else tensor.T, name)

@@ -46,7 +46,7 @@ def graph_path(key: str) -> Path:
 
 
 def save_graph(path: Path, graph: bytes) -> None:
-    """Whole or not at all. The graphs that were built longest ago make room."""
+    """Save a graph whole or not at all, and delete the oldest to make room."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as part:
@@ -62,7 +62,7 @@ def save_graph(path: Path, graph: bytes) -> None:
 
 
 def saved_score(key: str) -> Any:
-    """None if there is none."""
+    """The value saved under the key, or None."""
     return _with_scores(lambda scores: scores.get(key))
 
 
@@ -103,7 +103,7 @@ def clear(*, graphs: bool) -> None:
 
 
 def _files(*patterns: str) -> list[Path]:
-    """Only ours, since the folder may be one that the user keeps other things in."""
+    """Our files in the cache folder, which the user may keep other things in."""
     return [file for pattern in patterns for file in cache_folder().glob(pattern)]
 
 

@@ -31,7 +31,7 @@ class Embedded(NamedTuple):
 
 
 class Encoder:
-    """Every text is run alone. The int8 file scales by what is in its batch, so nothing else may be."""
+    """Embeds texts one at a time, since the int8 file scales by all that is in its batch."""
 
     def __init__(self, name: str, *, exact: bool) -> None:
         self.name = name
@@ -115,5 +115,5 @@ _encoders: Cache[tuple[str, bool], Encoder] = Cache(3)
 
 
 def load_encoder(name: str, *, exact: bool = False) -> Encoder:
-    """The default model runs in int8 unless `exact`; any other in full precision."""
+    """The encoder of that name. The default model runs in int8 unless `exact`, and any other in full precision."""
     return _encoders.get((name, exact), lambda _: Encoder(name, exact=exact))

@@ -53,7 +53,7 @@ class EntailmentModel:
         return judgement
 
     def _in_parts(self, premise: str, hypothesis: str) -> Judgement:
-        """A pair that is too long is read in parts. Each part of the hypothesis needs some part of the premise."""
+        """A pair's judgement, in parts if too long. Each part of the hypothesis needs some part of the premise."""
         with explained(self.name, "run"):
             return min(
                 max(self._run(part, claim) for part, _ in self._split(premise, self._longest - size - _SPARE))

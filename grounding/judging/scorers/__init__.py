@@ -1,1 +1,1 @@
-"""One file a scorer, listed in `registry`."""
+"""The scorers, one to a file, listed in `registry`."""

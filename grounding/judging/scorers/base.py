@@ -1,4 +1,4 @@
-"""What a scorer is given, and what it gives back."""
+"""What a scorer is given (`Scorable`) and what it returns (`Score`)."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -53,4 +53,4 @@ class Scorer(Protocol):
     costly: bool  # whether scoring a claim against each chunk apart is worth avoiding
 
     def score(self, claims: Sequence[Scorable]) -> Iterable[Score]:
-        """In order. A slow scorer yields each as it has it, so that the page can show it."""
+        """A score for each claim, in order. A slow scorer yields each as it has it, so that the page can show it."""

@@ -134,7 +134,7 @@ def _words_of(text: str) -> str:
 
 
 def grounded_score(answer: str, chunks: Sequence[Chunk], model: str, threshold: float) -> GroundedScore:
-    """Both sides are embedded sentence by sentence, as the claims of a report are."""
+    """The Grounded BERTScore of an answer. Both sides are embedded sentence by sentence, as a report's claims are."""
     require_share("similarity threshold", threshold)
     encoder, language = load_encoder(model), detect_language(answer, (chunk.text for chunk in chunks))
     unmarked = blank(blank(answer, reasoning_in(answer)), (marker[:2] for marker in read_markers(answer, chunks)))
@@ -168,7 +168,7 @@ _alignments: Cache[tuple[str, str, bytes], _Alignment] = Cache(
 
 
 class BertScorer:
-    """A claim's score is its grounded precision over content words."""
+    """Scores a claim by its grounded precision over content words."""
 
     costly = False
 

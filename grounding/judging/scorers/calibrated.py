@@ -21,7 +21,7 @@ _DOUBTED = 0.4
 
 @dataclass(frozen=True)
 class Weights:
-    """log-odds = `typical_log_odds` + the sum of weight * (value - typical), so each term is what a signal moved."""
+    """A logistic model: log-odds = `typical_log_odds` + the sum over signals of weight * (value - typical)."""
 
     scorer: str
     typical_log_odds: float
@@ -43,7 +43,7 @@ class Weights:
 
 
 def capped(score: float, any_word_found: bool, reading: Reading | None) -> float:
-    """Worse than even odds for a claim that the model firmly contradicts or, with no model, has no word found.
+    """The score, held below even odds if the model firmly contradicts the claim or, with no model, no word is found.
 
     Labelled answers hold too few such claims for a fit to learn this, and passing one would be the worst mistake.
     """

@@ -18,7 +18,7 @@ class Difference(NamedTuple):
 
 
 def differences(claim: Statement, sentence: Statement) -> list[Difference]:
-    """None where there are so many that they would say nothing."""
+    """The places where a claim differs from a sentence. Empty where there are too many to say anything."""
     ours, theirs = claim.words, sentence.words
     matcher = SequenceMatcher(None, [word.keys[0] for word in ours], [word.keys[0] for word in theirs], autojunk=False)
     if sum(block.size for block in matcher.get_matching_blocks()) < _NEAR_COPY * len(ours):

@@ -16,21 +16,21 @@ _FEWEST = 3  # words and figures, for a clause that says something alone
 
 
 def hypothesis(claim: ClaimText) -> str:
-    """With its table's headers, or the lead-in whose sentence it ends."""
+    """The claim as one sentence, with its table's headers or the lead-in whose sentence it ends."""
     text, language = claim.as_sentence, claim.statement.language
     ends_it = claim.is_denied_ahead or (claim.opening and not claim.previous and not claim.statement.quantities)
     return plain(f"{claim.opening}: {text}" if ends_it else text, language)
 
 
 def plain(text: str, language: Language) -> str:
-    """Without Markdown or a leading connective."""
+    """The text as a sentence, without Markdown or a leading connective."""
     text = " ".join(_MARKUP.sub("", text).replace("|", ", ").split())
     text = _CONNECTIVE[language].sub("", re.sub(r" (?=[,.;:])", "", text)).rstrip(",;: ")
     return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() else "")
 
 
 def antecedent(claim: ClaimText) -> str:
-    """The claim before it, if it leans on that: "That works out to ...", or the rest of a sentence after a marker."""
+    """The previous claim, if this one depends on it: "That works out to ...", or the rest of a sentence."""
     before = claim.previous
     if before is None or before.reason is not None:
         return ""

@@ -77,7 +77,7 @@ def forget(answers: Iterable[str]) -> None:
 
 
 def _material(claims: Mapping[str, Query]) -> dict[str, Any]:
-    """Sources are numbered in the order of their texts, so that the order of the chunks changes nothing."""
+    """What the judge is sent. Sources are numbered by their texts, so the order of the chunks changes nothing."""
     chunks = sorted({(c.text, c.title or "") for claim in claims.values() for c in claim.sources.values()})
     ids = {chunk: f"source{letter}" for chunk, letter in zip(chunks, map(_letters, range(len(chunks))), strict=True)}
     first = next(iter(claims.values()))
@@ -97,7 +97,7 @@ def _material(claims: Mapping[str, Query]) -> dict[str, Any]:
 
 
 def _letters(number: int) -> str:
-    """A, B, ... AA. A number would be taken for one of the answer's markers."""
+    """A source's name: A, B, ... AA. A number would be taken for one of the answer's markers."""
     return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
 
 

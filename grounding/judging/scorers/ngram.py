@@ -30,7 +30,7 @@ def is_grounded(answer_sentence: str, source_chunks: Iterable[str], min_overlap:
 
 
 def _grams(words: list[str], n: int) -> list[str]:
-    """A sentence shorter than `n` is one run."""
+    """The runs of `n` words. A shorter sentence is one run."""
     return [" ".join(words[i : i + n]) for i in range(max(1, len(words) - n + 1))]
 
 

@@ -29,7 +29,7 @@ class NliScorer:
         return map(self._score, items)
 
     def _score(self, item: Scorable) -> Score:
-        """A model is put off by sentences out of context, but also by the figures around them. So it may see both."""
+        """The claim's best entailment, from its evidence alone or in context. Either can mislead the model."""
         if item.original:
             return Score(1.0, evidence=(item.original.place,), nli=Reading(1.0, 0.0, 0.0))
         claim = hypothesis(item.claim)
@@ -63,9 +63,9 @@ class NliScorer:
         return Score(judgement.entailment, spans, reason or None, evidence, reading)
 
     def _is_contradicted(self, item: Scorable, claim: str, closest: Passage, judgement: Judgement) -> bool:
-        """A stitched premise sets the model off, so a rule must agree, or one sentence must say nearly the same thing.
+        """Whether the model's contradiction can be trusted: a rule agrees, or one sentence says nearly the same.
 
-        A true contradiction also holds with the two sentences swapped.
+        A stitched premise misleads the model. A true contradiction also holds with the two sentences swapped.
         """
         if judgement.contradiction <= _LIKELY:
             return False
@@ -80,7 +80,7 @@ class NliScorer:
         return all(self._model.judge(*pair).contradiction > _CERTAIN for pair in ((sentence, claim), (claim, sentence)))
 
     def _failing_clause(self, item: Scorable, premise: str) -> Range | None:
-        """Of a compound claim, the clause with most missing words, if it fails alone too."""
+        """The clause of a compound claim with most missing words, if it fails alone too."""
         statement = item.claim.statement
         starts = [] if item.is_foreign or _faults(item) else [word.start for word in item.missing]
         missing = {part: sum(part[0] <= start < part[1] for start in starts) for part in clauses(statement)}

@@ -68,7 +68,7 @@ def import_scorer(path: str) -> OwnScorer:
 
 
 class Adapter:
-    """Asks an `OwnScorer` once an answer, and takes nothing that it returns on trust."""
+    """An `OwnScorer` as a `Scorer`. It is asked once an answer, and all that it returns is validated."""
 
     costly = True
 

@@ -45,12 +45,12 @@ def _likeness(claim: str, texts: Sequence[str], encoder: Encoder) -> list[float]
 
 
 def evidence_alone(item: Scorable, nearest: Sequence[Passage]) -> str:
-    """The nearest passage, and those that supply the claim's other words."""
+    """A premise of the nearest passage, and those that supply the claim's other words."""
     return _joined(premise_text(item, _needed(item, nearest)), *(_worked(item, one) for one in item.workings))
 
 
 def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
-    """The question, then the evidence's chunks: whole where they fit, and else their nearest passages."""
+    """A premise of the question, then the evidence's chunks: whole where they fit, and else their nearest passages."""
     chosen, is_cut = _needed(item, nearest), False
     for number in dict.fromkeys(passage.place.chunk for passage in chosen):
         if _size(whole := list(dict.fromkeys([*chosen, *item.sources.by_chunk[number]]))) <= _WHOLE:
@@ -68,7 +68,7 @@ def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
 
 
 def other_windows(item: Scorable, nearest: Sequence[Passage]) -> Iterator[str]:
-    """Of a document too long to read at once: around the nearest sentence, then with its opening, then far more."""
+    """More premises from a long document: around the nearest sentence, then with its opening, then far more."""
     passages = item.sources.by_chunk[nearest[0].place.chunk]
     if nearest[0].fact or _size(passages) <= _AT_ONCE:
         return
@@ -102,7 +102,7 @@ def with_antecedent(passage: Passage) -> list[Passage]:
 
 
 def _question(item: Scorable) -> str:
-    """It gives the asker's circumstances, but it alone supports no claim. Of a long one, only what bears on this."""
+    """The question for a premise, or "" if it alone would support the claim. Of a long one, the relevant part."""
     question, claim = item.question, item.claim.statement
     if claim.topic and claim.topic <= question.topic and (item.missing or not claim.quantities):
         return ""
@@ -113,7 +113,7 @@ def _question(item: Scorable) -> str:
 
 
 def _worked(item: Scorable, working: Working) -> str:
-    """A model cannot do the sum, so it is told the result, with the few words that say what the figure is."""
+    """A working as sentences, since a model cannot do the sum: the result, with the words around its figure."""
     statement, start = item.claim.statement, item.claim.start
     before = statement.text[: working.start - start].split()[-_AROUND_A_FIGURE:]
     after = re.split(r"[,;:.(|]", statement.text[working.end - start :])[0].split()[:_AROUND_A_FIGURE]

@@ -188,7 +188,7 @@ DEFAULT_SCORER = _ENTRIES[0].name
 
 
 def find_scorer(name: str) -> Entry:
-    """Nothing is imported here, so a name from a stored report is safe to look up."""
+    """The registry's entry for a name. Nothing is imported, so a name from a stored report is safe to look up."""
     if name in SCORERS:
         return SCORERS[name]
     if not is_import_path(name):

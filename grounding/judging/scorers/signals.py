@@ -63,7 +63,7 @@ def word_signals(item: Scorable) -> dict[str, float]:
 
 
 def model_signals(reading: Reading) -> dict[str, float]:
-    """Entailment is taken as log-odds, since its useful range lies close to 0 and 1."""
+    """The signals from an NLI model. Entailment is in log-odds, since its useful range lies close to 0 and 1."""
     entailment = min(max(reading.entailment, 1e-4), 1 - 1e-3)
     return {"entailment": math.log(entailment / (1 - entailment)), "contradiction": reading.contradiction}
 

@@ -1,1 +1,1 @@
-"""Two runs of the same questions."""
+"""Comparing two runs of the same questions."""

@@ -25,7 +25,7 @@ class Trend(StrEnum):
 
 
 class Pair(NamedTuple):
-    """Positions in the two runs, and what each answer came to."""
+    """Two paired answers: their positions in the runs, and their counts."""
 
     before: int
     after: int
@@ -45,13 +45,13 @@ class Pair(NamedTuple):
 
     @property
     def charged(self) -> Count:
-        """The later count. To say less mends nothing, so the claims that it drops by giving up are faults."""
+        """The later count, with the claims that it drops by giving up counted as faults. To say less mends nothing."""
         return self.new._replace(checked=max(self.old.checked, self.new.checked)) if self.gives_up else self.new
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """Shares are over the questions of the earlier run. `interval` is a 95% bootstrap interval over those.
+    """The change between two runs. Shares, and the 95% bootstrap `interval`, are over the earlier run's questions.
 
     `lost` answers are missing from the later run, and `silent` ones have no claim there though they had before.
     """
@@ -71,7 +71,7 @@ class Change:
 
     @property
     def trend(self) -> Trend:
-        """A drop in the share or in the count of answers is a drop. A gain in one needs no loss in the other."""
+        """Which way it went. A fall in the share or in answers is a drop; a gain in one needs no loss in the other."""
         difference, net = self.difference or 0, len(self.better) - len(self.worse)
         low, high = self.interval or (difference, difference)
         chance = 1 + ONE_IN_TWENTY * math.sqrt(len(self.better) + len(self.worse)) if self.interval else 0

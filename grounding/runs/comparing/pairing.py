@@ -16,7 +16,7 @@ Cases = dict[int, Case]  # by their position
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
-    """Positions in the two runs. `notices` name the pairs, made or refused, that a person should know of."""
+    """The paired and unpaired positions of two runs. `notices` name the pairs that a person should know of."""
 
     rows: list[tuple[int, int]]
     pools: list[tuple[list[int], list[int]]]  # rows of one question that cannot be told apart
@@ -26,7 +26,7 @@ class Pairing:
 
 
 def pair_runs(before: Sequence[Result], after: Sequence[Result]) -> Pairing:
-    """By id and question, then by question, then by id. Chunks tell repeats apart; a bad row pairs with nothing."""
+    """Pair answers by id and question, then question, then id. Chunks tell repeats apart; a bad row has no pair."""
     left = [
         {i: case for i, (case, report) in enumerate(run) if report.error is None or case.scorer_failed}
         for run in (before, after)

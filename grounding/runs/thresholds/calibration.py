@@ -41,7 +41,7 @@ class Basis(Enum):
 
 
 class Advice(NamedTuple):
-    """`threshold` is None where none can be suggested, and `says` then gives the reason."""
+    """A suggested threshold and a sentence on it. Where none can be suggested it is None, and `says` gives why."""
 
     threshold: float | None
     says: str
@@ -49,7 +49,7 @@ class Advice(NamedTuple):
 
 
 class Calibration:
-    """A label that cannot be read raises, or with `problems` is named there and leaves its row to the verdicts."""
+    """A run's labels as outcomes at each threshold. An unreadable label raises, or is added to `problems` if given."""
 
     def __init__(
         self,
@@ -167,7 +167,7 @@ class Calibration:
         return self.caught(threshold) if self.speaks_for_all else self.flagged(threshold)
 
     def in_answers(self, threshold: float) -> str:
-        """An export holds only the answers that were judged, so it says nothing of a thousand others."""
+        """A sentence on how many of 1,000 answers are held or escape. Empty for an export, which has only some."""
         scored = len(self.run.results) - len(self.run.errors)
         if self._is_export or not scored:
             return ""
@@ -226,7 +226,7 @@ def _too_few(curve: Curve, verb: str) -> str:
 
 
 def _with_exported(run: ScoredFile, rows: set[int], verdicts: Verdicts, problems: list[str] | None) -> Verdicts:
-    """An exported file carries its own verdicts. Those of other files are left out."""
+    """The verdicts on this file's answers, with those that it carries if it is an export."""
     found = {key: given for key, given in verdicts.items() if key in run.rows_of}
     for row in sorted(rows):
         case, key = run.results[row].case, run.keys[row]
@@ -268,6 +268,6 @@ def _is_census(run: ScoredFile, examples: Sequence[Example]) -> bool:
 
 
 def _among(examples: Sequence[Example], given: Sequence[Example]) -> list[Example]:
-    """A verdict may correct a file's label, but adds no example of its reviewer's choosing."""
+    """The examples that overlap a file's own labels. A verdict may correct one, but adds none of its own choosing."""
     found = _by_row(given)
     return [example for example in examples if any(overlaps(example, other) for other in found[example.row])]

@@ -20,7 +20,7 @@ class Level(StrEnum):
 
 
 class Example(NamedTuple):
-    """Flagged at any threshold above `limit`. `row` is its answer's place in the run; `group` keeps kin in one fold."""
+    """A labelled claim or answer, flagged at any threshold above `limit`. One `group` stays in one fold."""
 
     bad: bool
     limit: float
@@ -32,7 +32,7 @@ class Example(NamedTuple):
 
 
 def labels_of(results: Sequence[Result], verdicts: Verdicts, problems: list[str] | None = None) -> list[Labels]:
-    """A label that cannot be read raises, or with `problems` is named there and leaves its row to the verdicts."""
+    """Each answer's labels, with its verdicts. An unreadable label raises, or is added to `problems` if given."""
     found = []
     for case, report in results:
         try:
@@ -50,7 +50,7 @@ def labels_of(results: Sequence[Result], verdicts: Verdicts, problems: list[str]
 def find_examples(
     results: Sequence[Result], labels: Sequence[Labels], level: Level = Level.AUTO
 ) -> tuple[Level, list[Example]]:
-    """By default claims, unless most labelled answers are labelled only as a whole."""
+    """The level and its examples: by default claims, unless most answers are labelled only as a whole."""
     if level is Level.AUTO:
         detailed = sum(bool(one.claims) or one.spans is not None for one in labels)
         whole = sum(one.grounded is not None and not one.claims and one.spans is None for one in labels)
@@ -70,7 +70,7 @@ def example_of(report: Report, row: int, label: Label, group: str) -> Example:
 
 
 def group_of(result: Result) -> str:
-    """Answers of one `group`, or else with the same chunks, are too alike to test each other."""
+    """An answer's `group`, or else a hash of its chunks. Those that share one are too alike to test each other."""
     texts = sorted(chunk.text for chunk in result.report.chunks)
     return str(result.case.extra.get("group") or hashlib.sha256(repr(texts).encode()).hexdigest())
 

@@ -44,7 +44,7 @@ def fit_and_validate(results: Sequence[Result], labels: Sequence[Labels], scorer
 
 
 def _examples(report: Report, labels: Labels) -> Iterator[LabelledClaim]:
-    """Claims that a wrong number or a contradiction fails are left out: those findings keep their own statuses."""
+    """The labelled claims to fit on, without those that a wrong number or a contradiction fails at any score."""
     scored = [claim for claim in report.checked if claim.signals and claim.status_at(0) is Status.SUPPORTED]
     known = claim_labels(report, labels)
     for claim in scored:
@@ -59,7 +59,7 @@ def _weakness(claim: Claim) -> float:
 
 
 def _fit(examples: Sequence[LabelledClaim], scorer: str) -> Weights:
-    """A signal that would work against its meaning ("more words missing, so better") is left at 0."""
+    """The fitted weights. One that would work against its signal's meaning ("more missing, so better") stays 0."""
     names = [signal.name for signal in examples[0][0].signals]
     values = np.array([[signal.value for signal in claim.signals] for claim, _ in examples])
     backed, typical = np.array([label for _, label in examples], dtype=float), values.mean(axis=0)

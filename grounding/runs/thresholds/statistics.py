@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """Catch at least a share of the errors, or weigh a miss as so many false alarms; with neither, the best balance."""
+    """What a threshold is chosen for: a share of errors to catch, a cost of a miss, or else the best balance."""
 
     catch: float | None = None
     miss_cost: float | None = None
@@ -87,7 +87,7 @@ class Goal:
 
 
 class Suggestion(NamedTuple):
-    """`held_out` counts each example at a threshold chosen without it, which is what to expect on new data."""
+    """A threshold for a goal. `held_out` counts each example at one chosen without it, as to expect on new data."""
 
     threshold: float
     outcome: Outcome
@@ -131,7 +131,7 @@ class Curve:
 
     @property
     def beats_chance(self) -> bool:
-        """By a one-sided Mann-Whitney test at 5%, of the examples as they were drawn, and also as they are weighted."""
+        """Whether it passes a one-sided Mann-Whitney test at 5% as drawn, and is above chance as weighted too."""
         plain, bad, good = Curve([e._replace(weight=1) for e in self.examples]).auroc, len(self.bad), len(self.good)
         if plain is None or (self.auroc or 0) <= 0.5:
             return False
@@ -140,7 +140,7 @@ class Curve:
         return plain - 0.5 > ONE_IN_TWENTY * math.sqrt(max(0, variance))
 
     def best(self, goal: Goal, among: Sequence[float]) -> float:
-        """Of equally good thresholds the middle one, which is furthest from being wrong."""
+        """The best threshold for the goal. Of equally good ones the middle, which is furthest from being wrong."""
         losses = [goal.loss(self.at(threshold)) for threshold in among]
         least = min(losses)
         tied = [threshold for threshold, loss in zip(among, losses, strict=True) if loss == least]

@@ -1,1 +1,1 @@
-"""People's verdicts: what they come to, their store, and handing them on."""
+"""People's verdicts: combining, storing and exchanging them."""

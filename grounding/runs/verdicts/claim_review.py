@@ -1,4 +1,4 @@
-"""What people's verdicts come to for a claim."""
+"""Combining people's verdicts on a claim."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ _UNCOVERED = 0.1  # the share of a claim's letters that verdicts in its favour m
 
 
 class ReviewStatus(StrEnum):
-    """What review has made of the scorer's result."""
+    """The outcome of review, against the scorer's result."""
 
     CONFIRMED = "confirmed"  # flagged or doubtful, and not backed
     DISMISSED = "dismissed"  # flagged or doubtful, and found to have no fault
@@ -38,7 +38,7 @@ class ClaimReview:
 
     @property
     def ruling(self) -> Ruling | None:
-        """In a dispute, "not backed" stands until it is settled."""
+        """The ruling that counts. In a dispute, "not backed" stands until it is settled."""
         given = {verdict.ruling for verdict in self.in_force}
         order = (Ruling.NOT_BACKED, Ruling.BACKED, Ruling.NOT_A_CLAIM, Ruling.UNSURE)
         return next((ruling for ruling in order if ruling in given), None)
@@ -48,7 +48,7 @@ class ClaimReview:
         return None if self.ruling in (None, Ruling.UNSURE) else self.ruling is not Ruling.NOT_BACKED
 
     def review_status(self, is_raised: bool) -> ReviewStatus:
-        """Of a claim that the scorer has `raised`, by a flag or a doubt, or has not."""
+        """The outcome of review, given whether the scorer raised the claim by a flag or a doubt."""
         if self.backed is None or self.is_disputed:
             return ReviewStatus.OPEN if is_raised or self.verdicts else ReviewStatus.CLEAR
         if self.backed:
@@ -56,7 +56,7 @@ class ClaimReview:
         return ReviewStatus.CONFIRMED if is_raised else ReviewStatus.MISSED
 
     def applied(self, claim: Claim) -> Claim:
-        """The claim with the last word given to people."""
+        """The claim with people's verdicts overruling the scorer."""
         if self.backed is None or (claim.status in FLAGGED and not self.backed):
             return claim
         if not self.backed:
@@ -75,14 +75,14 @@ def claim_reviews(report: Report, verdicts: Sequence[Verdict]) -> list[ClaimRevi
 
 
 def after_review(report: Report, verdicts: Sequence[Verdict]) -> Report:
-    """The report that gates follow. It is not to be put to another threshold."""
+    """The report with its verdicts applied, which gates follow. It must not be put to another threshold."""
     if not verdicts:
         return report
     return replace(report, claims=tuple(map(ClaimReview.applied, claim_reviews(report, verdicts), report.claims)))
 
 
 def claim_review_of(text: str, start: int, verdicts: Sequence[Verdict]) -> ClaimReview:
-    """Of a text that begins at `start` in its answer, even if claims were cut differently when it was judged."""
+    """The review of a text at `start` in its answer, even if claims were cut differently when it was judged."""
     near = in_order(v for v in verdicts if v.start < start + len(text) and start < v.end)
     if not near:
         return ClaimReview()
@@ -97,7 +97,7 @@ def in_order(verdicts: Iterable[Verdict]) -> list[Verdict]:
 
 
 def _one_each(letters: set[int], verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """Each letter takes a person's latest verdict that covers it. One against is enough, and others must cover all."""
+    """One verdict a person, from their latest on each letter. One against is enough, and others must cover all."""
     found = []
     for person in {verdict.person for verdict in verdicts}:
         left, applying = set(letters), []

@@ -9,7 +9,7 @@ from grounding.runs.verdicts.history import text_key
 
 
 def corrected_lines(cases: Iterable[Case], corrections: Mapping[str, Case]) -> Iterator[str]:
-    """Native JSON Lines. Labels speak of the old text, so they move with it to `corrected_from`."""
+    """The answers as native JSON Lines, corrected. Labels are about the old text, so they move to `corrected_from`."""
     for case in cases:
         record = case.to_dict() | {name: value for name, value in case.extra.items() if name not in case.to_dict()}
         if case.error:

@@ -69,7 +69,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """One consistent view. A file that is missing, or old and read-only, is made up to date in memory."""
+        """A consistent connection for reading. A file that is missing, or old and read-only, is migrated in memory."""
         with self._explained():
             exists = self.path.exists()
             with closing(self._connect() if exists else sqlite3.connect(":memory:")) as db:
@@ -88,7 +88,7 @@ class Database:
 
     @contextmanager
     def copy(self) -> Iterator[sqlite3.Connection]:
-        """A view in memory, for work that is too slow to keep writers waiting."""
+        """A copy in memory, for work that is too slow to keep writers waiting."""
         with self._explained(), closing(sqlite3.connect(":memory:")) as copy:
             with self.reading() as db:
                 db.backup(copy)
@@ -112,7 +112,7 @@ class Database:
             self._sound = self._stamp()
 
     def _connect(self) -> sqlite3.Connection:
-        """The file is opened in no other way, since to close it again would drop this process's locks on it."""
+        """A connection. The file is opened in no other way, since to close it would drop this process's locks on it."""
         return sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
 
     def _is_read_only(self) -> bool:

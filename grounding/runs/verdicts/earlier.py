@@ -9,12 +9,12 @@ from grounding.runs.verdicts.history import History, bare_key, question_of
 
 
 def bare_keys(case: Case) -> list[str]:
-    """Of the answer with its chunks as they are read now, and as earlier releases read them."""
+    """The answer's keys without its question: with its chunks as read now, and as earlier releases read them."""
     return [bare_key(case), *([bare_key(replace(case, chunks=case.uncut))] if case.uncut else [])]
 
 
 class Stored:
-    """Stored answers by their keys, and a way to `read` the ledger of each."""
+    """Stored answers by their keys, and a way to `read` the history of each."""
 
     def __init__(self, answers: Mapping[str, Case], read: Callable[[str], History]) -> None:
         self._read = read

@@ -39,7 +39,7 @@ def _written(verdict: Verdict, case: Case) -> dict[str, Any]:
 
 
 def read_histories(file: InputFile) -> list[History]:
-    """An empty file is the export of no verdicts."""
+    """The histories of an exported file. An empty file has none."""
     if file.data == b"" or (file.data is None and Path(file.name).is_file() and not Path(file.name).stat().st_size):
         return []
     histories = [read_history(case) for case in Reader().read(file)]
@@ -54,7 +54,7 @@ def read_histories(file: InputFile) -> list[History]:
 
 
 def merge_files(store: Store, files: Iterable[InputFile]) -> str:
-    """All or none. Gives a sentence on what changed."""
+    """Merge the files' verdicts, all or none, and return a sentence on what changed."""
     histories = [history for file in files for history in read_histories(file)]
     new, undone = store.merge(histories)
     taken_back = f" Took back {undone:,} that had been undone." if undone else ""
@@ -62,7 +62,7 @@ def merge_files(store: Store, files: Iterable[InputFile]) -> str:
 
 
 def read_history(case: Case) -> History:
-    """Plain `claims` labels become verdicts of the reviewer "imported"."""
+    """The history in an exported row. Plain `claims` labels become verdicts of the reviewer "imported"."""
     if case.error:
         raise InputError(case.error)
     if (version := case.extra.get("verdicts_version") or 1) not in range(1, VERSION + 1):

@@ -1,4 +1,4 @@
-"""All that was said of one answer, in a form that merges to the same in any order and any number of times."""
+"""The history of one answer's verdicts, which merges to the same in any order and any number of times."""
 
 import hashlib
 import json
@@ -16,7 +16,7 @@ def question_of(case: Case) -> str:
 
 
 def text_key(case: Case) -> str:
-    """What verdicts are tied to: the text of the question, the answer and its chunks, never an id or a row."""
+    """The key that verdicts are tied to: a hash of the question, the answer and its chunks, never an id or a row."""
     return with_question(bare_key(case), case.question)
 
 
@@ -30,7 +30,7 @@ def bare_key(case: Case) -> str:
 
 
 class History(NamedTuple):
-    """The ids of `undone` verdicts are kept, so that no merge brings one back."""
+    """An answer's verdicts, and the ids of those `undone`, kept so that no merge brings one back."""
 
     case: Case
     verdicts: tuple[Verdict, ...] = ()
@@ -45,7 +45,7 @@ class History(NamedTuple):
 
 
 def _joined(one: Verdict, other: Verdict) -> Verdict:
-    """Two copies of a verdict differ if only one has been claimed by a name, or knows its store."""
+    """Two copies of a verdict as one. They differ if only one has its reviewer's name, or its store."""
     if one == other:
         return one
     rest = max((replace(copy, reviewer="", store="") for copy in (one, other)), key=repr)

@@ -62,7 +62,7 @@ class Store:
             _merge(db, History(case, tuple(new)))
 
     def undo(self, case: Case, ids: Iterable[str]) -> None:
-        """An earlier verdict on the same claim counts again."""
+        """Undo these verdicts. An earlier one on the same claim counts again."""
         self.merge([History(case, undone=frozenset(ids))])
 
     def sign(self, name: str, browser: str) -> int:
@@ -77,7 +77,7 @@ class Store:
             return _sign(db, name, _identity(db), keys)
 
     def merge(self, histories: Iterable[History]) -> tuple[int, int]:
-        """All or none. Gives how many verdicts were new, and how many of those here were undone."""
+        """Merge histories, all or none. Returns how many verdicts were new, and how many of those here were undone."""
         with self._database.writing() as db:
             changes = [_merge(db, history) for history in histories]
         return sum(new for new, _ in changes), sum(undone for _, undone in changes)
@@ -129,7 +129,7 @@ class Store:
         return [case for case in touched if case]
 
     def histories(self, cases: Iterable[Case] | None = None) -> list[History]:
-        """Of these answers, or of all whose stored text is sound."""
+        """The histories of these answers, or of all whose stored text is sound."""
         with self._database.copy() as db:
             if cases is None:
                 return [_history(db, key, case) for key, text in _texts(db).items() if (case := _case(text))]
@@ -171,7 +171,7 @@ class _Found(NamedTuple):
 
     @property
     def is_reread(self) -> bool:
-        """Whether its chunks were other than today's."""
+        """Whether its chunks were read differently then."""
         return bare_key(self.old) != bare_key(self.history.case)
 
 
@@ -218,7 +218,7 @@ def _sharing(db: sqlite3.Connection, key: str) -> list[str]:
 
 
 def _remove(db: sqlite3.Connection, key: str, ids: Iterable[str]) -> None:
-    """These verdicts, and with the last of them the answer's text."""
+    """Delete these verdicts, and with the last of them the answer's text."""
     db.executemany("DELETE FROM verdicts WHERE answer = ? AND id = ?", ((key, name) for name in ids))
     _touch(db, key)
     if not db.execute("SELECT 1 FROM verdicts WHERE answer = ?", (key,)).fetchone():

@@ -62,7 +62,8 @@ def check(
     >>> check("The lift carries 90 visitors [1].", ["The lift carries 46 visitors."]).claims[0].findings[0].expected
     '46'
     """
-    given = threshold, model, similarity, _path(weights), min_sources, as_date(as_of), as_texts(disclaimers)
+    weights = fspath(weights) if isinstance(weights, PathLike) else weights or None
+    given = threshold, model, similarity, weights, min_sources, as_date(as_of), as_texts(disclaimers)
     settings = Settings(cast(str, scorer), *given, judge_url, judge_key)
     answer, sources = answer_with_cites, _chunks(chunks)
     if not isinstance(cast(object, answer), str) and (replies := last_answers(as_data(answer), sources)):
@@ -134,9 +135,8 @@ def check_many(
         raise ArgumentError(f"The executor must be one of concurrent.futures, not a {type(executor).__name__}.")
     for column in (answer_column, chunks_column, question_column):
         require_kind("name of a column", column, str | None, "a text")
-    reader = Reader(
-        Columns(answer_column, (chunks_column,) if chunks_column else (), question_column), notify=warnings.warn
-    )
+    columns = Columns(answer_column, (chunks_column,) if chunks_column else (), question_column)
+    reader = Reader(columns, notify=warnings.warn)
     if isinstance(cases, str | PathLike):
         read = reader.read(InputFile(fspath(cases)))
     else:
@@ -148,15 +148,10 @@ def check_many(
     for batch in in_batches(partial(check_cases, settings=settings), read, settings, executor):
         for case, report in batch:
             counts = {status.replace("-", "_"): report.counts[status] for status in Status}
-            found = {
-                "status": str(report.status),
-                "supported_share": report.supported_share,
-                **counts,
-                "error": report.error,
-            }
             given = {"id": case.id, "question": case.question, "answer": case.answer}
+            found = {"status": str(report.status), "supported_share": report.supported_share, **counts}
             extra = {f"{name} (input)" if name in (*_COLUMNS, "report") else name: v for name, v in case.extra.items()}
-            rows.append(given | found | extra | {"report": report})
+            rows.append(given | found | {"error": report.error} | extra | {"report": report})
     index = cases.index if isinstance(cases, pd.DataFrame) and len(cases) == len(rows) else None
     try:
         return pd.DataFrame(rows, index=index, columns=None if rows else [*_COLUMNS, "report"])
@@ -190,10 +185,6 @@ def _row(number: int, record: Any) -> Row:
     if messages_in(data := as_data(record)):
         return Row(f"row {number}", {"messages": data} if isinstance(data, list) else data)
     return Row(f"row {number}", {}, f"it is a {type(record).__name__}, not a dict with an answer and chunks.")
-
-
-def _path(weights: str | PathLike[str] | None) -> str | None:
-    return fspath(weights) if isinstance(weights, PathLike) else weights or None
 
 
 def _chunks(given: Iterable[Any]) -> tuple[Chunk, ...]:

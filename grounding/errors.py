@@ -1,9 +1,12 @@
 """The errors a user can cause. Each message names the cause and says what to do."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from numbers import Real
 from types import UnionType
+
+MOST_NAMED = 5
 
 
 class GroundingError(Exception):
@@ -55,6 +58,22 @@ def require_share(name: str, value: object) -> None:
 def _described(value: object) -> str:
     kind = type(value).__name__
     return "None" if value is None else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+
+
+@contextmanager
+def noted_in(problems: list[str] | None, consequence: str) -> Iterator[None]:
+    """Add an InputError's message to `problems`, or let it be raised if there is no such list."""
+    try:
+        yield
+    except InputError as error:
+        if problems is None:
+            raise
+        problems.append(f"{error} {consequence}")
+
+
+def first_few(names: Sequence[str], count: int, joiner: str = ", ") -> str:
+    """The first `MOST_NAMED` of `count` names for a message, and how many more there are."""
+    return joiner.join(names[:MOST_NAMED]) + f" and {count - MOST_NAMED:,} more" * (count > MOST_NAMED)
 
 
 def missing_extra(feature: str, extra: str) -> str:

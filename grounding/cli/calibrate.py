@@ -86,14 +86,9 @@ def calibrate(
     signature = next(report.at(settings.cut).signature for _, report in results if report.error is None)
     if form is SummaryFormat.JSON:
         held_out = _figures(suggestion.held_out) | _intervals(suggestion, is_sample=calibration.basis is Basis.SAMPLE)
-        found = {
-            "scorer": settings.scorer,
-            "level": level,
-            "threshold": settings.cut,
-            **_figures(outcome),
-            "auroc": curve.auroc,
-        }
+        found = {"scorer": settings.scorer, "level": level, "threshold": settings.cut, **_figures(outcome)}
         more = {
+            "auroc": curve.auroc,
             "suggested": suggestion.threshold,
             "enough_labels": suggestion.enough_labels,
             "goal_met": suggestion.goal_met,
@@ -103,17 +98,11 @@ def calibrate(
         print(as_json(found | more | {"cross_validated": held_out, "signature": signature}))
     else:
         print(calibration.caught(settings.cut))
-        print(
-            f"Precision {outcome.precision:.2f}, recall {outcome.recall:.2f}, F1 {outcome.f1:.2f}"
-            + ("." if curve.auroc is None else f", AUROC {curve.auroc:.2f}.")
-        )
+        auroc = "" if curve.auroc is None else f", AUROC {curve.auroc:.2f}"
+        print(f"Precision {outcome.precision:.2f}, recall {outcome.recall:.2f}, F1 {outcome.f1:.2f}{auroc}.")
         table = [] if advice.threshold is None else [*as_toml(settings).split("\n"), ""]
-        print(
-            *map(
-                printable, [*filter(None, [calibration.in_answers(settings.cut), advice.says]), "", *table, signature]
-            ),
-            sep="\n",
-        )
+        said = filter(None, [calibration.in_answers(settings.cut), advice.says])
+        print(*map(printable, [*said, "", *table, signature]), sep="\n")
     raise typer.Exit(2 if failed else 0)
 
 

@@ -106,9 +106,7 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         yield f"Scores {name:<6} 0 {bars} 1   {' '.join(map(str, counts))}"
     for kind in ("worse", "better"):
         for item in found[kind]:
-            shares = " -> ".join(
-                f"{item[side]['supported']} of {item[side]['checked']}" for side in ("before", "after")
-            )
+            shares = " -> ".join("{supported} of {checked}".format(**item[side]) for side in ("before", "after"))
             yield ""
             yield f"{kind.capitalize()}: {item['id']}, {shares} supported"
             yield from [f"  asked  {item['question']}"] if item["question"] else []

@@ -56,11 +56,9 @@ def fix(
         for batch in map_cases(work, [file], shared, quiet=output is None):
             for record in batch:
                 out.write(as_json(record) + "\n" if form is FixFormat.JSONL else _as_text(record))
-                edits, answers, flagged = (
-                    edits + len(record["edits"]),
-                    answers + 1,
-                    flagged + (record["status"] == "flagged"),
-                )
+                edits += len(record["edits"])
+                answers += 1
+                flagged += record["status"] == "flagged"
                 if "error" in record:
                     errors += 1
                     notice(f"Error: {record['error']}")
@@ -83,18 +81,13 @@ def _fix_cases(cases: list[Case], settings: Settings, kinds: frozenset[EditKind]
             continue
         # Labels speak of the old text, so they do not go with a changed one.
         kept = {name: value for name, value in case.extra.items() if not (edits and name in LABEL_COLUMNS)}
-        records.append(
-            replace(case, chunks=mended.chunks).to_dict()
-            | kept
-            | {"answer": mended.answer, "status": mended.status, "edits": list(map(asdict, edits))}
-        )
+        changed = {"answer": mended.answer, "status": mended.status, "edits": list(map(asdict, edits))}
+        records.append(replace(case, chunks=mended.chunks).to_dict() | kept | changed)
     return records
 
 
 def _as_text(record: dict[str, Any]) -> str:
     lines = [f"{record['id']}: {counted(len(record['edits']), 'edit')}, {record['status']}"]
-    lines += [
-        f"  {edit['kind']} at {edit['start']}: «{edit['before']}» -> «{edit['after']}»" for edit in record["edits"]
-    ]
+    lines += [f"  {one['kind']} at {one['start']}: «{one['before']}» -> «{one['after']}»" for one in record["edits"]]
     lines += [f"  | {line}" for line in record["answer"].split("\n") if record["edits"]]
     return "\n".join(map(printable, lines)) + "\n\n"

@@ -40,9 +40,8 @@ def map_cases(
             raise InputError(f"{name} cannot be opened: there is no such file.")
     settings = shared.settings
     if is_judged := Option.SERVER in settings.entry.options:
-        notice(
-            f"Sending answers and chunks to the judge at {find_server(settings.judge_url, settings.model, None).host}."
-        )
+        host = find_server(settings.judge_url, settings.model, None).host
+        notice(f"Sending answers and chunks to the judge at {host}.")
     with _dask(scheduler) if scheduler else _workers(shared.processes, is_judged) as (executor, workers):
         try:
             cases = map(prepare, _cases(files, shared.reader, quiet))

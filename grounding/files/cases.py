@@ -81,11 +81,12 @@ class Reader:
             raise InputError(f"{file.label} holds no answers.")
 
     def rows(self, file: InputFile) -> Iterator[Row]:
-        extra = bool(self.documents)  # the documents stand in for a column of chunks
+        def known(names: Sequence[str]) -> int:
+            count = recognise(names, self.columns)
+            return count + bool(count and self.documents)  # the documents stand in for a column of chunks
+
         with open_bytes(file) as (stream, counted):
-            for row in read_rows(
-                stream, file, lambda names: (n := recognise(names, self.columns)) + (extra and n > 0), self.notify
-            ):
+            for row in read_rows(stream, file, known, self.notify):
                 self.on_bytes(counted.count)
                 yield row
 
@@ -106,12 +107,8 @@ class Reader:
                 case = self._case(group, str(number), place, notify)
             except InputError as error:
                 name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), None)
-                yield Case(
-                    str(number if name is None else name),
-                    place=place,
-                    has_id=name is not None,
-                    error=f"{place}: {error}",
-                )
+                has_id = name is not None
+                yield Case(str(name if has_id else number), place=place, has_id=has_id, error=f"{place}: {error}")
             else:
                 for lacks in (chunk.lacks for chunk in case.chunks if chunk.lacks):
                     notify(f"Source text is missing, so claims that may rest on it are not checked. {lacks}")
@@ -156,13 +153,11 @@ class Reader:
         return has_chunks or (is_text and "messages" not in row.values)
 
     def _find(self, row: Row) -> Columns:
+        names, chosen = tuple(row.values), self.columns
         if row.is_native:
-            chunks, question, name = self.columns.chunks or ("chunks",), self.columns.question, self.columns.id
-            return find_columns(
-                tuple(row.values), Columns("answer", chunks, question or "question", name or "id"), True
-            )
-        names = tuple(row.values)
-        columns = find_columns(names, self.columns, not self.documents)
+            native = Columns("answer", chosen.chunks or ("chunks",), chosen.question or "question", chosen.id or "id")
+            return find_columns(names, native, True)
+        columns = find_columns(names, chosen, not self.documents)
         if not self.columns.answer:
             require_no_rival(row.values, columns.answer or "", besides=(*columns.chunks, columns.question))
         return columns
@@ -202,16 +197,8 @@ class Reader:
         answer = _text(answer, "answer", required=True)
         extra = {key: value for key, value in values.items() if key not in used}
         has_id = not is_empty(name)
-        return Case(
-            str(name).strip() if has_id else number,
-            answer,
-            chunks + self.documents,
-            question or None,
-            extra,
-            place,
-            has_id,
-            uncut=uncut and uncut + self.documents,
-        )
+        name, uncut = str(name).strip() if has_id else number, uncut and uncut + self.documents
+        return Case(name, answer, chunks + self.documents, question or None, extra, place, has_id, uncut=uncut)
 
 
 def _without_gaps(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
@@ -224,10 +211,9 @@ def _with_paths(error: ColumnsError, row: Row) -> ColumnsError:
     likely = likely_paths(as_data(row.values))
     named = [f"--answer-column {shlex.quote(likely.answer)}"] if likely.answer else []
     named += [f"--chunks-column {' or '.join(map(shlex.quote, likely.chunks))}"] if likely.chunks else []
-    is_nested = any(path and path not in row.values for path in (likely.answer, *likely.chunks))
-    return (
-        ColumnsError(f"{error} It may be a path, such as {' and '.join(named)}.", error.names) if is_nested else error
-    )
+    if any(path and path not in row.values for path in (likely.answer, *likely.chunks)):
+        return ColumnsError(f"{error} It may be a path, such as {' and '.join(named)}.", error.names)
+    return error
 
 
 def _text(value: Any, role: str, *, required: bool) -> str:
@@ -240,7 +226,6 @@ def _text(value: Any, role: str, *, required: bool) -> str:
     if isinstance(value, int | float) and not is_empty(value):
         return str(value)
     if required:
-        raise InputError(
-            f"the {role} is {'missing' if is_empty(value) else 'a ' + type(value).__name__ + ', not a text'}."
-        )
+        kind = "missing" if is_empty(value) else f"a {type(value).__name__}, not a text"
+        raise InputError(f"the {role} is {kind}.")
     return ""

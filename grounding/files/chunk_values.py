@@ -47,9 +47,13 @@ def as_chunks(items: Iterable[Any]) -> tuple[Chunk, ...]:
         read = [(replace(one, page=one.page + 1) if isinstance(one.page, int) else one, place) for one, place in read]
     places = [place for _, place in read]
     if read and all(place and 0 < place <= _HIGHEST_INDEX for place in places) and len(set(places)) == len(places):
-        placed = {place or 0: chunk for chunk, place in read}
-        return tuple(placed.get(number, Chunk("")) for number in range(1, max(placed) + 1))
+        return by_number({place or 0: chunk for chunk, place in read})
     return tuple(chunk for chunk, _ in read)
+
+
+def by_number(placed: Mapping[int, Chunk]) -> tuple[Chunk, ...]:
+    """The chunks in order, with an empty one for each number left out, so that markers keep their sense."""
+    return tuple(placed.get(number, Chunk("")) for number in range(min(1, *placed), max(placed) + 1))
 
 
 def cell_chunks(value: Any, *, barred: bool = False) -> tuple[Chunk, ...]:
@@ -62,12 +66,8 @@ def cell_chunks(value: Any, *, barred: bool = False) -> tuple[Chunk, ...]:
 
 
 def is_empty(value: Any) -> bool:
-    return (
-        value is None
-        or type(value).__name__ in ("NAType", "NaTType")
-        or (isinstance(value, str | float) and value != value)
-        or (isinstance(value, str) and not value)
-    )
+    is_blank = isinstance(value, str | float) and (value != value or value == "")
+    return value is None or is_blank or type(value).__name__ in ("NAType", "NaTType")
 
 
 def _from_text(text: str, barred: bool) -> list[Any]:
@@ -140,9 +140,8 @@ def _from_mapping(item: Mapping[str, Any]) -> tuple[Chunk, int | None]:
         if isinstance(inner := parsed(fields.get(name)) if name in _META else fields.get(name), Mapping):
             fields |= {key: value for key, value in inner.items() if is_empty(fields.get(key))}
     if isinstance(location := fields.get("location"), Mapping):  # Bedrock's
-        fields = {
-            "uri": next((text for path, text in text_paths(location) if path.endswith(("uri", "url"))), None)
-        } | fields
+        uri = next((text for path, text in text_paths(location) if path.endswith(("uri", "url"))), None)
+        fields = {"uri": uri} | fields
     text = next((text for name in _TEXT if (text := _as_text(fields.get(name))) is not None), None)
     if text is None:  # a tool's record: its fields are the source
         is_blank = any(name in item for name in _TEXT) and all(name in _ABOUT or is_empty(item[name]) for name in item)
@@ -164,12 +163,8 @@ def described(text: str, fields: Mapping[str, Any]) -> Chunk:
     def first(*names: str) -> Any:
         return next((fields[name] for name in names if not is_empty(fields.get(name))), None)
 
-    title, source, page, date = (
-        first("title"),
-        first(*_SOURCE),
-        _page(first("page_label", "page_number", "page", f"{_KB}document-page-number")),
-        first(*_DATE),
-    )
+    title, source, date = first("title"), first(*_SOURCE), first(*_DATE)
+    page = _page(first("page_label", "page_number", "page", f"{_KB}document-page-number"))
     if "page_content" in fields and isinstance(page, int) and first("page_label", "page_number") is None:
         page += 1  # LangChain's loaders count from 0
     date = date.date() if isinstance(date, dt.datetime) else date
@@ -220,9 +215,6 @@ def split_pasted(text: str) -> tuple[Chunk, ...]:
     ahead, *rest = _NUMBERED.split(text)
     numbers = [int(number) for number in rest[::2]]
     if numbers and not ahead.strip() and numbers == sorted(set(numbers)):
-        parts = dict(
-            zip(numbers, rest[1::2], strict=True)
-        )  # a number left out stays empty, so markers keep their sense
-        return tuple(Chunk(parts.get(number, "").strip()) for number in range(min(1, numbers[0]), numbers[-1] + 1))
+        return by_number({number: Chunk(part.strip()) for number, part in zip(numbers, rest[1::2], strict=True)})
     pieces = _RULED.split(text) if _RULED.search(text) else re.split(r"\n[ \t\r]*\n", text)
     return tuple(Chunk(piece.strip()) for piece in pieces if piece.strip())

@@ -98,9 +98,8 @@ def recognise(names: Sequence[str], chosen: Columns) -> int:
     spelled = {plain(name) for name in names if len(name) < 80}
     named = chosen.answer or "answer"
     answer = bool(spelled & {*_ANSWER_NAMES, plain(named), plain(re.split(r"[.\[]", named)[0])})
-    chunks = bool(spelled & {*" ".join(_CHUNKS).split(), *map(plain, chosen.chunks)}) or any(
-        map(_NUMBERED.fullmatch, spelled)
-    )
+    usual = {*" ".join(_CHUNKS).split(), *map(plain, chosen.chunks)}
+    chunks = any(name in usual or _NUMBERED.fullmatch(name) for name in spelled)
     return answer + chunks + bool(spelled & set(" ".join(_QUESTION).split()))
 
 

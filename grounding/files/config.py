@@ -58,10 +58,8 @@ def _checked(values: dict[str, Any], path: Path) -> dict[str, Any]:
         if name not in _TYPES:
             raise InputError(f"{path}: [tool.grounding] has no setting {name!r}. It takes: {', '.join(_TYPES)}.")
         if isinstance(value, bool) or not isinstance(value, _TYPES[name]):
-            raise InputError(
-                f"{path}: {name} in [tool.grounding] must be {'text' if str in _TYPES[name] else 'a number'}, "
-                f"not {value!r}."
-            )
+            kind = "text" if str in _TYPES[name] else "a number"
+            raise InputError(f"{path}: {name} in [tool.grounding] must be {kind}, not {value!r}.")
         if isinstance(value, list) and not all(isinstance(item, str) for item in value):
             raise InputError(f"{path}: {name} in [tool.grounding] must be a list of texts, not {value!r}.")
     if "weights" in values:

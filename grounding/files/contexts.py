@@ -120,11 +120,8 @@ def _about(heading: re.Match[str]) -> dict[str, Any]:
 
 
 def _tagged(text: str) -> tuple[Chunk, ...] | None:
-    if (
-        not text.lstrip().startswith("<")
-        or text.count("</") < text.count("<doc")
-        or _WRAPPER.sub("", _TAGGED.sub("", text))
-    ):
+    may_be_tags = text.lstrip().startswith("<") and text.count("</") >= text.count("<doc")
+    if not may_be_tags or _WRAPPER.sub("", _TAGGED.sub("", text)):
         return None
     named = []
     for _, attributes, inside in _TAGGED.findall(text):

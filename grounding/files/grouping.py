@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from grounding.errors import MOST_NAMED, first_few
 from grounding.files.chunk_values import is_empty
 from grounding.files.columns import Columns, ColumnsError, plain
 from grounding.files.opening import Notify
@@ -18,7 +19,6 @@ _OF_A_CHUNK = re.compile(  # columns that may differ between the rows of one ans
     r"|(?:similarity|rerank\w*|bm25|vector)_score|index|row|n|no|column_1|unnamed_0|"
 )
 _OF_A_RUN = re.compile(r"(?:^|_)(?:model?|run|size|overlap|strategy|method|config|prompt)(?:_|$)")  # as in chunk_size
-_NAMED = 5
 
 
 def group_rows(rows: Iterable[Row], find: Callable[[Row], Columns], notify: Notify) -> Iterator[list[Row]]:
@@ -28,7 +28,7 @@ def group_rows(rows: Iterable[Row], find: Callable[[Row], Columns], notify: Noti
 
     def note(what: str, row: Row) -> None:
         counts[what] += 1
-        places[what] += [row.place] * (counts[what] <= _NAMED)
+        places[what] += [row.place] * (counts[what] <= MOST_NAMED)
 
     group: list[Row] = []
     shared = None
@@ -54,7 +54,7 @@ def group_rows(rows: Iterable[Row], find: Callable[[Row], Columns], notify: Noti
         yield group
     for what, count in counts.items():
         if count:
-            notify(f"{what}: {'; '.join(places[what])}{f' and {count - _NAMED:,} more' * (count > _NAMED)}.")
+            notify(f"{what}: {first_few(places[what], count, '; ')}.")
 
 
 def _with_one_chunk(row: Row, find: Callable[[Row], Columns]) -> Columns | None:

@@ -47,7 +47,8 @@ class Counted(io.RawIOBase):
     """Counts the bytes read and, over a `packed` stream, stops a file that inflates out of all proportion."""
 
     def __init__(self, stream: IO[bytes] | gzip.GzipFile, label: str, packed: "Counted | None" = None) -> None:
-        self._stream, self._label, self._packed = stream, label, packed
+        self._read = stream.read1 if isinstance(stream, gzip.GzipFile) else stream.read
+        self._label, self._packed = label, packed
         self.count = 0
 
     def readable(self) -> bool:
@@ -55,11 +56,7 @@ class Counted(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         try:
-            data = (
-                self._stream.read1(len(buffer))
-                if isinstance(self._stream, gzip.GzipFile)
-                else self._stream.read(len(buffer))
-            )
+            data = self._read(len(buffer))
         except (EOFError, zlib.error, OSError) as error:
             raise InputError(f"{self._label} is damaged or cut off after {self.count:,} bytes: {error}.") from None
         self.count += len(data)
@@ -97,22 +94,20 @@ def open_bytes(file: InputFile) -> Iterator[tuple["io.BufferedReader[Any]", Coun
 def read_whole(stream: IO[bytes], label: str) -> bytes:
     data = stream.read(LARGEST_WHOLE + 1)
     if len(data) > LARGEST_WHOLE:
-        raise InputError(too_large(label))
+        raise too_large(label)
     if data.startswith(b"PK\x03\x04"):
         try:
             unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
         except zipfile.BadZipFile:
             raise InputError(f"{label} is damaged or cut off. Save it again.") from None
         if unpacked > LARGEST_WHOLE:
-            raise InputError(too_large(label))
+            raise too_large(label)
     return data
 
 
-def too_large(label: str) -> str:
-    return (
-        f"{label} is over {LARGEST_WHOLE >> 20} MB unpacked, the limit. Split it, or use JSON Lines or CSV, "
-        "which stream."
-    )
+def too_large(label: str) -> InputError:
+    limit = f"{label} is over {LARGEST_WHOLE >> 20} MB unpacked, the limit."
+    return InputError(f"{limit} Split it, or use JSON Lines or CSV, which stream.")
 
 
 def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> Iterator[str]:

@@ -194,9 +194,8 @@ def _gives_nothing(data: Any, queries: list[str]) -> bool:
     if isinstance(data, str):
         text = data.strip()
         echoes = (rf"[^\n\d.]{{1,40}}[:\"'«„“「]\s*{re.escape(query)}\W{{0,3}}" for query in queries)
-        return bool(_ERROR.match(text) or _NOTED.match(text) or _NOTHING.fullmatch(text)) or any(
-            re.fullmatch(one, text) for one in echoes
-        )
+        is_echo = any(re.fullmatch(one, text) for one in echoes)
+        return is_echo or bool(_ERROR.match(text) or _NOTED.match(text) or _NOTHING.fullmatch(text))
     if isinstance(data, list) and len(data) == 1 and isinstance(data[0], Mapping):
         return "error" in data[0] and _gives_nothing(data[0], queries)
     if not isinstance(data, Mapping):
@@ -209,9 +208,8 @@ def _gives_nothing(data: Any, queries: list[str]) -> bool:
     if filled.get("is_error") is True or (is_refused and (has_error or "message" in filled)):
         return True
     status = str(filled.get("status_code", filled.get("status")))
-    is_error = (
-        has_error or is_refused or re.fullmatch(r"[45]\d\d", status) or (status == "failed" and "message" in filled)
-    )
+    has_bad_status = re.fullmatch(r"[45]\d\d", status) or (status == "failed" and "message" in filled)
+    is_error = has_error or is_refused or has_bad_status
     has_found_none = any(_FOUND.fullmatch(plain(name)) and value == [] for name, value in data.items())
     allowed = _ABOUT_AN_ERROR if is_error else _ABOUT_A_CALL
     return bool(is_error or has_found_none) and all(map(allowed.fullmatch, filled))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grounding.errors import InputError
-from grounding.files.chunk_values import cell_chunks, described, is_empty
+from grounding.files.chunk_values import by_number, cell_chunks, described, is_empty
 from grounding.files.columns import Columns, chunk_number, plain
 from grounding.files.contexts import cut_context, holds_a_prompt
 from grounding.files.grouping import ONE_CHUNK
@@ -50,17 +50,13 @@ def _read(group: Sequence[Row], columns: Columns, place: str, notify: Notify, is
         return Found(chunks, gold.uncut, ("context",))
     whole, chunks = chunks, sources_among(chunks)
     is_text = len(chunks) == 1 and (isinstance(value, str) or (row.is_native and not chunks[0].cited_at))
-    cut = (
-        cut_context(chunks[0].text if is_text else as_data(value), answer)
-        if is_text or isinstance(value, dict)
-        else None
-    )
+    cut = None
+    if is_text or isinstance(value, dict):
+        cut = cut_context(chunks[0].text if is_text else as_data(value), answer)
     if not (is_chosen or row.is_native or cut) and holds_a_prompt(value):
         raise InputError(f"{name} holds a prompt or a chat, which is no source. Name the sources with --chunks-column.")
-    if (
-        is_text
-        and len(parts := _paragraphs_if_cited(chunks[0], answer, place, (lambda _: None) if cut else notify)) > 1
-    ):
+    tell: Notify = (lambda _: None) if cut else notify
+    if is_text and len(parts := _paragraphs_if_cited(chunks[0], answer, place, tell)) > 1:
         whole = parts
     if cut and not row.is_native:
         notify(f"The column {name} was cut into its passages or records.")
@@ -101,6 +97,4 @@ def _chunks_by_row(group: Sequence[Row], column: str) -> tuple[Chunk, ...]:
     chunks = [described(row.values[column], fields) for row, fields in zip(group, rows, strict=True)]
     marks = [re.fullmatch(r"\[(\d{1,3})\]", str(fields.get("passage_id", fields.get("chunk_id")))) for fields in rows]
     placed = {int(mark[1]): chunk for mark, chunk in zip(marks, chunks, strict=True) if mark and int(mark[1])}
-    if len(placed) == len(chunks):
-        return tuple(placed.get(number, Chunk("")) for number in range(1, max(placed) + 1))
-    return tuple(chunks)
+    return by_number(placed) if len(placed) == len(chunks) else tuple(chunks)

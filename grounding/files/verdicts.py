@@ -4,6 +4,7 @@ import datetime as dt
 import os
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -17,9 +18,8 @@ APPLICATION_ID = 0x47524E44  # in the header of that file
 
 def home() -> Path:
     """The folder of this machine's verdicts."""
-    return Path(
-        os.environ.get("GROUNDING_HOME") or platformdirs.user_data_dir("grounding", appauthor=False)
-    ).expanduser()
+    chosen = os.environ.get("GROUNDING_HOME") or platformdirs.user_data_dir("grounding", appauthor=False)
+    return Path(chosen).expanduser()
 
 
 class Ruling(StrEnum):
@@ -44,10 +44,8 @@ def timestamp(after: Iterable["Verdict"] = ()) -> str:
     """The time now, or just after these verdicts if a coarse or corrected clock would put it before one."""
     now = dt.datetime.now(dt.UTC)
     for verdict in after:
-        try:
+        with suppress(ValueError, OverflowError):
             now = max(now, dt.datetime.fromisoformat(verdict.at).astimezone(dt.UTC) + dt.timedelta(microseconds=1))
-        except (ValueError, OverflowError):
-            continue
     return now.isoformat(timespec="microseconds")
 
 

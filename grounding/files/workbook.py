@@ -50,8 +50,9 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
     sheets = {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        parts = zipfile.ZipFile(io.BytesIO(data)).namelist() if zipfile.is_zipfile(io.BytesIO(data)) else []
-        formats = _signed_formats(data, label) if "xl/workbook.xml" in parts else {}
+        archive = zipfile.ZipFile(io.BytesIO(data)) if zipfile.is_zipfile(io.BytesIO(data)) else None
+        parts = archive.namelist() if archive else []
+        formats = _signed_formats(data, archive, label) if archive and "xl/workbook.xml" in parts else {}
         has_merges = "content.xml" not in parts  # calamine cannot give those of an ODS file
         for about in book.sheets_metadata:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
@@ -67,15 +68,15 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
             f"{label} cannot be read as a spreadsheet ({error}). If it has a password, save it without."
         ) from None
     sheet_parts = (name for name in parts if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
-    if any(_BARE_FORMULA.search(zipfile.Path(io.BytesIO(data), name).read_bytes()) for name in sheet_parts):
+    if archive and any(_BARE_FORMULA.search(archive.read(name)) for name in sheet_parts):
         notify(f"{label} has formulas that were never calculated, and read as empty. Open it and save it again.")
     return sheets
 
 
-def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:
+def _signed_formats(data: bytes, archive: zipfile.ZipFile, label: str) -> dict[tuple[str, int, int], str]:
     """The number formats of an xlsx file, read only if any has a sign: calamine gives none, and openpyxl is slow."""
     try:
-        styles = zipfile.Path(io.BytesIO(data), "xl/styles.xml")
+        styles = zipfile.Path(archive, "xl/styles.xml")
         if not styles.exists() or not _HAS_SIGNS.search(styles.read_text("utf-8")):
             return {}
         import openpyxl

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from grounding.reading.claims.framing import is_offer
@@ -64,17 +64,13 @@ class Style:
 
     def marker(self, number: int, like: Marker | None = None) -> str:
         """A marker for the chunk, in the answer's style where that can name it."""
-        own = (
-            self.answer[m.start : m.end] for m in self.markers if m.cites == (number,) and self.answer[m.start] != "<"
-        )
-        forms = (
-            self._styled(number, like),
-            *own,
-            self.chunks[number - 1].id or "",
-            f"[ID:{number - 1}]" * ("[ID:" in self.answer),
-            f"[{number}]",
-        )
+        own = (written for written in self._written_for(number) if written[0] != "<")
+        from_zero = f"[ID:{number - 1}]" * ("[ID:" in self.answer)
+        forms = (self._styled(number, like), *own, self.chunks[number - 1].id or "", from_zero, f"[{number}]")
         return next((form for form in forms if self._names(form) == (number,)), forms[0])
+
+    def _written_for(self, number: int) -> Iterator[str]:
+        return (self.answer[m.start : m.end] for m in self.markers if m.cites == (number,))
 
     def _names(self, form: str) -> tuple[int, ...]:
         """The chunks that a marker would name beside one of the answer's, which may make numbers stand for ids."""
@@ -88,10 +84,8 @@ class Style:
         chunk = self.chunks[number - 1]
         if written[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
             return str(number).translate(_RAISED)
-        if "](" in written or re.search(
-            r"\w\.[a-z]{2,4}\b", written
-        ):  # a link or a file name, which is the chunk's own
-            own = next((self.answer[m.start : m.end] for m in self.markers if m.cites == (number,)), None)
+        if "](" in written or re.search(r"\w\.[a-z]{2,4}\b", written):  # a link or a file name, the chunk's own
+            own = next(self._written_for(number), None)
             page = f", {chunk.page_label.replace('page ', 'p. ')}" if chunk.page else ""
             return own or (f"({chunk.source}{page})" if chunk.source and "](" not in written else f"[{number}]")
         opening = re.match(r"(\D*)\d", written)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import accumulate
 
 
 class EditKind(StrEnum):
@@ -53,11 +54,8 @@ def apply_edits(answer: str, edits: Sequence[Edit]) -> str:
 
 def new_starts(edits: Sequence[Edit]) -> list[int]:
     """Where each edit's text begins once all are applied."""
-    starts, shift = [], 0
-    for edit in edits:
-        starts.append(edit.start + shift)
-        shift += edit.growth
-    return starts
+    shifts = accumulate((edit.growth for edit in edits), initial=0)
+    return [edit.start + shift for edit, shift in zip(edits, shifts, strict=False)]
 
 
 def compose(original: str, first: Sequence[Edit], second: Sequence[Edit]) -> list[Edit]:
@@ -77,13 +75,10 @@ def compose(original: str, first: Sequence[Edit], second: Sequence[Edit]) -> lis
     composed, shift = [], 0
     for group in groups:
         start, end = group[0][0], max(span[1] for span in group)
-        later = [
-            replace(edit, start=edit.start - start, end=edit.end - start) for _, _, round_, edit in group if round_
-        ]
+        later = [replace(one, start=one.start - start, end=one.end - start) for *_, round_, one in group if round_]
         growth = sum(edit.growth for _, _, round_, edit in group if not round_)
         kind = (later[-1] if later else group[0][3]).kind
-        composed.append(
-            edit_at(kind, original, start - shift, end - shift - growth, apply_edits(middle[start:end], later))
-        )
+        after = apply_edits(middle[start:end], later)
+        composed.append(edit_at(kind, original, start - shift, end - shift - growth, after))
         shift += growth
     return composed

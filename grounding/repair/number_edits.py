@@ -110,13 +110,10 @@ def _agreement(
         return edits
     written = claim.text[noun.start : noun.end]
     plural = f"{written}s"
+    has_plural = plural.lower() in unit_names(claim.language) or plural.lower() in chunk.lower()
     if not _is_one(figure) and claim.language.code == ENGLISH.code and (ending := _PLURAL_ENDING.search(written)):
         other = written if len(written) < 3 else written[: ending.start()] + "y" * (ending[0] == "ies")
-    elif (
-        _is_one(figure)
-        and len(written) > 2
-        and (plural.lower() in unit_names(claim.language) or plural.lower() in chunk.lower())
-    ):
+    elif _is_one(figure) and len(written) > 2 and has_plural:
         other = plural
     else:  # a symbol such as "kg" has one form
         return edits if figure.unit is not COUNT and len(written) <= 3 else None

@@ -8,7 +8,7 @@ from typing import Any
 from grounding.judging.models.cache import Cache
 from grounding.judging.models.defaults import WRITER_MODEL
 from grounding.judging.models.hub import TORCH_FILES, load_model
-from grounding.judging.models.runtimes import BUILDING, explained, import_transformers
+from grounding.judging.models.runtimes import explained, import_transformers, load_pretrained
 from grounding.judging.settings import Settings
 from grounding.reading.text.markers import read_markers
 from grounding.reading.text.words import blank
@@ -31,14 +31,10 @@ class Writer:
         load_model(name, TORCH_FILES, self._load)
 
     def _load(self, folder: Path) -> None:
-        transformers = self._transformers
-        with BUILDING:
-            self._continues = not transformers.AutoConfig.from_pretrained(
-                folder, trust_remote_code=False
-            ).is_encoder_decoder
-            kind = transformers.AutoModelForCausalLM if self._continues else transformers.AutoModelForSeq2SeqLM
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            self._model = kind.from_pretrained(folder, trust_remote_code=False, dtype="float32").eval()
+        config = self._transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        self._continues = not config.is_encoder_decoder
+        kind = self._transformers.AutoModelForCausalLM if self._continues else self._transformers.AutoModelForSeq2SeqLM
+        self.tokenizer, self._model = load_pretrained(kind, folder, "float32")
 
     def write(self, prompt: str, processors: list[EvidenceLogitsProcessor], **options: Any) -> list[str]:
         with self._lock, explained(self.name, "run"):
@@ -48,9 +44,7 @@ class Writer:
             inputs = self.tokenizer(prompt, return_tensors="pt", return_token_type_ids=False)
             written = self._model.generate(**inputs, logits_processor=processors, **options)
             skipped = inputs["input_ids"].shape[1] if self._continues else 0
-            return [
-                text.strip() for text in self.tokenizer.batch_decode(written[:, skipped:], skip_special_tokens=True)
-            ]
+            return list(map(str.strip, self.tokenizer.batch_decode(written[:, skipped:], skip_special_tokens=True)))
 
 
 _writers: Cache[str, Writer] = Cache(1)
@@ -78,13 +72,8 @@ def rewrite_claim(report: Report, claim: Claim, settings: Settings, model: str =
         if len(sentence.split()) < 3:
             continue
         ending = claim.text[-1] if claim.text[-1] in ",;" else "."
-        edit = edit_at(
-            EditKind.REWRITE,
-            report.answer,
-            claim.start,
-            claim.end,
-            f"{sentence[0].upper()}{sentence[1:]} {cited}".rstrip() + ending,
-        )
+        after = f"{sentence[0].upper()}{sentence[1:]} {cited}".rstrip() + ending
+        edit = edit_at(EditKind.REWRITE, report.answer, claim.start, claim.end, after)
         mended = recheck(report, apply_edits(report.answer, [edit]), settings)
         new = [one for one in mended.claims if edit.start <= one.start < edit.start + len(edit.after)]
         if new and all(one.status is Status.SUPPORTED and not one.flagged for one in new):

@@ -93,11 +93,8 @@ class _Options:
         yield from self._markers(claim, claim.suggested)
         yield from number_edits(self.report, claim, self.language, only_sure=False)
         for finding in claim.findings:
-            if (
-                finding.expected
-                and finding.kind in (Kind.NAME, Kind.WORD, Kind.IDENTIFIER)
-                and finding.cause is not Cause.UNKNOWN
-            ):
+            is_wording = finding.kind in (Kind.NAME, Kind.WORD, Kind.IDENTIFIER)
+            if finding.expected and is_wording and finding.cause is not Cause.UNKNOWN:
                 yield edit_at(EditKind.WORDING, self.report.answer, finding.start, finding.end, finding.expected)
         yield from self._citation(claim)
 

@@ -4,7 +4,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple, ParamSpec, TypeVar
@@ -74,9 +74,8 @@ class Totals:
     def add(self, report: Report, verdicts: Sequence[Verdict] = ()) -> None:
         if verdicts:
             self.judged += 1
-            self.review_statuses.update(
-                map(ClaimReview.review_status, claim_reviews(report, verdicts), map(is_raised, report.claims))
-            )
+            reviews = claim_reviews(report, verdicts)
+            self.review_statuses.update(map(ClaimReview.review_status, reviews, map(is_raised, report.claims)))
             report = after_review(report, verdicts)
         else:
             self.review_statuses[ReviewStatus.OPEN] += sum(map(is_raised, report.claims))
@@ -89,13 +88,8 @@ class Totals:
             self.signature = report.signature
 
     def merge(self, other: "Totals") -> None:
-        self.answers += other.answers
-        self.claims += other.claims
-        self.faults += other.faults
-        self.unverified += other.unverified
-        self.blank += other.blank
-        self.review_statuses += other.review_statuses
-        self.judged += other.judged
+        for name in (one.name for one in fields(self) if one.name != "signature"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
         self.signature = other.signature or self.signature
 
     @property

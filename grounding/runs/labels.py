@@ -48,10 +48,8 @@ def with_verdicts(labels: Labels, report: Report, verdicts: Sequence[Verdict]) -
     given = verdict_labels(report.answer, verdicts)
     kept = [label for label in labels.claims if not any(overlaps(label, other) for other in given)]
     pairs = zip(report.claims, claim_reviews(report, verdicts), strict=True)
-    suspects = [
-        claim_review for claim, claim_review in pairs if claim.reason is None or claim_review.backed is not None
-    ]
-    is_cleared = suspects and all(claim_review.backed for claim_review in suspects)
+    suspects = [review for claim, review in pairs if claim.reason is None or review.backed is not None]
+    is_cleared = suspects and all(review.backed for review in suspects)
     faults = [*(label for label in labels.claims if not label.backed), *(labels.spans or ())]
     is_overruled = faults and all(any(overlaps(fault, label) for label in given) for fault in faults)
     grounded = None if labels.grounded is False and (is_cleared or is_overruled) else labels.grounded

@@ -36,15 +36,14 @@ class ReviewedFile:
         return self
 
     def _take(self, row: int, verdicts: tuple[Verdict, ...]) -> None:
-        for place, claim_review in zip(
-            self.run.places(row), claim_reviews(self.run.results[row].report, verdicts), strict=True
-        ):
-            people = {verdict.person for verdict in claim_review.verdicts}
+        reviews = claim_reviews(self.run.results[row].report, verdicts)
+        for place, review in zip(self.run.places(row), reviews, strict=True):
+            people = {verdict.person for verdict in review.verdicts}
             for person in {*self.by, *people}:
                 self.by[person][place] = person in people
-            self.judged[place], self.disputed[place] = bool(people), claim_review.is_disputed
-            self._compared[place], self._agreed[place] = claim_review.agreed is not None, bool(claim_review.agreed)
-            self._review_statuses[place] = _codes(claim_review)
+            self.judged[place], self.disputed[place] = bool(people), review.is_disputed
+            self._compared[place], self._agreed[place] = review.agreed is not None, bool(review.agreed)
+            self._review_statuses[place] = _codes(review)
 
     def at(self, row: int, threshold: float) -> Result:
         return with_verdicts(self.run, row, threshold, self.verdicts)
@@ -53,9 +52,8 @@ class ReviewedFile:
         return np.isin(self._review_statuses_at(threshold), list(map(_REVIEW_STATUSES.index, review_statuses)))
 
     def counts(self, threshold: float) -> Counter[ReviewStatus]:
-        return Counter(
-            dict(zip(_REVIEW_STATUSES, np.bincount(self._review_statuses_at(threshold)).tolist(), strict=False))
-        )
+        counts = np.bincount(self._review_statuses_at(threshold)).tolist()
+        return Counter(dict(zip(_REVIEW_STATUSES, counts, strict=False)))
 
     @property
     def agreement(self) -> tuple[int, int]:

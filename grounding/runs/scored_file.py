@@ -90,11 +90,8 @@ class ScoredFile:
         """
         doubtful = self.doubtful(threshold)
         wanted = np.isin(self.statuses(threshold), [i for i, status in enumerate(STATUSES) if status in names])
-        return (
-            (wanted & ~doubtful)
-            | (doubtful & (DOUBTFUL in names))
-            | (self._wrong_numbers & (Status.WRONG_NUMBER in names))
-        )
+        wrong_numbers = self._wrong_numbers & (Status.WRONG_NUMBER in names)
+        return np.where(doubtful, DOUBTFUL in names, wanted) | wrong_numbers
 
     def counts(self, threshold: float) -> dict[str, int]:
         """The checked claims by the names that `having` takes."""

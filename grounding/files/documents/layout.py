@@ -9,9 +9,7 @@ from grounding.reading.languages import ANY_LANGUAGE
 from grounding.reading.text.sentences import read_sentences
 
 CHUNK_SIZE = 1500
-_VALUE = re.compile(
-    r"(?!\D{0,4}(?:19|20)\d\d$|[QH]\d)\W*\d"
-)  # a year or a quarter heads a column; other figures fill one
+_VALUE = re.compile(r"(?!\D{0,4}(?:19|20)\d\d$|[QH]\d)\W*\d")  # a figure, unlike a year or quarter that heads a column
 
 
 def raised(text: str) -> str:

@@ -103,6 +103,5 @@ def _table(table: Element) -> Iterator[str]:
             texts += [text] * (1 if span is None or len(row) == 1 else min(int(span.get("val", 1)), _MOST_COLUMNS))
         grid.append(texts)
     yield grid_text(grid)
-    yield from (
-        text for cell in cells for inner in _find(cell, "p", "tbl") if inner.tag == "tbl" for text in _table(inner)
-    )
+    for inner in (one for cell in cells for one in _find(cell, "p", "tbl") if one.tag == "tbl"):
+        yield from _table(inner)

@@ -18,15 +18,15 @@ def delimited_rows(head: list[str], rest: Iterator[str], recognise: Recognise) -
         head[0] = "\n"
 
     def fit(delimiter: str) -> tuple[int, int]:
-        rows = [
-            next(csv.reader([line[:5000]], delimiter=delimiter, skipinitialspace=True), [])
-            for line in head
-            if line.strip()
-        ]
+        rows = [_cells(line[:5000], delimiter) for line in head if line.strip()]
         return max(map(recognise, rows), default=0), len(rows[0]) if rows else 0
 
     delimiter = declared[1] if declared else max(",;\t|", key=fit)
     yield from rows_under_header(_csv_rows(chain(head, rest), delimiter), recognise)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str] | str]:
@@ -50,10 +50,7 @@ def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str] | str]
         except csv.Error as error:
             cells = None
             if len(held) == 1 and "expected after" in str(error):  # a quotation that is part of an unquoted cell
-                bare = held[0].rstrip("\r\n").split(delimiter)
-                cells = (
-                    bare if delimiter == "\t" else next(csv.reader(held, delimiter=delimiter, skipinitialspace=True))
-                )
+                cells = held[0].rstrip("\r\n").split("\t") if delimiter == "\t" else _cells(held[0], delimiter)
         # A second stray mark closes the first, which leaves one misshapen row made of whole ones.
         of_whole_rows = len(held) > 1 and all(line.count(delimiter) == width - 1 for line in held)
         if cells is None or (of_whole_rows and len(cells) != width):

@@ -1,7 +1,7 @@
 """Naming the cells of a table by its header row."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from statistics import median_low
 from typing import Any
 
@@ -25,16 +25,11 @@ def rows_under_header(
         if isinstance(row, str):
             yield Row(f"{unit} {number}", {}, row)
         elif any(str(cell).strip() for cell in row[len(names) :]):
-            yield Row(
-                f"{unit} {number}",
-                {},
-                f"it has {len(row)} cells under a header of {len(names)}. Quote cells that hold the separator.",
-            )
+            problem = f"it has {len(row)} cells under a header of {len(names)}. Quote cells that hold the separator."
+            yield Row(f"{unit} {number}", {}, problem)
         elif any(str(cell).strip(" \t\x1a\u00a0") for cell in row) and (row[0] != head[top][0] or row != head[top]):
-            padded = chain(row, [""] * (len(names) - len(row)))
-            values = {
-                n: cell for n, title, cell in zip(names, titles[top], padded, strict=False) if title or cell != ""
-            }
+            padded = zip(names, titles[top], chain(row, repeat("")), strict=False)
+            values = {name: cell for name, title, cell in padded if title or cell != ""}
             shared = frozenset(name for column, name in enumerate(names) if (number - 1, column) in merged)
             yield Row(f"{unit} {number}", values, sheet=sheet, merged=shared)
 

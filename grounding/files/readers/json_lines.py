@@ -34,7 +34,7 @@ def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recog
     text = io.StringIO(newline="")
     for line in chain(head, rest):
         if text.write(line) and text.tell() > LARGEST_WHOLE:
-            raise InputError(too_large(label))
+            raise too_large(label)
     try:
         values = list(_json_values(text.getvalue()))
     except ValueError as error:
@@ -65,12 +65,8 @@ def _records(values: list[Any], place: str, recognise: Recognise, *, is_all: boo
     for number, record in enumerate(records, 1):
         where = place if place and len(records) == 1 else f"record {number}"
         if not isinstance(record, dict):
-            yield Row(
-                where,
-                {},
-                f"it is {json.dumps(record)[:40] if not _too_deep(record) else 'a list'}, "
-                "not an object with an answer and chunks.",
-            )
+            shown = "a list" if _too_deep(record) else json.dumps(record)[:40]
+            yield Row(where, {}, f"it is {shown}, not an object with an answer and chunks.")
         elif _too_deep(record):
             yield Row(where, {}, f"it is nested deeper than {DEEPEST} levels, the limit.")
         else:
@@ -80,60 +76,45 @@ def _records(values: list[Any], place: str, recognise: Recognise, *, is_all: boo
 def _too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(DEEPEST + 1):
-        level = [
-            c
-            for item in level
-            if isinstance(item, dict | list)
-            for c in (item.values() if isinstance(item, dict) else item)
-        ]
+        level = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
+        level = list(chain.from_iterable(level))
         if not level:
             return False
     return True
 
 
+def _is_whole(value: Any) -> bool:
+    return not _too_deep(value) and is_one_record(value)
+
+
 def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
     """The records of a JSON value: a list, an object around a list, columns side by side, or one record."""
     is_plain = isinstance(value, dict) and isinstance(value.get("answer"), str)
-    if not is_plain and not _too_deep(value) and is_one_record(value) and not get(value, "results.results"):
+    if not is_plain and _is_whole(value) and not get(value, "results.results"):
         return [{"messages": value} if isinstance(value, list) else value]
     if isinstance(value, list):
-        return [
-            {"messages": one} if isinstance(one, list) and not _too_deep(one) and is_one_record(one) else one
-            for one in value
-        ]
+        return [{"messages": one} if isinstance(one, list) and _is_whole(one) else one for one in value]
     if not isinstance(value, dict) or not value or depth > 3:
         return [value]
-    columns = list(value.values())
+    columns, named = list(value.values()), recognise(list(value))
     if all(isinstance(column, list) for column in columns) and len(set(map(len, columns))) == 1 and len(columns) > 1:
         if not set(value) >= {"columns", "data"}:
             return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     if all(isinstance(column, dict) for column in columns):
-        if recognise(list(value)) > 1 and columns[0] and all(column.keys() == columns[0].keys() for column in columns):
+        if named > 1 and columns[0] and all(column.keys() == columns[0].keys() for column in columns):
             return [{name: column[key] for name, column in value.items()} for key in columns[0]]  # pandas' default
-        if (
-            all(recognise(list(column)) > 1 for column in columns)
-            and not recognise(list(value))
-            and "init_parameters" not in value
-        ):
+        if not named and "init_parameters" not in value and all(recognise(list(one)) > 1 for one in columns):
             return [{"id": key} | record for key, record in value.items()]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [
-            dict(zip(map(str, value["columns"]), row, strict=False)) if isinstance(row, list) else row
-            for row in value["data"]
-        ]
-    if recognise(list(value)) < 2:
-        for name, inner in value.items():
-            if (
-                isinstance(inner, dict)
-                and name in _WRAPPERS
-                and (records := _unwrap(inner, recognise, depth + 1)) != [inner]
-            ):
-                return records
-            if isinstance(inner, list) and inner and isinstance(inner[0], dict):
-                if recognise(list(inner[0])) > 1 or (
-                    name in _WRAPPERS and not recognise([n for n in value if n != name])
-                ):
-                    return inner
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+    for name, inner in value.items() if named < 2 else ():
+        wraps = name in _WRAPPERS
+        if wraps and isinstance(inner, dict) and (records := _unwrap(inner, recognise, depth + 1)) != [inner]:
+            return records
+        if isinstance(inner, list) and inner and isinstance(inner[0], dict):
+            if recognise(list(inner[0])) > 1 or (wraps and not recognise([n for n in value if n != name])):
+                return inner
     return [value]
 
 

@@ -13,7 +13,7 @@ from grounding.files.opening import Notify
 from grounding.files.row import Row
 from grounding.files.shapes.chats import Answer, messages_in, role_of
 from grounding.files.shapes.exchanges import find_exchange
-from grounding.files.shapes.responses import VENDORS
+from grounding.files.shapes.responses import response_messages
 from grounding.files.shapes.runs import RUNNERS, WHOLE
 from grounding.files.shapes.spans import TRACERS, Span
 from grounding.files.shapes.traces import read_trace
@@ -31,13 +31,14 @@ def shape_named(notice: str) -> str:
 def is_one_record(value: Any) -> bool:
     """Whether a JSON value is to be read whole, and not as a list or a table of records."""
     if isinstance(value, list):
-        return bool(value) and all(role_of(item) for item in value) and not all(map(_is_response, value))
-    readers = (read for _, read in (*TRACERS, *RUNNERS))
-    return isinstance(value, dict) and (any(read(value) for read in readers) or find_exchange(value) is not None)
+        return bool(value) and all(role_of(item) for item in value) and not all(map(response_messages, value))
+    return isinstance(value, dict) and bool(_read_by_tool(value)[1] or find_exchange(value))
 
 
-def _is_response(record: Record) -> bool:
-    return any(vendor.messages(record) for vendor in VENDORS)
+def _read_by_tool(record: Record) -> tuple[str, list[Any]]:
+    """The name of the tracer or test tool that wrote a record, and the spans or records in it."""
+    readers: dict[str, Callable[[Record], list[Any]]] = {**TRACERS, **RUNNERS}
+    return next(((name, found) for name, read in readers.items() if (found := read(record))), ("", []))
 
 
 class Reshaper:
@@ -72,21 +73,19 @@ class Reshaper:
         if is_plain and not {"run_type", "vars", "observations"} & row.values.keys():
             return [row]
         record = as_data(row.values)
-        for name, read_spans in TRACERS:
-            if spans := read_spans(record):
-                self._notify(f"Read as {name}.")
-                for span in spans:
+        tool, found = _read_by_tool(record)
+        if found:
+            self._notify(f"Read as {tool}.")
+            if tool in TRACERS:
+                for span in found:
                     self._traces.setdefault(span.trace, []).append(span)
                 return []
-        for name, read in RUNNERS:
-            if found := read(record):
-                self._notify(f"Read as {name}.")
-                places = [row.place if len(found) == 1 else f"{row.place}, case {n + 1}" for n in range(len(found))]
-                inner = (
-                    Row(place, one, one.get("error"), is_native="answer" in one, whole=one.pop(WHOLE, None))
-                    for place, one in zip(places, map(dict, found), strict=True)
-                )
-                return [made for one in inner for made in ([one] if one.error or one.is_native else self._read(one))]
+            places = [row.place if len(found) == 1 else f"{row.place}, case {n + 1}" for n in range(len(found))]
+            inner = (
+                Row(place, one, one.get("error"), is_native="answer" in one, whole=one.pop(WHOLE, None))
+                for place, one in zip(places, map(dict, found), strict=True)
+            )
+            return [made for one in inner for made in ([one] if one.error or one.is_native else self._read(one))]
         if is_plain or not (exchange := find_exchange(record)):
             return [row]
         self._notify(f"Read as {exchange.name}.")
@@ -117,10 +116,8 @@ def _thread(row: Row) -> str | None:
     if row.error or not ({"role", "type", "lc"} & row.values.keys()):
         return None
     record = as_data(row.values)
-    is_message = (
-        role_of(record) and messages_in(record) and not _is_response(record) and not get(record, "answer", "chunks")
-    )
-    return str(get(record, *_THREADS) or "") if is_message else None
+    is_message = role_of(record) and messages_in(record) and not response_messages(record)
+    return str(get(record, *_THREADS) or "") if is_message and not get(record, "answer", "chunks") else None
 
 
 def _as_chat(messages: list[Row], thread: str) -> Row:

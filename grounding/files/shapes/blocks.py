@@ -56,9 +56,7 @@ class Content:
         elif kind in ("document", "search_result") or get(block, "document", "search_result"):
             self.sources.chunks.append(self._document(block))
         elif cited := get(block, "citations_content"):
-            self._read(
-                {"text": Content(Sources()).read(get(cited, "content")).text, "citations": get(cited, "citations")}
-            )
+            self._read({"text": content_of(get(cited, "content")).text, "citations": get(cited, "citations")})
         elif (kind in _TEXTS or "text" in block) and not block.get("thought") and not _THINKING.search(kind):
             self._add_text(block, text_at(block, "text", "text.value", "content", "refusal"))
 
@@ -90,9 +88,8 @@ class Content:
             elif block.get("type") == "web_search_result":
                 self.sources.rest = _ENCRYPTED
             elif block.get("type") == "web_fetch_result":
-                self.sources.chunks.append(
-                    replace(self._document(get(block, "content") or {}), source=block.get("url"))
-                )
+                page = self._document(get(block, "content") or {})
+                self.sources.chunks.append(replace(page, source=block.get("url")))
             else:
                 self.sources.chunks += returned(get(block, "json", "text"), call)
 
@@ -114,7 +111,7 @@ class Content:
         location = next(iter(records(list(dict(get(citation, "location") or {}).values()))), citation)
         indexes = {kind: whole_number(get(location, f"{kind}_index")) for kind in ("document", "search_result")}
         names = [f"{kind}:{index}" for kind, index in indexes.items() if index is not None]
-        quoted = text_at(citation, "cited_text") or Content(Sources()).read(get(citation, "source_content")).text
+        quoted = text_at(citation, "cited_text") or content_of(get(citation, "source_content")).text
         if whole := self.sources.where(lambda chunk: chunk.id in names and chunk.text):
             return whole
         is_web = get(citation, "type") == "web_search_result_location"
@@ -146,11 +143,15 @@ class Content:
         lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else _NO_PAGES
         for result in records(item, "results") * (not has_failed(item)):
             name = get(result, "file_id") or (f"[{result['id']}]" if isinstance(result.get("id"), int) else None)
-            self.sources.chunks.append(
-                source(text_at(result, "text", "snippet"), lacks, **about(result) | {"id": name})
-            )
+            fields = about(result) | {"id": name}
+            self.sources.chunks.append(source(text_at(result, "text", "snippet"), lacks, **fields))
         if item.get("results") is None and not has_failed(item):
             self.sources.rest = lacks
+
+
+def content_of(blocks: Any) -> Content:
+    """Blocks read on their own, outside any chat."""
+    return Content(Sources()).read(blocks)
 
 
 def _keys(block: Record) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_at
 from grounding.files.results import sources_among
-from grounding.files.shapes.blocks import Content
-from grounding.files.shapes.responses import CHOICE, VENDORS, read_citations
+from grounding.files.shapes.blocks import Content, content_of
+from grounding.files.shapes.responses import CHOICE, read_citations, response_messages
 from grounding.files.shapes.sources import Sources, beside, chunks_in, returned, unseen
 from grounding.reading.claims.cutting import read_claims
 from grounding.reading.claims.framing import speaks_for_itself
@@ -97,7 +97,7 @@ def _has_role(item: Record) -> bool:
 def _as_messages(item: Record) -> list[Record]:
     if role_of(item):
         return [item] if "content" in (fields := unwrapped(item)) or "parts" in fields or _is_bare(fields) else []
-    return next((messages for vendor in VENDORS if (messages := vendor.messages(item))), [])
+    return response_messages(item)
 
 
 def _is_bare(message: Record) -> bool:
@@ -122,7 +122,7 @@ def question_in(value: Any) -> str:
     """The last thing that a user said in these messages, or the text of these blocks."""
     messages = messages_in(value)
     asked = [message for message in messages if role_of(message) == _USER] or messages[:1] * (len(messages) == 1)
-    texts = (Content(Sources()).read(_content(unwrapped(message))).text for message in reversed(asked))
+    texts = (content_of(_content(unwrapped(message))).text for message in reversed(asked))
     return next(filter(None, texts), "")
 
 
@@ -164,7 +164,7 @@ class _Chat:
         blocks = records(_content(message)) if isinstance(_content(message), list) else []
         if message.get("type") in _SEARCHES:
             content.add_search(message)
-        elif not Content(Sources()).read(blocks).returns:
+        elif not content_of(blocks).returns:
             content.add_result({**message, "content": _content(message)})
         else:
             content.read(blocks)
@@ -194,9 +194,8 @@ class _Chat:
         """The question, after any earlier message from which alone the answer has a figure, such as an order number."""
         told = [figure for figure in _FIGURE.findall(answer) if self._told.get(figure, self.question) != self.question]
         given = {figure for chunk in chunks for figure in _FIGURE.findall(chunk.text)} if told else set()
-        return "\n\n".join(
-            [*dict.fromkeys(self._told[figure] for figure in told if figure not in given), self.question]
-        )
+        earlier = dict.fromkeys(self._told[figure] for figure in told if figure not in given)
+        return "\n\n".join([*earlier, self.question])
 
     def _in_order(self, chunks: list[Chunk], text: str) -> list[Chunk]:
         """The chunks in the order that markers count: the latest results first, unless a marker goes past them."""

@@ -47,10 +47,11 @@ class Exchange(NamedTuple):
             found = beside(self.request) if self.request is not self.record else None
         documents = listed(found)
         if documents and all(isinstance(one, Mapping) and "data" in one for one in documents):  # as Cohere takes them
-            named = (
-                (get(one, "id") or f"doc:{n}", chunks_in(one["data"], whole=True)) for n, one in enumerate(documents)
-            )
-            return [replace(chunk, id=str(name)) for name, chunks in named for chunk in chunks]
+            return [
+                replace(chunk, id=str(get(one, "id") or f"doc:{n}"))
+                for n, one in enumerate(documents)
+                for chunk in chunks_in(one["data"], whole=True)
+            ]
         if found is self.record.get("context") and "turns" in self.record:  # DeepEval's, whose turns retrieve
             has_looked = any(turn.get("retrieval_context") is not None for turn in self.messages)
             return context_for([] if has_looked else None, get(self.record, "expected_outcome"), chunks_in(found))
@@ -70,7 +71,7 @@ def find_exchange(record: Record) -> Exchange | None:
     asked = _chat_in(request) or _chat_in(fields)
     candidates = [fields, *(parsed(get(fields, path)) for path in _REPLY)]
     for response in (one for one in candidates if isinstance(one, Mapping)):
-        for name, read in VENDORS:
+        for name, read in VENDORS.items():
             if has_reply(messages := read(response)):
                 return Exchange(name, [*asked, *messages], fields, request, response is fields)
     for path, response in zip(_REPLY, candidates[1:], strict=True):

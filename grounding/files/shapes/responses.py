@@ -1,8 +1,6 @@
 """Each vendor's response as messages, and the citations that it lists beside its text."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from grounding.files.nested import Record, get, listed, records, text_at, whole_number
 from grounding.files.results import Call
@@ -14,13 +12,6 @@ _GEMINI_WEB = "Gemini names web pages without their text, and cannot be asked fo
 _COHERE = "The response holds only the documents that it cites. Save the request's beside it, under 'documents'."
 _BEDROCK = "RetrieveAndGenerate returns only the passages that it cites. Save those of Retrieve as 'chunks' beside it."
 _PERPLEXITY = "The response names web pages without their text. Save its search_results, with their snippets."
-
-
-class Vendor(NamedTuple):
-    """A vendor's name and its reader, which gives no messages for another vendor's response."""
-
-    name: str
-    messages: Callable[[Record], list[Record]]
 
 
 def _openai(response: Record) -> list[Record]:
@@ -52,10 +43,8 @@ def _cohere(response: Record) -> list[Record]:
 
 
 def _bedrock(response: Record) -> list[Record]:
-    if text_at(response, "output.text") and ("citations" in response or get(response, "session_id")):
-        return [
-            {"role": "assistant", "content": get(response, "output.text"), "references": get(response, "citations")}
-        ]
+    if (text := text_at(response, "output.text")) and ("citations" in response or get(response, "session_id")):
+        return [{"role": "assistant", "content": text, "references": get(response, "citations")}]
     return records(response, "output.message")
 
 
@@ -79,16 +68,22 @@ def _choices(response: Record) -> list[Record]:
     ]
 
 
-VENDORS = (
-    Vendor("a response of OpenAI's Responses API", _openai),
-    Vendor("an Anthropic message", _anthropic),
-    Vendor("a Gemini response", _gemini),
-    Vendor("a Cohere response", _cohere),
-    Vendor("a Bedrock response", _bedrock),
-    Vendor("a response of Azure OpenAI On Your Data", _azure),
-    Vendor("a Perplexity response", _perplexity),
-    Vendor("a chat completion", _choices),
-)
+# By name, the readers of a response. Each gives no messages for another vendor's.
+VENDORS = {
+    "a response of OpenAI's Responses API": _openai,
+    "an Anthropic message": _anthropic,
+    "a Gemini response": _gemini,
+    "a Cohere response": _cohere,
+    "a Bedrock response": _bedrock,
+    "a response of Azure OpenAI On Your Data": _azure,
+    "a Perplexity response": _perplexity,
+    "a chat completion": _choices,
+}
+
+
+def response_messages(record: Record) -> list[Record]:
+    """The messages of any vendor's response. Another record has none."""
+    return next(filter(None, (read(record) for read in VENDORS.values())), [])
 
 
 def read_citations(message: Record, content: Content) -> None:
@@ -118,9 +113,8 @@ def _cite_gemini(grounding: Record, content: Content) -> None:
         found = next(iter(records(list(one.values()))), {})
         page = get(found, "page_number", "rag_chunk.page_span.first_page")
         text = text_at(found, "text", "rag_chunk.text")
-        content.sources.chunks.append(
-            source(text, _GEMINI_WEB, title=found.get("title"), uri=found.get("uri"), page=page)
-        )
+        chunk = source(text, _GEMINI_WEB, title=found.get("title"), uri=found.get("uri"), page=page)
+        content.sources.chunks.append(chunk)
     for support in records(grounding, "grounding_supports"):
         segment, shift = get(support, "segment"), content.start_of(get(support, "segment.part_index"))
         ends = get(segment, "start_index"), get(segment, "end_index")

@@ -1,8 +1,8 @@
 """The files that test and evaluation tools write. Each gives records, which are read as any others."""
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from grounding.files.nested import Record, follow, get, listed, parsed, records, text_at
 from grounding.files.results import context_for
@@ -18,13 +18,6 @@ _NO_CONTEXT = (
     "The test has no context variable, and no contextTransform that is a plain path. Name both places with "
     "--answer-column and --chunks-column."
 )
-
-
-class Runner(NamedTuple):
-    """A test tool's name and its reader, which gives no records for another tool's."""
-
-    name: str
-    records: Callable[[Record], list[Record]]
 
 
 def _deepeval(record: Record) -> list[Record]:
@@ -56,17 +49,12 @@ def _promptfoo_result(result: Record) -> list[Record]:
     transforms = [text_at(check, "context_transform") for check in records(result, "test_case.assert")]
     found = [get(one, "metadata.context") for one in records(result, "grading_result.component_results")]
     found += [follow(scope, path) for path in transforms if re.fullmatch(r"[\w.\[\]]+", path)]
-    found += [
-        get(variables, "context", "contexts", "documents"),
-        get(parsed(output), "context", "documents", "sources"),
-    ]
+    found.append(get(variables, "context", "contexts", "documents"))
+    found.append(get(parsed(output), "context", "documents", "sources"))
     given = (one for one in found if one is not None and not str(one).startswith("file://"))
     context, asked = next(given, [unseen(_NO_CONTEXT)]), get(variables, "query", "question", "input")
-    labels = {
-        "provider": text_at(result, "provider.label", "provider.id"),
-        "test": text_at(result, "test_case.description"),
-    }
-    labels = {name: label for name, label in labels.items() if label}
+    provider, test = text_at(result, "provider.label", "provider.id"), text_at(result, "test_case.description")
+    labels = {name: label for name, label in (("provider", provider), ("test", test)) if label}
     return [{**_answer(None, asked, answer, context), **labels} for answer in answers_in(output) or [output]]
 
 
@@ -74,9 +62,7 @@ def _bedrock(record: Record) -> list[Record]:
     found: list[Record] = []
     for turn in records(record, "conversation_turns"):
         output = get(turn, "output", "input_record.output")
-        asked = "".join(
-            text_at(part, "text") for part in records(turn, "prompt.content", "input_record.prompt.content")
-        )
+        asked = "".join(text_at(one, "text") for one in records(turn, "prompt.content", "input_record.prompt.content"))
         passages = records(output, "retrieved_passages.retrieval_results", "retrieved_results.retrieval_results")
         reply = {"role": "assistant", "content": get(output, "text"), "references": get(output, "citations")}
         answers = [_answer(None, asked, one.text, one.chunks) for one in last_answers(reply, chunks_in(passages))]
@@ -116,10 +102,11 @@ def _answer(name: Any, question: Any, answer: Any, chunks: Any) -> Record:
     return {"id": name, "question": question, "answer": answer, "chunks": chunks}
 
 
-RUNNERS = (
-    Runner("a DeepEval test run", _deepeval),
-    Runner("promptfoo's results", _promptfoo),
-    Runner("a Bedrock evaluation", _bedrock),
-    Runner("the result of a Haystack pipeline", _haystack),
-    Runner("a TREC RAG run", _trec),
-)
+# By name, the readers of a test run. Each gives no records for another tool's.
+RUNNERS = {
+    "a DeepEval test run": _deepeval,
+    "promptfoo's results": _promptfoo,
+    "a Bedrock evaluation": _bedrock,
+    "the result of a Haystack pipeline": _haystack,
+    "a TREC RAG run": _trec,
+}

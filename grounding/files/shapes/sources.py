@@ -64,6 +64,8 @@ def unseen(lacks: str) -> Chunk:
 
 
 class Sources:
+    """The chunks that an answer had, as they are gathered from a chat or a response."""
+
     def __init__(self, chunks: Iterable[Chunk] = (), calls: Calls | None = None) -> None:
         self.chunks, self.calls = list(chunks), calls or Calls()
         self.lost = 0  # citations whose place or source could not be found

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from grounding.files.columns import plain
@@ -37,13 +38,6 @@ class Span(NamedTuple):
     has_failed: bool
 
 
-class Tracer(NamedTuple):
-    """A tracing tool's name and its reader, which gives no spans for another tool's record."""
-
-    name: str
-    spans: Callable[[Record], list[Span]]
-
-
 def _span(fields: Record, kind: Any, given: Any, returned: Any, trace: Any = None) -> Span:
     kind = str(kind or "").lower()
     start = get(fields, "start_time_unix_nano", "start_time", "timestamp") or ""
@@ -70,10 +64,7 @@ def _span(fields: Record, kind: Any, given: Any, returned: Any, trace: Any = Non
 def _from_attributes(fields: Record, attributes: Record) -> Span:
     """A span from attributes in the conventions of OpenInference, OpenTelemetry's GenAI, Langfuse or MLflow."""
     tree = _tree(attributes)
-
-    def at(*paths: str) -> Any:
-        return get(tree, *paths)
-
+    at = partial(get, tree)
     kind = at("openinference.span.kind", "mlflow.spanType", "langfuse.observation.type", "gen_ai.operation.name")
     documents = at("reranker.output_documents", "retrieval.documents", "gen_ai.retrieval.documents")
     given = at("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "input.value", "mlflow.spanInputs")
@@ -102,23 +93,15 @@ def _tree(value: Any) -> Any:
     for name, inner in value.items():
         first, _, rest = name.partition(".")
         if inner is not None and inner == inner and inner != "":
-            groups.setdefault(first, {}).update(
-                inner if not rest and isinstance(inner, Mapping) and inner else {rest: inner}
-            )
+            is_open = not rest and isinstance(inner, Mapping) and inner
+            groups.setdefault(first, {}).update(inner if is_open else {rest: inner})
     tree = {name: _tree(group.get("", group)) for name, group in groups.items()}
-    return (
-        [tree[name] for name in sorted(tree, key=int)] if tree and all(map(_is_index, tree)) and "0" in tree else tree
-    )
-
-
-def _is_index(name: str) -> bool:
-    return name.isdecimal() and len(name) < 9
+    is_list = "0" in tree and all(name.isdecimal() and len(name) < 9 for name in tree)
+    return [tree[name] for name in sorted(tree, key=int)] if is_list else tree
 
 
 def _otlp(record: Record) -> list[Span]:
-    scopes = [
-        scope for resource in records(record, "resource_spans", "batches") for scope in records(resource, "scope_spans")
-    ]
+    scopes = [scope for one in records(record, "resource_spans", "batches") for scope in records(one, "scope_spans")]
     spans = [span for scope in scopes for span in records(scope, "spans")]
     return [_from_attributes(span, _key_values(records(span, "attributes"))) for span in spans]
 
@@ -155,9 +138,7 @@ def _decoded(value: Any) -> Any:
 def _phoenix(record: Record) -> list[Span]:
     if not (record.get("context.trace_id") or get(record, "context.trace_id")):
         return []
-    columns = {
-        name.removeprefix("attributes."): value for name, value in record.items() if name.startswith("attributes.")
-    }
+    columns = {key.removeprefix("attributes."): one for key, one in record.items() if key.startswith("attributes.")}
     attributes = {name: value if name.endswith(".value") else parsed(value) for name, value in columns.items()}
     attributes = attributes or parsed(record.get("attributes"))
     return [_from_attributes(record, attributes)] if isinstance(attributes, Mapping) else []
@@ -186,10 +167,11 @@ def _langsmith(record: Record) -> list[Span]:
     return list(runs(record, get(record, "trace_id", "id"), "")) if "run_type" in record and "inputs" in record else []
 
 
-TRACERS = (
-    Tracer("OpenTelemetry traces", _otlp),
-    Tracer("MLflow traces", _mlflow),
-    Tracer("a table of spans", _phoenix),
-    Tracer("Langfuse traces", _langfuse),
-    Tracer("LangSmith runs", _langsmith),
-)
+# By name, the readers of spans. Each gives none for another tool's record.
+TRACERS = {
+    "OpenTelemetry traces": _otlp,
+    "MLflow traces": _mlflow,
+    "a table of spans": _phoenix,
+    "Langfuse traces": _langfuse,
+    "LangSmith runs": _langsmith,
+}

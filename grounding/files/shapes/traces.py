@@ -6,10 +6,10 @@ from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_paths
 from grounding.files.results import Call, has_failed, relayed, screened, sources_among
-from grounding.files.shapes.blocks import Content
+from grounding.files.shapes.blocks import content_of
 from grounding.files.shapes.chats import Answer, last_answers, last_turn, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
-from grounding.files.shapes.sources import Sources, chunks_in, returned, unseen
+from grounding.files.shapes.sources import chunks_in, returned, unseen
 from grounding.files.shapes.spans import EVALUATOR, MODEL, RERANKER, RETRIEVER, TOOL, Span
 from grounding.report import Chunk
 
@@ -115,7 +115,7 @@ class _Trace:
         ]
 
     def retrieved(self, unheard: list[Span]) -> list[Chunk]:
-        """The chunks of the outermost retrievers, or what reranking kept of them, and of tools that ran no retriever."""
+        """The chunks of the outermost retrievers, or what reranking kept, and of tools that ran no retriever."""
         retrievers = [span for span in self.spans if span.kind == RETRIEVER]
         outer = [span for span in retrievers if all(one.kind != RETRIEVER for one in self.ancestors(span))]
         wrapping = {one.id for span in outer for one in self.ancestors(span)}
@@ -143,9 +143,8 @@ def _documents(value: Any) -> list[Chunk]:
     if named and all(isinstance(one, Mapping) and set(one) <= {"id", "score", "metadata"} for one in named):
         return [Chunk("", id=str(one.get("id") or "") or None, lacks=_NO_TEXT) for one in named]
     found = (text for path, text in text_paths(data) if path not in _QUESTION)
-    return (
-        chunks_in(value) if not data or any(" " in text or not text.isascii() for text in found) else [unseen(_NO_TEXT)]
-    )
+    has_text = not data or any(" " in text or not text.isascii() for text in found)
+    return chunks_in(value) if has_text else [unseen(_NO_TEXT)]
 
 
 def _of_a_tool(value: Any, call: Call) -> list[Chunk]:
@@ -160,8 +159,6 @@ def _of_a_tool(value: Any, call: Call) -> list[Chunk]:
 def _results_in(value: Any) -> list[Chunk]:
     data = parsed(value)
     messages = messages_in(get(data, "messages", "output.update.messages", "update.messages", "output") or data)
-    if not any(
-        role_of(one) == "tool" or Content(Sources()).read(get(one, "content", "parts")).returns for one in messages
-    ):
+    if not any(role_of(one) == "tool" or content_of(get(one, "content", "parts")).returns for one in messages):
         return []
     return read_chat([*messages, {"role": "assistant", "content": "."}])[-1].chunks

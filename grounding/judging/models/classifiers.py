@@ -10,22 +10,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from grounding.judging.models import deberta, disk
 from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES
-from grounding.judging.models.runtimes import BUILDING, import_transformers, onnx_session, usable_cores
+from grounding.judging.models.runtimes import import_transformers, load_pretrained, onnx_model, onnx_session
 
 log = logging.getLogger("grounding")
-
-Inputs = Mapping[str, NDArray[np.int64]]
-Logits = NDArray[np.float32]
 
 
 class Classifier(NamedTuple):
     tokenizer: Any
-    run: Callable[[Inputs], Logits]  # for one pair, so that its neighbours cannot change its result
+    run: Callable[[Mapping[str, Any]], Any]  # for one pair, so that its neighbours cannot change its result
     identity: str  # changes with whatever could change a result
 
 
@@ -34,10 +28,10 @@ def load_classifier(name: str, folder: Path, config: Mapping[str, Any]) -> Class
     exported = next((folder / file for file in ONNX_FILES if (folder / file).exists()), None)
     if (folder / "tokenizer.json").exists() and not (weights and _has_gpu()):
         if exported and not (weights and _has_torch()):  # an export may be quantised, so the weights come first
-            return _on_onnx(folder, onnx_session(exported, usable_cores()), _identity(exported, config))
+            return Classifier(*onnx_model(folder, onnx_session(exported)), _identity(exported, config))
         if weights and weights.suffix == ".safetensors" and deberta.can_build(config, weights):
             identity = _identity(weights, config, deberta.VERSION)
-            return _on_onnx(folder, _built_session(name, weights, config, identity), identity)
+            return Classifier(*onnx_model(folder, _built_session(name, weights, config, identity)), identity)
     return _on_torch(name, folder, _identity(weights or folder, config))
 
 
@@ -49,24 +43,12 @@ def _identity(weights: Path, config: Mapping[str, Any], *more: object) -> str:
 def _built_session(name: str, weights: Path, config: Mapping[str, Any], identity: str) -> Any:
     if (path := disk.graph_path(identity)).is_file():
         with suppress(Exception):  # a damaged one is built again
-            return onnx_session(path, usable_cores())
+            return onnx_session(path)
     log.warning("Preparing the model %s. This happens once.", name)
     graph = deberta.build_graph(config, weights)
-    session = onnx_session(graph, usable_cores())
+    session = onnx_session(graph)
     disk.save_graph(path, graph)
     return session
-
-
-def _on_onnx(folder: Path, session: Any, identity: str) -> Classifier:
-    from tokenizers import Tokenizer
-
-    wanted = [item.name for item in session.get_inputs()]
-
-    def run(inputs: Inputs) -> Logits:
-        logits: Logits = session.run(None, {name: inputs[name] for name in wanted})[0][0]
-        return logits
-
-    return Classifier(Tokenizer.from_file(str(folder / "tokenizer.json")), run, identity)
 
 
 def _on_torch(name: str, folder: Path, identity: str) -> Classifier:
@@ -74,18 +56,13 @@ def _on_torch(name: str, folder: Path, identity: str) -> Classifier:
     import torch
 
     device, dtype = _hardware()
-    with BUILDING:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, trust_remote_code=False, dtype=dtype
-        )
-    model = model.to(device).eval()
+    tokenizer, model = load_pretrained(transformers.AutoModelForSequenceClassification, folder, dtype)
+    model = model.to(device)
 
-    def run(inputs: Inputs) -> Logits:
+    def run(inputs: Mapping[str, Any]) -> Any:
         tensors = {key: torch.from_numpy(inputs[key]).to(device) for key in tokenizer.model_input_names}
         with torch.inference_mode():
-            logits: Logits = model(**tensors).logits[0].float().cpu().numpy()
-        return logits
+            return model(**tensors).logits[0].float().cpu().numpy()
 
     return Classifier(tokenizer.backend_tokenizer, run, disk.digest(identity, device, str(dtype)))
 
@@ -108,7 +85,5 @@ def _hardware() -> tuple[str, Any]:
         return "cuda", torch.float32
     if torch.backends.mps.is_available():
         return "mps", torch.float32
-    has_bfloat16 = any(
-        getattr(torch.cpu, name, bool)() for name in ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-    )
+    has_bfloat16 = any(getattr(torch.cpu, f"_is_{name}_supported", bool)() for name in ("avx512_bf16", "amx_tile"))
     return "cpu", torch.bfloat16 if has_bfloat16 and not os.environ.get("GROUNDING_FLOAT32") else torch.float32

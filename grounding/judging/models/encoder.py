@@ -1,6 +1,6 @@
 """Contextual token embeddings, from an ONNX file or, with the `nli` extra, any transformers encoder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grounding.judging.models import runtimes
 from grounding.judging.models.cache import Cache
 from grounding.judging.models.defaults import EMBEDDING_MODEL
 from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES, load_model
-from grounding.judging.models.runtimes import BUILDING, explained, import_transformers, onnx_session, usable_cores
 
 Vectors = NDArray[np.float32]
-Ids = NDArray[np.int64]
 
 WINDOW = 126  # tokens; the default model was trained on 128 with its two special ones
 _MARGIN = 12  # tokens at a window's cut edge, which serve as context only
@@ -37,15 +36,15 @@ class Encoder:
         self.name = name
         files = _INT8_FILE if name == EMBEDDING_MODEL and not exact else ONNX_FILES
         # A sentence is too little int8 work to share between cores, so each core takes a sentence of its own.
-        cores = usable_cores()
+        cores = runtimes.usable_cores()
         self._workers, threads = (cores, 1) if files is _INT8_FILE else (1, cores)
 
         def load(folder: Path) -> None:
-            onnx = next((folder / file for file in files if (folder / file).exists()), None)
-            self._tokenizer, self._run = _load_onnx(folder, onnx, threads) if onnx else _load_torch(name, folder)
-            self._tokenizer.no_truncation()
-            self._tokenizer.no_padding()
-            self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+            if onnx := next((folder / file for file in files if (folder / file).exists()), None):
+                self._tokenizer, self._run = runtimes.onnx_model(folder, runtimes.onnx_session(onnx, threads))
+            else:
+                self._tokenizer, self._run = _load_torch(name, folder)
+            runtimes.read_as_written(self._tokenizer)
             self._edges = self._tokenizer.encode("").ids
 
         self.setup = load_model(name, files if files is _INT8_FILE else files + TORCH_FILES, load)
@@ -63,7 +62,7 @@ class Encoder:
 
     def _embed(self, text: str) -> Embedded:
         encoding = self._tokenizer.encode(text.encode("utf-8", "replace").decode(), add_special_tokens=False)
-        with explained(self.name, "run"):
+        with runtimes.explained(self.name, "run"):
             pieces = list(self._windows(encoding.ids))
         vectors = np.concatenate(pieces).astype(np.float32)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
@@ -76,37 +75,21 @@ class Encoder:
             stop = min(len(ids), start + WINDOW)
             keep = stop if stop == len(ids) else stop - _MARGIN
             window = np.array([[self._edges[0], *ids[start:stop], self._edges[-1]]], dtype=np.int64)
-            yield self._run(window)[1 + done - start : 1 + keep - start]
+            inputs = {"input_ids": window, "attention_mask": np.ones_like(window), "token_type_ids": 0 * window}
+            yield self._run(inputs)[1 + done - start : 1 + keep - start]
             if (done := keep) == len(ids):
                 return
 
 
-def _load_onnx(folder: Path, file: Path, threads: int) -> tuple[Any, Callable[[Ids], Vectors]]:
-    from tokenizers import Tokenizer
-
-    session = onnx_session(file, threads)
-    wanted = {item.name for item in session.get_inputs()}
-
-    def run(ids: Ids) -> Vectors:
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vectors: Vectors = session.run(None, {name: inputs[name] for name in wanted})[0][0]
-        return vectors
-
-    return Tokenizer.from_file(str(folder / "tokenizer.json")), run
-
-
-def _load_torch(name: str, folder: Path) -> tuple[Any, Callable[[Ids], Vectors]]:
-    transformers = import_transformers(f"The model {name} has no ONNX file, so it")
+def _load_torch(name: str, folder: Path) -> tuple[Any, runtimes.Run]:
+    transformers = runtimes.import_transformers(f"The model {name} has no ONNX file, so it")
     import torch
 
-    with BUILDING:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        model = transformers.AutoModel.from_pretrained(folder, trust_remote_code=False, dtype=torch.float32).eval()
+    tokenizer, model = runtimes.load_pretrained(transformers.AutoModel, folder, torch.float32)
 
-    def run(ids: Ids) -> Vectors:
+    def run(inputs: Mapping[str, Any]) -> Any:
         with torch.inference_mode():
-            vectors: Vectors = model(input_ids=torch.from_numpy(ids)).last_hidden_state[0].numpy()
-        return vectors
+            return model(input_ids=torch.from_numpy(inputs["input_ids"])).last_hidden_state[0].numpy()
 
     return tokenizer.backend_tokenizer, run
 

@@ -13,7 +13,7 @@ from grounding.judging.models.cache import Cache
 from grounding.judging.models.classifiers import load_classifier
 from grounding.judging.models.deberta import LONGEST
 from grounding.judging.models.hub import CLASSIFIER_FILES, load_model
-from grounding.judging.models.runtimes import explained
+from grounding.judging.models.runtimes import explained, read_as_written
 
 Pair = tuple[str, str]
 
@@ -37,9 +37,7 @@ class EntailmentModel:
         self._columns = _label_columns(self.name, config.get("id2label") or {})
         self._longest = min(LONGEST, config.get("max_position_embeddings", LONGEST))
         self._tokenizer, self._classify, self._identity = load_classifier(self.name, folder, config)
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+        read_as_written(self._tokenizer)
 
     def judge(self, premise: str, hypothesis: str) -> Judgement:
         return self.cache.get((premise, hypothesis), self._remembered)

@@ -60,11 +60,8 @@ class GroundedScore:
     @property
     def recall(self) -> float:
         """The share of source tokens that the answer captures."""
-        return (
-            float(np.mean(self.source_similarities >= self.threshold))
-            if len(self.source_places) and self.tokens
-            else 0.0
-        )
+        has_both = len(self.source_places) and self.tokens
+        return float(np.mean(self.source_similarities >= self.threshold)) if has_both else 0.0
 
     @property
     def f1(self) -> float:
@@ -142,17 +139,13 @@ def grounded_score(answer: str, chunks: Sequence[Chunk], model: str, threshold: 
     places = [Evidence(n, *span) for n, chunk in enumerate(chunks, 1) for span in _sentences(chunk.text, language)]
     sources = [texts[place.chunk - 1][place.start : place.end] for place in places]
     captured: list[NDArray[np.float32]] = []
-    aligned = _align(
-        encoder, [(start, plain[start:end]) for start, end in _sentences(unmarked, language)], sources, captured
-    )
+    sentences = [(start, plain[start:end]) for start, end in _sentences(unmarked, language)]
+    aligned = _align(encoder, sentences, sources, captured)
     tokens = []
     for (start, end), best, (i, first, last) in zip(*(part.tolist() for part in aligned), strict=True):
         match = Evidence(places[i].chunk, places[i].start + first, places[i].start + last) if i >= 0 else None
-        tokens.append(
-            Token(
-                start, end, answer[start:end], round(best, 5), False, match, sources[i][first:last] if match else None
-            )
-        )
+        match_text = sources[i][first:last] if match else None
+        tokens.append(Token(start, end, answer[start:end], round(best, 5), False, match, match_text))
     rows = [
         np.column_stack([np.full(len(c), p.chunk), c[:, :2].astype(np.int32) + p.start])
         for p, c in zip(places, captured, strict=True)
@@ -184,9 +177,8 @@ class BertScorer:
                 digest = hashlib.blake2b("\0".join(p.prose for p in passages).encode("utf-8", "replace")).digest()
                 sources[scope] = passages, digest
         new = [one for one in items if self._key(one, sources[one.passages][1]) not in _alignments]
-        deque(
-            self._encoder.embed_many([_words_of(one.claim.statement.text) for one in new]), 0
-        )  # together, to use every core
+        texts = [_words_of(one.claim.statement.text) for one in new]
+        deque(self._encoder.embed_many(texts), 0)  # together, to use every core
         return [self._score(item, *sources[item.passages]) for item in items]
 
     def _key(self, item: Scorable, digest: bytes) -> tuple[str, str, bytes]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from grounding.errors import InputError, require_kind, require_share
 from grounding.judging.scorers.base import Scorable, Score
@@ -56,8 +57,7 @@ class NgramScorer:
     costly = False
 
     def score(self, items: Sequence[Scorable]) -> list[Score]:
-        haystacks: dict[int, _Haystack] = {}
-        scores = []
+        haystack, scores = cache(_Haystack), []
         for item in items:
             claim, sources = item.claim, item.sources
             grams = _grams(claim.without_markers.lower().split(), 1)
@@ -65,8 +65,6 @@ class NgramScorer:
             if len(numbers) > _CHUNKS_TRIED:
                 closest = sources.closest_chunks(claim.statement.words, _CHUNKS_TRIED)
                 numbers = [number for number in closest if number in item.chunks]
-            for number in numbers:
-                if number not in haystacks:
-                    haystacks[number] = _Haystack(sources.chunks[number - 1].text)
-            scores.append(Score(max((haystacks[number].share(grams) for number in numbers), default=0.0)))
+            shares = (haystack(sources.chunks[number - 1].text).share(grams) for number in numbers)
+            scores.append(Score(max(shares, default=0.0)))
         return scores

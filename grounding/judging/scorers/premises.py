@@ -27,9 +27,7 @@ def closest_first(item: Scorable, claim: str, encoder: Encoder) -> list[Passage]
     candidates = list(dict.fromkeys([*shared, *islice(scope, _EMBEDDED)]))[:_EMBEDDED]
     likeness = _likeness(claim, [passage.prose for passage in candidates], encoder)
     size = max(1, len(item.claim.statement.topic))
-    nearness = {
-        passage: like + shared.get(passage, 0) / size for passage, like in zip(candidates, likeness, strict=True)
-    }
+    nearness = {one: like + shared.get(one, 0) / size for one, like in zip(candidates, likeness, strict=True)}
     return sorted(candidates, key=lambda passage: -nearness[passage])
 
 
@@ -75,9 +73,8 @@ def other_windows(item: Scorable, nearest: Sequence[Passage]) -> Iterator[str]:
     place = passages.index(nearest[0])
     around = passages[max(0, place - 1) : place + 2]
     yield premise_text(item, around)
-    yield premise_text(
-        item, dict.fromkeys([passages[0], *around, *item.passages.cover(item.words, item.relied_on)[:3]])
-    )
+    covering = item.passages.cover(item.words, item.relied_on)[:3]
+    yield premise_text(item, dict.fromkeys([passages[0], *around, *covering]))
     yield premise_text(item, _filled(_needed(item, nearest), nearest[: 2 * _NEIGHBOURS], _AT_ONCE))
 
 

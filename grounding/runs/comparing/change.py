@@ -98,9 +98,8 @@ class Change:
     def detail(self) -> str:
         if self.difference is None:
             return ""
-        moved = (
-            f"Supported claims went from {self.before:.1%} to {self.after:.1%}: {100 * self.difference:+z.1f} points"
-        )
+        moved = f"Supported claims went from {self.before:.1%} to {self.after:.1%}: "
+        moved += f"{100 * self.difference:+z.1f} points"
         if self.interval:
             moved += f" (95% interval {100 * self.interval[0]:+z.1f} to {100 * self.interval[1]:+z.1f})"
         kinds = [(self.silent, "empty or refused"), (self.lost, "missing or failed")]
@@ -124,10 +123,8 @@ def measure_change(pairing: Pairing, before: Sequence[Count], after: Sequence[Co
     if len(counts) >= _FEWEST_ANSWERS:
         kinds, often = np.unique(counts, axis=0, return_counts=True)
         sums = np.random.default_rng(0).multinomial(len(counts), often / len(counts), _RESAMPLES) @ kinds
-        low, high = np.quantile(
-            sums[:, 2] / np.maximum(sums[:, 3], 1) - sums[:, 0] / np.maximum(sums[:, 1], 1), [0.025, 0.975]
-        )
-        spread = float(low), float(high)
+        changes = sums[:, 2] / np.maximum(sums[:, 3], 1) - sums[:, 0] / np.maximum(sums[:, 1], 1)
+        spread = tuple(np.quantile(changes, [0.025, 0.975]).tolist())
     changed = sorted((pair for pair in pairs if any(pair.moved)), key=lambda pair: pair.moved[::-1])
     return Change(
         Count(*total[:2]).share,

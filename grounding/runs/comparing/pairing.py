@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
-from grounding.errors import InputError
+from grounding.errors import InputError, first_few
 from grounding.files.cases import Case
 from grounding.runs.batch import Result
 
 UNPAIRED = {"before": "Only before, so counted as lost", "after": "Only after, so not compared"}
-_NAMED = 5
 
 Cases = dict[int, Case]  # by their position
+Pairs = list[tuple[int, int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +32,7 @@ def pair_runs(before: Sequence[Result], after: Sequence[Result]) -> Pairing:
         for run in (before, after)
     ]
 
-    def take(
-        key: Callable[[Case], Hashable], fits: Callable[[Case, Case], bool] | None = None
-    ) -> list[tuple[int, int]]:
+    def take(key: Callable[[Case], Hashable], fits: Callable[[Case, Case], bool] | None = None) -> Pairs:
         (first, second), found = (_groups(cases, key) for cases in left), []
         for name in (name for name in first if name in second):
             pairs = _told_apart({i: left[0][i] for i in first[name]}, {j: left[1][j] for j in second[name]})
@@ -56,29 +54,27 @@ def pair_runs(before: Sequence[Result], after: Sequence[Result]) -> Pairing:
     rows += by_id
     if not (rows or pools):
         raise InputError("No answer of one file has a partner in the other. They are paired by question, or by id.")
-    olds, news = [before[i].case for i, _ in by_id], [after[j].case for _, j in by_id]
+    cases_by_id = [(before[i].case, after[j].case) for i, j in by_id]
+    reworded = [old for old, new in cases_by_id if _question(old) and _question(new)]
+    numbered = [old for old, _ in cases_by_id if _is_row_number(old)]
+    pooled = [before[i].case for old, _ in pools for i in old]
     moved = [before[i].case for i, j in rows if _id(before[i].case) != _id(after[j].case)]
     unscored = {i for i, j in rows if before[i].case.scorer_failed or after[j].case.scorer_failed}
     if len(unscored) == len(rows) and not pools:
         raise InputError("The scorer failed on every pair of answers, so nothing can be compared.")
     doubts = {
         "Not compared, since the scorer failed on them": [before[i].case for i in sorted(unscored)],
-        "Counted in the share but not paired, since nothing tells their repeats apart": [
-            before[i].case for old, _ in pools for i in old
-        ],
+        "Counted in the share but not paired, since nothing tells their repeats apart": pooled,
         "Paired by question, since their ids differ": [case for case in moved if case.has_id],
-        "Paired by id, though their questions differ": [
-            old for old, new in zip(olds, news, strict=True) if _question(old) and _question(new)
-        ],
-        "Paired by an id that may be only a row number, with no question to confirm it": [
-            *filter(_is_row_number, olds)
-        ],
+        "Paired by id, though their questions differ": reworded,
+        "Paired by an id that may be only a row number, with no question to confirm it": numbered,
         "Not paired, since the same number stands for another question": [left[0][i] for i in _shared_ids(*left)],
     }
     lost = sorted(set(range(len(before))) - {i for i, _ in rows} - {i for old, _ in pools for i in old})
     added = sorted(set(range(len(after))) - {j for _, j in rows} - {j for _, new in pools for j in new})
     rows = [(i, j) for i, j in rows if i not in unscored]
-    return Pairing(sorted(rows), pools, lost, added, [f"{why}: {_ids(some)}." for why, some in doubts.items() if some])
+    notices = [f"{why}: {first_few([case.id for case in some], len(some))}." for why, some in doubts.items() if some]
+    return Pairing(sorted(rows), pools, lost, added, notices)
 
 
 def _id(case: Case) -> str | None:
@@ -96,11 +92,6 @@ def _is_row_number(case: Case) -> bool:
 def _shared_ids(before: dict[int, Case], after: dict[int, Case]) -> list[int]:
     later = set(map(_id, after.values())) - {None}
     return [place for place, case in before.items() if _id(case) in later]
-
-
-def _ids(cases: Sequence[Case]) -> str:
-    more = f" and {len(cases) - _NAMED:,} more" if len(cases) > _NAMED else ""
-    return ", ".join(case.id for case in cases[:_NAMED]) + more
 
 
 def _groups(cases: Cases, key: Callable[[Case], Hashable]) -> dict[Hashable, list[int]]:

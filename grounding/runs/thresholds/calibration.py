@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grounding.errors import InputError
+from grounding.errors import noted_in
 from grounding.reading.lazy import lazy
 from grounding.reading.text.wording import counted
 from grounding.runs.labels import Label, Labels, overlaps
@@ -67,10 +67,8 @@ class Calibration:
         self.labels = labels_of(run.results, verdicts, problems)
         own = labels_of(run.results, {}, []) if verdicts else self.labels
         own = [Labels() if row in exported else labels for row, labels in enumerate(own)]
-        own_level, given = find_examples(run.results, own, level)
-        self.level, self.labelled = (
-            find_examples(run.results, self.labels, own_level) if verdicts else (own_level, given)
-        )
+        self.level, given = find_examples(run.results, own, level)
+        self.labelled = find_examples(run.results, self.labels, self.level)[1] if verdicts else given
         self.sample = judged_sample(verdicts, None if exported else file_key(run)) if verdicts else Judged([])
         sampled = Curve(_sampled(run, verdicts, self.sample) if level is not Level.ANSWER else [])
         scored = sum(run.results[run.rows_of[key][0]].report.error is None for key, *_ in self.sample.drawn)
@@ -193,9 +191,8 @@ class Calibration:
         if not (among := passing[examples.rows]).any():
             return None if passing.any() else (0, 0, 0)
         rows, scored = np.unique(examples.rows[among]), len(passing) - len(run.errors)
-        if self.basis is Basis.LABELS and (
-            self.level is Level.ANSWER or among.sum() >= _NEARLY_ALL * sizes[rows].sum()
-        ):
+        is_whole = self.level is Level.ANSWER or among.sum() >= _NEARLY_ALL * sizes[rows].sum()
+        if self.basis is Basis.LABELS and is_whole:
             bad, weights = np.isin(rows, examples.rows[examples.is_bad]), np.ones(len(rows))
             unlabelled = np.minimum(1, unlabelled)
         else:
@@ -230,12 +227,8 @@ def _with_exported(run: ScoredFile, rows: set[int], verdicts: Verdicts, problems
     found = {key: given for key, given in verdicts.items() if key in run.rows_of}
     for row in sorted(rows):
         case, key = run.results[row].case, run.keys[row]
-        try:
+        with noted_in(problems, "That row's verdicts are not counted."):
             found[key] = read_history(case).merged(History(case, found.get(key, ()))).verdicts
-        except InputError as error:
-            if problems is None:
-                raise
-            problems.append(f"{error} That row's verdicts are not counted.")
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from grounding.errors import InputError
+from grounding.errors import noted_in
 from grounding.report import HIGHEST_THRESHOLD, Report
 from grounding.runs.batch import Result
 from grounding.runs.labels import Label, Labels, overlaps, read_labels, with_verdicts
@@ -35,13 +35,9 @@ def labels_of(results: Sequence[Result], verdicts: Verdicts, problems: list[str]
     """Each answer's labels, with its verdicts. An unreadable label raises, or is added to `problems` if given."""
     found = []
     for case, report in results:
-        try:
-            labels = read_labels(case) if report.error is None else Labels()
-        except InputError as error:
-            if problems is None:
-                raise
-            problems.append(f"{error} That row's labels are not counted.")
-            labels = Labels()
+        labels = Labels()
+        with noted_in(problems, "That row's labels are not counted."):
+            labels = read_labels(case) if report.error is None else labels
         given = verdicts.get(text_key(case), ()) if verdicts else ()
         found.append(with_verdicts(labels, report, given) if report.error is None else Labels())
     return found

@@ -31,15 +31,11 @@ def fit_and_validate(results: Sequence[Result], labels: Sequence[Labels], scorer
             f"{len(everything) - good} not backed."
         )
     folds = assign_folds(list(map(group_of, results)))
-    held_out = {
-        fold: _fit(
-            [e for some, f in zip(examples, folds, strict=True) if f != fold for e in some] or everything, scorer
-        )
-        for fold in set(folds)
-    }
-    rescored = [
-        Result(case, _rescored(report, held_out[fold])) for (case, report), fold in zip(results, folds, strict=True)
-    ]
+    held_out = {}
+    for fold in set(folds):
+        others = [one for some, its_fold in zip(examples, folds, strict=True) if its_fold != fold for one in some]
+        held_out[fold] = _fit(others or everything, scorer)
+    rescored = [Result(case, _rescored(report, held_out[f])) for (case, report), f in zip(results, folds, strict=True)]
     return _fit(everything, scorer), rescored
 
 

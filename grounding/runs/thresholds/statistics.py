@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding.errors import InputError
+from grounding.reading.text.wording import counted
 from grounding.runs.scored_file import Mask
 from grounding.runs.thresholds.examples import Example
 
@@ -49,11 +50,8 @@ class Outcome(NamedTuple):
         return 2 * self.caught / max(1, self.caught + self.false_alarms + self.bad)
 
     def sentence(self, threshold: float, unit: str) -> str:
-        alarms = f"{self.false_alarms:,} false alarm{'s' * (self.false_alarms != 1)}"
-        return (
-            f"At {threshold:g} you catch {self.caught:,} of {self.bad:,} bad {unit}{'s' * (self.bad != 1)} "
-            f"and raise {alarms} in {self.good:,} good one{'s' * (self.good != 1)}."
-        )
+        bad, alarms, good = map(counted, map(round, self[1:]), (f"bad {unit}", "false alarm", "good one"))
+        return f"At {threshold:g} you catch {self.caught:,} of {bad} and raise {alarms} in {good}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +155,7 @@ class Curve:
         outcome, enough = self.at(threshold), self.has_enough and len(set(folds.tolist())) > 1
         intervals = self._intervals(flagged)
         if (self.weights != 1).any():  # a short sample's folds choose far apart, so cover the chosen threshold too
-            both = zip(intervals, self._intervals(self.limits < threshold), strict=True)
+            both = zip(intervals, self.intervals_at(threshold), strict=True)
             caught, alarms = ((min(*one, *other), max(*one, *other)) for one, other in both)
             intervals = caught, alarms
         return Suggestion(threshold, outcome, held_out, enough, goal.loss(outcome)[0] == 0, intervals)

@@ -1,26 +1,21 @@
 """The frame around the pages."""
 
-from importlib.resources import files
-
 import streamlit as st
 
 from grounding.errors import GroundingError
 from grounding.ui.components.sharing import keep_in_address
-from grounding.ui.components.widgets import drawing, show_error, show_text
+from grounding.ui.components.widgets import drawing, show_error, show_text, widgets
 from grounding.ui.pages.compare import compare_page
 from grounding.ui.pages.inspect import inspect_page
 from grounding.ui.pages.review import review_page
 from grounding.ui.pages.threshold import threshold_page
 from grounding.ui.state.session import session
-from grounding.views import html as view
-
-_STYLE = f"<style>{view.CSS}{(files('grounding.ui') / 'app.css').read_text('utf-8')}</style>"
-_ICON = (files("grounding.ui") / "icon.svg").read_text("utf-8")
+from grounding.views.html.macros import asset
 
 
 def show_app() -> None:
-    st.set_page_config(page_title="grounding", page_icon=_ICON, layout="wide")
-    st.html(_STYLE)
+    st.set_page_config(page_title="grounding", page_icon=asset("ui/icon.svg"), layout="wide")
+    st.html(widgets.style())
     pages = [
         st.Page(inspect_page, title="Inspect", default=True),
         st.Page(review_page, title="Review", url_path="review"),

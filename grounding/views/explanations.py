@@ -11,15 +11,6 @@ from grounding.runs.batch import Fault, Totals
 from grounding.views.faults import name_sources, say_faults, sentence
 from grounding.views.verdicts import say_review_statuses
 
-LABELS = {
-    Status.SUPPORTED: "supported",
-    Status.UNSUPPORTED: "unsupported",
-    Status.WRONG_NUMBER: "wrong number",
-    Status.CONTRADICTED: "contradicted",
-    Status.SKIPPED: "skipped",
-}
-DOUBTFUL_LABEL = "check this"
-
 
 class Badge(NamedTuple):
     """How a claim is shown. A doubtful one never gets the plain tick of its status."""
@@ -28,14 +19,21 @@ class Badge(NamedTuple):
     label: str
     symbol: str
 
+    @property
+    def count_label(self) -> str:
+        return "to check" if self.name == DOUBTFUL else self.label
+
 
 PENDING, NOT_SCORED = Badge("pending", "pending", "⋯"), Badge("pending", "not scored", "○")
 BADGES = {
-    name: Badge(name, label, symbol)
-    for (name, label), symbol in zip(
-        ({Status.SUPPORTED: "", DOUBTFUL: DOUBTFUL_LABEL} | LABELS).items(), "✓?✕≠⇄–", strict=True
-    )
+    Status.SUPPORTED: Badge(Status.SUPPORTED, "supported", "✓"),
+    DOUBTFUL: Badge(DOUBTFUL, "check this", "?"),
+    Status.UNSUPPORTED: Badge(Status.UNSUPPORTED, "unsupported", "✕"),
+    Status.WRONG_NUMBER: Badge(Status.WRONG_NUMBER, "wrong number", "≠"),
+    Status.CONTRADICTED: Badge(Status.CONTRADICTED, "contradicted", "⇄"),
+    Status.SKIPPED: Badge(Status.SKIPPED, "skipped", "–"),
 }
+LABELS = {status: BADGES[status].label for status in Status}
 CHARTED = tuple(BADGES.values())[:-1]
 # Mid-tones that hold their contrast on both themes, so that a chart needs no redrawing when the theme changes.
 COLOURS = dict(zip(CHARTED, ("#2f9e6b", "#2b93b3", "#e08a1e", "#d9414e", "#8f62dd"), strict=True))

@@ -50,7 +50,7 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
         Format.TEXT: lambda result: terminal.piece(result, colour),
         Format.JSON: json_report.json_record,
         Format.JSONL: lambda result: json_report.json_record(result) + "\n",
-        Format.HTML: lambda result: inert(report_page.piece(result), as_reference),
+        Format.HTML: lambda result: inert(str(report_page.piece(result)), as_reference),
         # The file's other columns are known only at the end, so the rows wait as JSON.
         Format.CSV: lambda result: (
             as_json([csv_report.claim_rows(result), result.case.extra, csv_report.review_rows(result)]) + "\n"
@@ -89,9 +89,10 @@ def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: Te
                 inert(part, as_reference) for part in junit_report.junit(totals, map(json.loads, held), holds)
             )
         else:
-            out.write(report_page.head(sweep, settings, holds, is_reviewed=bool(totals.judged)))
+            head, tail = report_page.frame(sweep, totals, settings, holds)
+            out.write(head)
             shutil.copyfileobj(held, out)
-            out.write(report_page.closing(settings, totals.signature))
+            out.write(tail)
     return totals
 
 

@@ -26,24 +26,21 @@ def verdict_name(review: ClaimReview) -> str | None:
     return DISPUTED if review.is_disputed else review.ruling
 
 
+def shown_counts(counts: Mapping[ReviewStatus, int]) -> list[tuple[ReviewStatus, int]]:
+    """The counts of a review that are shown. Missed claims are left out where there are none."""
+    return [(one, counts.get(one, 0)) for one in REVIEW_STATUSES if counts.get(one) or one is not ReviewStatus.MISSED]
+
+
 def say_review_statuses(counts: Mapping[ReviewStatus, int]) -> str:
-    return ", ".join(
-        f"{counts.get(review_status, 0):,} {name}"
-        for review_status, name in REVIEW_STATUSES.items()
-        if counts.get(review_status) or review_status is not ReviewStatus.MISSED
-    )
+    return ", ".join(f"{count:,} {REVIEW_STATUSES[status]}" for status, count in shown_counts(counts))
 
 
 def say_review_status(review: ClaimReview, is_raised: bool) -> str:
-    """Nothing where review has left the claim as it was."""
-    review_status = review.review_status(is_raised)
-    return (
-        DISPUTED
-        if review.is_disputed
-        else ""
-        if review_status in (ReviewStatus.OPEN, ReviewStatus.CLEAR)
-        else REVIEW_STATUSES[review_status]
-    )
+    """What review made of a claim, or nothing where it left the claim as it was."""
+    if review.is_disputed:
+        return DISPUTED
+    status = review.review_status(is_raised)
+    return "" if status in (ReviewStatus.OPEN, ReviewStatus.CLEAR) else REVIEW_STATUSES[status]
 
 
 def say_verdict(verdict: Verdict, answer: str, name: str = "") -> str:
@@ -53,9 +50,9 @@ def say_verdict(verdict: Verdict, answer: str, name: str = "") -> str:
 
 
 def say_claim_review(review: ClaimReview, is_raised: bool, answer: str) -> list[str]:
-    review_status, in_force = say_review_status(review, is_raised), review.in_force
+    status, in_force = say_review_status(review, is_raised), review.in_force
     said = [f"{'Overruled: ' * (one not in in_force)}{say_verdict(one, answer)}" for one in review.verdicts]
-    return [f"{review_status.capitalize()}. {said[0]}", *said[1:]] if review_status else said
+    return [f"{status.capitalize()}. {said[0]}", *said[1:]] if status else said
 
 
 def say_status(report: Report, verdicts: Sequence[Verdict]) -> str:

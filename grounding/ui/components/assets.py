@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from grounding.views import html as view
+from grounding.views.html.macros import asset
 
 _WEB = files("grounding.ui.components") / "web"
 
@@ -19,7 +19,7 @@ def component(*names: str) -> Any:
 
     return st.components.v2.component(
         f"grounding_{names[-1]}",
-        html=read("html") or '<div class="g-root"></div>\n',
-        css=view.CSS + read("css"),
-        js=view.CHART_STATE_JS + view.JS + read("js"),
+        html=read("html") or asset("ui/components/web/root.html"),
+        css=asset("views/html/view.css") + read("css"),
+        js=asset("views/html/chart_state.js") + asset("views/html/view.js") + read("js"),
     )

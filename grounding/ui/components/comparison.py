@@ -1,19 +1,17 @@
 """One answer's claims under several scorers, with those that they disagree on first."""
 
-from html import escape
-
 import streamlit as st
 
 from grounding.errors import GroundingError
 from grounding.judging.scorers.registry import DEFAULT_SCORER, find_scorer
 from grounding.reading.text.wording import counted
-from grounding.report import Claim, Report
+from grounding.report import Report
 from grounding.ui.components.current import current
-from grounding.ui.components.panel import show_panel, table_pane
-from grounding.ui.components.widgets import show_error, show_text
+from grounding.ui.components.panel import show_panel
+from grounding.ui.components.widgets import show_error, show_text, widgets
 from grounding.ui.state.inspecting import Inspecting
 from grounding.ui.state.session import session
-from grounding.views.explanations import badge, score_text
+from grounding.views.explanations import badge
 
 
 def show_comparison(mine: Inspecting, report: Report) -> None:
@@ -38,18 +36,10 @@ def show_comparison(mine: Inspecting, report: Report) -> None:
             other.watch()
     claims = [same for same in zip(*(one.claims for one in reports), strict=True) if any(not c.reason for c in same)]
     differing = [same for same in claims if len({claim.flagged for claim in same}) > 1]
-    rows = [
-        [escape(same[0].text), *map(_cell, same)] for same in [*differing, *(c for c in claims if c not in differing)]
-    ]
+    ordered = [*differing, *(same for same in claims if same not in differing)]
+    rows = [[same[0].text, *(widgets.status(claim, badge(claim)) for claim in same)] for same in ordered]
     title = (
         f"They disagree on {len(differing)} of {counted(len(claims), 'claim')}{', listed first' if differing else ''}"
     )
     header = ["Claim", *(f"{find_scorer(one.scorer).label} at {one.threshold:g}" for one in reports)]
-    show_panel("disagreement", [table_pane(title, header, rows)], layout="g-single")
-
-
-def _cell(claim: Claim) -> str:
-    name, label, symbol = badge(claim)
-    mark = f'<span class="g-symbol" aria-hidden="true">{symbol}</span>'
-    score = "" if claim.reason else f", {score_text(claim.score)}"
-    return f'<span class="g-count g-{name}">{mark}{label}{score}</span>'
+    show_panel("disagreement", [widgets.table_pane(title, header, rows)], layout="g-single")

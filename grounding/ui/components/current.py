@@ -13,7 +13,7 @@ from grounding.ui.components.waiting import is_ready, show_state, watch
 from grounding.ui.state.inspecting import Inspecting
 from grounding.ui.state.session import session
 from grounding.views.explanations import NOT_SCORED, PENDING, Badge
-from grounding.views.html import Unscored
+from grounding.views.html.answer import Unscored
 
 _REFRESH = 0.4  # seconds
 

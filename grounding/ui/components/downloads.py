@@ -56,12 +56,12 @@ class Batch(NamedTuple):
         return as_bytes(marked, form, self.settings, holds)
 
 
-def offer(label: str, make: Callable[[], bytes | str], name: str, **badge: Any) -> None:
+def offer(label: str, make: Callable[[], bytes | str], name: str, **options: Any) -> None:
     def encoded() -> bytes:
         made = make()
         return made if isinstance(made, bytes) else made.encode("utf-8", "backslashreplace")
 
-    st.download_button(label, encoded, name, on_click="ignore", **badge or {"width": "stretch"})
+    st.download_button(label, encoded, name, on_click="ignore", **options or {"width": "stretch"})
 
 
 def _offer_formats(make: Callable[[Format], bytes], name: str) -> None:

@@ -12,12 +12,14 @@ from grounding.repair.citing import may_be_cited
 from grounding.report import Claim
 from grounding.ui.components.assets import component
 from grounding.ui.components.current import Current
+from grounding.ui.components.widgets import widgets
 from grounding.ui.state import changes
 from grounding.ui.state.draft import Change, Text
 from grounding.ui.state.inspecting import OWN_TEXT, Inspecting
-from grounding.views import html as view
+from grounding.views.html.answer import AnswerView
+from grounding.views.html.macros import parts
 from grounding.views.html.sources import evidence_body, evidence_marks
-from grounding.views.html.sweep import Stage, Sweep, stepped
+from grounding.views.html.sweep import Sweep, stepped
 
 _component = component("panes", "draft", "fields", "editor")
 _KEY = "editor"
@@ -38,16 +40,12 @@ def draw(shown: Current, sweep: Sweep, bar_of: Callable[[Claim], int]) -> dict[s
     report, ids = shown.report, claim_ids(shown.report.claims)
 
     def mend_button(number: int, claim: Claim) -> str:
-        if not shown.is_final or not (claim.flagged or may_be_cited(claim)):
-            return ""
-        name, says, style = ("Mend", "Mend", "") if claim.flagged else ("Cite", "Cite for", " g-more")
-        label = f'aria-label="{says} claim {number + 1}"'
-        return f'<button class="g-action{style}" data-action="mend:{ids[number]}" {label}>{name}</button>'
+        is_offered = shown.is_final and (claim.flagged or may_be_cited(claim))
+        return widgets.mend_button(ids[number], number, claim.flagged) if is_offered else ""
 
-    answer = view.AnswerView(report, mend_button, live=True, editable=True, unscored=shown.unscored, bar_of=bar_of)
-    counts = (Stage(above, view.status_counts(some)) for above, some in sweep.claims.stages())
+    answer = AnswerView(report, mend_button, live=True, editable=True, unscored=shown.unscored, bar_of=bar_of)
     return {
-        "counts": stepped(counts, report.threshold),
+        "counts": stepped(sweep.claims.stages(), report.threshold, parts.status_counts),
         "answer": answer.body(),
         "sources": evidence_body(report, with_raw=False),
         "ranges": [[claim.start, claim.end] for claim in report.claims],
@@ -59,35 +57,35 @@ def _change(action: str, key: str) -> Change:
     return changes.unpack if action == "unpack" else partial(changes.rearrange, key=key, action=action)
 
 
-def show_editor(inspecting: Inspecting, drawn: dict[str, Any] | None) -> None:
+def show_editor(mine: Inspecting, drawn: dict[str, Any] | None) -> None:
     """Without a report, the text can still be edited."""
 
     def hear() -> None:
         if said := st.session_state[_KEY].get("draft"):
             asked = {one["id"]: _change(one["action"], one["key"]) for one in said["asked"]}
-            inspecting.recover(said["name"])
-            inspecting.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
-            inspecting.notices = []
+            mine.recover(said["name"])
+            mine.draft_of(said["name"]).hear(Text.from_browser(said["text"]), said["stamp"], asked, said["done"])
+            mine.notices = []
 
     def act() -> None:
-        inspecting.dialog = st.session_state[_KEY].get("action") or inspecting.dialog
+        mine.dialog = st.session_state[_KEY].get("action") or mine.dialog
 
-    draft = inspecting.draft
+    draft = mine.draft
     chunks = dict(zip(draft.text.keys, draft.text.chunks, strict=True))
-    parts = zip(chunks, map(changes.parts_of, chunks.values()), strict=True)
+    splits = zip(chunks, map(changes.parts_of, chunks.values()), strict=True)
     data = {
-        "inspecting": inspecting.id,
-        "name": inspecting.name,
-        "lacksFile": inspecting.lacks_file and inspecting.name == inspecting.linked,
-        "isOfFile": inspecting.is_borrowed or inspecting.name == inspecting.recovered,
-        "first": inspecting.borrowed.number if inspecting.borrowed and inspecting.is_borrowed else None,
-        "isOwn": inspecting.name == OWN_TEXT,
-        "invitations": inspecting.invitations,
-        "lost": inspecting.lost_in_link if inspecting.name == inspecting.linked else "",
+        "inspecting": mine.id,
+        "name": mine.name,
+        "lacksFile": mine.lacks_file and mine.name == mine.linked,
+        "isOfFile": mine.is_borrowed or mine.name == mine.recovered,
+        "first": mine.borrowed.number if mine.borrowed and mine.is_borrowed else None,
+        "isOwn": mine.name == OWN_TEXT,
+        "invitations": mine.invitations,
+        "lost": mine.lost_in_link if mine.name == mine.linked else "",
         "original": draft.original.to_browser(),
         "stamp": draft.stamp,
         "offer": draft.offer,
-        "splits": {key: sum(bool(part.text) for part in some) for key, some in parts if some},
+        "splits": {key: sum(bool(part.text) for part in some) for key, some in splits if some},
         "undated": [key for key, chunk in chunks.items() if chunk.date_text and not chunk.date],
         "drawn": drawn,
     }

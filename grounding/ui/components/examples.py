@@ -8,12 +8,14 @@ from grounding.runs.reviewed_file import ReviewedFile
 from grounding.runs.thresholds.examples import Example
 from grounding.runs.thresholds.statistics import Curve
 from grounding.ui.components.panel import show_panel
-from grounding.ui.components.widgets import show_text
+from grounding.ui.components.widgets import show_text, widgets
 from grounding.ui.state.inspecting import open_in_inspect
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.tabs import kept
-from grounding.views import html as view
 from grounding.views.explanations import score_text
+from grounding.views.html.answer import AnswerView
+from grounding.views.html.macros import parts
+from grounding.views.html.sources import evidence_pane
 from grounding.views.html.threshold_page import either_side
 
 _LISTED = 50
@@ -23,7 +25,7 @@ _HEIGHT = "max(210px, 100vh - 515px)"
 def show_either_side(opened: OpenFile, file: ReviewedFile, threshold: float) -> None:
     show_panel(
         "either-side",
-        either_side(file, threshold, lambda row: view.tool(f"inspect:{row}", "Inspect")),
+        either_side(file, threshold, lambda row: parts.tool(f"inspect:{row}", "Inspect")),
         layout="g-even",
         subject=threshold,
         height=_HEIGHT,
@@ -50,11 +52,11 @@ def show_mistakes(opened: OpenFile, file: ReviewedFile, curve: Curve, threshold:
             chosen[missed] = name
 
     title = f"{counted(len(wrong), 'missed error' if missed else 'false alarm')}, closest first"
-    tool = view.tool(f"inspect:{current.row}", "Open in Inspect")
+    tool = parts.tool(f"inspect:{current.row}", "Open in Inspect")
     panes = [
-        view.pane(title, "".join(_row(file, example, example is current) for example in listed), "queue"),
-        view.AnswerView(report, verdicts=case.verdicts).pane(tools=tool),
-        view.evidence_pane(report),
+        widgets.queue(title, [_row(file, example, example is current) for example in listed]),
+        AnswerView(report, verdicts=case.verdicts).pane(tools=tool),
+        evidence_pane(report),
     ]
     claim = next((number for number, claim in enumerate(report.claims) if overlaps(claim, current)), None)
     show_panel(
@@ -66,7 +68,7 @@ def _name(example: Example) -> str:
     return f"{example.row}-{example.start}-{example.end}"
 
 
-def _row(file: ReviewedFile, example: Example, is_current: bool) -> str:
+def _row(file: ReviewedFile, example: Example, is_current: bool) -> tuple[str, str, str, bool]:
     text = file.run.results[example.row].case.answer[example.start : example.end]
     note = "flagged at any threshold" if example.limit < 0 else f"score {score_text(example.limit)}"
-    return view.queue_row(f"example:{_name(example)}", text, note, is_current)
+    return f"example:{_name(example)}", text, note, is_current

@@ -1,12 +1,12 @@
 """Opening a file of answers in the app: upload it, and map its columns."""
 
 from collections.abc import Sequence
-from html import escape
 from itertools import islice
 from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from grounding.files.cases import Reader
@@ -21,7 +21,7 @@ from grounding.ui.components.controls import show_controls
 from grounding.ui.components.file_progress import score_file
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.waiting import is_ready
-from grounding.ui.components.widgets import show_notices, show_text
+from grounding.ui.components.widgets import show_lines, show_notices, show_text, widgets
 from grounding.ui.state.open_file import OpenFile, Origin
 from grounding.ui.state.session import open_sample, session
 from grounding.views.html.comparison_page import SIDES
@@ -67,17 +67,14 @@ def show_uploader(slot: str, label: str) -> None:
     def take() -> None:
         if upload := st.session_state[f"upload-{slot}"]:
             earlier = getattr(session(), slot)
-            setattr(
-                session(),
-                slot,
-                OpenFile(InputFile(upload.name, upload.getvalue()), replaced=earlier and earlier.fallback),
-            )
+            given = InputFile(upload.name, upload.getvalue())
+            setattr(session(), slot, OpenFile(given, replaced=earlier and earlier.fallback))
             st.session_state.update(_CLOSED)
 
     st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
 
 
-def _names(slots: Sequence[str]) -> str:
+def _names(slots: Sequence[str]) -> Markup:
     """Of the open files, with the shapes that they were read as."""
     names = []
     for slot, side in zip(slots, SIDES, strict=False):
@@ -85,7 +82,7 @@ def _names(slots: Sequence[str]) -> str:
         notes = ["a model-labelled sample"] * (file.origin is Origin.SAMPLE)
         notes += [f"read as {shape}" for shape in map(shape_named, file.notices) if shape]
         names.append(f"{side}: " * (len(slots) > 1) + file.given.name + f" ({'; '.join(notes)})" * bool(notes))
-    return "".join(f'<p class="g-message g-quiet g-file" title="{n}">{n}</p>' for n in map(escape, names))
+    return widgets.file_names(names)
 
 
 def show_file_menu(*slots: str) -> DeltaGenerator:
@@ -130,17 +127,9 @@ def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> Score
         return None
     show_notices([notice for notice in opened.notices if not shape_named(notice)], f"notices-{slot}")
     if run and run.errors:
-        with st.expander(
-            f"{prefix}{counted(len(run.errors), 'row')} could not be checked",
-            icon=":material/error:",
-            key=f"errors-{slot}",
-        ):
-            st.code(
-                "\n".join(run.results[row].report.error or "" for row in run.errors),
-                language=None,
-                wrap_lines=True,
-                height=160,
-            )
+        label = f"{prefix}{counted(len(run.errors), 'row')} could not be checked"
+        with st.expander(label, icon=":material/error:", key=f"errors-{slot}"):
+            show_lines(run.results[row].report.error or "" for row in run.errors)
             if run is opened.scored(settings) and any(case.scorer_failed for case, _ in run.results):
                 st.button("Try again", key=f"retry-{slot}", on_click=opened.forget, args=(settings,))
     return run

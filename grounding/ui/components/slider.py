@@ -5,7 +5,7 @@ import streamlit as st
 from grounding.judging.scorers.registry import find_scorer
 from grounding.ui.components.assets import component
 from grounding.ui.state.session import Session
-from grounding.views.html.slider import slider_html
+from grounding.views.html.macros import parts
 
 _component = component("slider")
 _KEY = "slider"
@@ -19,6 +19,6 @@ def show_slider(now: Session, *, eager: bool) -> None:
             now.choices[move["scorer"]].threshold = float(move["threshold"])
             now.last_move = move["stamp"]
 
-    html = slider_html(find_scorer(now.scorer).scale, now.choice.threshold)
+    html = parts.slider(find_scorer(now.scorer).scale, now.choice.threshold)
     data = {"html": html, "scorer": now.scorer, "heard": now.last_move, "eager": eager}
     _component(key=_KEY, data=data, on_move_change=moved)

@@ -1,7 +1,5 @@
 """BERTScore's view of an answer: each token shaded by its similarity to the sources."""
 
-from html import escape
-
 import streamlit as st
 
 from grounding.judging.models.defaults import EMBEDDING_MODEL
@@ -9,9 +7,9 @@ from grounding.judging.scorers.bertscore import GroundedScore, Token, grounded_s
 from grounding.judging.settings import Settings
 from grounding.report import Chunk
 from grounding.ui.components.panel import show_panel
-from grounding.ui.components.widgets import show_text
+from grounding.ui.components.widgets import show_text, widgets
 from grounding.ui.state.draft import Text
-from grounding.views import html as view
+from grounding.views.html.sources import sources_pane
 
 
 @st.cache_resource(max_entries=4, show_spinner="Comparing tokens")
@@ -28,32 +26,20 @@ def show_token_map(text: Text, settings: Settings) -> None:
             f"{score.recall:.0%} of the sources (recall). Both together: {score.f1:.0%} (F1)."
         )
         unused = st.toggle("Strike out unused source text", key="unused", persist_state="session")
-    pieces, done = [], 0
+    tokens, done = [], 0
     for number, token in enumerate(score.tokens):
         if token.start >= done:  # the bytes of one character may be several tokens
-            pieces += [escape(text.answer[done : token.start]), _token(number, token, score.threshold)]
+            shade = 6 + 34 * abs(token.similarity - score.threshold) / max(score.threshold, 1 - score.threshold)
+            tokens.append((number, text.answer[done : token.start], token, shade, _say_match(token)))
             done = token.end
-    body = f'<p class="g-text g-tokens" dir="auto">{"".join(pieces)}{escape(text.answer[done:])}</p>'
-    readout = (
-        '<div class="g-readout" role="status">Point at a word to see its match. '
-        "Underlined words have none close enough.</div>"
-    )
     marks = [(token.match, str(number), "g-evidence") for number, token in enumerate(score.tokens) if token.match]
     marks += [(place, "", "g-unused") for place in score.unused] if unused else []
-    panes = [view.pane("Answer, word by word", body, "answer", readout), view.sources_pane(text.chunks, marks)]
+    panes = [widgets.token_pane(tokens, text.answer[done:]), sources_pane(text.chunks, marks)]
     show_panel("token-map", panes, subject=hash(text), height="340px")
 
 
-def _token(number: int, token: Token, threshold: float) -> str:
-    says = (
-        f"“{token.text}” is closest to “{token.match_text}” in source {token.match.chunk}: similarity "
-        f"{token.similarity:.2f}"
-        if token.match
-        else "There is no source text"
-    )
-    shade = 6 + 34 * abs(token.similarity - threshold) / max(threshold, 1 - threshold)
-    return (
-        f'<span class="g-token{"" if token.grounded else " g-ungrounded"}" style="--shade:{shade:.0f}%" '
-        f'data-link="{number}" '
-        f'tabindex="{0 if number == 0 else -1}" data-says="{escape(says)}">{escape(token.text)}</span>'
-    )
+def _say_match(token: Token) -> str:
+    if not token.match:
+        return "There is no source text"
+    closest = f"“{token.text}” is closest to “{token.match_text}” in source {token.match.chunk}"
+    return f"{closest}: similarity {token.similarity:.2f}"

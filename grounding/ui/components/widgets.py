@@ -1,21 +1,21 @@
 """Small pieces that every page uses."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
 from typing import Any, Literal
 
 import streamlit as st
 
+from grounding.views.html.macros import Macros
+
+widgets = Macros("ui/templates/widgets.html")
 _DRAWN = "drawn-page"
 _NOTICES_SHOWN = 3
 
 
-def show_text(text: str, style: str = "", role: str = "") -> None:
+def show_text(text: str, style: str = "plain", role: str = "") -> None:
     """Text shown exactly as it is. Streamlit's own text elements would read it as Markdown."""
-    attribute = f' role="{role}"' if role else ""
-    safe = escape(text.encode("utf-8", "replace").decode())
-    st.html(f'<p class="g-message g-{style or "plain"}"{attribute}>{safe}</p>')
+    st.html(widgets.message(text.encode("utf-8", "replace").decode(), style, role))
 
 
 def show_error(message: str) -> None:
@@ -28,7 +28,11 @@ def show_notices(notices: Sequence[str], key: str) -> None:
         show_text(notice, "notice")
     if others := notices[:-_NOTICES_SHOWN]:
         with st.expander(f"{len(others):,} more", icon=":material/info:", key=key):
-            st.code("\n".join(others), language=None, wrap_lines=True, height=160)
+            show_lines(others)
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    st.code("\n".join(lines), language=None, wrap_lines=True, height=160)
 
 
 def marked_menu(label: str, key: str, in_use: bool, width: Literal["content", "stretch"] = "content") -> Any:

@@ -16,12 +16,12 @@ from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.panel import show_panel
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.verdicts_menu import read_saved
-from grounding.ui.components.widgets import bound, show_text
+from grounding.ui.components.widgets import bound, show_text, widgets
 from grounding.ui.state.inspecting import open_in_inspect
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.tabs import kept
-from grounding.views import html as view
 from grounding.views.html.comparison_page import SIDES, Comparison, comparison_summary
+from grounding.views.html.macros import parts
 
 _LISTED = 50
 _LONGEST_NOTES = 300  # characters, beyond which they scroll
@@ -86,8 +86,8 @@ def _show_pairs(mine: _Comparing, comparison: Comparison, pairs: list[Pair], fil
     place = next((i for i, pair in enumerate(pairs) if pair.after == mine.chosen), 0)
     first, current = place // _LISTED * _LISTED, pairs[place]
     listed = pairs[max(0, first - 1) : first + _LISTED + 1]  # one more on each side leads to the neighbouring page
-    rows = "".join(view.queue_row(f"pair:{pair.after}", *comparison.describe(pair), pair is current) for pair in listed)
-    tools = [view.tool(f"{side}:{row}", "Open in Inspect") for side, row in zip(SIDES, current, strict=False)]
+    rows = [(f"pair:{pair.after}", *comparison.describe(pair), pair is current) for pair in listed]
+    tools = [parts.tool(f"{side}:{row}", "Open in Inspect") for side, row in zip(SIDES, current, strict=False)]
 
     def act(action: str, row: str) -> None:
         if action in SIDES:
@@ -98,7 +98,7 @@ def _show_pairs(mine: _Comparing, comparison: Comparison, pairs: list[Pair], fil
     panes = comparison.panes(current, tools)[: 4 if mine.with_sources else 2]
     show_panel(
         "pairs",
-        [view.pane(counted(len(pairs), "answer"), rows, "queue"), *panes],
+        [widgets.queue(counted(len(pairs), "answer"), rows), *panes],
         subject=current,
         layout="g-with-queue g-pairs",
         height="max(260px, 100vh - 440px)",

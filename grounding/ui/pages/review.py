@@ -8,7 +8,6 @@ from streamlit.delta_generator import DeltaGenerator
 from grounding.judging.scorers.registry import DEFAULT_SCORER
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
-from grounding.report import DOUBTFUL
 from grounding.runs.sampling import judged_sample
 from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components import charts
@@ -17,7 +16,7 @@ from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.review_panel import show_review_panel
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.verdicts_menu import read_saved, show_verdicts_menu
-from grounding.ui.components.widgets import bound, marked_menu, show_text
+from grounding.ui.components.widgets import bound, marked_menu, show_text, widgets
 from grounding.ui.state.browser import browser
 from grounding.ui.state.filters import Filters, Show
 from grounding.ui.state.inspecting import open_in_inspect
@@ -26,10 +25,10 @@ from grounding.ui.state.reviewing import Reviewing, ReviewPanel
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
 from grounding.ui.state.tabs import kept
-from grounding.views import html as view
 from grounding.views.explanations import CHARTED
+from grounding.views.html.macros import parts
 
-_STATUSES = {badge.name: "to check" if badge.name == DOUBTFUL else badge.label for badge in CHARTED}
+_STATUSES = {badge.name: badge.count_label for badge in CHARTED}
 
 
 def review_page() -> None:
@@ -50,18 +49,18 @@ def review_page() -> None:
                 _explain_sample(opened, run, filters, settings)
         by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
         plot = charts.Plot(run.word_shares, DEFAULT_SCORER) if by_words else charts.Plot(run.scores, settings.scorer)
-        review_panel = ReviewPanel(file, filters, settings.cut, charts.bins_of(*plot))
+        panel = ReviewPanel(file, filters, settings.cut, charts.bins_of(*plot))
         filters.bar_ranges = charts.bin_ranges(plot.scorer)
         batch = Batch(opened, run, settings)
         with st.container(horizontal=True, vertical_alignment="center", key="review-tools"):
-            headline = st.container(key="upshots").empty()
+            headline = st.container(key="review-totals").empty()
             _filters(run, filters)
             tied = bound(mine, "reviewer", then=mine.sign)
             st.text_input("Reviewer", placeholder="Your name", label_visibility="collapsed", width=120, **tied)
             show_verdicts_menu(opened, mine.browser)
-            show_batch_downloads(batch, filters.says, lambda: mine.queue(review_panel).rows.tolist())
+            show_batch_downloads(batch, filters.says, lambda: mine.queue(panel).rows.tolist())
         with st.container(key="review-panel-room"):
-            _show_review_panel(mine, review_panel, opened, headline, filters.says)
+            _show_review_panel(mine, panel, opened, headline, filters.says)
             with st.container(key="overview"):
                 if run.checked.any():
                     charts.status_chart(plot, run, settings)
@@ -73,20 +72,18 @@ def review_page() -> None:
 
 @st.fragment
 def _show_review_panel(
-    mine: Reviewing, review_panel: ReviewPanel, opened: OpenFile, headline: DeltaGenerator, filtered: str
+    mine: Reviewing, panel: ReviewPanel, opened: OpenFile, headline: DeltaGenerator, filtered: str
 ) -> None:
     """All that a key reruns."""
-    if session().next_page or review_panel.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
+    if session().next_page or panel.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
         st.rerun()
-    file, run = review_panel.file.update(store().saved.verdicts), review_panel.file.run
-    show_review_panel(mine, review_panel, mine.queue(review_panel), partial(open_in_inspect, opened, "Review"))
-    answers, claims = (int((limits < review_panel.threshold).sum()) for limits in (run.answer_limits, run.limits))
+    file, run = panel.file.update(store().saved.verdicts), panel.file.run
+    show_review_panel(mine, panel, mine.queue(panel), partial(open_in_inspect, opened, "Review"))
+    answers, claims = (int((limits < panel.threshold).sum()) for limits in (run.answer_limits, run.limits))
     scored, total = len(run.results) - len(run.errors), int(run.reviewable.sum())
-    headline.html(
-        f'{view.review_counts(file.counts(review_panel.threshold))}<p class="g-message g-quiet g-scored">'
-        f"{answers:,} of {counted(scored, 'answer')} flagged ({answers / max(1, scored):.0%}), "
-        f"and {claims:,} of {counted(total, 'claim')} ({claims / max(1, total):.0%})</p>"
-    )
+    flagged = f"{answers:,} of {counted(scored, 'answer')} flagged ({answers / max(1, scored):.0%}), "
+    flagged += f"and {claims:,} of {counted(total, 'claim')} ({claims / max(1, total):.0%})"
+    headline.html(parts.review_counts(file.counts(panel.threshold)) + widgets.message(flagged, "quiet g-scored"))
 
 
 def _explain_sample(opened: OpenFile, run: ScoredFile, filters: Filters, settings: Settings) -> None:

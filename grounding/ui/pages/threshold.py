@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -21,11 +20,11 @@ from grounding.ui.components.downloads import Batch, show_page_download
 from grounding.ui.components.examples import show_either_side, show_mistakes
 from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.file_progress import score_file
-from grounding.ui.components.panel import show_panel, table_pane
+from grounding.ui.components.panel import show_panel
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.verdicts_menu import read_saved
 from grounding.ui.components.waiting import is_ready
-from grounding.ui.components.widgets import bound, show_error, show_notices, show_text
+from grounding.ui.components.widgets import bound, show_error, show_notices, show_text, widgets
 from grounding.ui.state.filters import Filters, Show
 from grounding.ui.state.session import session
 from grounding.ui.state.tabs import kept
@@ -61,7 +60,7 @@ class _Calibrating:
 
 
 def threshold_page() -> None:
-    mine = kept("studying", _Calibrating)
+    mine = kept("calibrating", _Calibrating)
     with st.container(key="pinned"):
         with st.container():
             started = start_page("Open a file of answers to see what each threshold costs.", "file")
@@ -71,10 +70,7 @@ def threshold_page() -> None:
             file = opened.reviewed(run).update(read_saved(*started.files).verdicts)
             calibration, problems = mine.calibration(run, settings.scorer, file.verdicts)
             show_notices(problems, "label-problems")
-        st.html(
-            f'<div role="status"><p class="g-message g-headline">{calibration.headline(settings.cut)}</p>'
-            f'<p class="g-message g-in-answers">{calibration.in_answers(settings.cut)}</p></div>'
-        )
+        st.html(widgets.headline(calibration, settings.cut))
     with st.container():
         _show_advice(mine, calibration, settings)
         _show_charts(calibration, settings)
@@ -110,11 +106,11 @@ def _show_advice(mine: _Calibrating, calibration: Calibration, settings: Setting
             st.selectbox("Goal", _GOALS, width=195, **collapsed | bound(mine, "aim"))
             if mine.aim == _GOALS[1]:
                 st.number_input("Errors caught, %", 1, 100, step=5, width=75, **collapsed | bound(mine, "catch"))
-                st.html('<p class="g-message g-quiet">% of errors</p>', width="content")
+                st.html(widgets.message("% of errors", "quiet"), width="content")
             elif mine.aim == _GOALS[2]:
                 tied = collapsed | bound(mine, "cost")
                 st.number_input("False alarms per miss", 0.1, 1000.0, step=1.0, format="%g", width=75, **tied)
-                st.html('<p class="g-message g-quiet">false alarms</p>', width="content")
+                st.html(widgets.message("false alarms", "quiet"), width="content")
         among = f"Among the claims with verdicts: {calibration.caught(settings.cut)} " * (
             not calibration.speaks_for_all and bool(calibration.labelled) and not calibration.sample.scheme
         )
@@ -165,18 +161,14 @@ def _compare_scorers(mine: _Calibrating, verdicts: Verdicts, settings: Settings)
             continue
         if run is not None:
             failed = f" (failed on {counted(len(run.errors), 'answer')}, left out)" * bool(run.errors)
-            rows.append(
-                [escape(entries[name].label + failed), *_figures(mine.calibration(run, name, verdicts)[0], mine.goal)]
-            )
+            rows.append([entries[name].label + failed, *_figures(mine.calibration(run, name, verdicts)[0], mine.goal)])
     header = ["Scorer", "Threshold for the goal", "Errors caught", "False alarms", "Ranking (AUROC; 0.5 is chance)"]
-    show_panel("scorers", [table_pane("The same labels, cross-validated", header, rows)], layout="g-single")
+    show_panel("scorers", [widgets.table_pane("The same labels, cross-validated", header, rows)], layout="g-single")
 
 
 def _figures(calibration: Calibration, goal: Goal) -> list[str]:
-    advice, auroc = (
-        calibration.advise(goal),
-        "" if calibration.curve.auroc is None else f"{calibration.curve.auroc:.2f}",
-    )
+    advice = calibration.advise(goal)
+    auroc = "" if calibration.curve.auroc is None else f"{calibration.curve.auroc:.2f}"
     if advice.threshold is None:
         return ["no better than chance" if calibration.curve.has_enough else "too few labels", "", "", auroc]
     held, unmet = calibration.suggest(goal).held_out, "" if advice.is_goal_met else ", short of the goal"

@@ -7,7 +7,7 @@ from grounding.ui.state.inspecting import inspecting
 from grounding.ui.state.session import SAMPLES, session
 from grounding.ui.state.tabs import tab, take_over
 
-_CARRIED = ("filters", "reviewing", "studying", "comparing")
+_CARRIED = ("filters", "reviewing", "calibrating", "comparing")
 
 
 def resume(token: str, models: Mapping[str, Sequence[str]]) -> None:

@@ -89,10 +89,10 @@ class Reviewing:
     def place(self, run: ScoredFile) -> int | None:
         return None if self.row is None or self.number is None else run.places(self.row)[self.number]
 
-    def queue(self, review_panel: ReviewPanel) -> Queue:
+    def queue(self, panel: ReviewPanel) -> Queue:
         """It also moves to the first open claim when the filters have changed, or the current one is gone."""
-        run, queue = review_panel.file.run, self._queue(review_panel)
-        filtered = review_panel.filters.says, review_panel.filters.bar, review_panel.filters.sample_size
+        run, queue = panel.file.run, self._queue(panel)
+        filtered = panel.filters.says, panel.filters.bar, panel.filters.sample_size
         is_gone = self.row is None or self.row >= len(run.results) or (self.number or 0) > len(run.places(self.row))
         if filtered != self._filtered or is_gone:
             self._filtered, self.row, self.number = filtered, None, None
@@ -112,17 +112,17 @@ class Reviewing:
         else:
             self.says = f"Your name is now on your {counted(claimed, 'earlier verdict')}." if claimed else ""
 
-    def hear(self, commands: Sequence[Command], review_panel: ReviewPanel) -> None:
+    def hear(self, commands: Sequence[Command], panel: ReviewPanel) -> None:
         with _lock:
             for command in commands:
                 if command["id"] not in self._carried_out:
-                    self._carry_out(command, review_panel)
+                    self._carry_out(command, panel)
                 self.heard = command["id"]
             sent = tuple(command["id"] for command in commands)
             self.saved = tuple(name for step in self._steps for name in step.ids if name.startswith(sent))
             self._carried_out |= frozenset(sent)
 
-    def _carry_out(self, command: Command, review_panel: ReviewPanel) -> None:
+    def _carry_out(self, command: Command, panel: ReviewPanel) -> None:
         """If a verdict cannot be saved, the highlight returns to its claim, and the problem stays until it is seen."""
         actions: dict[str, Callable[[Command, ReviewPanel], None]] = {
             "go": lambda *_: None,
@@ -133,18 +133,18 @@ class Reviewing:
             "step": self._step,
             "open": self._open,
             "discard": self._discard,
-            "pick": lambda *_: setattr(review_panel.filters, "bar", command["bar"]),
-            "clear": lambda *_: review_panel.filters.clear(),
-            "more": lambda *_: setattr(review_panel.filters, "sample_size", review_panel.filters.sample_size + MORE),
+            "pick": lambda *_: setattr(panel.filters, "bar", command["bar"]),
+            "clear": lambda *_: panel.filters.clear(),
+            "more": lambda *_: setattr(panel.filters, "sample_size", panel.filters.sample_size + MORE),
         }
         self.says = ""
         if command["do"] not in ("go", "recognise") and command["saw"] == self.problem:
             self.problem = ""
-        if "answer" in command and not self._go(command, review_panel.file.run):
+        if "answer" in command and not self._go(command, panel.file.run):
             self.problem = "That answer is no longer open, so nothing was done."
             return
         try:
-            actions[command["do"]](command, review_panel)
+            actions[command["do"]](command, panel)
         except StoreError as error:
             self.problem = f"That was not saved. {error}"
 
@@ -158,68 +158,68 @@ class Reviewing:
         self.row, self.number = int(row), ranges.index(claim) if claim else None
         return True
 
-    def _queue(self, review_panel: ReviewPanel) -> Queue:
-        return review_panel.filters.queue(review_panel.file, review_panel.threshold, review_panel.bars, self.me)
+    def _queue(self, panel: ReviewPanel) -> Queue:
+        return panel.filters.queue(panel.file, panel.threshold, panel.bars, self.me)
 
-    def _judge(self, command: Command, review_panel: ReviewPanel) -> None:
+    def _judge(self, command: Command, panel: ReviewPanel) -> None:
         assert self.row is not None
         assert self.number is not None
-        run, (case, report) = review_panel.file.run, review_panel.file.at(self.row, review_panel.threshold)
-        claim, claim_review = report.claims[self.number], claim_reviews(report, case.verdicts)[self.number]
+        run, (case, report) = panel.file.run, panel.file.at(self.row, panel.threshold)
+        claim, review = report.claims[self.number], claim_reviews(report, case.verdicts)[self.number]
         ruling, place = Ruling(command["ruling"]), run.places(self.row)[self.number]
         verdict = _verdict(command, claim, ruling)
-        settles = self._settled(claim_review, verdict, asked=command["settle"])
-        self._give(review_panel, [replace(verdict, settles=settles, draw=review_panel.filters.draw_of(run, place))])
+        settles = self._settled(review, verdict, asked=command["settle"])
+        self._give(panel, [replace(verdict, settles=settles, draw=panel.filters.draw_of(run, place))])
         self.says = f"Saved: {RULINGS[ruling]}."
         if not command["stay"]:
-            self._move_on(review_panel, place)
+            self._move_on(panel, place)
 
-    def _settled(self, claim_review: ClaimReview, verdict: Verdict, *, asked: bool) -> tuple[str, ...]:
+    def _settled(self, review: ClaimReview, verdict: Verdict, *, asked: bool) -> tuple[str, ...]:
         """To repeat a ruling, as a new note does, leaves settled what it had settled."""
-        if asked and claim_review.is_disputed and verdict.backed is not None:
-            return tuple(other.id for other in claim_review.verdicts)
-        same = (one for one in claim_review.verdicts if one.person == self.me and one.ruling is verdict.ruling)
+        if asked and review.is_disputed and verdict.backed is not None:
+            return tuple(other.id for other in review.verdicts)
+        same = (one for one in review.verdicts if one.person == self.me and one.ruling is verdict.ruling)
         return next((one.settles for one in same), ())
 
-    def _accept(self, command: Command, review_panel: ReviewPanel) -> None:
+    def _accept(self, command: Command, panel: ReviewPanel) -> None:
         """Every checked claim of the answer that this reviewer has not judged, each with its note."""
         assert self.row is not None
-        run, verdicts = review_panel.file.run, []
+        run, verdicts = panel.file.run, []
         places, current = run.places(self.row), self.place(run)
         for place, claim in zip(places, run.results[self.row].report.claims, strict=True):
-            if run.reviewable[place] and not review_panel.file.by[self.me][place]:
+            if run.reviewable[place] and not panel.file.by[self.me][place]:
                 verdicts.append(
-                    replace(_verdict(command, claim, Ruling.BACKED), draw=review_panel.filters.draw_of(run, place))
+                    replace(_verdict(command, claim, Ruling.BACKED), draw=panel.filters.draw_of(run, place))
                 )
         if not verdicts:
             self.says = "No claim of this answer is left for you to accept."
             return
-        self._give(review_panel, verdicts)
+        self._give(panel, verdicts)
         self.says = f"Saved: {counted(len(verdicts), 'claim')} backed."
-        self._move_on(review_panel, places[0] if current is None else current)
+        self._move_on(panel, places[0] if current is None else current)
 
-    def _give(self, review_panel: ReviewPanel, verdicts: Sequence[Verdict]) -> None:
+    def _give(self, panel: ReviewPanel, verdicts: Sequence[Verdict]) -> None:
         assert self.row is not None
-        case, report = review_panel.file.run.at(self.row, review_panel.threshold)
+        case, report = panel.file.run.at(self.row, panel.threshold)
         name, where = self.browser.reviewer, self.browser.id
         store().give(case, *(replace(one, reviewer=name, store=where, signature=report.signature) for one in verdicts))
         self._steps += (_Step(case, [verdict.id for verdict in verdicts], self.row, self.number),)
-        review_panel.file.update(store().read().verdicts)
+        panel.file.update(store().read().verdicts)
 
-    def _move_on(self, review_panel: ReviewPanel, place: int) -> None:
-        following = self._queue(review_panel).first_open(place)
-        self.row, self.number = (self.row, None) if following is None else review_panel.file.run.locate(following)
+    def _move_on(self, panel: ReviewPanel, place: int) -> None:
+        following = self._queue(panel).first_open(place)
+        self.row, self.number = (self.row, None) if following is None else panel.file.run.locate(following)
 
-    def _undo(self, _: Command, review_panel: ReviewPanel) -> None:
+    def _undo(self, _: Command, panel: ReviewPanel) -> None:
         if self.can_undo:
             case, ids, row, number = self._steps[-1]
             store().undo(case, ids)
             self._steps, self.row, self.number = self._steps[:-1], row, number
             self.says = f"Took back {counted(len(ids), 'verdict')}."
-            review_panel.file.update(store().read().verdicts)
+            panel.file.update(store().read().verdicts)
 
-    def _step(self, command: Command, review_panel: ReviewPanel) -> None:
-        run, queue = review_panel.file.run, self._queue(review_panel)
+    def _step(self, command: Command, panel: ReviewPanel) -> None:
+        run, queue = panel.file.run, self._queue(panel)
         if (place := self.place(run)) is not None:
             following = queue.beside(place, command["by"])
         else:
@@ -230,15 +230,15 @@ class Reviewing:
         else:
             self.row, self.number = run.locate(following)
 
-    def _open(self, _: Command, review_panel: ReviewPanel) -> None:
-        run, queue = review_panel.file.run, self._queue(review_panel)
+    def _open(self, _: Command, panel: ReviewPanel) -> None:
+        run, queue = panel.file.run, self._queue(panel)
         places = queue.places[run.rows[queue.places] == self.row]
         if len(places):
             self.row, self.number = run.locate(int(places[queue.done[places].argmin()]))
 
-    def _discard(self, _: Command, review_panel: ReviewPanel) -> None:
+    def _discard(self, _: Command, panel: ReviewPanel) -> None:
         assert self.row is not None
-        store().correct(review_panel.file.run.results[self.row].case, None)
+        store().correct(panel.file.run.results[self.row].case, None)
         self.says = "Discarded the correction."
 
 

@@ -1,16 +1,17 @@
 """What changed between two runs, as one page."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from grounding.judging.settings import Settings
-from grounding.reading.text.wording import counted
 from grounding.runs.comparing.change import Change, Pair
 from grounding.runs.comparing.pairing import UNPAIRED, Pairing
 from grounding.runs.reviewed_file import ReviewedFile
-from grounding.views import html as view
-from grounding.views.html import report_page
+from grounding.views.html.answer import AnswerView
+from grounding.views.html.report_page import pages, signature_of
+from grounding.views.html.sources import evidence_pane
 
 SIDES = ("Before", "After")
 
@@ -37,33 +38,16 @@ class Comparison(NamedTuple):
             f"{old.supported} of {old.checked} → {new.supported} of {new.checked} supported",
         )
 
-    def panes(self, pair: Pair, tools: Sequence[str] = ("", "")) -> list[str]:
+    def panes(self, pair: Pair, tools: Sequence[str] = ("", "")) -> list[Markup]:
         """Both answers, and then the sources of both."""
         answers, sources = [], []
         for side, file, row, tool in zip(SIDES, self.files, (pair.before, pair.after), tools, strict=True):
             case, report = file.at(row, self.threshold)
-            answer = view.AnswerView(report, prefix=side, verdicts=case.verdicts)
-            answers.append(answer.pane(f"{side}: {escape(case.id)}", tool))
-            sources.append(view.evidence_pane(report, f"Sources {side.lower()}", prefix=side))
+            answer = AnswerView(report, prefix=side, verdicts=case.verdicts)
+            answers.append(answer.pane(f"{side}: {case.id}", tool))
+            sources.append(evidence_pane(report, f"Sources {side.lower()}", prefix=side))
         return answers + sources
 
 
-def comparison_summary(comparison: Comparison, settings: Settings, holds: str) -> str:
-    change, parts = comparison.change, list[str]()
-    for title, pairs in (("got worse", change.worse), ("got better", change.better)):
-        parts += [f'<h2 class="g-lead g-section">{counted(len(pairs), "answer")} {title}</h2>'] * bool(pairs)
-        for pair in pairs:
-            asked, moved = map(escape, comparison.describe(pair))
-            panes = "".join(comparison.panes(pair))
-            parts.append(
-                f'<article><h3>{asked} <small>{moved}</small></h3><div class="g-view g-even">{panes}</div></article>'
-            )
-    results = comparison.files[1].run.results
-    signature = next((report.at(settings.cut).signature for _, report in results if report.error is None), "")
-    return "".join([
-        report_page.opening("Grounding comparison", "What changed between the two runs?"),
-        f'<p class="g-holds">{escape(holds)}</p><p class="g-lead">{change.headline}</p><p>{change.detail}</p>',
-        *(f'<p class="g-holds">{escape(note)}</p>' for note in comparison.notes),
-        *parts,
-        report_page.closing(settings, signature),
-    ])  # fmt: skip
+def comparison_summary(comparison: Comparison, settings: Settings, holds: str) -> Markup:
+    return pages.comparison(comparison, settings, holds, signature_of(comparison.files[1].run, settings.cut))

@@ -26,6 +26,10 @@ class Place(NamedTuple):
     bullet: str | None = None  # empty for a later claim of the same item
     before: str = ""  # text since the last claim that belongs to none
 
+    @property
+    def in_table(self) -> bool:
+        return self.shape in (Shape.TABLE_HEADER, Shape.TABLE_ROW)
+
 
 class Layout:
     """`rest` is any text after the last claim."""

@@ -4,14 +4,16 @@ No tag, link or image of the text reaches the page. A link's target stays in sig
 """
 
 from collections.abc import Iterable
-from html import escape
+from functools import reduce
+
+from markupsafe import Markup, escape
 
 from grounding.reading.text.blocks import Block
 from grounding.reading.text.markdown import BREAK, BULLET, HIDDEN, block_styles
 from grounding.reading.text.marks import Marks
+from grounding.views.html.macros import parts
 
 _WRITTEN_AS = {HIDDEN: "", BREAK: "\n", BULLET: "•"}
-_TAGS = {"link": 'span class="g-link"', "target": 'span class="g-target"', "fenced": 'code class="g-fenced"'}
 
 
 class Formatted:
@@ -23,16 +25,12 @@ class Formatted:
         self.is_plain = not styles
         self._styles = Marks(len(text), styles)
 
-    def html(self, start: int, end: int) -> str:
+    def html(self, start: int, end: int) -> Markup:
         if self.is_plain:
             return escape(self.text[start:end])
-        return "".join(self._piece(*segment) for segment in self._styles.within(start, end))
+        return Markup().join(self._piece(*segment) for segment in self._styles.within(start, end))
 
     def _piece(self, start: int, end: int, styles: list[str]) -> str:
         for style in _WRITTEN_AS.keys() & styles:
             return _WRITTEN_AS[style]
-        html = escape(self.text[start:end])
-        for style in dict.fromkeys(styles):
-            tag = _TAGS.get(style, style)
-            html = f"<{tag}>{html}</{tag.partition(' ')[0]}>"
-        return html
+        return reduce(parts.styled, dict.fromkeys(styles), self.text[start:end])

@@ -2,14 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from html import escape
+from functools import partial
+
+from markupsafe import Markup
 
 from grounding.reading.text.marks import Marks
-from grounding.reading.text.wording import counted
 from grounding.report import Chunk, Evidence, Report
 from grounding.views.html.documents import Passage, as_written, lay_out
-from grounding.views.html.panes import pane
+from grounding.views.html.macros import Macros, parts
 
+_html = Macros("views/templates/sources.html")
 _FOLD_ABOVE = 40_000  # characters of sources, above which the stretches far from any evidence are folded away
 _MARGIN = 400
 
@@ -23,11 +25,11 @@ def evidence_marks(report: Report, prefix: str = "") -> Iterator[SourceMark]:
         yield from ((place, f"{prefix}{number}", "g-value") for place in values)
 
 
-def evidence_pane(report: Report, title: str = "Sources", prefix: str = "") -> str:
-    return pane(title, evidence_body(report, prefix), "sources")
+def evidence_pane(report: Report, title: str = "Sources", prefix: str = "") -> Markup:
+    return parts.pane(title, evidence_body(report, prefix), "sources")
 
 
-def evidence_body(report: Report, prefix: str = "", *, with_raw: bool = True) -> str:
+def evidence_body(report: Report, prefix: str = "", *, with_raw: bool = True) -> Markup:
     named: dict[int, list[str]] = {chunk: [] for claim in report.claims for chunk in claim.suggested}
     for number, claim in enumerate(report.claims):
         for chunk in claim.cites:
@@ -35,52 +37,37 @@ def evidence_body(report: Report, prefix: str = "", *, with_raw: bool = True) ->
     return _body(report.chunks, evidence_marks(report, prefix), named, prefix, with_raw)
 
 
-def sources_pane(chunks: Sequence[Chunk], marks: Iterable[SourceMark]) -> str:
-    return pane("Sources", _body(chunks, marks, {}, "", True), "sources")
+def sources_pane(chunks: Sequence[Chunk], marks: Iterable[SourceMark]) -> Markup:
+    return parts.pane("Sources", _body(chunks, marks, {}, "", True), "sources")
 
 
 def _body(
     chunks: Sequence[Chunk], marks: Iterable[SourceMark], named: Mapping[int, list[str]], prefix: str, with_raw: bool
-) -> str:
+) -> Markup:
     by_chunk: dict[int, list[tuple[int, int, tuple[str, str]]]] = {}
     for place, link, style in marks:
         by_chunk.setdefault(place.chunk, []).append((place.start, place.end, (link, style)))
     folded = sum(len(chunk.text) + 100 for chunk in chunks) > _FOLD_ABOVE
-    items = [
-        f'<div class="g-chunk"><span class="g-number" data-chunk="{prefix}{n}" data-for="{" ".join(named.get(n, ()))}">'
-        f"{n}</span><div>{_label(chunk)}{_text(chunk, by_chunk.get(n, []), folded, with_raw)}</div></div>"
+    sources = [
+        (n, f"{prefix}{n}", " ".join(named.get(n, ())), chunk, _text(chunk.text, by_chunk.get(n, []), folded, with_raw))
         for n, chunk in enumerate(chunks, 1)
         if not folded or n in by_chunk or n in named
     ]
-    if hidden := len(chunks) - len(items):
-        items.append(
-            f'<p class="g-note">Checked, but not shown as they hold no evidence: {counted(hidden, "source")}.</p>'
-        )
-    return "".join(items) or '<p class="g-note">There are no sources.</p>'
+    return _html.body(sources, len(chunks) - len(sources))
 
 
-def _label(chunk: Chunk) -> str:
-    """A long title or address is cut to the line, and never the page or the date."""
-    names = dict.fromkeys(filter(None, (chunk.title, chunk.source)))
-    parts = [f'<span class="g-name" title="{escape(name)}">{escape(name)}</span>' for name in names]
-    parts += [f"<span>{escape(part)}</span>" for part in (chunk.page_label, chunk.date_label) if part]
-    return f'<p class="g-label" dir="auto">{" ".join(parts)}</p>' if parts else ""
+def _text(text: str, marks: list[tuple[int, int, tuple[str, str]]], folded: bool, with_raw: bool) -> Markup | None:
+    if not text.strip():
+        return None
+    marked = partial(_marked, marks=Marks(len(text), marks), folded=folded)
+    if len(text) > _FOLD_ABOVE or not (laid_out := lay_out(text)):
+        return _html.paragraph(marked(as_written(text)))
+    formatted = _html.document(laid_out, marked)
+    return _html.with_raw(formatted, _html.paragraph(marked(as_written(text)))) if with_raw else formatted
 
 
-def _text(chunk: Chunk, marked: list[tuple[int, int, tuple[str, str]]], folded: bool, with_raw: bool) -> str:
-    if not (text := chunk.text).strip():
-        return f'<p class="g-text"><span class="g-note">{escape(chunk.lacks or "Empty")}</span></p>'
-    marks = Marks(len(text), marked)
-    parts = lay_out(text) if len(text) <= _FOLD_ABOVE else ()
-    formatted = "".join(part if isinstance(part, str) else _marked(part, marks, folded) for part in parts)
-    if parts and not with_raw:
-        return formatted
-    written = f'<p class="g-text" dir="auto">{_marked(as_written(text), marks, folded)}</p>'
-    return f'<div class="g-formatted">{formatted}</div><div class="g-raw">{written}</div>' if parts else written
-
-
-def _marked(passage: Passage, marks: Marks[tuple[str, str]], folded: bool) -> str:
-    shown, positions, first, last = passage
+def _marked(passage: Passage, marks: Marks[tuple[str, str]], folded: bool) -> Markup:
+    shown, positions, first, last, _ = passage
     pieces, start = [], first
     for _, edge, covering in marks.within(positions[first], positions[last]):
         end = last if edge == positions[last] else bisect_left(positions, edge, first, last)
@@ -88,12 +75,11 @@ def _marked(passage: Passage, marks: Marks[tuple[str, str]], folded: bool) -> st
             styles = " ".join(sorted({style for _, style in covering}))
             values = " ".join(link for link, style in covering if style == "g-value")
             linked = " ".join(dict.fromkeys(link for link, _ in covering if link))
-            html = shown.html(start, end)
-            pieces.append(f'<span class="{styles}" data-for="{linked}" data-value="{values}">{html}</span>')
+            pieces.append(_html.evidence(shown.html(start, end), styles, linked, values))
         elif folded and end - start > 3 * _MARGIN:
-            gap = f'<span class="g-gap">{end - start - 2 * _MARGIN:,} characters checked, not shown</span>'
+            gap = _html.gap(end - start - 2 * _MARGIN)
             pieces += [shown.html(start, start + _MARGIN), gap, shown.html(end - _MARGIN, end)]
         else:
             pieces.append(shown.html(start, end))
         start = end
-    return "".join(pieces) + shown.html(start, last)
+    return Markup().join([*pieces, shown.html(start, last)])

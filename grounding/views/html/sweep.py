@@ -7,11 +7,14 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
+from markupsafe import Markup
+
 from grounding.files.verdicts import Verdict
 from grounding.judging.scorers.registry import find_scorer
 from grounding.report import AnswerStatus, Claim, Report, Status
 from grounding.runs.verdicts.claim_review import ReviewStatus, claim_reviews, is_raised
 from grounding.views.explanations import Badge, badge, counted_as
+from grounding.views.html.macros import parts
 
 T = TypeVar("T")
 BELOW_ALL = -1.0
@@ -37,16 +40,12 @@ def turning_points(claims: Iterable[Claim], steps: Sequence[float]) -> list[Stag
     return [Stage(BELOW_ALL, steps[0]), *(Stage(steps[first - 1], steps[first]) for first in firsts)]
 
 
-def stepped(stages: Iterable[Stage[str]], threshold: float) -> str:
-    """The element for this threshold, and after it a template from which `view.js` swaps in the others."""
-    distinct = [next(same) for _, same in groupby(stages, key=itemgetter(1))]
+def stepped(stages: Iterable[tuple[float, T]], threshold: float, caller: Callable[[T], Markup]) -> Markup:
+    """The element that `caller` draws for this threshold, then a template from which `view.js` swaps in the others."""
+    drawn = (Stage(above, caller(value)) for above, value in stages)
+    distinct = [next(same) for _, same in groupby(drawn, key=itemgetter(1))]
     at = sum(stage.above < threshold for stage in distinct) - 1
-    shown = distinct[at].value
-    if len(distinct) == 1:
-        return shown
-    above = " ".join(repr(stage.above) for stage in distinct[1:])
-    others = "".join(stage.value for place, stage in enumerate(distinct) if place != at)
-    return f'{shown}<template data-above="{above}" data-at="{at}">{others}</template>'
+    return parts.stepped(distinct, at) if len(distinct) > 1 else distinct[0].value
 
 
 def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
@@ -100,6 +99,10 @@ class Sweep:
         self.review_statuses: Counted[ReviewStatus] = Counted()
         self.unverified = self.blank = 0
 
+    @property
+    def tallest(self) -> int:
+        return max(bar.at(0).total() for bar in self.bars.values())
+
     def add(
         self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Badge] | None = None
     ) -> None:
@@ -122,9 +125,9 @@ class Sweep:
                 self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(badges)
 
     def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
-        for claim, claim_review in zip(report.claims, claim_reviews(report, verdicts), strict=True):
+        for claim, review in zip(report.claims, claim_reviews(report, verdicts), strict=True):
             self.review_statuses.add(
-                Stage(above, claim_review.review_status(is_raised(claim.at(threshold, report.min_sources))))
+                Stage(above, review.review_status(is_raised(claim.at(threshold, report.min_sources))))
                 for above, threshold in turning_points([claim], steps_of(report))
             )
 

@@ -1,19 +1,20 @@
 """What each threshold costs, as one page with a live slider."""
 
-from collections.abc import Callable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from markupsafe import Markup
 
 from grounding.judging.settings import Settings
 from grounding.runs.reviewed_file import ReviewedFile
 from grounding.runs.scored_file import Numbers, ScoredFile
 from grounding.runs.thresholds.calibration import Calibration
 from grounding.runs.thresholds.statistics import Goal
-from grounding.views import html as view
 from grounding.views.explanations import COLOURS
-from grounding.views.html import report_page
-from grounding.views.html.sweep import BELOW_ALL, Stage, stepped
+from grounding.views.html.answer import AnswerView
+from grounding.views.html.macros import parts
+from grounding.views.html.report_page import pages, signature_of
+from grounding.views.html.sweep import BELOW_ALL
 
 _EACH_SIDE = 5
 _GREEN, _, _ORANGE, _, _PURPLE = COLOURS.values()
@@ -26,22 +27,19 @@ def shares(calibration: Calibration) -> tuple[dict[str, list[float]], tuple[str,
     return calibration.flagged_shares(), (_PURPLE, _ORANGE)
 
 
-def either_side(file: ReviewedFile, threshold: float, below: Callable[[int], str] = lambda _: "") -> list[str]:
-    """Two panes of the claims that are nearest to the line. `below` gives trusted HTML for a row."""
+def either_side(file: ReviewedFile, threshold: float, below: Callable[[int], str] = lambda _: "") -> list[Markup]:
+    """Two panes of the claims that are nearest to the threshold. `below` draws what goes under those of a row."""
     run = file.run
     line = int(run.limits[run.by_limit].searchsorted(threshold))
 
-    def alone(place: int) -> str:
+    def alone(place: int) -> Markup:
         row, number = run.locate(place)
         case, report = file.at(row, threshold)
-        return view.AnswerView(report, lambda *_: below(row), verdicts=case.verdicts).alone(number)
+        return AnswerView(report, lambda *_: below(row), verdicts=case.verdicts).alone(number)
 
     sides = {"Just flagged": run.by_limit[:line][::-1], "Just passed": run.by_limit[line:]}
-    items = {title: "".join(map(alone, _distinct(run, places))) for title, places in sides.items()}
-    return [
-        view.pane(title, f"<ol>{some}</ol>" if some else '<p class="g-note">None.</p>', "plain")
-        for title, some in items.items()
-    ]
+    items = {title: list(map(alone, _distinct(run, places))) for title, places in sides.items()}
+    return [parts.pane(title, pages.claim_list(claims), "plain") for title, claims in items.items()]
 
 
 def _distinct(run: ScoredFile, places: Numbers) -> list[int]:
@@ -54,35 +52,14 @@ def _distinct(run: ScoredFile, places: Numbers) -> list[int]:
 
 
 def threshold_summary(file: ReviewedFile, calibration: Calibration, goal: Goal, settings: Settings, holds: str) -> str:
-    steps = sorted({*settings.entry.scale.steps, settings.cut})
-
-    def live(draw: Callable[[float], str]) -> str:
-        return stepped(map(Stage, [BELOW_ALL, *steps], map(draw, steps)), settings.cut)
-
-    advice = calibration.advise(goal)
-    signature = next((r.at(settings.cut).signature for _, r in file.run.results if r.error is None), "")
-    return "".join([
-        report_page.opening("Grounding threshold", "What does the threshold cost?"),
-        f'<p class="g-holds">{escape(holds)}</p>',
-        live(lambda at: view.review_counts(file.counts(at))) if file.judged.any() else "",
-        report_page.controls(
-            settings, live(lambda at: '<div><p class="g-lead">' f"{calibration.headline(at)}</p>{calibration.in_answers(at)}</div>")
-        ),
-        f"<p>{f'The goal is {goal}. ' * (advice.threshold is not None)}{escape(advice.says)}</p>",
-        _lines(*shares(calibration), settings),
-        live(lambda at: f'<div class="g-view g-even">{"".join(either_side(file, at))}</div>'),
-        report_page.closing(settings, signature),
-    ])  # fmt: skip
+    steps, (series, colours) = sorted({*settings.entry.scale.steps, settings.cut}), shares(calibration)
+    stages = list(zip([BELOW_ALL, *steps], steps, strict=False))
+    lines = list(zip(series, colours, map(_path, series.values()), strict=True))
+    signature = signature_of(file.run, settings.cut)
+    return pages.threshold(file, calibration, goal, lines, stages, either_side, settings, holds, signature)
 
 
-def _lines(series: Mapping[str, Sequence[float]], colours: Sequence[str], settings: Settings) -> str:
-    paths, keys = [], []
-    for (name, values), colour, is_dashed in zip(series.items(), colours, (False, True), strict=True):
-        points = zip(np.linspace(0, 100, len(values)), values, strict=True)
-        line = f"M0 {100 - 100 * values[0]:.1f}" + "".join(f"H{x:.1f}V{100 - 100 * y:.1f}" for x, y in points)
-        paths.append(f'<path d="{line}" stroke="{colour}" stroke-dasharray="{"7 3" if is_dashed else "none"}"/>')
-        style = f"border-top-style:{'dashed' if is_dashed else 'solid'};border-top-color:{colour}"
-        keys.append(f'<i class="g-key" style="{style}"></i>{name}')
-    marks = f'<svg class="g-lines" viewBox="0 0 100 100" preserveAspectRatio="none">{"".join(paths)}</svg>'
-    marks += '<span class="g-share" style="top:0">100%</span><span class="g-share" style="top:50%">50%</span>'
-    return report_page.figure(marks, f"{' and '.join(series)} at each threshold", "".join(keys), settings)
+def _path(shares: Sequence[float]) -> str:
+    """The SVG path of a line of steps, in a box of 100 by 100."""
+    points = zip(np.linspace(0, 100, len(shares)), shares, strict=True)
+    return f"M0 {100 - 100 * shares[0]:.1f}" + "".join(f"H{x:.1f}V{100 - 100 * y:.1f}" for x, y in points)

@@ -132,7 +132,7 @@ class Editor {
     const sameClaims = drawn?.ranges.length === this.drawn?.ranges.length;
     const isFirstResult = drawn && !this.drawn; // it takes room from the text
     this.drawn = drawn;
-    for (const [name, holder] of Object.entries({ counts: ".g-tally", answer: ".g-answer .g-result", sources: ".g-sources .g-result" })) {
+    for (const [name, holder] of Object.entries({ counts: ".g-totals", answer: ".g-answer .g-result", sources: ".g-sources .g-result" })) {
       const [element, html] = [this.find(holder), drawn?.[name] ?? ""];
       if (element.drawn !== html) element.innerHTML = element.drawn = html;
     }

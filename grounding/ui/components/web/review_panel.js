@@ -120,7 +120,7 @@ class ReviewPanel {
     Object.assign(this, { data, current: data.current, bar: data.bar });
     setChartState({ picked: data.bar });
     this.root.ariaBusy = commands.length > 0;
-    for (const [selector, html] of [[".g-tally", data.counts], [".g-done", data.done]]) {
+    for (const [selector, html] of [[".g-totals", data.counts], [".g-done", data.done]]) {
       if (this.find(selector).drawn !== html) this.find(selector).innerHTML = this.find(selector).drawn = html;
     }
     this.find(".g-problem").textContent = data.problem;

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from grounding.errors import GroundingError
 from grounding.ui.components.sharing import keep_in_address
-from grounding.ui.components.widgets import drawing, show_error, show_text, widgets
+from grounding.ui.components.widgets import drawing, show_text, showing_errors, widgets
 from grounding.ui.pages.compare import compare_page
 from grounding.ui.pages.inspect import inspect_page
 from grounding.ui.pages.review import review_page
@@ -23,7 +22,7 @@ def show_app() -> None:
         st.Page(compare_page, title="Compare", url_path="compare"),
     ]
     page = st.navigation(pages, position="top")
-    try:
+    with showing_errors():
         now = session()
         if now.awaits_browser:
             keep_in_address(page.title)
@@ -37,12 +36,7 @@ def show_app() -> None:
                 now.says = ""
             if unusable := now.unusable:
                 show_text(f"The address has settings that cannot be used here: {', '.join(unusable)}.", "notice")
-        try:
-            with drawing(page.title):
-                page.run()
-        except GroundingError as error:
-            show_error(str(error))
+        with showing_errors(), drawing(page.title):
+            page.run()
         keep_in_address(page.title)  # last, so that the results are on their way first
         now.unusable = []
-    except GroundingError as error:
-        show_error(str(error))

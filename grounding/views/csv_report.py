@@ -27,7 +27,7 @@ _FORMULA = re.compile(r'\A(?=[\t\r\n])|(?:\A|(?<=[;\t\n]))(?=[ "]*+[=+\-@＝＋�
 
 
 def csv_lines(rows: Iterable[Sequence[Any]]) -> str:
-    """A text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    """The rows as CSV. A text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
     def as_text(cell: Any) -> Any:
         text = as_json(cell) if isinstance(cell, list | dict) else cell
@@ -51,18 +51,14 @@ def claim_rows(result: Result) -> list[list[Any]]:
             "; ".join(finding.text for finding in numbers), "; ".join(finding.expected or "?" for finding in numbers),
             " ".join(map(str, claim.cites)), str(claim.citation),
             " ".join(f"[{e.chunk}] {report.chunks[e.chunk - 1].text[e.start : e.end]}" for e in claim.evidence),
-            claim.start, claim.end,
+            claim.start, claim.end, case.question, report.signature, claim.doubtful,
         ])  # fmt: skip
-    rows = rows or [[None, None, None, report.error, *[None] * 8]]
-    doubtful: list[bool | None] = [claim.doubtful for claim in report.claims] or [None]
-    return [
-        [case.id, str(report.status), *row, case.question, report.signature, doubt]
-        for row, doubt in zip(rows, doubtful, strict=True)
-    ]
+    rows = rows or [[None, None, None, report.error, *[None] * 8, case.question, report.signature, None]]
+    return [[case.id, str(report.status), *row] for row in rows]
 
 
 def review_rows(result: Result) -> list[list[Any]]:
-    """The same rows under REVIEW_COLUMNS."""
+    """The cells under REVIEW_COLUMNS, for the same rows as `claim_rows` gives."""
     case, report = result
     status = str(after_review(report, case.verdicts).status)
     rows = [

@@ -13,7 +13,7 @@ from grounding.views.verdicts import say_review_statuses
 
 
 class Badge(NamedTuple):
-    """How a claim is shown. A doubtful one never gets the plain tick of its status."""
+    """The name, label and symbol that a claim is shown with. A doubtful claim never gets the plain tick."""
 
     name: str
     label: str
@@ -34,24 +34,23 @@ BADGES = {
     Status.SKIPPED: Badge(Status.SKIPPED, "skipped", "–"),
 }
 LABELS = {status: BADGES[status].label for status in Status}
-CHARTED = tuple(BADGES.values())[:-1]
-# Mid-tones that hold their contrast on both themes, so that a chart needs no redrawing when the theme changes.
-COLOURS = dict(zip(CHARTED, ("#2f9e6b", "#2b93b3", "#e08a1e", "#d9414e", "#8f62dd"), strict=True))
+# Of the badges that are charted. These mid-tones suit both themes, so a chart is not redrawn when the theme changes.
+COLOURS = dict(zip(BADGES.values(), ("#2f9e6b", "#2b93b3", "#e08a1e", "#d9414e", "#8f62dd"), strict=False))
 
 
 def badge(claim: Claim, status: Status | None = None) -> Badge:
-    """Under its own status, unless that of another threshold is given."""
+    """The claim's badge, under its own status or under the one given."""
     status = status or claim.status
     return BADGES[DOUBTFUL if status is Status.SUPPORTED and any(f.doubts for f in claim.findings) else status]
 
 
 def counted_as(claim: Claim, status: Status) -> set[Badge]:
-    """The counts that a claim of this status is in. A wrong number counts also where a low score hides its status."""
+    """The badges that a claim of this status counts under. A wrong number counts even where a low score hides it."""
     return {badge(claim, status), *[BADGES[Status.WRONG_NUMBER]] * claim.has_wrong_number}
 
 
 def score_text(score: float) -> str:
-    """Rounded down, so that no score seems to reach a threshold that it fails. Some sliders are finer at the ends.
+    """The score rounded down, so that it never seems to reach a threshold that it fails. The ends get more digits.
 
     >>> score_text(2 / 3), score_text(0.29), score_text(0.9961)
     ('0.66', '0.29', '0.996')
@@ -135,12 +134,10 @@ def _across_sources(claim: Claim, report: Report) -> Iterator[str]:
 
 
 def detail(claim: Claim, report: Report) -> list[str]:
-    """What a reviewer may want to know of one claim, beyond why it is flagged."""
-    sentences = (
-        [f"Backed on its own by {name_sources(claim.backed_by, report)}."]
-        if claim.backed_by and not (claim.flagged or claim.doubtful)
-        else []
-    )
+    """Further sentences on a claim, which show once it is chosen."""
+    sentences = []
+    if claim.backed_by and not (claim.flagged or claim.doubtful):
+        sentences.append(f"Backed on its own by {name_sources(claim.backed_by, report)}.")
     if claim.score_reason and not claim.nli and claim.score >= report.threshold:
         sentences.append(claim.score_reason)
     if nli := claim.nli:
@@ -148,9 +145,7 @@ def detail(claim: Claim, report: Report) -> list[str]:
             f"The model's reading: {nli.entailment:.0%} implied, {nli.neutral:.0%} not said, "
             f"{nli.contradiction:.0%} contradicted."
         )
-    moved = sorted(
-        (signal for signal in claim.signals if abs(signal.effect) >= 0.15), key=lambda signal: -abs(signal.effect)
-    )
+    moved = sorted((one for one in claim.signals if abs(one.effect) >= 0.15), key=lambda one: -abs(one.effect))
     for verb, sign in (("Lowered", -1), ("Raised", 1)):
         if reasons := [describe(signal) for signal in moved if signal.effect * sign > 0][:3]:
             sentences.append(f"{verb} by: {'; '.join(reasons)}.")

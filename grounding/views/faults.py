@@ -10,7 +10,7 @@ from grounding.report import Cause, Claim, Finding, Kind, Report
 
 
 def name_sources(numbers: Iterable[int], report: Report) -> str:
-    """One source is named with its file and page. A web page goes by its title, which is shorter than its address."""
+    """The sources in words. A single one gets its page and its file, or a web page's title, which is shorter."""
     numbers = sorted(numbers)
     if len(numbers) > 1:
         return f"sources {listed(numbers)}"
@@ -26,7 +26,7 @@ def sentence(text: str) -> str:
 
 
 def say_faults(findings: Sequence[Finding], claim: Claim, report: Report) -> str:
-    """What each source says comes first, then what the sources lack, then the doubts. No subject is said twice."""
+    """The findings as one sentence: what each source says, then what the sources lack, then the doubts."""
     cited = [number for number in claim.cites if 1 <= number <= len(report.chunks)]
     said: dict[str, list[str]] = {}
     lacking: dict[str, list[str]] = {"mention": [], "have": [], "give": []}
@@ -52,7 +52,7 @@ def say_faults(findings: Sequence[Finding], claim: Claim, report: Report) -> str
 
 
 def _weight(finding: Finding) -> tuple[bool, bool, bool]:
-    """Of two checks that fault the same words, the one with more to say is heard."""
+    """A sort key by which, of two findings on the same words, the more informative one is kept."""
     return finding.fails is not None, finding.expected is not None, finding.cause is not Cause.ELSEWHERE
 
 
@@ -92,13 +92,13 @@ def _not_derived(findings: Sequence[Finding], lacking: dict[str, list[str]]) -> 
 
 
 def _is_an_amount(text: str) -> bool:
-    """Nobody expects an opening time or a phone number to be worked out."""
+    """Whether the figure could have been worked out, unlike an opening time or a phone number."""
     quantities = Statement(text, ANY_LANGUAGE).quantities
     return not any(one.label or one.family in ("date", "time") for one in quantities)
 
 
 def _joined(predicates: Iterable[str]) -> Iterator[str]:
-    """Each without the verb that the one before it has."""
+    """The distinct predicates, each without its verb where the one before has the same."""
     last = ""
     for predicate in dict.fromkeys(predicates):
         verb, _, rest = predicate.partition(" ")

@@ -73,7 +73,7 @@ def check_and_render(cases: list[Case], settings: Settings, form: Format, colour
 
 
 def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Totals:
-    """`holds` says which answers these are, in the formats that have a heading."""
+    """Write the run and return its totals. `holds` says which answers these are, in formats with a heading."""
     if form in (Format.TEXT, Format.JSON, Format.JSONL):
         totals, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
         text_tail = f"{summary(totals)}\n{terminal.printable(totals.signature)}\n"

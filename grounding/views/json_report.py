@@ -15,9 +15,8 @@ def json_record(result: Result) -> str:
     record = {"id": case.id, **report.to_dict()}
     if case.verdicts and report.error is None:
         record["reviewed_status"] = after_review(report, case.verdicts).status
-        for fields, claim, review in zip(
-            record["claims"], report.claims, claim_reviews(report, case.verdicts), strict=True
-        ):
+        reviews = claim_reviews(report, case.verdicts)
+        for fields, claim, review in zip(record["claims"], report.claims, reviews, strict=True):
             fields |= _review(claim, review, report.answer)
     if about := [
         {"chunk": n, "title": c.title, "source": c.source, "page": c.page, "date": c.date}

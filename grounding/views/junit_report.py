@@ -20,7 +20,7 @@ def _xml(text: str) -> str:
 
 
 def junit(totals: Totals, outcomes: Iterable[tuple[str, str]], holds: str) -> Iterator[str]:
-    """A test case for each id and outcome. CI servers merge cases of one name, so a repeated id is numbered."""
+    """The document, with a test case for each id and outcome. A repeated id is numbered, or CI servers merge it."""
     yield _junit_head(totals, holds)
     seen: Counter[str] = Counter()
     for given, outcome in outcomes:
@@ -49,7 +49,7 @@ def _junit_head(totals: Totals, holds: str) -> str:
 
 
 def junit_outcome(result: Result) -> str:
-    """It follows the verdicts. Claims that are doubtful or were judged, and do not fail, are in the case's output."""
+    """The content of an answer's test case, after any verdicts. Doubtful or judged claims that pass are its output."""
     case, report = result
     if report.error:
         return f"<error message={quoteattr(_xml(report.error))}/>"

@@ -22,7 +22,7 @@ DISPUTED = "disputed"
 
 
 def verdict_name(review: ClaimReview) -> str | None:
-    """As the report fields give it."""
+    """The claim's verdict as JSON and CSV name it, or None without one."""
     return DISPUTED if review.is_disputed else review.ruling
 
 

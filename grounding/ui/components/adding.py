@@ -16,7 +16,7 @@ from grounding.ui.state.inspecting import Inspecting, inspecting
 
 
 def _chosen(mine: Inspecting) -> list[InputFile]:
-    """The documents, of which one that is chosen again replaces the earlier."""
+    """The chosen documents. One that is chosen again replaces the earlier."""
     uploads = st.session_state.get(f"documents-{mine.additions}") or []
     earlier = [file for file in mine.documents if all(file.name != upload.name for upload in uploads)]
     return [*earlier, *(InputFile(upload.name, upload.getvalue()) for upload in uploads)]

@@ -11,7 +11,7 @@ _WEB = files("grounding.ui.components") / "web"
 
 
 def component(*names: str) -> Any:
-    """The last name is the component's own, and the others are parts that it shares."""
+    """The component made of these files. The last name is its own, and the others are shared parts."""
 
     def read(ending: str) -> str:
         paths = (_WEB / f"{name}.{ending}" for name in names)

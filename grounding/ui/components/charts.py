@@ -4,7 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -18,15 +19,16 @@ from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
 from grounding.report import DOUBTFUL
 from grounding.runs.scored_file import STATUSES, ScoredFile
-from grounding.views.explanations import BADGES, CHARTED, COLOURS, Badge
+from grounding.views.explanations import BADGES, COLOURS, Badge
 from grounding.views.html.sweep import BELOW_ALL, Stage, Sweep
 
 GREEN, _, _, RED, PURPLE = COLOURS.values()
 BLUE, GREY = "#4c7fea", "#7d8696"
-_FONT = 12.5
+_LEGEND = alt.Legend(title=None, orient="top", labelFontSize=13.5, labelLimit=300, offset=20, padding=0)
+_FAR_EDGES: dict[str, Any] = {"x2": "x2:Q", "y2": "bottom:Q"}  # of a bar
 _FRAME = ({"kind": "plot"}, {"kind": "rule"})
 _ALT = "Claims by score, coloured by status"
-_CHART_STATE = "(chartState || {})"  # see `chart_state.js`; a chart may be drawn before the slider has set it
+_STATE = "(chartState || {})"  # see `chart_state.js`; a chart may be drawn before the slider has set it
 _BAR_FIELDS = pa.schema(
     [(name, pa.string()) for name in ("kind", "name", "symbol", "says")]
     + [(name, pa.float64()) for name in ("bin", "x", "x2", "middle", "bottom", "top", "above", "upto")]
@@ -43,51 +45,38 @@ def bins_of(scores: ArrayLike, scorer: str) -> NDArray[np.int64]:
     return np.minimum(position(scores, scorer) * BARS + 1e-6, BARS - 1).astype(np.int64)
 
 
-def _bin_range(number: int, scorer: str) -> str:
-    steps = find_scorer(scorer).scale.steps
-    low, high = np.interp([number / BARS, (number + 1) / BARS], np.linspace(0, 1, len(steps)), steps)
-    return f"{low:.3g} to {high:.3g}"
-
-
 @lru_cache
 def bin_ranges(scorer: str) -> list[str]:
-    return [_bin_range(number, scorer) for number in range(BARS)]
+    steps = find_scorer(scorer).scale.steps
+    edges = np.interp(np.arange(BARS + 1) / BARS, np.linspace(0, 1, len(steps)), steps)
+    return [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
 
 
-class Plot(NamedTuple):
-    """The scores to chart, and the scorer whose they are."""
-
-    scores: ArrayLike
-    scorer: str
-
-
-def status_chart(plot: Plot, run: ScoredFile, settings: Settings) -> None:
-    """A small one of a file's claims by score, stacked by status, at the threshold in force."""
-    scores, scorer = plot
+def status_chart(scores: ArrayLike, scorer: str, run: ScoredFile, settings: Settings) -> None:
+    """Show a small chart of a file's claims by score, stacked by status, at the current threshold."""
     badges = [BADGES[name] for name in (*STATUSES, DOUBTFUL)]
     counts = np.zeros((BARS, len(badges)), dtype=int)
     kinds = np.where(run.doubtful(settings.cut), len(STATUSES), run.statuses(settings.cut))
     np.add.at(counts, (bins_of(scores, scorer)[run.checked], kinds[run.checked]), 1)
-    bars = {
-        n: [Stage(BELOW_ALL, Counter(dict(zip(badges, row, strict=True))))] for n, row in enumerate(counts.tolist())
-    }
+    stacks = (Counter(dict(zip(badges, row, strict=True))) for row in counts.tolist())
+    bars = {number: [Stage(BELOW_ALL, stack)] for number, stack in enumerate(stacks)}
     data = _bar_rows(bars, scorer, with_rule=scorer == settings.scorer)
     st.vega_lite_chart(data, _status_spec(scorer, True), height=108, alt=_ALT)
 
 
 def live_chart(sweep: Sweep, scorer: str, *, with_rule: bool) -> None:
-    """The same with its bars at every threshold, so that it follows the slider in the browser."""
+    """Show the chart of claims by score with its bars at every threshold, so that it follows the slider at once."""
     data = _bar_rows({number: list(bar.stages()) for number, bar in sweep.bars.items()}, scorer, with_rule=with_rule)
     st.vega_lite_chart(data, _status_spec(scorer, False), height="stretch", alt=_ALT)
 
 
 def _bar_rows(bars: Mapping[int, list[Stage[Counter[Badge]]]], scorer: str, *, with_rule: bool) -> pa.Table:
-    """The threshold is drawn only among the scores that it applies to."""
+    """The data of a chart of claims by score. The threshold's rule is left out among another scorer's scores."""
     rows: list[dict[str, Any]] = list(_FRAME[: 1 + with_rule])
     tallest = max((stages[0].value.total() for stages in bars.values()), default=0)
     for number, stages in bars.items():
         for (above, counts), upto in zip(stages, [*(stage.above for stage in stages[1:]), 1], strict=True):
-            top, span, shown = 0, {"above": above, "upto": upto}, [badge for badge in CHARTED if counts[badge]]
+            top, span, shown = 0, {"above": above, "upto": upto}, [badge for badge in COLOURS if counts[badge]]
             for badge in shown:
                 symbol = badge.symbol * (counts[badge] > tallest / 5)
                 rows.append(_bar(number, badge.label, top, top := top + counts[badge]) | span | {"symbol": symbol})
@@ -100,7 +89,7 @@ def _bar_rows(bars: Mapping[int, list[Stage[Counter[Badge]]]], scorer: str, *, w
 def overlay_chart(
     series: Mapping[str, tuple[ArrayLike, ArrayLike | None]], colours: Sequence[str], scorer: str, height: int
 ) -> None:
-    """Two distributions of weighted scores, each as shares of its own total. One is filled, and one outlined."""
+    """Show two distributions of weighted scores, each as shares of its own total: one filled, and one outlined."""
     rows = []
     for name, (scores, weights) in series.items():
         counts = np.bincount(bins_of(scores, scorer), weights, BARS)
@@ -113,25 +102,17 @@ def overlay_chart(
 
 
 def lines_chart(
-    series: Mapping[str, ArrayLike],
-    colours: Sequence[str],
-    readouts: Sequence[str],
-    scorer: str,
-    height: int,
+    series: Mapping[str, ArrayLike], colours: Sequence[str], readouts: Sequence[str], scorer: str, height: int
 ) -> None:
-    """Shares at every threshold, with a read-out that follows the pointer."""
+    """Show shares at every threshold as lines, with a read-out that follows the pointer."""
     places = position(find_scorer(scorer).scale.steps, scorer)
     frames = [
         pd.DataFrame({"kind": "line", "x": places, "top": np.asarray(shares), "name": name, "says": readouts})
         for name, shares in series.items()
     ]
     data = pd.concat([*frames, pd.DataFrame(_FRAME)], ignore_index=True)
-    st.vega_lite_chart(
-        data,
-        _lines_spec(scorer, tuple(series), tuple(colours)),
-        height=height,
-        alt=f"{' and '.join(series)} at each threshold",
-    )
+    spec = _lines_spec(scorer, tuple(series), tuple(colours))
+    st.vega_lite_chart(data, spec, height=height, alt=f"{' and '.join(series)} at each threshold")
 
 
 def _bar(number: int, name: str, bottom: float, top: float) -> dict[str, Any]:
@@ -147,43 +128,34 @@ def _x(scorer: str, title: str | None, every: int = 1) -> alt.X:
     return alt.X("x:Q", title=title, scale=alt.Scale(domain=[0, 1], nice=False), axis=axis)
 
 
-def _colour(names: Sequence[str], colours: Sequence[str], *, legend: bool = True) -> alt.Color:
-    shown = (
-        alt.Legend(title=None, orient="top", labelFontSize=13.5, labelLimit=300, offset=20, padding=0)
-        if legend
-        else None
-    )
-    return alt.Color("name:N", scale=alt.Scale(domain=list(names), range=list(colours)), legend=shown)
+def _colour(names: Sequence[str], colours: Sequence[str], legend: alt.Legend | None = _LEGEND) -> alt.Color:
+    return alt.Color("name:N", scale=alt.Scale(domain=list(names), range=list(colours)), legend=legend)
 
 
 def _layer(kind: str, name: str | None = None) -> alt.Chart:
-    """`chart_state.js` finds the layers `plot`, `handle` and `columns` by their names."""
-    chart = alt.Chart(name=name) if name else alt.Chart()
-    return chart.transform_filter(f"datum.kind == '{kind}'")
+    """A layer of the rows of one kind. `chart_state.js` finds `plot`, `handle` and `columns` by their names."""
+    return alt.Chart(name=name or alt.Undefined).transform_filter(f"datum.kind == '{kind}'")
 
 
 def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
     def rule(name: str | None = None) -> alt.Chart:
-        layer = _layer("rule", name).transform_filter(f"isValid({_CHART_STATE}.place)")
-        return layer.transform_calculate(x=f"{_CHART_STATE}.place", says=f"'Threshold ' + {_CHART_STATE}.says").encode(
-            x=x
-        )
+        layer = _layer("rule", name).transform_filter(f"isValid({_STATE}.place)")
+        return layer.transform_calculate(x=f"{_STATE}.place", says=f"'Threshold ' + {_STATE}.says").encode(x=x)
 
     # It reaches above the plot, to keep room for the rule's label, which may come only after the first layout.
     headroom = _layer("plot").transform_calculate(x="0").mark_rule(y=-18, y2=0, opacity=0, aria=False).encode(x=x)
     plot = _layer("plot", "plot").transform_calculate(x="0", x2="1").mark_rect(opacity=0, aria=False)
     align = alt.ExprRef("datum.x > 0.9 ? 'right' : datum.x < 0.1 ? 'left' : 'center'")
+    label = rule().mark_text(align=align, baseline="bottom", y=-3, fontSize=13, fontWeight=600, color=BLUE)
     marks = [
         rule().mark_rule(strokeDash=[5, 4], strokeWidth=2, color=BLUE),
-        rule()
-        .mark_text(align=align, baseline="bottom", y=-3, fontSize=13, fontWeight=600, color=BLUE)
-        .encode(text="says:N"),
+        label.encode(text="says:N"),
         rule("handle").mark_rule(strokeWidth=16, y=-18, y2="height", opacity=0, cursor="ew-resize", aria=False),
     ]
     chart_state = alt.param(name="chartState", value={}, bind=alt.BindDirect(element="body", event="g-chart-state"))
     chart = alt.layer(headroom, plot.encode(x=x, x2="x2:Q"), *layers, *marks, data=alt.NamedData("rows"))
     chart = chart.add_params(chart_state)
-    chart = chart.configure_axis(labelFontSize=_FONT, titleFontSize=13).configure_mark(tooltip=None)
+    chart = chart.configure_axis(labelFontSize=12.5, titleFontSize=13).configure_mark(tooltip=None)
     spec: dict[str, Any] = chart.to_dict()
     del spec["data"]  # Streamlit supplies it
     spec["config"].pop("view", None)
@@ -197,24 +169,17 @@ def _status_spec(scorer: str, is_small: bool) -> dict[str, Any]:
     y = alt.Y("top:Q", title=None if is_small else "Claims", axis=axis)
 
     def now(kind: str, name: str | None = None) -> alt.Chart:
-        threshold = f"({_CHART_STATE}.threshold || 0)"
+        threshold = f"({_STATE}.threshold || 0)"
         return _layer(kind, name).transform_filter(f"datum.above < {threshold} && {threshold} <= datum.upto")
 
-    is_picked = alt.when(f"!isValid({_CHART_STATE}.picked) || {_CHART_STATE}.picked == datum.bin")
-    bars = now("bar").mark_rect().encode(
-        x=x, x2="x2:Q", y=y, y2="bottom:Q", opacity=is_picked.then(alt.value(1)).otherwise(alt.value(0.3)),
-        color=_colour([badge.label for badge in CHARTED], list(COLOURS.values()), legend=False),
-    )  # fmt: skip
+    is_picked = alt.when(f"!isValid({_STATE}.picked) || {_STATE}.picked == datum.bin")
+    opacity = is_picked.then(alt.value(1)).otherwise(alt.value(0.3))
+    colour = _colour([badge.label for badge in COLOURS], list(COLOURS.values()), legend=None)
+    bars = now("bar").mark_rect().encode(x, y, **_FAR_EDGES, opacity=opacity, color=colour)
     symbols = now("bar").transform_calculate(x="datum.middle", top="(datum.top + datum.bottom) / 2")
-    symbols = symbols.mark_text(color="white", fontWeight=700, fontSize=12, aria=False).encode(
-        x=x, y=y, text="symbol:N"
-    )
-    lit = now("column", "lit").transform_filter(
-        f"{_CHART_STATE}.pointed === datum.bin || {_CHART_STATE}.lit === datum.bin"
-    )
-    lit = lit.mark_rect(fillOpacity=0, stroke=BLUE, strokeWidth=3, aria=False).encode(
-        x=x, x2="x2:Q", y=y, y2="bottom:Q"
-    )
+    symbols = symbols.mark_text(color="white", fontWeight=700, fontSize=12, aria=False).encode(x, y, text="symbol:N")
+    lit = now("column", "lit").transform_filter(f"{_STATE}.pointed === datum.bin || {_STATE}.lit === datum.bin")
+    lit = lit.mark_rect(fillOpacity=0, stroke=BLUE, strokeWidth=3, aria=False).encode(x, y, **_FAR_EDGES)
     columns = now("column", "columns").mark_rect(opacity=0, cursor="pointer")  # so that a small bar can be clicked
     columns = columns.encode(x=x, x2="x2:Q", tooltip="says:N", description="says:N")
     return _finish([bars, *[symbols] * (not is_small), lit, columns], x)
@@ -229,7 +194,7 @@ def _overlay_spec(scorer: str, names: tuple[str, ...], colours: tuple[str, ...])
         alt.Tooltip("top:Q", title="Share", format=".1%"),
     ]
     y = alt.Y("top:Q", title=None, axis=alt.Axis(format="%", tickCount=4))
-    bars = _layer("bar").encode(x=x, x2="x2:Q", y=y, y2="bottom:Q", color=_colour(names, colours), tooltip=tooltip)
+    bars = _layer("bar").encode(x, y, **_FAR_EDGES, color=_colour(names, colours), tooltip=tooltip)
     filled = bars.transform_filter(alt.datum.name == names[0]).mark_rect(opacity=0.75)
     outlined = bars.transform_filter(alt.datum.name == names[1]).mark_rect(
         fillOpacity=0.15, stroke=colours[1], strokeWidth=2
@@ -244,18 +209,12 @@ def _lines_spec(scorer: str, names: tuple[str, ...], colours: tuple[str, ...]) -
     pointer = alt.selection_point(
         name="pointer", nearest=True, on="pointerover", clear="pointerout", fields=["x"], empty=False
     )
-    base = _layer("line").encode(x=x)
+    base, colour = _layer("line").encode(x=x), _colour(names, colours)
     dashes = alt.when(alt.datum.name == names[0]).then(alt.value([1, 0])).otherwise(alt.value([7, 3]))
-    lines = base.mark_line(interpolate="step-after", strokeWidth=3).encode(
-        y=y, color=_colour(names, colours), strokeDash=dashes
-    )
+    lines = base.mark_line(interpolate="step-after", strokeWidth=3).encode(y=y, color=colour, strokeDash=dashes)
     first = base.transform_filter(alt.datum.name == names[0])
     targets = first.mark_rule(color=GREY).encode(
         opacity=alt.when(pointer).then(alt.value(1)).otherwise(alt.value(0)), tooltip=alt.Tooltip("says:N")
     )
-    dots = (
-        base.transform_filter(pointer)
-        .mark_point(filled=True, size=90, opacity=1)
-        .encode(y=y, color=_colour(names, colours))
-    )
+    dots = base.transform_filter(pointer).mark_point(filled=True, size=90, opacity=1).encode(y=y, color=colour)
     return _finish([lines, targets.add_params(pointer), dots], x)

@@ -16,9 +16,11 @@ from grounding.ui.components.widgets import bound, marked_menu, show_error
 from grounding.ui.state.address import EARLIEST, LATEST, MOST_SOURCES
 from grounding.ui.state.session import Session, session
 
+_OTHER = "other-scorer"
+
 
 class Controls(NamedTuple):
-    """The page fills two of the columns: with the choice of what is checked, and with the Share menu."""
+    """The settings, and two columns that the page fills: with the choice of what is checked, and the Share menu."""
 
     subject: DeltaGenerator
     share: DeltaGenerator
@@ -31,7 +33,7 @@ def show_controls(*, eager: bool = True) -> Controls:
         widths = [3.9, 2.2, *([2, 1.5] if now.takes(Option.SIMILARITY) else [3.5]), 1.15, 1.05]
         subject, scorer, *sliders, options, share = st.columns(widths, vertical_alignment="bottom", gap="small")
     listed = [name for name in now.choices if find_scorer(name).is_plain or name == now.scorer]
-    scorer.selectbox("Scorer", listed, format_func=_label, **bound(now, "scorer"))
+    scorer.selectbox("Scorer", listed, format_func=scorer_label, **bound(now, "scorer"))
     with sliders[0]:
         show_slider(now, eager=eager)
     if now.takes(Option.SIMILARITY):
@@ -46,13 +48,13 @@ def show_controls(*, eager: bool = True) -> Controls:
     return Controls(subject, share, now.settings())
 
 
-def _label(name: str) -> str:
+def scorer_label(name: str) -> str:
     return find_scorer(name).label
 
 
-def _choose_other(now: Session) -> None:
-    now.scorer = st.session_state["other-scorer"] or now.scorer
-    st.session_state.update({"other-scorer": None, "options": False})
+def _choose() -> None:
+    session().scorer = st.session_state[_OTHER] or session().scorer
+    st.session_state.update({_OTHER: None, "options": False})
 
 
 def _clear_scores() -> None:
@@ -64,26 +66,11 @@ def _clear_scores() -> None:
 
 def _options(now: Session) -> None:
     others = [name for name, entry in SCORERS.items() if not entry.is_plain]
-    st.selectbox(
-        "Other scorers",
-        others,
-        None,
-        _label,
-        "other-scorer",
-        on_change=_choose_other,
-        args=(now,),
-        placeholder="Choose one",
-    )
+    st.selectbox("Other scorers", others, None, scorer_label, _OTHER, on_change=_choose, placeholder="Choose one")
     if now.scorer != DEFAULT_SCORER:
         st.toggle("Chart word overlap instead of the score", **bound(now, "word_chart"))
     st.number_input("Independent sources required", 1, MOST_SOURCES, **bound(now, "min_sources"))
-    st.date_input(
-        "Check as of (leaves out later sources)",
-        min_value=EARLIEST,
-        max_value=LATEST,
-        value=None,
-        **bound(now, "as_of"),
-    )
+    st.date_input("Check as of (leaves out later sources)", None, EARLIEST, LATEST, **bound(now, "as_of"))
     st.text_area("Standard disclaimers to skip, one a line", height=80, **bound(now, "disclaimers"))
     if now.takes(Option.MODEL):
         default = find_scorer(now.scorer).model

@@ -1,4 +1,4 @@
-"""The report of the text on the desk as it stands: with a slow scorer, words stand in until its verdicts arrive."""
+"""The report of the text being edited. Under a slow scorer, word overlap is shown until the scores arrive."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

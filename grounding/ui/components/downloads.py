@@ -28,7 +28,7 @@ _OFFERED = {
 
 
 class Batch(NamedTuple):
-    """An open file as it is handed over: with its verdicts as they stand at the click."""
+    """An open file to download, with the verdicts that it has at the click."""
 
     opened: OpenFile
     run: ScoredFile
@@ -44,7 +44,7 @@ class Batch(NamedTuple):
         return [key for key in store().saved.corrected if key in self.run.rows_of]
 
     def report(self, form: Format = Format.HTML, rows: Sequence[int] | None = None, filters: str = "") -> bytes:
-        """Of a selection of `rows`, every record says that it is one."""
+        """The report in one format. If it is of some `rows` only, every record says so."""
         results = self.opened.results(self.run, self.settings, store().saved.verdicts)
         if rows is None:
             return as_bytes(results, form, self.settings, self.holds)
@@ -58,8 +58,7 @@ class Batch(NamedTuple):
 
 def offer(label: str, make: Callable[[], bytes | str], name: str, **options: Any) -> None:
     def encoded() -> bytes:
-        made = make()
-        return made if isinstance(made, bytes) else made.encode("utf-8", "backslashreplace")
+        return made if isinstance(made := make(), bytes) else made.encode("utf-8", "backslashreplace")
 
     st.download_button(label, encoded, name, on_click="ignore", **options or {"width": "stretch"})
 

@@ -26,7 +26,7 @@ _KEY = "editor"
 
 
 def claim_ids(claims: Sequence[Claim]) -> list[str]:
-    """Names that outlast typing elsewhere in the answer: each claim's text, and which of its kind it is."""
+    """An id for each claim that outlasts typing elsewhere: a hash of its text, and its number among the same."""
     seen: Counter[str] = Counter()
     ids = []
     for claim in claims:
@@ -58,7 +58,7 @@ def _change(action: str, key: str) -> Change:
 
 
 def show_editor(mine: Inspecting, drawn: dict[str, Any] | None) -> None:
-    """Without a report, the text can still be edited."""
+    """Show the editor, with the report that is `drawn` if there is one."""
 
     def hear() -> None:
         if said := st.session_state[_KEY].get("draft"):

@@ -33,7 +33,7 @@ _CLOSED = {"file-menu": False, "remap": None}
 
 
 class Started(NamedTuple):
-    """The page fills `share` once it has a report to offer."""
+    """A page's files, runs and settings, and the column for its Share menu."""
 
     files: list[OpenFile]
     runs: list[ScoredFile]
@@ -62,7 +62,7 @@ def _swap() -> None:
 
 
 def show_uploader(slot: str, label: str) -> None:
-    """`slot` is the session's attribute that takes the file."""
+    """Show an uploader whose file goes to the session's attribute `slot`."""
 
     def take() -> None:
         if upload := st.session_state[f"upload-{slot}"]:
@@ -75,7 +75,7 @@ def show_uploader(slot: str, label: str) -> None:
 
 
 def _names(slots: Sequence[str]) -> Markup:
-    """Of the open files, with the shapes that they were read as."""
+    """The names of the open files, with the shapes that they were read as."""
     names = []
     for slot, side in zip(slots, SIDES, strict=False):
         file: OpenFile = getattr(session(), slot)
@@ -86,7 +86,7 @@ def _names(slots: Sequence[str]) -> Markup:
 
 
 def show_file_menu(*slots: str) -> DeltaGenerator:
-    """A way to open something else. Gives the place of the names of what is open."""
+    """Show the Open menu. Returns the element beside it that names the open files."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         menu = st.popover("Open", key="file-menu", on_change="rerun")
         names = st.html(_names(slots))
@@ -163,7 +163,7 @@ def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
 
 
 def _cancel(slot: str, opened: OpenFile) -> None:
-    """Back to the columns in use or, for a file that has none, to the file that was open before."""
+    """Go back to the columns in use or, for a file that has none, to the file that was open before."""
     st.session_state["remap"] = None
     setattr(session(), slot, opened.fallback)
 

@@ -13,10 +13,11 @@ from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.session import session
 
 _REFRESH, _ANSWERS_A_SECOND = 1.5, 1000  # seconds between redraws, and what makes them one longer
+_LOADING = " The first time, the model is downloaded and loaded."
 
 
 def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongside: bool = False) -> ScoredFile | None:
-    """None while it is being scored, unless some of it will do."""
+    """The scored file. While it is being scored, None or, with `in_part`, the answers so far."""
     now = session()
     opened: OpenFile = getattr(now, slot)
     unthresholded = replace(settings, threshold=None)
@@ -61,9 +62,7 @@ def _at_once(opened: OpenFile, settings: Settings) -> ScoredFile:
     def advance(done: int, total: int) -> None:
         nonlocal shown
         if time.monotonic() - shown > 0.25:
-            loading = (
-                " The first time, the model is downloaded and loaded." if not done and settings.entry.model else ""
-            )
+            loading = _LOADING if not done and settings.entry.model else ""
             bar.progress(done / total, f"Checked {done:,} of {total:,} answers.{loading}")
             shown = time.monotonic()
 

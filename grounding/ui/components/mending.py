@@ -12,7 +12,7 @@ from grounding.repair.rewriting import rewrite_claim
 from grounding.repair.suggestions import offer_edits, removal
 from grounding.report import Claim, Report
 from grounding.ui.components.typed import typed
-from grounding.ui.components.widgets import show_error, show_text, widgets
+from grounding.ui.components.widgets import show_error, show_text, showing_errors, widgets
 from grounding.ui.state import changes
 from grounding.ui.state.inspecting import Inspecting, close_dialog
 
@@ -27,12 +27,9 @@ _WORDS = {
 
 
 @st.dialog("Mend this claim", width="medium", on_dismiss=close_dialog)
+@showing_errors()  # each edit is scored before it is offered
 def show_repairs(mine: Inspecting, report: Report, claim: Claim, settings: Settings) -> None:
-    try:
-        edits = offer_edits(report, claim, settings)
-    except GroundingError as error:  # each edit is scored before it is offered
-        show_error(str(error))
-        return
+    edits = offer_edits(report, claim, settings)
     if not edits:
         unsure = "No one source stands out, so none is suggested."
         show_text("The sources give no single correction." if claim.flagged else unsure, "quiet")

@@ -64,7 +64,7 @@ def show_review_panel(
 
 
 def _ahead(mine: Reviewing, panel: ReviewPanel, queue: Queue) -> dict[str, Any]:
-    """Where each kind of verdict will lead, so that the browser can show that while the verdict is saved."""
+    """The claim that each kind of verdict leads to, so that the browser can show it while the verdict is saved."""
     run, ahead = panel.file.run, {}
     if mine.row is None or (place := mine.place(run)) is None:
         return {}
@@ -91,10 +91,7 @@ def _answer(panel: ReviewPanel, row: int | None, me: str) -> dict[str, Any]:
     return {
         "answer": answer_id(panel.file.run, row),
         "claims": [_claim(claim, review, me) for claim, review in zip(report.claims, given, strict=True)],
-        "panes": [
-            answer.pane(f"Answer {case.id}", tools, _correction(panel, row)),
-            evidence_pane(report),
-        ],
+        "panes": [answer.pane(f"Answer {case.id}", tools, _correction(panel, row)), evidence_pane(report)],
     }
 
 
@@ -130,9 +127,7 @@ def _queue_pane(panel: ReviewPanel, queue: Queue, current: int | None) -> Markup
     items = [button(queue.rows[first - 1], "Earlier answers", f"{first:,} more")] if first else []
     for row in listed:
         (case, report), own = run.results[row], slice(run.places(row).start, run.places(row).stop)
-        flagged, count, doubts = (
-            some.sum() for some in (run.limits[own] < threshold, run.reviewable[own], doubtful[own])
-        )
+        flagged, count, doubts = (run.limits[own] < threshold).sum(), run.reviewable[own].sum(), doubtful[own].sum()
         notes = [f"{flagged} of {count} flagged" if count else "error" if report.error else "nothing to check"]
         notes += [f"{doubts} to check"] * bool(doubts)
         notes += ["reviewed" if done[row] == queued[row] else f"{done[row]} reviewed"] * bool(done[row])

@@ -26,9 +26,9 @@ def _query() -> str:
 
 
 def keep_in_address(page: str) -> None:
-    """The browser writes the address, since `st.query_params` would add an entry to its history each time.
+    """Have the browser write the page's address, since `st.query_params` would add to its history each time.
 
-    It also keeps what no link may set, so that a reload does not drop it.
+    The browser also keeps what no link may set, so that a reload does not drop it.
     """
     now = session()
 
@@ -44,7 +44,7 @@ def keep_in_address(page: str) -> None:
 
 
 def show_share(report: Callable[[], bytes | str] | None, *, of_file: bool) -> None:
-    """Without `report`, there is none yet."""
+    """Show the Share menu. `report` makes the download, and is None while there is nothing to report."""
     menu = st.popover("Share", key="share", on_change="rerun", width="stretch")
     if not menu.open:
         return
@@ -55,12 +55,10 @@ def show_share(report: Callable[[], bytes | str] | None, *, of_file: bool) -> No
         left_out = ["your own text"] if mine.name == OWN_TEXT or mine.is_borrowed else ["your edits"] * mine.is_edited
     left_out += ["the model or weights that you chose"] * (now.scorer in now.changed_models())
     with menu, st.container(width=440):
-        show_text(
-            f"A link cannot carry {' or '.join(left_out)}. Send the report instead."
-            if left_out
-            else "This link opens the same view, for anyone who can reach this app.",
-            "notice" if left_out else "plain",
-        )
+        if left_out:
+            show_text(f"A link cannot carry {' or '.join(left_out)}. Send the report instead.", "notice")
+        else:
+            show_text("This link opens the same view, for anyone who can reach this app.")
         st.code(f"{st.context.url}?{_query()}", language=None, wrap_lines=True)
         kind: Literal["primary", "secondary"] = "primary" if left_out else "secondary"
         offer("Download the report", report or bytes, "grounding-report.html", type=kind, disabled=report is None)

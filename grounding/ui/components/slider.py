@@ -12,7 +12,7 @@ _KEY = "slider"
 
 
 def show_slider(now: Session, *, eager: bool) -> None:
-    """An `eager` one reruns the page while it is dragged, for what the browser cannot redraw alone."""
+    """Show the slider. An `eager` one reruns the page while it is dragged, for what the browser cannot redraw."""
 
     def moved() -> None:
         if move := st.session_state[_KEY].get("move"):

@@ -8,14 +8,14 @@ _component = component("draft", "typed")
 
 
 class Typed(NamedTuple):
-    """The field is emptied once the editor takes a change that is named by the `stamp`."""
+    """A field's text. The field is emptied once the editor takes a change that is named by the `stamp`."""
 
     text: str
     stamp: str
 
 
 def typed(label: str, name: str, default: str = "", rows: int = 1) -> Typed:
-    """What the field holds. The browser keeps that under `name` until its tab is closed."""
+    """Show the field and return its text, which the browser keeps under `name` until the tab is closed."""
     data = {"label": label, "name": name, "original": default, "rows": rows}
     said = _component(key=name, data=data, on_typed_change=lambda: None).get("typed")
     return Typed(said["text"], said["stamp"]) if said else Typed(default, "")

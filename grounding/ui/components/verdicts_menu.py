@@ -12,7 +12,7 @@ from grounding.judging.scorers.judge import forget
 from grounding.reading.text.wording import counted
 from grounding.runs.verdicts.exchange import labelled_lines, merge_files
 from grounding.runs.verdicts.store import Saved
-from grounding.ui.components.widgets import show_error, show_text
+from grounding.ui.components.widgets import show_text, showing_errors
 from grounding.ui.state.browser import Browser
 from grounding.ui.state.open_file import OpenFile
 from grounding.ui.state.stored_verdicts import store
@@ -23,16 +23,14 @@ _NAMES_SHOWN = 8
 
 
 def read_saved(*files: OpenFile) -> Saved:
-    """A database that cannot be read is reported, and gives nothing."""
+    """The saved verdicts. If the database cannot be read, an error is shown and there may be none."""
     saved = Saved()
-    try:
+    with showing_errors():
         saved = store().read()
         for file in files:
             file.adopt(store())
-        return store().read()
-    except StoreError as error:
-        show_error(str(error))
-        return saved
+        saved = store().read()
+    return saved
 
 
 def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
@@ -48,10 +46,8 @@ def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
         scope = "every file" if everything else opened.given.name
         show_text(f"{counted(len(verdicts), 'verdict')} on {scope}, kept in {store().path}", "quiet")
         if everything:
-            try:
+            with showing_errors():
                 store().require_sound()
-            except StoreError as error:
-                show_error(str(error))
         cases = None if everything else [case for case in opened.cases if case.error is None]
         st.download_button(
             "Export them, with their texts",

@@ -10,18 +10,16 @@ from grounding.judging.models.chat import KEY_VARIABLE, find_server, is_set_up
 from grounding.judging.models.hub import DOWNLOADS
 from grounding.judging.scorers.registry import Option
 from grounding.judging.settings import Settings
-from grounding.ui.components.widgets import show_error, show_text
+from grounding.ui.components.widgets import show_error, show_text, showing_errors
 from grounding.ui.state.background import Job
 from grounding.ui.state.session import session
 
 
 def is_ready(settings: Settings) -> bool:
     """Whether scoring may begin. It says where text will go, and asks before a download."""
-    try:
+    with showing_errors():
         return _has_judge(settings) if Option.SERVER in settings.entry.options else _has_model(settings)
-    except GroundingError as error:
-        show_error(str(error))
-        return False
+    return False
 
 
 def _has_judge(settings: Settings) -> bool:
@@ -63,7 +61,7 @@ def _has_model(settings: Settings) -> bool:
 
 
 def show_state(job: Job[Any, Any], key: str) -> bool:
-    """Its download, or its error. Whether an error was shown: one that comes later in this run needs a `watch`."""
+    """Show the job's download or error. Returns whether an error was shown; a later one needs a `watch`."""
     for name, (done, size) in list(DOWNLOADS.items()) if job.is_running else ():
         show_text(f"Downloading {name}: {done / 1e6:,.0f} of {size / 1e6:,.0f} MB", "quiet")
         st.progress(min(1.0, done / size))

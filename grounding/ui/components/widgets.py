@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from grounding.errors import GroundingError
 from grounding.views.html.macros import Macros
 
 widgets = Macros("ui/templates/widgets.html")
@@ -14,7 +15,7 @@ _NOTICES_SHOWN = 3
 
 
 def show_text(text: str, style: str = "plain", role: str = "") -> None:
-    """Text shown exactly as it is. Streamlit's own text elements would read it as Markdown."""
+    """Show a text exactly as it is. Streamlit's own text elements would read it as Markdown."""
     st.html(widgets.message(text.encode("utf-8", "replace").decode(), style, role))
 
 
@@ -22,8 +23,17 @@ def show_error(message: str) -> None:
     show_text(message, "error", "alert")
 
 
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """A block that one of our errors ends. The error is shown, and the page goes on."""
+    try:
+        yield
+    except GroundingError as error:
+        show_error(str(error))
+
+
 def show_notices(notices: Sequence[str], key: str) -> None:
-    """All of them: the last few in sight, which sum up a file, and the others one click away."""
+    """Show the last few notices, which sum up a file, and put the others one click away."""
     for notice in notices[-_NOTICES_SHOWN:]:
         show_text(notice, "notice")
     if others := notices[:-_NOTICES_SHOWN]:
@@ -36,7 +46,7 @@ def show_lines(lines: Iterable[str]) -> None:
 
 
 def marked_menu(label: str, key: str, in_use: bool, width: Literal["content", "stretch"] = "content") -> Any:
-    """A menu whose button shows that something in it is set. That waits until it is shut, as a change would shut it."""
+    """A menu whose button shows that something in it is set. The button changes only while shut, or it would shut."""
     if not st.session_state.get(key) or f"{key}-marked" not in st.session_state:
         st.session_state[f"{key}-marked"] = in_use
     kind: Literal["primary", "secondary"] = "primary" if st.session_state[f"{key}-marked"] else "secondary"
@@ -45,7 +55,7 @@ def marked_menu(label: str, key: str, in_use: bool, width: Literal["content", "s
 
 @contextmanager
 def drawing(page: str) -> Iterator[None]:
-    """Around a page's run. Until one has run to its end, the browser has not been given this page's values."""
+    """A context around a page's run, which tells `bound` whether the browser has been given this page's values."""
     if st.session_state.get(_DRAWN) != page:
         st.session_state[_DRAWN] = None
     yield

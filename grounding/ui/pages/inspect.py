@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import streamlit as st
 
-from grounding.errors import GroundingError, StoreError
+from grounding.errors import StoreError
 from grounding.files.cases import Case
 from grounding.files.printed import cut_short
 from grounding.judging.scorers.registry import DEFAULT_SCORER, Option, find_scorer
@@ -27,7 +27,7 @@ from grounding.ui.components.editor import claim_ids, draw, show_editor
 from grounding.ui.components.mending import show_repairs
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.token_map import show_token_map
-from grounding.ui.components.widgets import bound, show_error, show_text
+from grounding.ui.components.widgets import bound, show_text, showing_errors
 from grounding.ui.state.inspecting import Inspecting, inspecting
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
@@ -62,7 +62,7 @@ def inspect_page() -> None:
 
 
 def _offer_way_back(mine: Inspecting) -> None:
-    """A click's callback only notes it, since that of the last keystroke may still be to come."""
+    """Show Keep edits and Back. Their callback only notes the click, as the last keystroke's may be yet to come."""
     assert mine.borrowed is not None
     page, leaving, mine.leaving = mine.borrowed.page, mine.leaving, None
     try:
@@ -81,7 +81,7 @@ def _offer_way_back(mine: Inspecting) -> None:
 
 @st.fragment
 def _show_inspecting(mine: Inspecting, settings: Settings, was_edited: bool) -> list[Result]:
-    """All that a keystroke reruns. It gives the result, once that is final."""
+    """Show the part of the page that a keystroke reruns. Returns the result, once that is final."""
     if mine.leaving or session().next_page:  # a click can come in one message with a keystroke
         st.rerun()
     with st.container(key="screen"):
@@ -112,7 +112,7 @@ def _show_inspecting(mine: Inspecting, settings: Settings, was_edited: bool) -> 
 
 
 def _case(mine: Inspecting, report: Report) -> Case:
-    """With the verdicts on this very text, if it has been reviewed in a file."""
+    """The text as a case, with its verdicts if this very text has been reviewed in a file."""
     name = mine.borrowed.case.id if mine.borrowed and mine.is_borrowed else "answer"
     case = Case(name, report.answer, report.chunks, report.question)
     return replace(case, verdicts=store().saved.verdicts.get(text_key(case), ())) if mine.is_borrowed else case
@@ -126,22 +126,17 @@ def _check(mine: Inspecting, settings: Settings) -> Current | None:
         return None
     if problem := cut_short(chunk.text for chunk in text.chunks):
         show_text(f"Careful: {problem}", "notice")
-    try:
+    with showing_errors():
         shown = current(mine, settings)
-    except GroundingError as error:
-        show_error(str(error))
-        return None
-    if (code := detect_language(text.answer, (chunk.text for chunk in text.chunks)).code) not in LANGUAGES:
-        show_text(
-            f"The word checks do not know this language (code “{code}”), so a missing or added “not” goes unseen, "
-            "and so do numbers written in words.",
-            "notice",
-        )
-    return shown
+        if (code := detect_language(text.answer, (chunk.text for chunk in text.chunks)).code) not in LANGUAGES:
+            unseen = "so a missing or added “not” goes unseen, and so do numbers written in words"
+            show_text(f"The word checks do not know this language (code “{code}”), {unseen}.", "notice")
+        return shown
+    return None
 
 
 def _drawing(shown: Current, settings: Settings) -> _Drawing:
-    """It holds for every threshold, so moving that draws and sends nothing new."""
+    """The panes and the chart at every threshold, kept so that moving the slider draws and sends nothing new."""
     report, unscored = shown.report, shown.unscored
     by_words = session().word_chart
     last: dict[object, _Drawing] = kept("drawing", dict)

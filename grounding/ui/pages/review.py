@@ -25,10 +25,10 @@ from grounding.ui.state.reviewing import Reviewing, ReviewPanel
 from grounding.ui.state.session import session
 from grounding.ui.state.stored_verdicts import store
 from grounding.ui.state.tabs import kept
-from grounding.views.explanations import CHARTED
+from grounding.views.explanations import COLOURS
 from grounding.views.html.macros import parts
 
-_STATUSES = {badge.name: badge.count_label for badge in CHARTED}
+_STATUSES = {badge.name: badge.count_label for badge in COLOURS}
 
 
 def review_page() -> None:
@@ -48,9 +48,9 @@ def review_page() -> None:
             if filters.show is Show.SAMPLE:
                 _explain_sample(opened, run, filters, settings)
         by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
-        plot = charts.Plot(run.word_shares, DEFAULT_SCORER) if by_words else charts.Plot(run.scores, settings.scorer)
-        panel = ReviewPanel(file, filters, settings.cut, charts.bins_of(*plot))
-        filters.bar_ranges = charts.bin_ranges(plot.scorer)
+        scores, scorer = (run.word_shares, DEFAULT_SCORER) if by_words else (run.scores, settings.scorer)
+        panel = ReviewPanel(file, filters, settings.cut, charts.bins_of(scores, scorer))
+        filters.bar_ranges = charts.bin_ranges(scorer)
         batch = Batch(opened, run, settings)
         with st.container(horizontal=True, vertical_alignment="center", key="review-tools"):
             headline = st.container(key="review-totals").empty()
@@ -63,7 +63,7 @@ def review_page() -> None:
             _show_review_panel(mine, panel, opened, headline, filters.says)
             with st.container(key="overview"):
                 if run.checked.any():
-                    charts.status_chart(plot, run, settings)
+                    charts.status_chart(scores, scorer, run, settings)
                 else:
                     show_text("There are no scores to chart.", "quiet")
     with started.share:
@@ -74,7 +74,7 @@ def review_page() -> None:
 def _show_review_panel(
     mine: Reviewing, panel: ReviewPanel, opened: OpenFile, headline: DeltaGenerator, filtered: str
 ) -> None:
-    """All that a key reruns."""
+    """Show the part of the page that a key reruns."""
     if session().next_page or panel.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
         st.rerun()
     file, run = panel.file.update(store().saved.verdicts), panel.file.run
@@ -92,9 +92,8 @@ def _explain_sample(opened: OpenFile, run: ScoredFile, filters: Filters, setting
         show_text("A sample is drawn from the whole file. Choose it again once every answer is scored.", "notice")
         return
     sample = filters.sample(run)
-    begun = judged_sample(
-        {key: given for key, given in store().saved.verdicts.items() if key in run.rows_of}, sample.file
-    )
+    verdicts = {key: given for key, given in store().saved.verdicts.items() if key in run.rows_of}
+    begun = judged_sample(verdicts, sample.file)
     if begun.scheme not in ("", sample.scheme):
         show_text(
             f"A sample of {len(begun.drawn) + begun.beyond:,} was drawn under another scorer or other options, and "

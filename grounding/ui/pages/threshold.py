@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from grounding.errors import GroundingError
 from grounding.judging.scorers.registry import find_scorer
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
@@ -16,6 +15,7 @@ from grounding.runs.thresholds.statistics import Goal
 from grounding.runs.verdicts.store import Verdicts
 from grounding.ui.components import charts
 from grounding.ui.components.ci import show_ci
+from grounding.ui.components.controls import scorer_label
 from grounding.ui.components.downloads import Batch, show_page_download
 from grounding.ui.components.examples import show_either_side, show_mistakes
 from grounding.ui.components.file_picker import start_page
@@ -24,7 +24,7 @@ from grounding.ui.components.panel import show_panel
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.verdicts_menu import read_saved
 from grounding.ui.components.waiting import is_ready
-from grounding.ui.components.widgets import bound, show_error, show_notices, show_text, widgets
+from grounding.ui.components.widgets import bound, show_notices, show_text, showing_errors, widgets
 from grounding.ui.state.filters import Filters, Show
 from grounding.ui.state.session import session
 from grounding.ui.state.tabs import kept
@@ -50,7 +50,7 @@ class _Calibrating:
         return (Goal(), Goal(catch=self.catch / 100), Goal(miss_cost=self.cost))[_GOALS.index(self.aim)]
 
     def calibration(self, run: ScoredFile, scorer: str, verdicts: Verdicts) -> tuple[Calibration, list[str]]:
-        """With the labels that could not be read."""
+        """The run's calibration, and a notice for each label that could not be read."""
         known = self._calibrations.get(scorer)
         if not known or known[1].run is not run or (known[0] is not verdicts and known[0] != verdicts):
             problems: list[str] = []
@@ -144,24 +144,14 @@ def _show_charts(calibration: Calibration, settings: Settings) -> None:
 def _compare_scorers(mine: _Calibrating, verdicts: Verdicts, settings: Settings) -> None:
     entries = {name: find_scorer(name) for name in session().choices}
     quick = [name for name, about in entries.items() if not (about.model or about.is_slow) or name == settings.scorer]
-    names = st.pills(
-        "Scorers (those with a model take longer)",
-        list(entries),
-        selection_mode="multi",
-        default=quick,
-        format_func=lambda name: entries[name].label,
-    )
-    rows = []
-    for name in names:
-        try:
+    label, rows = "Scorers (those with a model take longer)", []
+    for name in st.pills(label, list(entries), selection_mode="multi", default=quick, format_func=scorer_label):
+        with showing_errors():
             its = session().settings(name)
-            run = score_file("file", its, alongside=True) if name == settings.scorer or is_ready(its) else None
-        except GroundingError as error:
-            show_error(str(error))
-            continue
-        if run is not None:
-            failed = f" (failed on {counted(len(run.errors), 'answer')}, left out)" * bool(run.errors)
-            rows.append([entries[name].label + failed, *_figures(mine.calibration(run, name, verdicts)[0], mine.goal)])
+            if (name == settings.scorer or is_ready(its)) and (run := score_file("file", its, alongside=True)):
+                failed = f" (failed on {counted(len(run.errors), 'answer')}, left out)" * bool(run.errors)
+                calibration, _ = mine.calibration(run, name, verdicts)
+                rows.append([entries[name].label + failed, *_figures(calibration, mine.goal)])
     header = ["Scorer", "Threshold for the goal", "Errors caught", "False alarms", "Ranking (AUROC; 0.5 is chance)"]
     show_panel("scorers", [widgets.table_pane("The same labels, cross-validated", header, rows)], layout="g-single")
 

@@ -41,7 +41,7 @@ OPTIONS: dict[str, Callable[[str], Any]] = {
 
 
 def read_address(query: Mapping[str, str], unusable: list[str]) -> Iterator[tuple[str, Any]]:
-    """The threshold and the options. What cannot be used is named in `unusable`."""
+    """The threshold and the options that an address gives. What cannot be used is added to `unusable`."""
     for name, read in ({"threshold": _share} | OPTIONS).items():
         if name in query:
             try:

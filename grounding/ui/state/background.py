@@ -77,9 +77,8 @@ class Jobs(Generic[P, T]):
         """The job of that key, made if it is new. It is wanted until `rest`."""
         self._wanted.add(key)
         if key not in self._jobs:
-            self._jobs = dict(list(self._jobs.items())[1 - _JOBS_KEPT :]) | {
-                key: Job(work, lambda: key in self._wanted)
-            }
+            self._jobs = dict(list(self._jobs.items())[1 - _JOBS_KEPT :])
+            self._jobs[key] = Job(work, lambda: key in self._wanted)
         return self._jobs[key]
 
     def rest(self, *, but: Hashable = None) -> None:

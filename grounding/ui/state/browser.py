@@ -14,13 +14,13 @@ COOKIE = "grounding-browser"
 
 @dataclass
 class Browser:
-    """`web/review_panel.js` keeps the `id` in the cookie, or sends the one that another tab has put there meanwhile."""
+    """A browser's id. `web/review_panel.js` keeps it in the cookie, or sends the one that another tab put there."""
 
     id: str
 
     @property
     def reviewer(self) -> str:
-        """The name that was last typed in it."""
+        """The reviewer's name that was last typed in this browser."""
         return store().saved.reviewers.get(self.id, "")
 
     def recognise(self, cookie: object) -> None:

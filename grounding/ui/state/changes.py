@@ -64,7 +64,7 @@ def parts_of(chunk: Chunk) -> tuple[Chunk, ...]:
 
 
 def add(text: Text, added: Sequence[Chunk]) -> tuple[Text, str]:
-    """A document fills the sources that name it and lack their text.
+    """Add sources to the text. A document fills the sources that name it and lack their text.
 
     Other sources keep the numbers that they came with where those are free, and else follow the last one.
     """
@@ -100,12 +100,12 @@ def _is_blank(chunk: Chunk) -> bool:
 
 
 def _is_free(old: Chunk, new: Chunk) -> bool:
-    """A source that is described or cited takes a bare text, but no other document."""
+    """Whether `new` may take the place of `old`. A described or cited source takes a bare text, but no document."""
     return _is_blank(old) or not (old.text.strip() or new.label)
 
 
 def _filled(chunks: Sequence[Chunk], added: Sequence[Chunk]) -> tuple[dict[int, Chunk], set[int]]:
-    """By place, the chunks whose missing text is among `added`, and the places there that it came from.
+    """The chunks that get their missing text from `added`, by place, and the places in `added` that were used.
 
     A document stays one source, so that a marker with its number cites all of it.
     """
@@ -141,7 +141,7 @@ def _closest(gap: Chunk, documents: Collection[str]) -> list[str]:
 
 
 def _may_be_at(document: str, source: str | None) -> bool:
-    """An uploaded file has no folder, so it may be from any."""
+    """Whether the document may be the file at that address. An upload has no folder, so it may be from any."""
     return f"/{_address(source)}".endswith(f"/{_address(document)}") or "/" not in _address(document)
 
 
@@ -162,7 +162,7 @@ def mend(text: Text, answer: str, edit: Edit, says: str) -> tuple[Text, str]:
 
 
 def unpack(text: Text) -> tuple[Text, str]:
-    """A response, a chat or a row of a file that was pasted as the answer. Any other JSON is an answer in itself."""
+    """Read a pasted response, chat or row into an answer and its sources. Any other JSON is an answer in itself."""
     notices: list[str] = []
     data = parsed(text.answer)  # it may be as Python prints it
     pasted = InputFile(_PASTED, (data if isinstance(data, str) else json.dumps(data)).encode("utf-8", "replace"))
@@ -172,7 +172,7 @@ def unpack(text: Text) -> tuple[Text, str]:
         cases = []
     said = [notice.removeprefix(f"{_PASTED}: ") for notice in notices]
     if not cases or not (any(map(shape_named, said)) or _NAMES_CHUNKS.search(text.answer)):
-        return text, _as_it_stands(text.answer, data)
+        return text, _why_not_unpacked(text.answer, data)
     case = next((case for case in reversed(cases) if case.error or states_a_fact(case.answer)), cases[-1])
     if case.error:
         return text, f"This stays as it was pasted: {case.error.partition(': ')[2]}"
@@ -191,7 +191,7 @@ def unpack(text: Text) -> tuple[Text, str]:
     return Text.of(replace(case, chunks=chunks, question=case.question or text.question), uuid4().hex), says
 
 
-def _as_it_stands(answer: str, data: object) -> str:
+def _why_not_unpacked(answer: str, data: object) -> str:
     if not isinstance(data, str):
         return "No chat or response was found in this, so it is checked as an answer in JSON."
     return "This is not valid JSON, and may be cut off. It is checked as text." * answer.lstrip().startswith("{")

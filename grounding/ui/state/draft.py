@@ -36,7 +36,7 @@ class Text:
 
     @classmethod
     def from_browser(cls, text: Mapping[str, Any]) -> "Text":
-        """The browser leaves the cited ranges as they were in the answer `citedIn`."""
+        """The text that the browser sent, with its cited ranges moved from the answer `citedIn` to the present one."""
         chunks = after_edit(list(map(_chunk, text["chunks"])), text.get("citedIn", ""), text["answer"])
         return cls(text["answer"], text["question"], chunks, tuple(one["key"] for one in text["chunks"]))
 
@@ -47,7 +47,7 @@ class Text:
 
 
 def _chunk(fields: Mapping[str, Any]) -> Chunk:
-    """Its fields are read as a file's are, but a date keeps its wording, and a page 0 does not count from 0."""
+    """A source from the browser, read as a file's is. But a date keeps its wording, and a page 0 stays 0."""
     chunk = described(fields["text"], fields)
     cited = tuple((start, end) for start, end in fields.get("cited", ()))
     page, date = "0" if chunk.page == 0 else chunk.page, fields["date"].strip()
@@ -70,7 +70,7 @@ class Draft:
         self._apply()
 
     def change(self, change: Change, name: str = "") -> None:
-        """The browser is told its `name` when it takes the change."""
+        """Apply a change and offer it to the browser, which is told its `name` when it takes it."""
         self._changes[name or uuid4().hex] = change
         self._apply()
 

@@ -25,7 +25,7 @@ class Show(StrEnum):
 
 @dataclass
 class Filters:
-    """A sample ignores the others, since it must be of the whole file."""
+    """Review's filters. A sample ignores the others, since it must be of the whole file."""
 
     show: Show = Show.ALL
     search: str = ""
@@ -43,7 +43,7 @@ class Filters:
 
     @property
     def narrowing(self) -> list[str]:
-        """All but `show`, in words."""
+        """The filters in use, other than `show`, in words."""
         return [] if self.show is Show.SAMPLE else [
             *[f"the text “{self.search.strip()}”"] * bool(self.search.strip()),
             *[" or ".join(self.statuses)] * bool(self.statuses),
@@ -65,7 +65,7 @@ class Filters:
         return self.sample(run).draw_of(place) if is_drawn else None
 
     def queue(self, file: ReviewedFile, threshold: float, bars: Numbers, me: str) -> Queue:
-        """`bars` has each claim's bar of the chart."""
+        """The claims that pass the filters, in the order of review. `bars` has each claim's bar of the chart."""
         run = file.run
         if self.show is Show.SAMPLE:
             return self._sampled(file)
@@ -94,7 +94,7 @@ class Filters:
         return answers
 
     def _sampled(self, file: ReviewedFile) -> Queue:
-        """Only a verdict given on a claim as it was drawn counts, by whomever."""
+        """The sample's queue. A claim is done once anybody has judged it as a part of this sample."""
         run, sample = file.run, self.sample(file.run)
         draws = {verdict.draw for key, given in file.verdicts.items() if key in run.rows_of for verdict in given}
         judged = sum(draw is not None and draw[:2] == (sample.file, sample.scheme) for draw in draws)

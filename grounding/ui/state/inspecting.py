@@ -43,7 +43,7 @@ class Borrowed(NamedTuple):
     start: Case
     file: str
     page: str  # to go back to
-    number: int | None  # of the claim that was in hand
+    number: int | None  # of the claim that was highlighted
 
     @property
     def name(self) -> str:
@@ -52,7 +52,7 @@ class Borrowed(NamedTuple):
 
 @dataclass
 class Inspecting:
-    """Each sample keeps its own edits, so choosing another loses nothing."""
+    """The state of the Inspect page. Each sample keeps its own edits, so choosing another loses nothing."""
 
     name: str
     linked: str = ""  # the sample that the address named,
@@ -93,7 +93,7 @@ class Inspecting:
 
     @property
     def names(self) -> dict[str, str]:
-        """Of the texts to choose from, with their labels."""
+        """The labels of the texts to choose from, by their names."""
         lent = {self.recovered: "Your edits to an answer of a file"} if self.recovered else {}
         if self.borrowed:
             lent[self.borrowed.name] = f"{self.borrowed.case.id} of {self.borrowed.file}"
@@ -124,7 +124,7 @@ class Inspecting:
         self.name, self.invitations = OWN_TEXT, self.invitations + 1
 
     def in_address(self) -> dict[str, str]:
-        """A sample goes by its first word."""
+        """This page's part of the address, in which a sample goes by its first word."""
         named = {} if self.name == next(iter(samples())) else {"sample": _short(self.name)}
         return named | ({"edited": "1"} if self.is_edited else {})
 
@@ -160,11 +160,9 @@ def _short(name: str) -> str:
 def _open() -> Inspecting:
     names = [*samples(), OWN_TEXT]
     name = {_short(name): name for name in names}.get(st.query_params.get("sample", ""), names[0])
-    lost = "text" if name == OWN_TEXT else "edits to this sample"
     is_of_a_file = st.query_params.get("sample") == _BORROWED
-    says = (
-        f"A link cannot carry its sender's {'answer' if is_of_a_file else lost}. Ask them for the report, under Share."
-    )
+    lost = "answer" if is_of_a_file else "text" if name == OWN_TEXT else "edits to this sample"
+    says = f"A link cannot carry its sender's {lost}. Ask them for the report, under Share."
     return Inspecting(name, name, says if is_of_a_file or "edited" in st.query_params else "", lacks_file=is_of_a_file)
 
 

@@ -28,7 +28,7 @@ _ANSWERS_KEPT = 30_000
 
 
 class Origin(StrEnum):
-    """As the address names it."""
+    """Where a file came from, as the address names it."""
 
     SAMPLE = "sample"
     COMMAND = "given"
@@ -36,7 +36,7 @@ class Origin(StrEnum):
 
 
 class OpenFile:
-    """A rerun starts a new thread before the old one has stopped, so two may be reading and scoring at once."""
+    """A file with its cases and scores. Two threads may use it at once, as a rerun starts before the last stops."""
 
     def __init__(
         self,
@@ -126,7 +126,7 @@ class OpenFile:
         return self._runs.setdefault(settings, ScoredFile(results))
 
     def forget(self, settings: Settings) -> None:
-        """So that it is scored again."""
+        """Drop the scores under these settings, so that the file is scored again."""
         with self._lock:
             for held in (self._results, self._runs, self._parts):
                 held.pop(replace(settings, threshold=None), None)
@@ -135,7 +135,7 @@ class OpenFile:
         return len(self._results.get(replace(settings, threshold=None), ()))
 
     def scored_so_far(self, settings: Settings, *, at_most_old: float) -> ScoredFile | None:
-        """The first answers of the file. A large one takes a moment to make, so one may serve for some seconds."""
+        """The answers scored so far. A large run takes a moment to make, so one may be reused for some seconds."""
         settings = replace(settings, threshold=None)
         made, part = self._parts.get(settings, (0.0, None))
         results = list(self._results.get(settings, ()))
@@ -145,7 +145,7 @@ class OpenFile:
         return part
 
     def results(self, run: ScoredFile, settings: Settings, verdicts: Verdicts) -> list[Result]:
-        """An answer that is not scored yet is an error, so that a download never passes for the whole file."""
+        """A result for every answer. One not yet scored is an error, so that a part never passes for the whole file."""
         waiting = [replace(case, error=f"{case.place}: not scored yet.") for case in self.cases[len(run.results) :]]
         scored = (with_verdicts(run, row, settings.cut, verdicts) for row in range(len(run.results)))
         return [*scored, *check_cases(waiting, settings)]

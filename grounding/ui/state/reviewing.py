@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from grounding.errors import StoreError
 from grounding.files.cases import Case
-from grounding.files.verdicts import Ruling, Verdict
+from grounding.files.verdicts import Draw, Ruling, Verdict
 from grounding.reading.text.wording import counted
 from grounding.report import Claim
 from grounding.runs.queue import Queue
@@ -50,7 +50,7 @@ class _Step(NamedTuple):
 
 @dataclass
 class Reviewing:
-    """`number` is the current claim of the answer at `row`. There is none once the queue is done."""
+    """The state of the Review page. `number` is the current claim of the answer at `row`, or None when done."""
 
     opened: OpenFile | None = None
     browser: Browser = field(default_factory=lambda: Browser(""))
@@ -66,7 +66,7 @@ class Reviewing:
     _filtered: object = field(default=None, repr=False)
 
     def of(self, opened: OpenFile) -> bool:
-        """Whether this is a new file, in which case it starts afresh."""
+        """Start afresh if this is another file than before. Returns whether it is."""
         if opened is self.opened:
             return False
         self.opened, self.row, self.number, self._steps, self.says = opened, None, None, (), ""
@@ -78,7 +78,7 @@ class Reviewing:
 
     @property
     def can_undo(self) -> bool:
-        """Steps whose verdicts have since been deleted are dropped."""
+        """Whether a step can be undone. Steps whose verdicts have since been deleted are dropped."""
         while self._steps:
             last = self._steps[-1]
             if any(one.id in last.ids for one in store().saved.verdicts.get(text_key(last.case), ())):
@@ -90,7 +90,7 @@ class Reviewing:
         return None if self.row is None or self.number is None else run.places(self.row)[self.number]
 
     def queue(self, panel: ReviewPanel) -> Queue:
-        """It also moves to the first open claim when the filters have changed, or the current one is gone."""
+        """The queue. This also moves to its first open claim if the filters have changed or the current one is gone."""
         run, queue = panel.file.run, self._queue(panel)
         filtered = panel.filters.says, panel.filters.bar, panel.filters.sample_size
         is_gone = self.row is None or self.row >= len(run.results) or (self.number or 0) > len(run.places(self.row))
@@ -123,7 +123,7 @@ class Reviewing:
             self._carried_out |= frozenset(sent)
 
     def _carry_out(self, command: Command, panel: ReviewPanel) -> None:
-        """If a verdict cannot be saved, the highlight returns to its claim, and the problem stays until it is seen."""
+        """Run one command. If a verdict is not saved, the highlight returns to it, and the problem stays until seen."""
         actions: dict[str, Callable[[Command, ReviewPanel], None]] = {
             "go": lambda *_: None,
             "recognise": lambda *_: self.browser.recognise(command["cookie"]),
@@ -167,30 +167,28 @@ class Reviewing:
         run, (case, report) = panel.file.run, panel.file.at(self.row, panel.threshold)
         claim, review = report.claims[self.number], claim_reviews(report, case.verdicts)[self.number]
         ruling, place = Ruling(command["ruling"]), run.places(self.row)[self.number]
-        verdict = _verdict(command, claim, ruling)
+        verdict = _verdict(command, claim, ruling, panel.filters.draw_of(run, place))
         settles = self._settled(review, verdict, asked=command["settle"])
-        self._give(panel, [replace(verdict, settles=settles, draw=panel.filters.draw_of(run, place))])
+        self._give(panel, [replace(verdict, settles=settles)])
         self.says = f"Saved: {RULINGS[ruling]}."
         if not command["stay"]:
             self._move_on(panel, place)
 
     def _settled(self, review: ClaimReview, verdict: Verdict, *, asked: bool) -> tuple[str, ...]:
-        """To repeat a ruling, as a new note does, leaves settled what it had settled."""
+        """The ids of the verdicts that this one settles. A repeated ruling, as with a new note, keeps those it had."""
         if asked and review.is_disputed and verdict.backed is not None:
             return tuple(other.id for other in review.verdicts)
         same = (one for one in review.verdicts if one.person == self.me and one.ruling is verdict.ruling)
         return next((one.settles for one in same), ())
 
     def _accept(self, command: Command, panel: ReviewPanel) -> None:
-        """Every checked claim of the answer that this reviewer has not judged, each with its note."""
+        """Judge as backed every checked claim of the answer that this reviewer has not judged, each with its note."""
         assert self.row is not None
         run, verdicts = panel.file.run, []
         places, current = run.places(self.row), self.place(run)
         for place, claim in zip(places, run.results[self.row].report.claims, strict=True):
             if run.reviewable[place] and not panel.file.by[self.me][place]:
-                verdicts.append(
-                    replace(_verdict(command, claim, Ruling.BACKED), draw=panel.filters.draw_of(run, place))
-                )
+                verdicts.append(_verdict(command, claim, Ruling.BACKED, panel.filters.draw_of(run, place)))
         if not verdicts:
             self.says = "No claim of this answer is left for you to accept."
             return
@@ -242,9 +240,9 @@ class Reviewing:
         self.says = "Discarded the correction."
 
 
-def _verdict(command: Command, claim: Claim, ruling: Ruling) -> Verdict:
-    """With the note and the words that the command has for that claim. `web/review_panel.js` knows it by this id."""
-    verdict = Verdict(claim.start, claim.end, ruling, id=f"{command['id']}-{claim.start}")
+def _verdict(command: Command, claim: Claim, ruling: Ruling, draw: Draw | None) -> Verdict:
+    """A verdict with the command's note and words for that claim. `web/review_panel.js` knows it by its id."""
+    verdict = Verdict(claim.start, claim.end, ruling, id=f"{command['id']}-{claim.start}", draw=draw)
     for draft in command["drafts"]:
         if draft["range"] == [claim.start, claim.end]:
             words = tuple((start, end) for start, end in draft["words"] if not verdict.backed)

@@ -80,7 +80,7 @@ def session() -> Session:
 
 
 def _start() -> Session:
-    """Settings come from the address, else the command's flags, else pyproject.toml, else the defaults."""
+    """A new session. Its settings come from the address, else the flags, else pyproject.toml, else the defaults."""
     flags = {name: os.environ.get(f"GROUNDING_APP_{name.upper()}") or None for name in ("scorer", "model")}
     settings = settings_from(read_config(), **flags)
     started = Session(

@@ -1,4 +1,4 @@
-"""What each browser tab holds. It is kept for a while after the tab has gone, since a reload looks just the same."""
+"""What each browser tab holds. It is kept for a while after the tab has gone, since that may be a reload."""
 
 import secrets
 import threading
@@ -16,7 +16,7 @@ _GONE_KEPT = 3
 
 @dataclass
 class Tab:
-    """Its browser keeps the `token`, which is never in an address."""
+    """What one browser tab holds. The browser keeps the `token`, which is never in an address."""
 
     session_id: str
     token: str = field(default_factory=secrets.token_hex)

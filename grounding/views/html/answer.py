@@ -26,7 +26,7 @@ _IN_SIGHT = 12  # claims; the browser lays out later ones only as they come near
 
 
 class Unscored(NamedTuple):
-    """The claims that a slow scorer has not given, the report by words that stands in, and how they are marked."""
+    """The claims that a slow scorer has not scored, the word overlap report shown meanwhile, and their badge."""
 
     claims: Collection[int]
     words: Report
@@ -129,14 +129,15 @@ class AnswerView:
 
     def _text(self, start: int, end: int, marks: list[tuple[int, int, str]]) -> Markup:
         html = self._layout.text.html
-        return _html.marked((html(a, b), max(names, default="")) for a, b, names in segments(start, end, marks))
+        pieces = ((html(first, last), max(names, default="")) for first, last, names in segments(start, end, marks))
+        return _html.marked(pieces) if marks else html(start, end)
 
 
 def _ruling_badge(review: ClaimReview) -> Badge | None:
     """The badge of people's verdicts, which takes the place of the scorer's."""
     if review.is_disputed:
         return Badge(DISPUTED, DISPUTED, "!")
-    return review.ruling and Badge(review.ruling, RULINGS[review.ruling], _SYMBOLS[review.ruling])
+    return Badge(review.ruling, RULINGS[review.ruling], _SYMBOLS[review.ruling]) if review.ruling else None
 
 
 def _notes(claim: Claim, report: Report, waiting: Badge | None, is_quiet: bool) -> tuple[str, str, str]:
@@ -150,7 +151,7 @@ def _notes(claim: Claim, report: Report, waiting: Badge | None, is_quiet: bool) 
 
 
 def _marks(claim: Claim, report: Report) -> list[tuple[int, int, str]]:
-    """Class names sort by weight, so the heaviest of overlapping marks wins."""
+    """The ranges to mark, each with its class. Class names sort by weight, so the heaviest mark on a word wins."""
     weak = claim.score_spans if claim.score < report.threshold else ()
     marked = [
         *((finding.start, finding.end, _mark(finding, claim, report)) for finding in claim.findings),

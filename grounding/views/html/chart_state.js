@@ -1,5 +1,5 @@
-// The chart state is what the slider, the view and the chart share: the threshold, its place along the axis, and the bar that
-// is pointed at, lit by a claim, or picked. It lies on the body, where a Vega parameter can be bound to it.
+// The chart state is what the slider, the view and the chart share: the threshold, its place along the axis, and
+// the bar that is pointed at, lit by a claim, or picked. It lies on the body, where a Vega parameter can be bound to it.
 const CHART_STATE = "g-chart-state";
 const BARS = 20;
 const chartState = () => document.body.value ?? {};

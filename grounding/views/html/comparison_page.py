@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
         ]
 
     def describe(self, pair: Pair) -> tuple[str, str]:
-        """What was asked, and how the answer changed."""
+        """The question, and how the count of supported claims changed."""
         case, old, new = self.files[1].run.results[pair.after].case, pair.old, pair.new
         return (
             case.question or case.id,

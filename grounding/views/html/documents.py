@@ -49,7 +49,7 @@ def as_written(text: str) -> Passage:
 
 @lru_cache(maxsize=128)
 def lay_out(text: str) -> tuple[Part, ...]:
-    """Empty for a text that holds no markup."""
+    """The paragraphs, tables and fields of a chunk, or nothing if it holds no markup."""
     parts: list[Part] = []
     done = 0
     for start, end, records in read_json(text):

@@ -32,7 +32,7 @@ class Place(NamedTuple):
 
 
 class Layout:
-    """`rest` is any text after the last claim."""
+    """An answer's formatted `text`, the `places` of its claims, and the `rest` after the last claim."""
 
     def __init__(self, answer: str, claims: Sequence[Claim]) -> None:
         shown = blank(answer, reasoning_in(answer))
@@ -44,7 +44,7 @@ class Layout:
         self.is_plain = self.text.is_plain and not self._is_json and all(p.shape is Shape.PROSE for p in self.places)
 
     def _left_over(self, text: str) -> str:
-        """Of a JSON answer, the keys."""
+        """What is worth showing of the text between two claims. In a JSON answer, that is the keys."""
         if self._is_json:
             return _JSON_MARKS.sub(" ", text).replace(" :", ":").strip()
         return "" if _ONLY_RULES.fullmatch(text) else text.strip()

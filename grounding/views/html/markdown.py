@@ -17,7 +17,7 @@ _WRITTEN_AS = {HIDDEN: "", BREAK: "\n", BULLET: "•"}
 
 
 class Formatted:
-    """Without blocks, the text is shown as it is written."""
+    """A text with the Markdown styles of its blocks. Without blocks, it is shown as it is written."""
 
     def __init__(self, text: str, blocks: Iterable[Block] = ()) -> None:
         self.text = text

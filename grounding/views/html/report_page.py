@@ -21,7 +21,8 @@ pages = Macros("views/templates/pages.html", stepped=stepped, BARS=BARS)
 
 def frame(sweep: Sweep, totals: Totals, settings: Settings, holds: str) -> list[Markup]:
     """What the page has before its answers, and what it has after them."""
-    return pages.report(sweep, _summaries(sweep), totals, settings, holds).split("<!--answers-->")
+    tallest = max((bar.at(0).total() for bar in sweep.bars.values()), default=0)
+    return pages.report(sweep, tallest, _summaries(sweep), totals, settings, holds).split("<!--answers-->")
 
 
 def piece(result: Result) -> Markup:

@@ -68,7 +68,7 @@ def _text(text: str, marks: list[tuple[int, int, tuple[str, str]]], folded: bool
 
 def _marked(passage: Passage, marks: Marks[tuple[str, str]], folded: bool) -> Markup:
     shown, positions, first, last, _ = passage
-    pieces, start = [], first
+    pieces, start = list[Markup](), first
     for _, edge, covering in marks.within(positions[first], positions[last]):
         end = last if edge == positions[last] else bisect_left(positions, edge, first, last)
         if covering and start < end:
@@ -82,4 +82,4 @@ def _marked(passage: Passage, marks: Marks[tuple[str, str]], folded: bool) -> Ma
         else:
             pieces.append(shown.html(start, end))
         start = end
-    return Markup().join([*pieces, shown.html(start, last)])
+    return Markup("".join([*pieces, shown.html(start, last)]))  # Markup.join would escape each again, slowly

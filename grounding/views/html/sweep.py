@@ -21,7 +21,7 @@ BELOW_ALL = -1.0
 
 
 class Stage(NamedTuple, Generic[T]):
-    """What holds at thresholds above a number, up to that of the next stage."""
+    """A value that holds at thresholds above a number, up to that of the next stage."""
 
     above: float
     value: T
@@ -49,7 +49,7 @@ def stepped(stages: Iterable[tuple[float, T]], threshold: float, caller: Callabl
 
 
 def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
-    """It is flagged above the lowest threshold that any of its claims passes."""
+    """The answer's status at each threshold. It is flagged from the first at which any of its claims is."""
     steps = steps_of(report)
     first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
     if not 0 < first < len(steps):
@@ -99,14 +99,10 @@ class Sweep:
         self.review_statuses: Counted[ReviewStatus] = Counted()
         self.unverified = self.blank = 0
 
-    @property
-    def tallest(self) -> int:
-        return max(bar.at(0).total() for bar in self.bars.values())
-
     def add(
         self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Badge] | None = None
     ) -> None:
-        """A claim that is `waiting` for its score is counted as that, and is in no bar."""
+        """Count a report. A claim that is `waiting` for its score is counted under that badge, and is in no bar."""
         steps, scale = steps_of(report), find_scorer(report.scorer).scale
         self.answers.add(answer_stages(report))
         self.unverified += report.unverified
@@ -115,9 +111,8 @@ class Sweep:
             if waiting and number in waiting:
                 self.claims.add([Stage(BELOW_ALL, waiting[number])])
                 continue
-            statuses = [
-                Stage(above, claim.status_at(at, report.min_sources)) for above, at in turning_points([claim], steps)
-            ]
+            points = turning_points([claim], steps)
+            statuses = [Stage(above, claim.status_at(at, report.min_sources)) for above, at in points]
             self.statuses.add(statuses)
             self.claims.add_sets(Stage(above, counted_as(claim, status)) for above, status in statuses)
             if claim.reason is None:

@@ -43,7 +43,7 @@ def either_side(file: ReviewedFile, threshold: float, below: Callable[[int], str
 
 
 def _distinct(run: ScoredFile, places: Numbers) -> list[int]:
-    """The first few, without a sentence that many answers share coming twice."""
+    """The places of the first few claims with distinct texts, since many answers may share a sentence."""
     found: dict[str, int] = {}
     for place in places[: 20 * _EACH_SIDE].tolist():
         row, number = run.locate(place)

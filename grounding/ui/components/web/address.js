@@ -1,7 +1,7 @@
 const KEPT = "grounding-tab";
 const CONNECTION = "data-test-connection-state";
 
-// For a setting that Python has not been told, so that a reload or a restart starts from it.
+// Writes into the address a setting that Python has not been told, so that a reload or a restart starts from it.
 function putInAddress(name, value) {
   const query = new URLSearchParams(location.search);
   query.set(name, value);
@@ -32,7 +32,7 @@ function watchConnection() {
   });
 }
 
-// The editor says it in place, and Streamlit's dialog would take the keys of whoever is typing.
+// Closes Streamlit's connection error, which would take the keys of whoever is typing. The editor says it in place.
 function closeConnectionError(left) {
   const dialog = [...document.querySelectorAll("[role=dialog]")].find((one) => one.textContent.startsWith("Connection error"));
   if (!dialog || !document.querySelector(".st-key-editor")) return;

@@ -46,7 +46,7 @@ class Draft {
     this.store();
   }
 
-  // Back through `past`, or on through `future`.
+  // Takes one step back through `past`, or on through `future`.
   travel(from, to, verb) {
     const step = this[from].pop();
     if (!step) return;

@@ -27,7 +27,7 @@ class Editor {
     return this.root.querySelector(selector);
   }
 
-  // What Python says. Results are painted only if they are of the text as it stands.
+  // Takes Python's reply. Results are painted only if they are of the present text.
   receive(data) {
     const isFirst = !this.draft;
     const isInvited = data.invitations > (window.groundingInvitations ?? 0);
@@ -70,7 +70,7 @@ class Editor {
     this.waiting ??= setTimeout(() => this.showState(true), PATIENCE);
   }
 
-  // What was sent while the app was out of reach has gone nowhere.
+  // Sends again, since what was sent while the app was out of reach is lost.
   followConnection() {
     if (this.isOffline === chartState().isOffline) return;
     Object.assign(this, { isOffline: chartState().isOffline, sent: null });
@@ -158,7 +158,7 @@ class Editor {
     refocus();
   }
 
-  // The threshold, and the bar that is pointed at or picked.
+  // Follows the threshold, and the bar that is pointed at or picked.
   follow(isNew = false) {
     const { threshold, picked } = chartState();
     const hasMoved = (isNew || this.threshold !== threshold) && threshold !== undefined && showThreshold(this.root, threshold);

@@ -11,7 +11,7 @@ function difference(old, now) {
   return [start, oldEnd, end];
 }
 
-// Only the part that differs is replaced, so the highlights around it keep to their words until new ones come.
+// The backdrop's text node, brought up to date. Only the part that differs is replaced, so other highlights stay put.
 function backdropOf(area) {
   const backdrop = area.previousElementSibling;
   const node = backdrop.firstChild ?? backdrop.appendChild(new Text());
@@ -22,7 +22,7 @@ function backdropOf(area) {
   return node;
 }
 
-// Python counts characters, and the browser counts two for an emoji.
+// A function from Python's offsets to a Range. Python counts characters, and the browser counts two for an emoji.
 function rangesIn(area) {
   const node = backdropOf(area);
   const places = /[\ud800-\udbff]/.test(node.data) && [0];
@@ -41,7 +41,7 @@ function highlight(name, ranges) {
   for (const range of ranges) CSS.highlights.get(name).add(range);
 }
 
-// Sets a field that shows something else, with the caret after the change. Whether it did.
+// Sets a field that shows something else, with the caret after the change. Returns whether it did.
 function fill(field, value) {
   if (field.held === value) return false;
   const caret = difference(field.value, value)[2];

@@ -1,4 +1,4 @@
-// Call the result after redrawing, to put the focus back on the claim or button that had it.
+// A function to call after redrawing, which puts the focus back on the claim or button that had it.
 function focusKeeper(view) {
   const focused = view.getRootNode().activeElement;
   const name = ["action", "link"].find((one) => focused?.dataset[one]);

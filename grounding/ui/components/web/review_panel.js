@@ -101,7 +101,7 @@ class ReviewPanel {
     this.wait();
   }
 
-  // What was sent while the connection was down is lost.
+  // Warns and sends again if Python does not answer in time, since what was sent while the connection was down is lost.
   wait() {
     unheard.value = commands.filter((command) => command.drafts);
     if (!commands.length) this.patience = clearTimeout(this.patience);

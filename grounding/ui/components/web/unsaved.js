@@ -43,7 +43,7 @@ class Drafts {
     return { note, words };
   }
 
-  // In words, or nothing where the claim's verdict has it all.
+  // A claim's unsaved note and words as a sentence, or nothing if its verdict has them all.
   unsaved(answer, claims) {
     const kept = this.kept.value;
     return claims.map((claim) => {
@@ -59,7 +59,7 @@ class Drafts {
     this.kept.value = { ...this.kept.value, [key]: Drafts.text(draft) === Drafts.text(claim.own ?? {}) ? undefined : draft };
   }
 
-  // Unless more has been typed since.
+  // Drops a draft once it is saved, unless more has been typed since.
   saved(answer, sent) {
     const [key, kept] = [Drafts.key(answer, sent), this.kept.value];
     this.given.set(key, sent);

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from grounding import check
 from grounding.ui.state.inspecting import samples
-from grounding.views.explanations import explain, look
+from grounding.views.explanations import badge, explain
 
 SHOWN = """async input => {
   const steps = [];
@@ -57,9 +57,9 @@ def test_every_step_agrees_with_report_at(live):
         report = scored.at(step / 100)
         for claim, (status, why) in zip(report.claims, shown["claims"], strict=True):
             assert (status, " ".join(explain(claim, report)) in why) == (claim.status, True)
-        assert dict(shown["counts"]) == Counter(look(claim).name for claim in report.claims)
+        assert dict(shown["counts"]) == Counter(badge(claim).name for claim in report.claims)
         charted = Counter(label for n, label in re.findall(r"(\d+) ([a-z ]+)", shown["chart"]) for _ in range(int(n)))
-        assert charted == Counter(look(claim).label for claim in report.checked)
+        assert charted == Counter(badge(claim).label for claim in report.checked)
 
 
 def test_dragging_without_releasing_and_the_chart_both_ways(live):

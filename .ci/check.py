@@ -1,5 +1,6 @@
 """Install what the checks need into .venv, then run them all. Arguments are passed on to pytest."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 TORCH = "torch==2.13.0"  # the release that the documented figures were measured with
+SHELL = "chromium-headless-shell"  # it loads a page in half the time of the whole browser
 
 
 def run(*command: str | Path) -> None:
@@ -18,16 +20,26 @@ def run(*command: str | Path) -> None:
         sys.exit(status)
 
 
-def install_chromium() -> None:
-    """The machine's own if it has one, Debian's where we may install it, and otherwise Playwright's."""
-    if shutil.which("chromium") or shutil.which("chromium-browser"):
+def install_packages() -> None:
+    """Unless the last install was for this folder, this script and this pyproject.toml."""
+    stamp = ROOT / ".venv" / "installed"
+    wanted = hashlib.sha256(bytes(ROOT) + Path(__file__).read_bytes() + (ROOT / "pyproject.toml").read_bytes())
+    if not shutil.which("pip", path=TOOLS):
+        venv.create(ROOT / ".venv", with_pip=True)
+    elif stamp.exists() and stamp.read_bytes() == wanted.digest():
         return
+    run(TOOLS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
+    stamp.write_bytes(wanted.digest())
+
+
+def install_chromium() -> None:
+    """Debian's headless shell where we may install it, or else the machine's Chromium, or else Playwright's."""
     debian = Path("/etc/os-release").exists() and "\nID=debian" in Path("/etc/os-release").read_text("utf-8")
-    if debian and os.geteuid() == 0:
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "chromium")
-    else:
-        run(TOOLS / "playwright", "install", "chromium")
+    if debian and os.geteuid() == 0 and not shutil.which(SHELL):
+        subprocess.run(["apt-get", "update", "-qq"])
+        subprocess.run(["apt-get", "install", "-y", "-qq", SHELL, "fonts-liberation"])
+    if not any(map(shutil.which, (SHELL, "chromium", "chromium-browser"))):
+        run(TOOLS / "playwright", "install", "--only-shell", "chromium")
 
 
 def install_llama_cpp() -> None:
@@ -38,9 +50,7 @@ def install_llama_cpp() -> None:
 
 
 if __name__ == "__main__":
-    if not shutil.which("pip", path=TOOLS):
-        venv.create(ROOT / ".venv", with_pip=True)
-    run(TOOLS / "python", "-m", "pip", "install", "--quiet", TORCH, "--editable", ".[dev]")
+    install_packages()
     install_chromium()
     install_llama_cpp()
     run(TOOLS / "python", "-m", "compileall", "-q", "grounding")  # the tests start the app many times
@@ -48,4 +58,6 @@ if __name__ == "__main__":
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")
     run(TOOLS / "lint-imports")
-    run(TOOLS / "python", "-X", "warn_default_encoding", "-m", "pytest", "-q", *sys.argv[1:])
+    # The two workers have a core each, so a model's own threads would only wait for one another.
+    os.environ.update(PYTHONWARNDEFAULTENCODING="1", OMP_NUM_THREADS="1")
+    run(TOOLS / "python", "-m", "pytest", "-q", "--numprocesses=2", *sys.argv[1:])

@@ -2,7 +2,7 @@ import json
 import os
 
 import pytest
-from commands import run_command
+from commands import assert_clean, run_command
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=120, deadline=None, database=None)
@@ -16,6 +16,7 @@ def own_cache(tmp_path_factory):
         patch.setenv("GROUNDING_CACHE", str(tmp_path_factory.mktemp("cache")))
         for name in [name for name in os.environ if name.startswith("GROUNDING_JUDGE")]:
             patch.delenv(name)
+        patch.delenv("PYTHONWARNDEFAULTENCODING", raising=False)  # other processes would print every library's lapses
         yield
 
 
@@ -30,9 +31,9 @@ def own_folders(tmp_path, monkeypatch):
 def grounding():
     """Run the command in a process of its own."""
 
-    def run(*arguments, stdin=None):
-        done = run_command(list(map(str, arguments)), stdin or "")
-        assert "Traceback" not in done.stderr, done.stderr
+    def run(*arguments, stdin=None, before=None):
+        done = run_command(list(map(str, arguments)), stdin or "", before)
+        assert_clean(done.stderr)
         return done
 
     return run

@@ -8,56 +8,65 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
+import psutil
+from commands import assert_clean, start_command
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first loads a page in half the time
+SETTLING = Path(__file__).with_name("settling.js")
 
 
 @contextmanager
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser
         browser.close()
 
 
+def new_page(browser, **options):
+    """A page on which `settle` works, in a browser profile of its own."""
+    context = browser.new_context(**options)
+    context.add_init_script(path=SETTLING)
+    context.set_default_timeout(60_000)
+    return context.new_page()
+
+
 @contextmanager
-def serving(*arguments, script=None, env=None, port=0):
-    """The app (or `streamlit run script`) on a port, from an empty folder. Gives its address and process."""
+def serving(*arguments, script=None, env=None, port=0, forked=True, before=None):
+    """The app (or `streamlit run script`) on a port, from an empty folder. Gives its address and process.
+
+    A forked one starts at once, but has imported this checkout's package already.
+    """
     with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
-    command = (
-        ["streamlit", "run", script, f"--server.port={port}"]
-        if script
-        else ["grounding", "app", "--no-browser", f"--port={port}"]
-    )
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log,
-    ):
-        environment = {"GROUNDING_HOME": folder, **os.environ, **(env or {})}
-        process = subprocess.Popen(
-            [sys.executable, "-m", *map(str, [*command, *arguments])],
-            cwd=folder,
-            env=environment,
-            stdout=log,
-            stderr=log,
-        )
+    command = ["run", script, f"--server.port={port}"] if script else ["app", "--no-browser", f"--port={port}"]
+    command = list(map(str, [*command, *arguments]))
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as streams:
+        environment, log = {"GROUNDING_HOME": folder, **os.environ, **(env or {})}, Path(streams, "log")
+        if script or not forked:
+            with log.open("ab") as file:
+                program = [sys.executable, "-m", "streamlit" if script else "grounding"]
+                process = subprocess.Popen([*program, *command], cwd=folder, env=environment, stdout=file, stderr=file)
+            has_ended, wait = lambda: process.poll() is not None, process.wait
+        else:
+            process = start_command(command, [Path(streams, "empty"), log, log], environment, folder, before)
+            has_ended, wait = lambda: not process.is_alive(), process.join
         try:
             deadline = time.monotonic() + 90
-            while not _listens(port) and process.poll() is None and time.monotonic() < deadline:
-                time.sleep(0.1)
+            while not _listens(port) and not has_ended() and time.monotonic() < deadline:
+                time.sleep(0.02)
             if _listens(port):
-                yield f"http://127.0.0.1:{port}", process
+                yield f"http://127.0.0.1:{port}", psutil.Process(process.pid)
         finally:
             process.kill()
-            process.wait()
-            log.seek(0)
-            printed = log.read()
-            print(printed)
-        assert "Traceback" not in printed
+            wait()
+            print(printed := log.read_text("utf-8", "replace"))
+        assert_clean(printed)
 
 
 def _listens(port):
@@ -66,9 +75,8 @@ def _listens(port):
 
 
 def settle(page):
-    """Wait until the script has run and nothing on the page is left from the run before."""
-    page.wait_for_timeout(350)
-    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]", timeout=300_000)
+    """Wait until the app has answered all that the page has sent, and the page shows it."""
+    page.evaluate("settled()")
 
 
 def click(page, name, role="button"):
@@ -91,6 +99,13 @@ def download(page, name, folder):
     started.value.save_as(path := folder / started.value.suggested_filename)
     press(page, "Escape")
     return path
+
+
+def upload(page, name, data):
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+    page.get_by_test_id("stFileChipName").wait_for()
+    settle(page)
 
 
 def choose(page, label, option):

@@ -9,6 +9,7 @@ import pytest
 from grounding.files.config import read_config, settings_from
 from grounding.judging.scorers.registry import SCORERS
 
+pytestmark = pytest.mark.xdist_group("models")  # so that one worker loads them
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -2,7 +2,11 @@
 
 import gzip
 import json
+import sys
 import time
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))  # as pytest does, for the modules that drive the app
 
 
 def read_rows(path, task=None):

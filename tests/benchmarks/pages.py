@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from tests.benchmarks.streaming import write_answers
-from tests.driving import along, chromium, click, serving, settle, slider, write_own
+from tests.driving import along, chromium, click, new_page, serving, settle, slider, write_own
 
 TRIVIAL = "import streamlit as st\nst.text(st.slider('Threshold', 0.0, 1.0, 0.5, 0.01))\n"
 PAUSE = 120  # milliseconds that the editor waits after a keystroke
@@ -64,13 +64,13 @@ def drag(page, watched, *shares):
 
 
 with tempfile.TemporaryDirectory() as name, chromium() as browser:
-    folder, page = Path(name), browser.new_page(viewport={"width": 1280, "height": 800})
+    folder, page = Path(name), new_page(browser, viewport={"width": 1280, "height": 800})
     (folder / "trivial.py").write_text(TRIVIAL, "utf-8")
     shutil.copytree(Path(__file__).parents[2] / ".streamlit", folder / ".streamlit")
     with serving(script=folder / "trivial.py") as (address, _):
         page.goto(address)
         delays = {"trivial page": slide(page, "[data-testid=stText]")}
-    with serving(write_answers(folder / "answers.jsonl", 10_000)) as (address, server):
+    with serving(write_answers(folder / "answers.jsonl", 10_000), forked=False) as (address, server):
         page.goto(address)
         write_own(page, " ".join(ROOMS), " ".join(f"Room{n} has {SHELVES}." for n in range(50)))
         both = ".g-answer .g-result, .columns_marks"

@@ -1,73 +1,35 @@
 """Downloading a model from a stand-in for the hub, which serves the real model's files."""
 
-import hashlib
-import json
 import socket
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import time
 
 import pytest
+from hubs import COMMIT, mock_hub
 
-from grounding.judging.models.defaults import EMBEDDING_MODEL, REVISIONS
+from grounding.judging.models.defaults import EMBEDDING_MODEL
 from grounding.judging.models.hub import model_folder
-
-COMMIT = "c" * 40
-
-
-class Hub(BaseHTTPRequestHandler):
-    def do_GET(self):
-        files, refusal = self.server.files, self.server.refusal
-        if refusal:
-            status, headers, body = *refusal, b""
-        elif REVISIONS[EMBEDDING_MODEL] in self.path:  # a mirror, with only the main branch
-            status, headers, body = 404, {"X-Error-Code": "RevisionNotFound"}, b""
-        elif "/revision/" in self.path:
-            status, headers, body = 200, {}, json.dumps({"id": "example/small", "sha": COMMIT}).encode()
-        elif "/tree/" in self.path:
-            tree = [{"type": "file", "path": name, "size": len(data), "oid": "0"} for name, data in files.items()]
-            status, headers, body = 200, {}, json.dumps(tree).encode()
-        else:
-            body = files[self.path.split("/", 5)[5]]
-            status, headers = 200, {"X-Repo-Commit": COMMIT, "ETag": hashlib.sha256(body).hexdigest()}
-        self.send_response(status)
-        for name, value in (headers | {"Content-Length": len(body)}).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body if self.command == "GET" else b"")
-
-    do_HEAD = do_CONNECT = do_GET  # noqa: N815
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
     folder = model_folder(EMBEDDING_MODEL, ["onnx/model_quantized.onnx"])
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        names = {
-            "config.json": "config.json",
-            "tokenizer.json": "tokenizer.json",
-            "onnx/model.onnx": "onnx/model_quantized.onnx",
-        }
-        server.files, server.refusal = {name: (folder / real).read_bytes() for name, real in names.items()}, None
-        server.address = f"127.0.0.1:{server.server_port}"
-        for name in ("https_proxy", "http_proxy", "all_proxy", "no_proxy", "hf_hub_cache"):
-            monkeypatch.delenv(name, raising=False)
-            monkeypatch.delenv(name.upper(), raising=False)
-        monkeypatch.setenv("HF_ENDPOINT", f"http://{server.address}")
-        monkeypatch.setenv("HF_HOME", str(tmp_path / "models"))
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    files = {name: folder / name for name in ("config.json", "tokenizer.json")}
+    files["onnx/model.onnx"] = folder / "onnx/model_quantized.onnx"
+    with mock_hub({"example/small": files, EMBEDDING_MODEL: files}, monkeypatch, tmp_path / "models") as server:
         yield server
-        server.shutdown()
+
+
+def skip_pauses():
+    """Those of the hub's client between its tries."""
+    time.sleep = lambda _: None
 
 
 @pytest.fixture
 def run(grounding, jsonl):
     path = jsonl([{"answer": "The roof is copper.", "chunks": ["The roof is copper."]}])
-    return lambda: grounding("check", path, "--scorer", "bertscore", "--model", "example/small")
+    return lambda: grounding("check", path, "--scorer", "bertscore", "--model", "example/small", before=skip_pauses)
 
 
 @pytest.mark.parametrize(

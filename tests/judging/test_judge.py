@@ -411,6 +411,7 @@ def test_a_server_that_is_not_running_is_named(pauses):
     assert len(pauses) == 3
 
 
+@pytest.mark.xdist_group("models")
 @pytest.mark.skipif(not LLAMA, reason="needs llama.cpp's llama-server on the PATH")
 def test_against_llama_cpp(tmp_path, monkeypatch):
     """The model is too small to judge. This shows that a real server takes the request, and how its limits arrive."""

@@ -16,6 +16,7 @@ from grounding.judging.settings import Settings
 from grounding.reading.languages import ENGLISH
 from grounding.repair.rewriting import load_writer, rewrite_claim
 
+pytestmark = pytest.mark.xdist_group("models")  # so that one worker loads them
 SMALL_NLI, TORCH_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768", "sentence-transformers/all-MiniLM-L6-v2"
 FILLER = " ".join(f"Room {n} has oak shelves that the staff look after." for n in range(150))
 PAIRS = [

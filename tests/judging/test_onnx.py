@@ -20,6 +20,7 @@ from grounding.judging.models.entailment import EntailmentModel, load_entailment
 from grounding.judging.models.hub import TORCH_FILES, model_folder
 from grounding.judging.models.runtimes import onnx_session
 
+pytestmark = pytest.mark.xdist_group("models")  # so that one worker loads them
 LONG = " ".join(f"Room {n} has oak shelves that the staff look after." for n in range(38))
 PAIRS = [
     ("The doctor bought a big car.", "The physician purchased a large car."),

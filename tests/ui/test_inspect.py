@@ -1,6 +1,6 @@
 import re
 
-from driving import choose, choose_other, click, fill, slider, statuses, write_own
+from driving import choose, choose_other, click, fill, slider, statuses, upload, write_own
 from playwright.sync_api import expect
 
 
@@ -90,11 +90,7 @@ def test_a_document_becomes_chunks(app, visit):
     page = visit(app)
     click(page, "Edit the sources")
     click(page, "add documents")
-    page.locator("input[type=file]").set_input_files(
-        {"name": "gold.md", "mimeType": "text/plain", "buffer": b"Gold members get free returns by courier."}
-    )
-    page.get_by_test_id("stFileChipName").wait_for()
-    page.wait_for_timeout(500)
+    upload(page, "gold.md", b"Gold members get free returns by courier.")
     click(page, "Add these sources")
     expect(page.get_by_role("textbox", name="File or address of source 4")).to_have_value("gold.md")
     expect(page.locator(".g-claim").nth(4)).to_contain_text("Source 4 (gold.md) backs it")

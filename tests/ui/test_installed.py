@@ -41,5 +41,5 @@ def test_it_runs_outside_the_checkout(way, visit, tmp_path):
         capture_output=True,
     )
     assert (site / "grounding/samples/batch.jsonl").exists()
-    with serving(env={"PYTHONPATH": str(site)}) as (address, process):
+    with serving(env={"PYTHONPATH": str(site)}, forked=False) as (address, process):
         assert_same_app(visit(address), process)

@@ -78,7 +78,7 @@ def test_dragging_without_releasing_and_the_chart_both_ways(live):
     expect(slider(page)).to_have_attribute("aria-valuetext", "0.90")
     assert statuses(page).count("unsupported") == 3
     page.mouse.up()
-    page.wait_for_timeout(500)
+    settle(page)
     assert (slider(page).input_value(), page.evaluate("history.length")) == ("0.9", entries)
     page.mouse.move(*along(plot, 0.225))
     expect(page.locator("[data-pointed]")).to_contain_text("Gold members")

@@ -1,15 +1,19 @@
 """Meaning, a judge and a scorer of one's own on the page: asking first, pending claims, and a file being scored."""
 
 import json
+import shutil
 import threading
 from pathlib import Path
 
 import pytest
 from driving import choose, click, fill, serving, settle, statuses
+from hubs import mock_hub
 from judges import agreeable, mock_judge
 from playwright.sync_api import expect
 
 from grounding import check
+from grounding.judging.models.defaults import EMBEDDING_MODEL, NLI_MODEL
+from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES, model_folder
 from grounding.runs.verdicts.store import Store
 from grounding.ui.state.inspecting import samples
 
@@ -30,7 +34,7 @@ def judge(tmp_path):
 
         def reply(material):
             if mock.held(material):
-                mock.go.wait(60)
+                mock.go.wait()
             return agreeable(material)
 
         mock.replies, mock.flags = [reply], ("--judge-url", mock.url, "--model", "small")
@@ -49,9 +53,23 @@ def test_the_list_leads_with_plain_choices_and_a_link_can_set_up_nothing(app, vi
     expect(page.locator(".g-counts")).to_contain_text("5 not scored")
 
 
-def test_meaning_asks_before_its_download_and_then_agrees_with_check(visit, tmp_path):
-    fresh = {"HF_HUB_CACHE": str(tmp_path / "hub"), "GROUNDING_CACHE": str(tmp_path / "cache")}
-    with serving(env=fresh) as (address, _):
+@pytest.fixture
+def fresh_machine(monkeypatch, tmp_path):
+    """New processes have no model, and download the real ones from a stand-in for the hub."""
+    for weights in (ONNX_FILES, ["onnx/model_quantized.onnx"]):
+        encoder = model_folder(EMBEDDING_MODEL, weights)
+    folders = {EMBEDDING_MODEL: encoder, NLI_MODEL: model_folder(NLI_MODEL, TORCH_FILES)}
+    models = {
+        name: {file.relative_to(folder).as_posix(): file for file in folder.rglob("*.*")}
+        for name, folder in folders.items()
+    }
+    with mock_hub(models, monkeypatch, tmp_path):
+        yield {"GROUNDING_CACHE": str(tmp_path / "cache")}
+    shutil.rmtree(tmp_path / "hub", ignore_errors=True)
+
+
+def test_meaning_asks_before_its_download_and_then_agrees_with_check(visit, fresh_machine, tmp_path):
+    with serving(env=fresh_machine) as (address, _):
         page = visit(f"{address}/?scorer=calibrated-nli")
         expect(page.locator(".g-info")).to_contain_text("one download of 469 MB")
         expect(page.locator(PENDING).nth(1)).to_contain_text("By words: wrong number.")
@@ -128,7 +146,7 @@ def test_a_file_is_reviewed_while_scored_can_be_stopped_and_is_not_scored_again(
         assert [row["status"] for row in lines] == ["flagged"] * 3 + ["error"] * 17
         page.keyboard.press("Escape")
         judge.go.set()
-        page.wait_for_timeout(1000)
+        page.wait_for_timeout(1000)  # time for a run that had not stopped to ask about the rest
         assert len(judge.requests) < len(ROWS)
         click(page, "Resume")
         expect(page.get_by_text("Reviewed 1 of 20 claims")).to_be_visible()
@@ -143,7 +161,7 @@ def test_a_file_is_reviewed_while_scored_can_be_stopped_and_is_not_scored_again(
 
 def test_a_scorer_of_ones_own_is_on_every_page(visit, tmp_path):
     (tmp_path / "mine.py").write_text("class Half:\n  def score(self, claims): return [0.45] * len(claims)\n", "utf-8")
-    with serving("--scorer", "mine:Half", env={"PYTHONPATH": str(tmp_path)}) as (address, _):
+    with serving("--scorer", "mine:Half", env={"PYTHONPATH": str(tmp_path)}, forked=False) as (address, _):
         page = visit(address)
         expect(page.get_by_role("combobox", name="Scorer")).to_have_value("Yours (Half)")
         expect(page.locator(".g-score").first).to_have_text("0.45")

@@ -4,10 +4,15 @@ import re
 import signal
 
 import pytest
-from driving import choose, click, fill, press, serving, settle, slider, statuses
+from driving import choose, click, fill, press, serving, settle, slider, statuses, upload
 from playwright.sync_api import expect
 
 MANY = "Sources apart by blank lines or ---, numbered [1] [2], or as a JSON list"
+# Streamlit opens a dialog of its own some seconds after the server has gone, and the page closes it at once.
+WATCH_FOR_DIALOG = """new MutationObserver((changes) => {
+  const added = changes.flatMap((change) => [...change.addedNodes]);
+  window.hadDialog ||= added.some((node) => node.textContent.includes("Connection error"));
+}).observe(document.body, { childList: true, subtree: true })"""
 
 
 def field(page, name="Answer"):
@@ -33,9 +38,7 @@ def test_paste_many_outlasts_every_way_out_until_it_is_added(app, visit):
         settle(page)
     click(page, "Paste many")
     expect(field(page, MANY)).to_have_value(text)
-    page.locator("input[type=file]").set_input_files({"name": "owls.md", "mimeType": "text/plain", "buffer": b"Hoot."})
-    page.get_by_test_id("stFileChipName").wait_for()
-    page.wait_for_timeout(500)
+    upload(page, "owls.md", b"Hoot.")
     press(page, "Escape")
     click(page, "Paste many")
     click(page, "Add these sources")
@@ -90,13 +93,14 @@ def test_a_restart_loses_nothing_and_no_old_verdict_stands_under_new_text(visit)
         slider(page).press("ArrowRight")
         expect(page).to_have_url(re.compile("threshold=0.51"))
         assert statuses(page) == ["supported"]
+        page.evaluate(WATCH_FOR_DIALOG)
     expect(page.locator(".g-says")).to_contain_text("Out of touch")
     field(page).fill("The lift carries 90 visitors.")
     assert (statuses(page), page.locator(".g-tally").inner_text()) == ([], "")
     expect(page.locator(".st-key-editor + *")).to_have_css("opacity", "0")
     slider(page).press("ArrowRight")
     field(page).press("End")
-    page.wait_for_timeout(5000)  # by when Streamlit has a dialog of its own
+    page.wait_for_function("window.hadDialog")
     with serving(port=int(address.rpartition(":")[2])):
         expect(page.locator(".g-claim")).to_have_attribute("data-status", "wrong-number", timeout=90_000)
         expect(page.locator(".g-says")).to_be_hidden()

@@ -1,6 +1,7 @@
 """The Verdicts menu, run by Streamlit without a browser."""
 
 import json
+import sys
 
 from judges import mock_judge
 from streamlit.testing.v1 import AppTest
@@ -28,6 +29,7 @@ def test_deleting_verdicts_erases_the_judges_quotations_of_those_answers_only(tm
         cached = b"".join(file.read_bytes() for file in (tmp_path / "cache").rglob("*") if file.is_file())
         return [name for name in names if f"says the warden of the {name}".encode() in cached]
 
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # which Streamlit replaces with its script
     monkeypatch.setenv("GROUNDING_CACHE", str(tmp_path / "cache"))
     names = ["inn", "mill"]
     rows = [{"answer": f"The {n} is open.", "chunks": [f"It is open, says the warden of the {n}."]} for n in names]

@@ -274,7 +274,7 @@ def test_a_sampled_review_gives_a_forecast(review, tmp_path):
     judge(range(12))
     click(page, "Threshold", "link")
     expect(page.locator(".g-advice")).to_contain_text("Too few labels to tell")
-    judge_in_the_store(tmp_path / "answers.jsonl", 12, 145)
+    judge_in_the_store(tmp_path / "answers.jsonl", 17, 150)  # all but the next five
     click(page, "Go on with the sample")
     judge(range(145, 150))
     click(page, "Draw more")

@@ -11,11 +11,8 @@ from playwright.sync_api import expect
 from grounding.files.cases import Reader
 from grounding.files.opening import InputFile
 from grounding.files.verdicts import Ruling, Verdict
-from grounding.judging.settings import Settings
-from grounding.runs.sampling import Sample
 from grounding.runs.verdicts.exchange import labelled_lines
 from grounding.runs.verdicts.store import Store
-from grounding.ui.state.open_file import OpenFile
 
 RULINGS = {"y": "backed", "n": "not-backed", "s": "unsure", "x": "not-a-claim"}
 # Before the page's own listener, this notes what was highlighted at each key press and click.
@@ -248,18 +245,7 @@ def test_a_note_is_saved_or_says_that_it_is_not(review):
     expect(note).to_have_value("")
 
 
-def judge_in_the_store(path, first, last):
-    """Give these claims of the file's sample their verdicts, as the keys do."""
-    run, store = OpenFile(InputFile(str(path))).score(Settings(), lambda *_: None), Store()
-    sample = Sample(run)
-    for place in sample.places[first:last].tolist():
-        row, number = run.locate(place)
-        case, claim = run.results[row].case, run.results[row].report.claims[number]
-        ruling = Ruling.BACKED if "oak" in claim.text else Ruling.NOT_BACKED
-        store.give(case, Verdict(claim.start, claim.end, ruling, draw=sample.draw_of(place)))
-
-
-def test_a_sampled_review_gives_a_forecast(review, tmp_path):
+def test_a_sampled_review_gives_a_forecast(review):
     page = review(70)
     press(page, "n")
     click(page, "Threshold", "link")
@@ -274,9 +260,8 @@ def test_a_sampled_review_gives_a_forecast(review, tmp_path):
     judge(range(12))
     click(page, "Threshold", "link")
     expect(page.locator(".g-advice")).to_contain_text("Too few labels to tell")
-    judge_in_the_store(tmp_path / "answers.jsonl", 17, 150)  # all but the next five
     click(page, "Go on with the sample")
-    judge(range(145, 150))
+    judge(range(12, 150))
     click(page, "Draw more")
     expect(page.locator(".g-queue .g-title")).to_have_text("Reviewed 150 of 200 claims")
     click(page, "Threshold", "link")

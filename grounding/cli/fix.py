@@ -59,7 +59,7 @@ def fix(
                 edits += len(record["edits"])
                 answers += 1
                 flagged += record["status"] == "flagged"
-                if "error" in record:
+                if record["status"] is AnswerStatus.ERROR:
                     errors += 1
                     notice(f"Error: {record['error']}")
     unchecked = f", and {errors:,} could not be checked" if errors else ""

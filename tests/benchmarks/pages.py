@@ -82,7 +82,7 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
         )
         click(page, "Review", "link")
         page.locator(".g-pinned").wait_for(timeout=300_000)
-        delays["Review slider, 10,000 answers"] = slide(page, ".st-key-upshots")
+        delays["Review slider, 10,000 answers"] = slide(page, ".st-key-review-totals")
         delays["Review verdict and next claim"] = press(page, ".g-main", "y", "n")
         delays["a whole answer accepted, and the next drawn"] = press(page, ".g-main", "a")
         click(page, "Threshold", "link")

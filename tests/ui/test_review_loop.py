@@ -149,7 +149,7 @@ def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):
     rows = [{"answer": answer, "chunks": chunks} for answer in ("The pool opens daily.", "Guests must bring a towel.")]
     with serving(jsonl(rows)) as (address, _):
         page = visit(f"{address}/review")
-        expect(page.locator(".g-tally")).to_contain_text("1 to check")
+        expect(page.locator(".g-totals")).to_contain_text("1 to check")
         choose(page, "Show", "Flagged and doubtful")
         expect(page.locator(".g-row")).to_have_count(1)
         expect(page.locator(".g-pinned .g-text")).to_have_text("Guests must bring a towel.")

@@ -15,8 +15,9 @@ from grounding.repair.renumbering import renumber
 from grounding.report import Evidence
 from grounding.ui.state import changes
 from grounding.ui.state.draft import Draft, Text
-from grounding.views import html as view
 from grounding.views.explanations import badge, explain, score_text
+from grounding.views.html.answer import AnswerView
+from grounding.views.html.sources import evidence_pane, sources_pane
 from grounding.views.html.sweep import Sweep
 
 MARKUP = [
@@ -64,7 +65,7 @@ def letters(texts):
 @given(documents(), documents())
 def test_every_highlight_of_an_answer_covers_its_range(answer, source):
     report = check(answer, [source], strict=False)
-    drawn = Drawn(view.AnswerView(report).pane())
+    drawn = Drawn(AnswerView(report).pane())
     marked = {i for claim in report.claims for finding in claim.findings for i in range(finding.start, finding.end)}
     assert letters(drawn.text("mark")) == letters(answer[i] for i in sorted(marked))
     assert letters(drawn.text()) == letters(answer)
@@ -74,7 +75,7 @@ def test_every_highlight_of_an_answer_covers_its_range(answer, source):
 @given(documents(), st.data())
 def test_every_highlight_of_a_source_covers_its_range(source, data):
     start, end = sorted(data.draw(st.tuples(*[st.integers(0, len(source))] * 2)))
-    drawn = Drawn(view.sources_pane([Chunk(source)], [(Evidence(1, start, end), "0", "g-evidence")]))
+    drawn = Drawn(sources_pane([Chunk(source)], [(Evidence(1, start, end), "0", "g-evidence")]))
     keys = letters(drawn.text("g-fields", "th"))
     assert letters(drawn.text("g-evidence")) == [one for one in letters(source[start:end]) if one not in keys]
     assert letters(drawn.text()) == letters(source)
@@ -94,7 +95,7 @@ def test_every_highlight_of_a_source_covers_its_range(source, data):
     ],
 )
 def test_an_answer_is_drawn_as_its_reader_saw_it(answer, within, shown):
-    pane = view.AnswerView(check(answer, [answer])).pane()
+    pane = AnswerView(check(answer, [answer])).pane()
     assert Drawn(pane).text(within) == shown
 
 
@@ -108,7 +109,7 @@ def test_an_answer_is_drawn_as_its_reader_saw_it(answer, within, shown):
     ],
 )
 def test_a_source_is_a_table_with_the_cell_lit_and_its_raw_text_beside(source):
-    drawn = Drawn(view.evidence_pane(check("The price of Oak is $9.", [source])))
+    drawn = Drawn(evidence_pane(check("The price of Oak is $9.", [source])))
     assert drawn.text("td", "g-value") == ["$4"]
     assert "".join(drawn.text("g-raw", outside=())) == source
     assert ("extras" in drawn.text("th")) == ("extras" in source)

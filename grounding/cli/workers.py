@@ -40,9 +40,8 @@ def map_cases(
             raise InputError(f"{name} cannot be opened: there is no such file.")
     settings = shared.settings
     if is_judged := Option.SERVER in settings.entry.options:
-        notice(
-            f"Sending answers and chunks to the judge at {find_server(settings.judge_url, settings.model, None).host}."
-        )
+        host = find_server(settings.judge_url, settings.model, None).host
+        notice(f"Sending answers and chunks to the judge at {host}.")
     with _dask(scheduler) if scheduler else _workers(shared.processes, is_judged) as (executor, workers):
         try:
             cases = map(prepare, _cases(files, shared.reader, quiet))
@@ -104,7 +103,7 @@ def _start_worker(threads: int) -> None:
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed outright cannot stop its workers."""
+    """Exit when the parent does, since one that is killed outright cannot stop its workers."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -57,7 +57,7 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """`documents` are added after each row's own chunks. `on_bytes` hears how much of the file has been read."""
+    """Reads cases. `documents` are added to each row's chunks, and `on_bytes` is told how much has been read."""
 
     columns: Columns = field(default_factory=Columns)
     documents: tuple[Chunk, ...] = ()
@@ -81,11 +81,12 @@ class Reader:
             raise InputError(f"{file.label} holds no answers.")
 
     def rows(self, file: InputFile) -> Iterator[Row]:
-        extra = bool(self.documents)  # the documents stand in for a column of chunks
+        def known(names: Sequence[str]) -> int:
+            count = recognise(names, self.columns)
+            return count + bool(count and self.documents)  # the documents stand in for a column of chunks
+
         with open_bytes(file) as (stream, counted):
-            for row in read_rows(
-                stream, file, lambda names: (n := recognise(names, self.columns)) + (extra and n > 0), self.notify
-            ):
+            for row in read_rows(stream, file, known, self.notify):
                 self.on_bytes(counted.count)
                 yield row
 
@@ -106,12 +107,8 @@ class Reader:
                 case = self._case(group, str(number), place, notify)
             except InputError as error:
                 name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), None)
-                yield Case(
-                    str(number if name is None else name),
-                    place=place,
-                    has_id=name is not None,
-                    error=f"{place}: {error}",
-                )
+                has_id = name is not None
+                yield Case(str(name if has_id else number), place=place, has_id=has_id, error=f"{place}: {error}")
             else:
                 for lacks in (chunk.lacks for chunk in case.chunks if chunk.lacks):
                     notify(f"Source text is missing, so claims that may rest on it are not checked. {lacks}")
@@ -137,7 +134,7 @@ class Reader:
         ]
 
     def _spread(self, row: Row) -> Row:
-        """The row with a column for what some tools nest, and for each path that the user has named."""
+        """The row with a column for each nested value of known tools, and for each path that the user has named."""
         values = row.values if row.is_native else flatten(row.values, lambda value: messages_in(as_data(value)))
         chosen = self.columns
         for path in filter(None, (chosen.answer, *chosen.chunks, chosen.question, chosen.id)):
@@ -156,19 +153,17 @@ class Reader:
         return has_chunks or (is_text and "messages" not in row.values)
 
     def _find(self, row: Row) -> Columns:
+        names, chosen = tuple(row.values), self.columns
         if row.is_native:
-            chunks, question, name = self.columns.chunks or ("chunks",), self.columns.question, self.columns.id
-            return find_columns(
-                tuple(row.values), Columns("answer", chunks, question or "question", name or "id"), True
-            )
-        names = tuple(row.values)
-        columns = find_columns(names, self.columns, not self.documents)
+            native = Columns("answer", chosen.chunks or ("chunks",), chosen.question or "question", chosen.id or "id")
+            return find_columns(names, native, True)
+        columns = find_columns(names, chosen, not self.documents)
         if not self.columns.answer:
             require_no_rival(row.values, columns.answer or "", besides=(*columns.chunks, columns.question))
         return columns
 
     def _probe(self, rows: Iterator[Row]) -> list[Row]:
-        """The first rows, having made sure that the columns are not unclear in all of them."""
+        """The first rows, up to one with usable columns. Raises ColumnsError if the columns are unclear in all."""
         head: list[Row] = []
         unclear = None
         for row in islice(rows, _PROBED):
@@ -202,20 +197,12 @@ class Reader:
         answer = _text(answer, "answer", required=True)
         extra = {key: value for key, value in values.items() if key not in used}
         has_id = not is_empty(name)
-        return Case(
-            str(name).strip() if has_id else number,
-            answer,
-            chunks + self.documents,
-            question or None,
-            extra,
-            place,
-            has_id,
-            uncut=uncut and uncut + self.documents,
-        )
+        name, uncut = str(name).strip() if has_id else number, uncut and uncut + self.documents
+        return Case(name, answer, chunks + self.documents, question or None, extra, place, has_id, uncut=uncut)
 
 
 def _without_gaps(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
-    """Documents stand for the sources whose text a row lacks. What cited those is judged against all."""
+    """The chunks without those that lack their text, for which documents stand in. Their citations are dropped."""
     known = (chunk for chunk in chunks if chunk.text or chunk.label or not chunk.lacks)
     return tuple(replace(chunk, lacks=None, cited_at=chunk.cited_at if chunk.text else ()) for chunk in known)
 
@@ -224,10 +211,9 @@ def _with_paths(error: ColumnsError, row: Row) -> ColumnsError:
     likely = likely_paths(as_data(row.values))
     named = [f"--answer-column {shlex.quote(likely.answer)}"] if likely.answer else []
     named += [f"--chunks-column {' or '.join(map(shlex.quote, likely.chunks))}"] if likely.chunks else []
-    is_nested = any(path and path not in row.values for path in (likely.answer, *likely.chunks))
-    return (
-        ColumnsError(f"{error} It may be a path, such as {' and '.join(named)}.", error.names) if is_nested else error
-    )
+    if any(path and path not in row.values for path in (likely.answer, *likely.chunks)):
+        return ColumnsError(f"{error} It may be a path, such as {' and '.join(named)}.", error.names)
+    return error
 
 
 def _text(value: Any, role: str, *, required: bool) -> str:
@@ -240,7 +226,6 @@ def _text(value: Any, role: str, *, required: bool) -> str:
     if isinstance(value, int | float) and not is_empty(value):
         return str(value)
     if required:
-        raise InputError(
-            f"the {role} is {'missing' if is_empty(value) else 'a ' + type(value).__name__ + ', not a text'}."
-        )
+        kind = "missing" if is_empty(value) else f"a {type(value).__name__}, not a text"
+        raise InputError(f"the {role} is {kind}.")
     return ""

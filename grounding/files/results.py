@@ -154,7 +154,7 @@ def screened(chunks: Iterable[Chunk], value: Any, call: Call) -> list[Chunk]:
 
 
 def relayed(chunks: list[Chunk], said: list[str], *, is_shown: bool) -> list[Chunk]:
-    """A tool's chunks, withheld if they pass on what a model within it `said`. Its own sources may be shown too."""
+    """A tool's chunks without what a model inside it `said`. With `is_shown` such chunks are withheld whole."""
     text = "\n".join(chunk.text for chunk in chunks)
     phrases = [words.strip() for words in said if len(words.split()) > 2]
     if not any(spelled in text for words in phrases for spelled in _spellings(words)):
@@ -180,7 +180,7 @@ def sources_among(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
 
 
 def context_for(retrieved: Any, expected: Any, context: Iterable[Chunk]) -> list[Chunk]:
-    """DeepEval's `context` in a case that retrieved nothing. It counts only where it is all that the case records."""
+    """DeepEval's `context` as chunks, withheld unless it is all that the case records."""
     if retrieved is None and not expected:
         return list(context)
     return withheld(context, None if retrieved == [] else Chunk("", lacks=_GOLD))
@@ -194,9 +194,8 @@ def _gives_nothing(data: Any, queries: list[str]) -> bool:
     if isinstance(data, str):
         text = data.strip()
         echoes = (rf"[^\n\d.]{{1,40}}[:\"'«„“「]\s*{re.escape(query)}\W{{0,3}}" for query in queries)
-        return bool(_ERROR.match(text) or _NOTED.match(text) or _NOTHING.fullmatch(text)) or any(
-            re.fullmatch(one, text) for one in echoes
-        )
+        is_echo = any(re.fullmatch(one, text) for one in echoes)
+        return is_echo or bool(_ERROR.match(text) or _NOTED.match(text) or _NOTHING.fullmatch(text))
     if isinstance(data, list) and len(data) == 1 and isinstance(data[0], Mapping):
         return "error" in data[0] and _gives_nothing(data[0], queries)
     if not isinstance(data, Mapping):
@@ -209,9 +208,8 @@ def _gives_nothing(data: Any, queries: list[str]) -> bool:
     if filled.get("is_error") is True or (is_refused and (has_error or "message" in filled)):
         return True
     status = str(filled.get("status_code", filled.get("status")))
-    is_error = (
-        has_error or is_refused or re.fullmatch(r"[45]\d\d", status) or (status == "failed" and "message" in filled)
-    )
+    has_bad_status = re.fullmatch(r"[45]\d\d", status) or (status == "failed" and "message" in filled)
+    is_error = has_error or is_refused or has_bad_status
     has_found_none = any(_FOUND.fullmatch(plain(name)) and value == [] for name, value in data.items())
     allowed = _ABOUT_AN_ERROR if is_error else _ABOUT_A_CALL
     return bool(is_error or has_found_none) and all(map(allowed.fullmatch, filled))

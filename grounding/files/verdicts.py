@@ -4,6 +4,7 @@ import datetime as dt
 import os
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -17,9 +18,8 @@ APPLICATION_ID = 0x47524E44  # in the header of that file
 
 def home() -> Path:
     """The folder of this machine's verdicts."""
-    return Path(
-        os.environ.get("GROUNDING_HOME") or platformdirs.user_data_dir("grounding", appauthor=False)
-    ).expanduser()
+    chosen = os.environ.get("GROUNDING_HOME") or platformdirs.user_data_dir("grounding", appauthor=False)
+    return Path(chosen).expanduser()
 
 
 class Ruling(StrEnum):
@@ -41,13 +41,11 @@ class Draw(NamedTuple):
 
 
 def timestamp(after: Iterable["Verdict"] = ()) -> str:
-    """Now, unless a coarse or corrected clock would put that before one of these."""
+    """The time now, or just after these verdicts if a coarse or corrected clock would put it before one."""
     now = dt.datetime.now(dt.UTC)
     for verdict in after:
-        try:
+        with suppress(ValueError, OverflowError):
             now = max(now, dt.datetime.fromisoformat(verdict.at).astimezone(dt.UTC) + dt.timedelta(microseconds=1))
-        except (ValueError, OverflowError):
-            continue
     return now.isoformat(timespec="microseconds")
 
 
@@ -77,7 +75,7 @@ class Verdict:
 
     @property
     def backed(self) -> bool | None:
-        """What is not a claim needs no backing."""
+        """Whether the ruling is in the claim's favour, as "not a claim" is. None for "unsure"."""
         return None if self.ruling is Ruling.UNSURE else self.ruling is not Ruling.NOT_BACKED
 
 

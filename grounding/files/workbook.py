@@ -18,14 +18,14 @@ _CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹])")
 
 
 class Sheet(NamedTuple):
-    """`merges` holds the first and last (row, column) of each merged cell, counted from 0."""
+    """A sheet's cells. `merges` holds the first and last (row, column) of each merged cell, counted from 0."""
 
     rows: list[list[Any]]
     merges: list[tuple[tuple[int, int], tuple[int, int]]]
     hidden: bool
 
     def fill_down(self) -> set[tuple[int, int]]:
-        """A merged cell is stored in its first row alone, but belongs to each that it spans. Gives the cells filled."""
+        """Copy each merged cell from its first row to the others that it spans, and return the cells filled."""
         filled = set()
         for (top, column), (bottom, _) in self.merges:
             for row in range(top + 1, min(bottom + 1, len(self.rows))) if column < len(self.rows[0]) else ():
@@ -34,7 +34,7 @@ class Sheet(NamedTuple):
         return filled
 
     def as_table(self) -> list[list[str]]:
-        """With each merged cell in all its places, unless it is a caption alone in its row."""
+        """The cells as text, with each merged cell in all its places unless it is a caption alone in its row."""
         self.fill_down()
         grid = [list(map(str, row)) for row in self.rows]
         for (top, first), (bottom, last) in self.merges:
@@ -50,8 +50,9 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
     sheets = {}
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        parts = zipfile.ZipFile(io.BytesIO(data)).namelist() if zipfile.is_zipfile(io.BytesIO(data)) else []
-        formats = _signed_formats(data, label) if "xl/workbook.xml" in parts else {}
+        archive = zipfile.ZipFile(io.BytesIO(data)) if zipfile.is_zipfile(io.BytesIO(data)) else None
+        parts = archive.namelist() if archive else []
+        formats = _signed_formats(data, archive, label) if archive and "xl/workbook.xml" in parts else {}
         has_merges = "content.xml" not in parts  # calamine cannot give those of an ODS file
         for about in book.sheets_metadata:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
@@ -67,15 +68,15 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
             f"{label} cannot be read as a spreadsheet ({error}). If it has a password, save it without."
         ) from None
     sheet_parts = (name for name in parts if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
-    if any(_BARE_FORMULA.search(zipfile.Path(io.BytesIO(data), name).read_bytes()) for name in sheet_parts):
+    if archive and any(_BARE_FORMULA.search(archive.read(name)) for name in sheet_parts):
         notify(f"{label} has formulas that were never calculated, and read as empty. Open it and save it again.")
     return sheets
 
 
-def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:
-    """The number formats of an xlsx file. calamine gives none and openpyxl is slow, so only where they matter."""
+def _signed_formats(data: bytes, archive: zipfile.ZipFile, label: str) -> dict[tuple[str, int, int], str]:
+    """The number formats of an xlsx file, read only if any has a sign: calamine gives none, and openpyxl is slow."""
     try:
-        styles = zipfile.Path(io.BytesIO(data), "xl/styles.xml")
+        styles = zipfile.Path(archive, "xl/styles.xml")
         if not styles.exists() or not _HAS_SIGNS.search(styles.read_text("utf-8")):
             return {}
         import openpyxl
@@ -93,7 +94,7 @@ def _signed_formats(data: bytes, label: str) -> dict[tuple[str, int, int], str]:
 
 
 def _as_shown(cell: Any, form: str | None) -> Any:
-    """With its percent or currency sign, but never rounded."""
+    """A cell's value with its percent or currency sign, but never rounded."""
     if isinstance(cell, dt.date | dt.time):
         return cell.isoformat()
     if isinstance(cell, bool) or not isinstance(cell, int | float):

@@ -11,7 +11,7 @@ _NUMBERS = re.compile(r"\d+(?:(?: ?(?:[,;，、&–—-]|,? and) ?)\d+)*")
 
 
 def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list[Edit]:
-    """`order` lists the old numbers of the chunks that stay. A marker that is left with no chunk is taken out."""
+    """Edits that renumber the markers. `order` has the old numbers of the chunks that stay; markers of others go."""
     kept, new = [chunks[number - 1] for number in order], {old: place for place, old in enumerate(order, 1)}
     unedited = {marker.start: marker.cites for marker in read_markers(answer, kept)}
     edits: list[Edit] = []
@@ -27,7 +27,7 @@ def renumber(answer: str, chunks: Sequence[Chunk], order: Sequence[int]) -> list
 
 
 def _rewritten(answer: str, marker: Marker, wanted: tuple[int, ...], chunks: Sequence[Chunk]) -> str:
-    """In the marker's own style if that reads back as it should, and else as plain `[n]`."""
+    """A marker for `wanted`: in its own style if that reads back as it should, and else as plain `[n]`."""
     old = answer[marker.start : marker.end]
     for first in (1, 0):  # some styles count from 0
         styled = _NUMBERS.sub(", ".join(str(number - 1 + first) for number in wanted), old, count=1)

@@ -93,11 +93,8 @@ class _Options:
         yield from self._markers(claim, claim.suggested)
         yield from number_edits(self.report, claim, self.language, only_sure=False)
         for finding in claim.findings:
-            if (
-                finding.expected
-                and finding.kind in (Kind.NAME, Kind.WORD, Kind.IDENTIFIER)
-                and finding.cause is not Cause.UNKNOWN
-            ):
+            is_wording = finding.kind in (Kind.NAME, Kind.WORD, Kind.IDENTIFIER)
+            if finding.expected and is_wording and finding.cause is not Cause.UNKNOWN:
                 yield edit_at(EditKind.WORDING, self.report.answer, finding.start, finding.end, finding.expected)
         yield from self._citation(claim)
 
@@ -112,7 +109,7 @@ class _Options:
 
 
 def removal(report: Report, claim: Claim) -> Edit | None:
-    """Take a claim out, with its line if it fills one. None where that would break the Markdown around it."""
+    """An edit that takes a claim out, with its line if it fills one. None where that would break the Markdown."""
     answer, start, end = report.answer, claim.start, claim.end
     line_start = answer.rfind("\n", 0, start) + 1
     line_end = stop if (stop := answer.find("\n", end)) >= 0 else len(answer)

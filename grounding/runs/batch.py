@@ -4,7 +4,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple, ParamSpec, TypeVar
@@ -60,7 +60,7 @@ def faults_of(report: Report) -> Iterator[Fault]:
 
 @dataclass(slots=True)
 class Totals:
-    """What a run adds up to, with the last word given to any verdicts."""
+    """The counts of a run, in which verdicts overrule the scorer."""
 
     answers: Counter[AnswerStatus] = field(default_factory=Counter)
     claims: Counter[Status] = field(default_factory=Counter)
@@ -74,9 +74,8 @@ class Totals:
     def add(self, report: Report, verdicts: Sequence[Verdict] = ()) -> None:
         if verdicts:
             self.judged += 1
-            self.review_statuses.update(
-                map(ClaimReview.review_status, claim_reviews(report, verdicts), map(is_raised, report.claims))
-            )
+            reviews = claim_reviews(report, verdicts)
+            self.review_statuses.update(map(ClaimReview.review_status, reviews, map(is_raised, report.claims)))
             report = after_review(report, verdicts)
         else:
             self.review_statuses[ReviewStatus.OPEN] += sum(map(is_raised, report.claims))
@@ -89,13 +88,8 @@ class Totals:
             self.signature = report.signature
 
     def merge(self, other: "Totals") -> None:
-        self.answers += other.answers
-        self.claims += other.claims
-        self.faults += other.faults
-        self.unverified += other.unverified
-        self.blank += other.blank
-        self.review_statuses += other.review_statuses
-        self.judged += other.judged
+        for name in (one.name for one in fields(self) if one.name != "signature"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
         self.signature = other.signature or self.signature
 
     @property
@@ -104,7 +98,7 @@ class Totals:
 
     @property
     def supported_share(self) -> float | None:
-        """An unverified claim, and a blank answer, each count as one claim that is not supported."""
+        """The share of supported claims. An unverified claim and a blank answer each count as one that is not."""
         return self.claims[Status.SUPPORTED] / (self.checked + self.unverified + self.blank) if self.checked else None
 
 
@@ -130,7 +124,7 @@ class Requests(Executor):
 
 
 def check_case(case: Case, settings: Settings) -> Result:
-    """Bad input, or a scorer that fails on it, gives an `error` report.
+    """The case with its report, which has an `error` for bad input or a scorer that fails on it.
 
     A model that cannot load still raises: it would fail every row.
     """

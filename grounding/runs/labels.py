@@ -23,7 +23,7 @@ class Label(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """`spans` are the only faults of the answer; `claims` say nothing of the text outside them."""
+    """An answer's labels. `spans` are its only faults, while `claims` say nothing of the text outside them."""
 
     grounded: bool | None = None
     claims: tuple[Label, ...] = ()
@@ -42,16 +42,14 @@ def read_labels(case: Case) -> Labels:
 
 
 def with_verdicts(labels: Labels, report: Report, verdicts: Sequence[Verdict]) -> Labels:
-    """Verdicts replace the file's labels where they overlap, and clear an answer once they clear all its faults."""
+    """The labels with verdicts in their place where they overlap. Clearing all an answer's faults clears it."""
     if not verdicts:
         return labels
     given = verdict_labels(report.answer, verdicts)
     kept = [label for label in labels.claims if not any(overlaps(label, other) for other in given)]
     pairs = zip(report.claims, claim_reviews(report, verdicts), strict=True)
-    suspects = [
-        claim_review for claim, claim_review in pairs if claim.reason is None or claim_review.backed is not None
-    ]
-    is_cleared = suspects and all(claim_review.backed for claim_review in suspects)
+    suspects = [review for claim, review in pairs if claim.reason is None or review.backed is not None]
+    is_cleared = suspects and all(review.backed for review in suspects)
     faults = [*(label for label in labels.claims if not label.backed), *(labels.spans or ())]
     is_overruled = faults and all(any(overlaps(fault, label) for label in given) for fault in faults)
     grounded = None if labels.grounded is False and (is_cleared or is_overruled) else labels.grounded

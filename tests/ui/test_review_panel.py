@@ -50,22 +50,16 @@ def current(page):
 
 
 @pytest.fixture
-def review(own_app, visit, jsonl):
+def review(app, visit, jsonl):
     def open_rooms(count):
-        page = visit(f"{own_app}/review", viewport={"width": 1280, "height": 720}, script=WITNESS)
+        page = visit(f"{app}/review", viewport={"width": 1280, "height": 720})
+        page.evaluate(WITNESS)
         page.locator("input[type=file]").set_input_files(jsonl(rooms(count)))
         current(page).wait_for()
         settle(page)
         return page
 
     return open_rooms
-
-
-@pytest.fixture
-def own_app():
-    """With this test's own store of verdicts."""
-    with serving() as (address, _):
-        yield address
 
 
 def test_after_200_random_actions_every_verdict_is_on_what_was_highlighted(review):

@@ -23,7 +23,7 @@ _MOST_COLUMNS = 63  # Word's own limit
 
 
 def word_text(archive: zipfile.ZipFile, label: str, notify: Notify) -> str:
-    """The body, then its notes, headers and footers."""
+    """The text of the body, then of its notes, headers and footers."""
     names = [name for pattern in (MAIN_PART, _OTHER_PARTS) for name in archive.namelist() if pattern.fullmatch(name)]
     try:
         body, *others = parts = [_parse(archive.read(name)) for name in names]
@@ -42,7 +42,7 @@ def word_text(archive: zipfile.ZipFile, label: str, notify: Notify) -> str:
 
 
 def _parse(data: bytes) -> Element:
-    """Without namespaces, which differ between Word's strict and usual formats."""
+    """The XML without namespaces, which differ between Word's strict and usual formats."""
     root = ElementTree.fromstring(data)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -103,6 +103,5 @@ def _table(table: Element) -> Iterator[str]:
             texts += [text] * (1 if span is None or len(row) == 1 else min(int(span.get("val", 1)), _MOST_COLUMNS))
         grid.append(texts)
     yield grid_text(grid)
-    yield from (
-        text for cell in cells for inner in _find(cell, "p", "tbl") if inner.tag == "tbl" for text in _table(inner)
-    )
+    for inner in (one for cell in cells for one in _find(cell, "p", "tbl") if one.tag == "tbl"):
+        yield from _table(inner)

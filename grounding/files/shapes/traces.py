@@ -6,10 +6,10 @@ from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_paths
 from grounding.files.results import Call, has_failed, relayed, screened, sources_among
-from grounding.files.shapes.blocks import Content
+from grounding.files.shapes.blocks import content_of
 from grounding.files.shapes.chats import Answer, last_answers, last_turn, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
-from grounding.files.shapes.sources import Sources, chunks_in, returned, unseen
+from grounding.files.shapes.sources import chunks_in, returned, unseen
 from grounding.files.shapes.spans import EVALUATOR, MODEL, RERANKER, RETRIEVER, TOOL, Span
 from grounding.report import Chunk
 
@@ -54,7 +54,7 @@ def read_trace(spans: Sequence[Span]) -> list[Answer]:
 
 
 def answers_in(value: Any) -> list[str]:
-    """What an application returned, which may be wrapped in any of the usual ways, and may be several choices."""
+    """The answers in what an application returned, which may be wrapped in the usual ways, or be several choices."""
     data = parsed(value)
     if (said := records(data)) and len(said) > 1 and all(map(_is_a_choice, said)):
         return [text for one in said for text in answers_in(one)]
@@ -72,7 +72,7 @@ def answers_in(value: Any) -> list[str]:
 
 
 def _is_a_choice(message: Record) -> bool:
-    """A span lists a model's choices as bare messages, unlike the items of one response."""
+    """Whether it is one of a model's choices, which a span lists as bare messages, unlike a response's items."""
     return role_of(message) == "assistant" and "type" not in message
 
 
@@ -115,7 +115,7 @@ class _Trace:
         ]
 
     def retrieved(self, unheard: list[Span]) -> list[Chunk]:
-        """From the outermost retrievers, or what reranking kept of theirs, and from tools that ran no retriever."""
+        """The chunks of the outermost retrievers, or what reranking kept, and of tools that ran no retriever."""
         retrievers = [span for span in self.spans if span.kind == RETRIEVER]
         outer = [span for span in retrievers if all(one.kind != RETRIEVER for one in self.ancestors(span))]
         wrapping = {one.id for span in outer for one in self.ancestors(span)}
@@ -135,7 +135,7 @@ class _Trace:
 
 
 def _documents(value: Any) -> list[Chunk]:
-    """A retriever's span often records only how many it found, or their ids."""
+    """The chunks in a retriever's output. They lack their text if it records only a count or ids."""
     data = parsed(value)
     if isinstance(data, Mapping) and len(data) == 1 and not get(data, "page_content", "text", "content"):
         data = parsed(value := next(iter(data.values())))
@@ -143,9 +143,8 @@ def _documents(value: Any) -> list[Chunk]:
     if named and all(isinstance(one, Mapping) and set(one) <= {"id", "score", "metadata"} for one in named):
         return [Chunk("", id=str(one.get("id") or "") or None, lacks=_NO_TEXT) for one in named]
     found = (text for path, text in text_paths(data) if path not in _QUESTION)
-    return (
-        chunks_in(value) if not data or any(" " in text or not text.isascii() for text in found) else [unseen(_NO_TEXT)]
-    )
+    has_text = not data or any(" " in text or not text.isascii() for text in found)
+    return chunks_in(value) if has_text else [unseen(_NO_TEXT)]
 
 
 def _of_a_tool(value: Any, call: Call) -> list[Chunk]:
@@ -160,8 +159,6 @@ def _of_a_tool(value: Any, call: Call) -> list[Chunk]:
 def _results_in(value: Any) -> list[Chunk]:
     data = parsed(value)
     messages = messages_in(get(data, "messages", "output.update.messages", "update.messages", "output") or data)
-    if not any(
-        role_of(one) == "tool" or Content(Sources()).read(get(one, "content", "parts")).returns for one in messages
-    ):
+    if not any(role_of(one) == "tool" or content_of(get(one, "content", "parts")).returns for one in messages):
         return []
     return read_chat([*messages, {"role": "assistant", "content": "."}])[-1].chunks

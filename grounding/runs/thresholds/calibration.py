@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grounding.errors import InputError
+from grounding.errors import noted_in
 from grounding.reading.lazy import lazy
 from grounding.reading.text.wording import counted
 from grounding.runs.labels import Label, Labels, overlaps
@@ -41,7 +41,7 @@ class Basis(Enum):
 
 
 class Advice(NamedTuple):
-    """`threshold` is None where none can be suggested, and `says` then gives the reason."""
+    """A suggested threshold and a sentence on it. Where none can be suggested it is None, and `says` gives why."""
 
     threshold: float | None
     says: str
@@ -49,7 +49,7 @@ class Advice(NamedTuple):
 
 
 class Calibration:
-    """A label that cannot be read raises, or with `problems` is named there and leaves its row to the verdicts."""
+    """A run's labels as outcomes at each threshold. An unreadable label raises, or is added to `problems` if given."""
 
     def __init__(
         self,
@@ -67,10 +67,8 @@ class Calibration:
         self.labels = labels_of(run.results, verdicts, problems)
         own = labels_of(run.results, {}, []) if verdicts else self.labels
         own = [Labels() if row in exported else labels for row, labels in enumerate(own)]
-        own_level, given = find_examples(run.results, own, level)
-        self.level, self.labelled = (
-            find_examples(run.results, self.labels, own_level) if verdicts else (own_level, given)
-        )
+        self.level, given = find_examples(run.results, own, level)
+        self.labelled = find_examples(run.results, self.labels, self.level)[1] if verdicts else given
         self.sample = judged_sample(verdicts, None if exported else file_key(run)) if verdicts else Judged([])
         sampled = Curve(_sampled(run, verdicts, self.sample) if level is not Level.ANSWER else [])
         scored = sum(run.results[run.rows_of[key][0]].report.error is None for key, *_ in self.sample.drawn)
@@ -167,7 +165,7 @@ class Calibration:
         return self.caught(threshold) if self.speaks_for_all else self.flagged(threshold)
 
     def in_answers(self, threshold: float) -> str:
-        """An export holds only the answers that were judged, so it says nothing of a thousand others."""
+        """A sentence on how many of 1,000 answers are held or escape. Empty for an export, which has only some."""
         scored = len(self.run.results) - len(self.run.errors)
         if self._is_export or not scored:
             return ""
@@ -193,9 +191,8 @@ class Calibration:
         if not (among := passing[examples.rows]).any():
             return None if passing.any() else (0, 0, 0)
         rows, scored = np.unique(examples.rows[among]), len(passing) - len(run.errors)
-        if self.basis is Basis.LABELS and (
-            self.level is Level.ANSWER or among.sum() >= _NEARLY_ALL * sizes[rows].sum()
-        ):
+        is_whole = self.level is Level.ANSWER or among.sum() >= _NEARLY_ALL * sizes[rows].sum()
+        if self.basis is Basis.LABELS and is_whole:
             bad, weights = np.isin(rows, examples.rows[examples.is_bad]), np.ones(len(rows))
             unlabelled = np.minimum(1, unlabelled)
         else:
@@ -226,16 +223,12 @@ def _too_few(curve: Curve, verb: str) -> str:
 
 
 def _with_exported(run: ScoredFile, rows: set[int], verdicts: Verdicts, problems: list[str] | None) -> Verdicts:
-    """An exported file carries its own verdicts. Those of other files are left out."""
+    """The verdicts on this file's answers, with those that it carries if it is an export."""
     found = {key: given for key, given in verdicts.items() if key in run.rows_of}
     for row in sorted(rows):
         case, key = run.results[row].case, run.keys[row]
-        try:
+        with noted_in(problems, "That row's verdicts are not counted."):
             found[key] = read_history(case).merged(History(case, found.get(key, ()))).verdicts
-        except InputError as error:
-            if problems is None:
-                raise
-            problems.append(f"{error} That row's verdicts are not counted.")
     return found
 
 
@@ -268,6 +261,6 @@ def _is_census(run: ScoredFile, examples: Sequence[Example]) -> bool:
 
 
 def _among(examples: Sequence[Example], given: Sequence[Example]) -> list[Example]:
-    """A verdict may correct a file's label, but adds no example of its reviewer's choosing."""
+    """The examples that overlap a file's own labels. A verdict may correct one, but adds none of its own choosing."""
     found = _by_row(given)
     return [example for example in examples if any(overlaps(example, other) for other in found[example.row])]

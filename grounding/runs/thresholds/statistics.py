@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding.errors import InputError
+from grounding.reading.text.wording import counted
 from grounding.runs.scored_file import Mask
 from grounding.runs.thresholds.examples import Example
 
@@ -49,16 +50,13 @@ class Outcome(NamedTuple):
         return 2 * self.caught / max(1, self.caught + self.false_alarms + self.bad)
 
     def sentence(self, threshold: float, unit: str) -> str:
-        alarms = f"{self.false_alarms:,} false alarm{'s' * (self.false_alarms != 1)}"
-        return (
-            f"At {threshold:g} you catch {self.caught:,} of {self.bad:,} bad {unit}{'s' * (self.bad != 1)} "
-            f"and raise {alarms} in {self.good:,} good one{'s' * (self.good != 1)}."
-        )
+        bad, alarms, good = map(counted, map(round, self[1:]), (f"bad {unit}", "false alarm", "good one"))
+        return f"At {threshold:g} you catch {self.caught:,} of {bad} and raise {alarms} in {good}."
 
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """Catch at least a share of the errors, or weigh a miss as so many false alarms; with neither, the best balance."""
+    """What a threshold is chosen for: a share of errors to catch, a cost of a miss, or else the best balance."""
 
     catch: float | None = None
     miss_cost: float | None = None
@@ -87,7 +85,7 @@ class Goal:
 
 
 class Suggestion(NamedTuple):
-    """`held_out` counts each example at a threshold chosen without it, which is what to expect on new data."""
+    """A threshold for a goal. `held_out` counts each example at one chosen without it, as to expect on new data."""
 
     threshold: float
     outcome: Outcome
@@ -131,7 +129,7 @@ class Curve:
 
     @property
     def beats_chance(self) -> bool:
-        """By a one-sided Mann-Whitney test at 5%, of the examples as they were drawn, and also as they are weighted."""
+        """Whether it passes a one-sided Mann-Whitney test at 5% as drawn, and is above chance as weighted too."""
         plain, bad, good = Curve([e._replace(weight=1) for e in self.examples]).auroc, len(self.bad), len(self.good)
         if plain is None or (self.auroc or 0) <= 0.5:
             return False
@@ -140,7 +138,7 @@ class Curve:
         return plain - 0.5 > ONE_IN_TWENTY * math.sqrt(max(0, variance))
 
     def best(self, goal: Goal, among: Sequence[float]) -> float:
-        """Of equally good thresholds the middle one, which is furthest from being wrong."""
+        """The best threshold for the goal. Of equally good ones the middle, which is furthest from being wrong."""
         losses = [goal.loss(self.at(threshold)) for threshold in among]
         least = min(losses)
         tied = [threshold for threshold, loss in zip(among, losses, strict=True) if loss == least]
@@ -157,7 +155,7 @@ class Curve:
         outcome, enough = self.at(threshold), self.has_enough and len(set(folds.tolist())) > 1
         intervals = self._intervals(flagged)
         if (self.weights != 1).any():  # a short sample's folds choose far apart, so cover the chosen threshold too
-            both = zip(intervals, self._intervals(self.limits < threshold), strict=True)
+            both = zip(intervals, self.intervals_at(threshold), strict=True)
             caught, alarms = ((min(*one, *other), max(*one, *other)) for one, other in both)
             intervals = caught, alarms
         return Suggestion(threshold, outcome, held_out, enough, goal.loss(outcome)[0] == 0, intervals)

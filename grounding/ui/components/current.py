@@ -1,4 +1,4 @@
-"""The report of the text on the desk as it stands: with a slow scorer, words stand in until its verdicts arrive."""
+"""The report of the text being edited. Under a slow scorer, word overlap is shown until the scores arrive."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -13,7 +13,7 @@ from grounding.ui.components.waiting import is_ready, show_state, watch
 from grounding.ui.state.inspecting import Inspecting
 from grounding.ui.state.session import session
 from grounding.views.explanations import NOT_SCORED, PENDING, Badge
-from grounding.views.html import Unscored
+from grounding.views.html.answer import Unscored
 
 _REFRESH = 0.4  # seconds
 

@@ -7,18 +7,21 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
+from markupsafe import Markup
+
 from grounding.files.verdicts import Verdict
 from grounding.judging.scorers.registry import find_scorer
 from grounding.report import AnswerStatus, Claim, Report, Status
 from grounding.runs.verdicts.claim_review import ReviewStatus, claim_reviews, is_raised
 from grounding.views.explanations import Badge, badge, counted_as
+from grounding.views.html.macros import parts
 
 T = TypeVar("T")
 BELOW_ALL = -1.0
 
 
 class Stage(NamedTuple, Generic[T]):
-    """What holds at thresholds above a number, up to that of the next stage."""
+    """A value that holds at thresholds above a number, up to that of the next stage."""
 
     above: float
     value: T
@@ -37,20 +40,16 @@ def turning_points(claims: Iterable[Claim], steps: Sequence[float]) -> list[Stag
     return [Stage(BELOW_ALL, steps[0]), *(Stage(steps[first - 1], steps[first]) for first in firsts)]
 
 
-def stepped(stages: Iterable[Stage[str]], threshold: float) -> str:
-    """The element for this threshold, and after it a template from which `view.js` swaps in the others."""
-    distinct = [next(same) for _, same in groupby(stages, key=itemgetter(1))]
+def stepped(stages: Iterable[tuple[float, T]], threshold: float, caller: Callable[[T], Markup]) -> Markup:
+    """The element that `caller` draws for this threshold, then a template from which `view.js` swaps in the others."""
+    drawn = (Stage(above, caller(value)) for above, value in stages)
+    distinct = [next(same) for _, same in groupby(drawn, key=itemgetter(1))]
     at = sum(stage.above < threshold for stage in distinct) - 1
-    shown = distinct[at].value
-    if len(distinct) == 1:
-        return shown
-    above = " ".join(repr(stage.above) for stage in distinct[1:])
-    others = "".join(stage.value for place, stage in enumerate(distinct) if place != at)
-    return f'{shown}<template data-above="{above}" data-at="{at}">{others}</template>'
+    return parts.stepped(distinct, at) if len(distinct) > 1 else distinct[0].value
 
 
 def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
-    """It is flagged above the lowest threshold that any of its claims passes."""
+    """The answer's status at each threshold. It is flagged from the first at which any of its claims is."""
     steps = steps_of(report)
     first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
     if not 0 < first < len(steps):
@@ -103,7 +102,7 @@ class Sweep:
     def add(
         self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Badge] | None = None
     ) -> None:
-        """A claim that is `waiting` for its score is counted as that, and is in no bar."""
+        """Count a report. A claim that is `waiting` for its score is counted under that badge, and is in no bar."""
         steps, scale = steps_of(report), find_scorer(report.scorer).scale
         self.answers.add(answer_stages(report))
         self.unverified += report.unverified
@@ -112,9 +111,8 @@ class Sweep:
             if waiting and number in waiting:
                 self.claims.add([Stage(BELOW_ALL, waiting[number])])
                 continue
-            statuses = [
-                Stage(above, claim.status_at(at, report.min_sources)) for above, at in turning_points([claim], steps)
-            ]
+            points = turning_points([claim], steps)
+            statuses = [Stage(above, claim.status_at(at, report.min_sources)) for above, at in points]
             self.statuses.add(statuses)
             self.claims.add_sets(Stage(above, counted_as(claim, status)) for above, status in statuses)
             if claim.reason is None:
@@ -122,9 +120,9 @@ class Sweep:
                 self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(badges)
 
     def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
-        for claim, claim_review in zip(report.claims, claim_reviews(report, verdicts), strict=True):
+        for claim, review in zip(report.claims, claim_reviews(report, verdicts), strict=True):
             self.review_statuses.add(
-                Stage(above, claim_review.review_status(is_raised(claim.at(threshold, report.min_sources))))
+                Stage(above, review.review_status(is_raised(claim.at(threshold, report.min_sources))))
                 for above, threshold in turning_points([claim], steps_of(report))
             )
 

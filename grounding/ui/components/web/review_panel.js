@@ -101,7 +101,7 @@ class ReviewPanel {
     this.wait();
   }
 
-  // What was sent while the connection was down is lost.
+  // Warns and sends again if Python does not answer in time, since what was sent while the connection was down is lost.
   wait() {
     unheard.value = commands.filter((command) => command.drafts);
     if (!commands.length) this.patience = clearTimeout(this.patience);
@@ -120,7 +120,7 @@ class ReviewPanel {
     Object.assign(this, { data, current: data.current, bar: data.bar });
     setChartState({ picked: data.bar });
     this.root.ariaBusy = commands.length > 0;
-    for (const [selector, html] of [[".g-tally", data.counts], [".g-done", data.done]]) {
+    for (const [selector, html] of [[".g-totals", data.counts], [".g-done", data.done]]) {
       if (this.find(selector).drawn !== html) this.find(selector).innerHTML = this.find(selector).drawn = html;
     }
     this.find(".g-problem").textContent = data.problem;

@@ -51,7 +51,10 @@ def examples(count, seed=0):
                 f"With {label}, the {names[0]} comes to {value}.",
                 f"The {names[0]} of {label} is {value}.",
             )
-            yield {"question": None, "answer": chance.choice(answers), "chunks": chunks}
+            if chance.random() < 1 / 6:
+                yield {"question": f"What about {label}?", "answer": f"It brings a {names[0]} of {value}.", "chunks": chunks}
+            else:
+                yield {"question": None, "answer": chance.choice(answers), "chunks": chunks}
 
 
 PAIRS = (

@@ -29,7 +29,7 @@ class Features(NamedTuple):
     related_words: float = 0  # in another form, or as a synonym
     names: float = 0
     hinted_words: float = 0  # of the question, or of what the claim stands under
-    label_named: float = 0  # the share of its row's and column's names, or of the names in its sentence
+    label_hinted: float = 0  # the share of its row's name that only the question or a heading gives
     record_words: float = 0  # in the other cells of its row
     record_figures: float = 0  # the claim's other figures that its sentence or row has
     retold: float = 0  # the share of its words that the answer or the question has anywhere
@@ -107,7 +107,7 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
         elsewhere = hints.stated[theirs.value_keys] > (ours.value_keys == theirs.value_keys) and not beside
     has_all = len(ours.own - theirs.about - theirs.around) <= related
     has_all &= bool(ours.own or ours.conditions) and ours.conditions <= theirs.conditions and not (unsaid or others)
-    more = sum(near for key, near in theirs.attribute.items() if key not in ours.said and key not in hinted)
+    more = sum(near for key, near in theirs.attribute.items() if key not in ours.own and key not in hinted)
     return Features(
         has_all,
         has_all and not more,
@@ -116,7 +116,7 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
         min(2, related),
         min(2, len(ours.names & shared)),
         sum(map(rarity.__getitem__, hinted & theirs.about)),
-        len(ours.own & theirs.label) / (len(theirs.label) or 1),
+        len(hinted & theirs.thing) / (len(theirs.thing) or 1) if theirs.is_cell else 0,
         sum(map(rarity.__getitem__, (ours.said & theirs.around) - theirs.about)) if theirs.is_cell else 0,
         figures,
         len(theirs.whole & hints.said) / (len(theirs.whole) or 1),
@@ -127,7 +127,7 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
         min(2, more),
         min(2, others / 2),
         other_measure,
-        beside,
+        beside and not (has_all and not more),
         elsewhere,
     )
 
@@ -137,6 +137,8 @@ def _other_measure(ours: Fact, theirs: Fact) -> float:
     a, b = ours.figure, theirs.figure
     is_bare = theirs.is_cell and b.unit is COUNT
     unit = 0 if a.unit.is_as_large(b.unit) else _UNSAID if is_bare or a.family == b.family else 2 * _UNSAID
+    if is_bare and any(theirs.root_of[key] in ours.roots for key in theirs.attribute):
+        unit = 0  # the claim names its column
     rate = 0 if ours.rates == theirs.rates else 1 if ours.rates and theirs.rates else _UNSAID
     is_other_noun = a.counts and b.counts and a.counts != b.counts and a.counts not in theirs.attribute
     return unit + rate + (a.loose != b.loose) + _UNSAID * bool(is_other_noun)

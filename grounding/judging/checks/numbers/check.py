@@ -5,11 +5,12 @@ from dataclasses import replace
 from grounding.judging.checks.binding import Binding
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.numbers.agreement import gives, has_other_rate
+from grounding.judging.checks.numbers.agreement import gives, has_other_rate, is_limit
 from grounding.judging.checks.numbers.candidates import bind_figure
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
 from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, uncorrected
 from grounding.judging.checks.numbers.tallies import tally
+from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import Fact, claim_fact
 from grounding.reading.quantities.quantity import COUNT, Bound, Quantity, backs
 from grounding.reading.quantities.rates import rates_after
@@ -19,13 +20,14 @@ from grounding.report import Cause, Finding, Kind, Status, Working
 OFFERED, CERTAIN = 0.6, 0.9
 _OUTWEIGHS = 0.7  # and to fail a figure that the sources do have
 # By how much, in log-odds, another value must fit better than a fact with the claim's value.
-_OUTRANKS = 2.0
+_OUTRANKS = 1.4
 _ROUNDED = 1.5  # less will do where the fact has that value only when rounded
 
 
 def check_numbers(check: Check) -> list[Observation]:
     statement = check.claim.statement
     settled = [seen.settles for seen in check.observations if seen.settles] if statement.quantities else []
+    settled += _rate_spans(statement)
     found = [
         _check_figure(check, figure)
         for figure in statement.quantities
@@ -33,6 +35,13 @@ def check_numbers(check: Check) -> list[Observation]:
         if not (figure.loose and figure.unit is COUNT and not figure.counts)  # "one of"
     ]
     return _together(found, check) if any(seen.finding for seen in found) else found
+
+
+def _rate_spans(statement: Statement) -> list[tuple[int, int]]:
+    """Where a period such as "a year" is the rate of the figure before it, and is checked with that."""
+    ends = (one.end for one in statement.quantities if not one.loose)
+    spans = [(end, rates_after(statement.text, end, statement.language)[1]) for end in ends]
+    return [(q.start, q.end) for q in statement.quantities if q.loose and any(a <= q.start < b for a, b in spans)]
 
 
 def check_declined_numbers(check: Check) -> list[Observation]:
@@ -53,6 +62,8 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     rival = next((fact for fact, _ in binding.ranked if fact not in matches), None)
     sureness = binding.sureness(_with_value_of(rival, binding)) if rival else 0
     seen = Observation(quantity=figure, binding=binding)
+    if matches and all(_is_one_end(fact, ours) for fact in matches):
+        return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
     if matches and _is_backed(ours, matches, rival if sureness >= _OUTWEIGHS else None, binding, check):
         settles = (figure.start, figure.end) if figure.loose and figure.days else None  # "January" is also a word
         return (
@@ -103,8 +114,8 @@ def _is_backed(ours: Fact, matches: list[Fact], rival: Fact | None, binding: Bin
 
 def _is_stray(ours: Fact, matches: list[Fact], check: Check) -> bool:
     """Whether a passage has all the claim's words but not its figure, and those with the figure have none of them."""
-    is_told = len(ours.own) > 1 and any(ours.own <= passage.keys for passage in check.closest[:1])
-    return is_told and all(ours.own.isdisjoint(one.whole) and one.own and not one.is_cell for one in matches)
+    is_told = len(ours.own) > 1 and any(ours.own <= one.keys and one.text[-1] == "." for one in check.closest[:1])
+    return is_told and all(ours.own.isdisjoint(one.said) and len(one.own) > 1 and one.statement.text[-1] == "." for one in matches)
 
 
 def _is_in_a_name(ours: Fact) -> bool:
@@ -115,7 +126,22 @@ def _is_in_a_name(ours: Fact) -> bool:
 def _says_the_same(theirs: Fact, ours: Fact) -> bool:
     """Whether the source has the claim's clause, but for the figure."""
     is_alike = theirs.noun == ours.noun and theirs.figure.family == ours.figure.family
+    is_alike &= theirs.value_keys not in ours.other_values
     return is_alike and len(ours.attribute) > 1 and theirs.own.issuperset(ours.attribute)
+
+
+def _is_one_end(theirs: Fact, ours: Fact) -> bool:
+    """Whether the claim gives an end of the source's range as the whole of it."""
+    a, b = ours.figure, theirs.figure
+    is_plain = a.bound is Bound.EXACT and not (a.side or a.is_period or is_limit(ours))
+    is_all_said = ours.own <= theirs.whole and theirs.attribute.keys() <= ours.own
+    return is_plain and is_all_said and theirs.statement.other_end(b) is not None and not ours.other_values
+
+
+def _part_of_a_range(check: Check, ours: Fact, theirs: Fact) -> Finding:
+    ends = theirs.figure, theirs.statement.other_end(theirs.figure) or theirs.figure
+    found = finding(Kind.NUMBER, check.claim, ours.figure.start, ours.end, Cause.DIFFERENT, Status.WRONG_NUMBER)
+    return against(found, theirs.passage, min(end.start for end in ends), max(end.end for end in ends))
 
 
 def _other_measure(check: Check, ours: Fact, theirs: Fact) -> Finding | None:

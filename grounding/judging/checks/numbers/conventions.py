@@ -27,7 +27,7 @@ def is_the_writers(ours: Fact, check: Check) -> bool:
     ahead = max(0, figure.start - _LOOKED_AROUND)
     if figure.loose or _NUMBERED[language].search(text, ahead, figure.start):
         return True
-    if figure.unit is COUNT and figure.values[0] <= LARGEST_TALLY:
+    if figure.unit is COUNT and figure.values[0] in range(LARGEST_TALLY + 1):
         picks_out = re.search(r"(?i)\b(?:the|these|those|all) $", text[ahead : figure.start]) or re.match(
             r" (?:others?|of)\b", text[figure.end :]
         )

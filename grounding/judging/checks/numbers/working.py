@@ -162,9 +162,8 @@ class _Unbacked:
         asked, rival = self._operands.asked, self.seen.fact
         if rival is None or hints_for(self.check).stated[rival.value_keys]:
             return []
-        return [
-            asked if self.found.expected and not self.target.is_announced else asked | self._operands.bits_of(rival)
-        ]
+        is_final = self.found.expected and not (self.target.is_announced or rival.figure.direction)
+        return [asked if is_final else asked | self._operands.bits_of(rival)]
 
     def _fitting(self, values: Iterable[Value]) -> list[Value]:
         fitting = (v for v in values if self.target.has_its_unit(v) and self._operands.are_its_own(v.uses))

@@ -2,36 +2,32 @@
 
 from collections.abc import Sequence
 
+from grounding.judging.checks.cell_values import check_cell_values
 from grounding.judging.checks.check import Check, Observation, Rule
-from grounding.judging.checks.contrasts import check_contrasts
 from grounding.judging.checks.copies import check_digits, original_of
 from grounding.judging.checks.exempt_text import OVERRULED_BY
-from grounding.judging.checks.fields import check_field_values, check_fields
 from grounding.judging.checks.identifiers import check_identifiers
-from grounding.judging.checks.list_items import check_list_item
 from grounding.judging.checks.near_copies import check_near_copies
-from grounding.judging.checks.negation import check_negation
 from grounding.judging.checks.numbers.check import check_declined_numbers, check_numbers
 from grounding.judging.checks.numbers.working import work_out
 from grounding.judging.checks.opening_hours import check_opening_hours
+from grounding.judging.checks.polarity import check_polarity
 from grounding.judging.checks.quotations import check_quotations
+from grounding.judging.checks.synonyms import check_synonyms
 from grounding.judging.checks.triples import check_triples
 from grounding.judging.checks.wording import check_other_forms, check_wording
-from grounding.judging.checks.yes_or_no import check_yes_or_no
 from grounding.reading.claims.exemptions import DECLINING
 from grounding.report import Kind
 
 # In order. A rule that knows more comes first, and can settle a range before a more general one sees it.
 CHECKS: tuple[Rule, ...] = (
-    check_fields,
-    check_field_values,
+    check_cell_values,
     check_opening_hours,
     check_triples,
     check_identifiers,
     check_numbers,
-    check_negation,
-    check_contrasts,
-    check_list_item,
+    check_polarity,
+    check_synonyms,
     check_other_forms,
     check_near_copies,
     check_digits,
@@ -40,7 +36,7 @@ CHECKS: tuple[Rule, ...] = (
 _FOR_EXEMPT_TEXT: dict[Kind, tuple[Rule, ...]] = {
     Kind.IDENTIFIER: (check_identifiers,),
     Kind.NUMBER: (check_numbers,),
-    Kind.NEGATION: (check_yes_or_no, check_negation, check_contrasts),
+    Kind.NEGATION: (check_polarity,),
 }
 _FAR_FROM_A_COPY = 0.5  # a chunk with fewer of a claim's words has no sentence that says the opposite
 
@@ -54,7 +50,7 @@ def run_checks(check: Check) -> Check:
     if reason in DECLINING:
         wanted = [check_declined_numbers if rule is check_numbers else rule for rule in wanted]
     if check.aside and check.words and check.share < _FAR_FROM_A_COPY:
-        wanted = (check_fields, check_opening_hours, check_triples, check_identifiers, check_numbers)
+        wanted = (check_cell_values, check_opening_hours, check_triples, check_identifiers, check_numbers)
     elif not reason and (original := original_of(check)):  # there is no fault to find in a copy
         figures = check.claim.statement.quantities
         check.observations += [Observation(original), *(Observation(original, quantity=one) for one in figures)]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from grounding.judging.checks.binding import bind
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, doubt
-from grounding.judging.checks.places import is_same, place_of
 from grounding.judging.checks.wording import names
 from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.facts import Fact, claim_fact, source_fact
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.patterns import Phrasing
 from grounding.reading.quantities.dates import moment_words
@@ -20,6 +21,7 @@ _LINKS = Phrasing(r"\b«syntax.links»\b")
 _JOINED = Phrasing(r"[,&/]|\b(?:«syntax.and_words»|«syntax.or_words»)\b")
 _NEAR_COPY = 0.75  # of the claim's words, in the sentence
 _OF_THE_SENTENCE = 0.6  # of the words that its condition applies to, in the claim
+_SURE = 0.6  # that two names stand for the same party
 _APART = 4  # words at most between two parties
 
 
@@ -81,15 +83,23 @@ def _other_name(check: Check, passage: Passage) -> Iterator[Observation]:
     known = passage.context | passage.heading | (passage.previous.keys if passage.previous else frozenset())
     for name in names(statement, opening=True):
         if known.isdisjoint(content_keys(name)) and missing.isdisjoint(name) and _is_name_there(check, name[0]):
-            place = place_of(statement, name[0].start, name[-1].end)
-            for other in names(passage, opening=True):
-                span = other[0].start, other[-1].end
-                if other[0].folded in moment_words(passage.language):
-                    continue
-                if statement.topic.isdisjoint(content_keys(other)) and is_same(place, place_of(passage, *span)):
-                    if _is_name_there(check, other[0]):
-                        yield _doubt(check, Kind.PARTY, (name[0].start, name[-1].end), passage, span)
-                        return
+            ours = claim_fact(check.claim, (name[0].start, name[-1].end))
+            others = (
+                other
+                for other in names(passage, opening=True)
+                if other[0].folded not in moment_words(passage.language)
+                if statement.topic.isdisjoint(content_keys(other)) and _is_name_there(check, other[0])
+            )
+            binding = bind(ours, (source_fact(passage, (other[0].start, other[-1].end)) for other in others))
+            for theirs, _ in binding.ranked[:1]:
+                is_beside = ours.neighbours & theirs.neighbours or _nearest(ours) & _nearest(theirs)
+                if is_beside and binding.sureness([theirs]) >= _SURE:
+                    yield _doubt(check, Kind.PARTY, (ours.start, ours.end), passage, (theirs.start, theirs.end))
+                    return
+
+
+def _nearest(fact: Fact) -> set[str]:
+    return {key for key, near in fact.attribute.items() if near == 1}
 
 
 def _is_name_there(check: Check, word: Word) -> bool:

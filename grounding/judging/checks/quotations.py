@@ -12,16 +12,19 @@ from grounding.report import Cause, Kind
 _QUOTATION = re.compile(
     r'(?<![\w])"([^"]{3,600})"|“([^“”]{3,600})”|„([^„“]{3,600})“|«([^«»]{3,600})»|「([^「」]{2,300})」'
 )
+_INTRODUCED_BLOCK = re.compile(r":[\s*]*(?:\n *>.*)+\Z")  # a block quotation with no lead-in is mostly a note
+_LONGEST_BLOCK = 600  # characters
 _ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 
 
 def check_quotations(check: Check) -> Iterator[Observation]:
     claim, scope, question = check.claim, check.scope, check.question
     statement = claim.statement
-    if statement.text.isascii() and '"' not in statement.text:
-        return
-    for match in _QUOTATION.finditer(statement.text):
-        start, end = match.span(match.lastindex or 0)
+    spans = [match.span(match.lastindex or 0) for match in _QUOTATION.finditer(statement.text)]
+    ahead = claim.answer.text[max(0, claim.start - _LONGEST_BLOCK) : claim.start] if claim.answer else ""
+    if not spans and statement.words and _INTRODUCED_BLOCK.search(ahead):
+        spans = [(statement.words[0].start, statement.words[-1].end)]
+    for start, end in spans:
         gaps = [gap.span() for gap in _ELLIPSIS.finditer(statement.text, start, end)]
         edges = zip([start, *(last for _, last in gaps)], [*(first for first, _ in gaps), end], strict=True)
         parts = [[word for word in statement.words if first <= word.start < last] for first, last in edges]

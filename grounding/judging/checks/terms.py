@@ -6,10 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import listed
 from grounding.reading.lazy import Memo
-from grounding.reading.text.words import split_words, stems
+from grounding.reading.text.words import Word, split_words, stems
 
 _SHORTEST_ROOT, _WORDS_KEPT = 4, 5000
 
@@ -90,3 +91,22 @@ def read_terms(statement: Statement) -> list[Term]:
             if not (figures and any(q.lead <= word.start < q.end and not q.loose for q in figures)):
                 terms.append(Term(word.start, (rest[-1] if rest else word).end, group, side, contrast))
     return terms
+
+
+def as_term(word: Word, side: int = 0) -> Term:
+    """A word as a contrast of its own, whose other side is the word with or without a negative prefix."""
+    return Term(word.start, word.end, "", side, Contrast.OPPOSITE)
+
+
+def counterparts(term: Term, own: Statement, other: Statement) -> list[Term]:
+    """The terms of another text that say the same as a term, or its contrary."""
+    if term.group:
+        same, contrary = side_keys(term.group, term.side, own.language)
+        keys = other.keys if isinstance(other, Passage) else other.keys_said  # which spares reading most sentences
+        has_any = not (same.isdisjoint(keys) and contrary.isdisjoint(keys))
+        return [one for one in other.remembered(read_terms) if one.group == term.group] if has_any else []
+    word = next(word for word in own.words if word.start == term.start)
+    opposites = prefixed_opposites(own.language)[word.folded] - own.spelled
+    return [
+        as_term(w, w.folded in opposites) for w in other.words if w.keys[0] == word.keys[0] or w.folded in opposites
+    ]

@@ -1,6 +1,7 @@
 """Which words are negations and how far each reaches. All rules share this."""
 
 import re
+from typing import NamedTuple
 
 from grounding.reading.claims.statement import Statement
 from grounding.reading.languages.patterns import Phrasing
@@ -16,15 +17,31 @@ _LIST_JOINER = Phrasing(r",|\b«syntax.and_words»\b")
 _DENIES_BEHIND = Phrasing("«syntax.denies_behind»", re.IGNORECASE)
 _CONDITION = Phrasing(r"\b(?:«syntax.conditions»|«syntax.restrictions»)\b", re.IGNORECASE)
 _RELATIVE = Phrasing(r"\w «syntax.relatives» (?:«grammar» |«negations» |\w+n['’]t ){0,3}$")
+_EITHER_WAY = Phrasing(r"\b«grammar» «syntax.or_words» $", re.IGNORECASE)  # "whether or not", "with or without"
+_ASIDE = re.compile(r", [^,]{1,40}, ")
+_ONLY_WORDS = re.compile(r"-|(?:[^\W\d]|[\s*])*")
+_HALVES = "ne", "n"  # of a French negation, whose other half denies
+_LONGEST_OR = 16  # characters
+_NEGATION_REACH = 9  # words
 _SHORT_VERB = 6  # letters; "apply" and "supply" are no adverbs
 _ASSERTS = Phrasing(r"\b«syntax.asserts»\b", re.IGNORECASE)
 
 
 def denials(statement: Statement) -> list[Word]:
     """The negations of a text, without those that begin an idiom or a limit, such as "not only"."""
-    idiom = _IDIOM[statement.language]
-    negations = (word for word in statement.words if word.negates) if statement.may_negate else ()
-    return [word for word in negations if not idiom.match(statement.text, word.end)]
+    text, idiom, either_way = statement.text, _IDIOM[statement.language], _EITHER_WAY[statement.language]
+    return [
+        word
+        for word in (statement.remembered(_turning) if statement.may_negate else ())
+        if word.negates and not idiom.match(text, word.end)
+        if not either_way.search(text, max(0, word.start - _LONGEST_OR), word.start)
+    ]
+
+
+def _turning(statement: Statement) -> list[Word]:
+    """The words that may deny another: negations, and such words as "fails" or "lacks"."""
+    implied = statement.language.implied_negations | statement.language.lacking
+    return [word for word in statement.words if (word.negates or word.folded in implied) and word.folded not in _HALVES]
 
 
 def is_denied(statement: Statement, start: int, end: int) -> bool:
@@ -39,7 +56,7 @@ def is_denied(statement: Statement, start: int, end: int) -> bool:
     first, last = _reach(statement, start, end)
     lacking = (word for word in statement.words if word.folded in language.lacking)
     ahead = [word.start for word in (*denials(statement), *lacking) if first <= word.start < start]
-    behind_others = _DENIES_BEHIND[language].finditer(text, first, start)
+    behind_others = (match for match in _DENIES_BEHIND[language].finditer(text, first) if match.end() <= start)
     if ahead and not any(match.start() <= max(ahead) < match.end() for match in behind_others):
         return True
     behind, asserts = _DENIES_BEHIND[language].search(text, end, last), _ASSERTS[language]
@@ -48,50 +65,67 @@ def is_denied(statement: Statement, start: int, end: int) -> bool:
     return not asserts.search(text, first, start) or not _LIST_JOINER[language].search(text, end, behind.start())
 
 
-def directly_denied(statement: Statement) -> list[tuple[Word, Word]]:
-    """Each negation with the word that it bears on: the next that is not grammar, as in "will not be paid"."""
-    return statement.remembered(_directly_denied)
-
-
-def _directly_denied(statement: Statement) -> list[tuple[Word, Word]]:
-    found, words, grammar = [], statement.words, statement.language.grammar
-    for negation in denials(statement):
-        place = words.index(negation)
-        word = next(
-            (
-                w
-                for w in words[place + 1 : place + 4]
-                if w.folded not in grammar and not (w.folded.endswith("ly") and len(w.folded) > _SHORT_VERB)
-            ),
-            None,
-        )
-        if (
-            word
-            and not word.negates
-            and statement.text[negation.end : word.start].replace("*", "").replace(" ", "a").isalpha()
-        ):
-            found.append((negation, word))
+def directly_denied(statement: Statement) -> dict[int, tuple[Word, Word]]:
+    """By position, each word that a negation bears on, after that negation: "will not be paid", "non-refundable"."""
+    text, language, found = statement.text, statement.language, {}
+    words, negations = statement.words if may_deny(statement) else [], set(denials(statement))
+    for place, negation in enumerate(words):
+        if negation.folded in language.lacking or negation in negations:
+            start = aside.end() if (aside := _ASIDE.match(text, negation.end)) else negation.end
+            following = (w for w in words[place + 1 : place + _NEGATION_REACH] if w.start >= start)
+            word = next((w for w in following if w.folded not in language.grammar and not _is_adverb(w)), None)
+            if word and not word.negates and _ONLY_WORDS.fullmatch(text, start, word.start):
+                found[word.start] = negation, word
+            elif negation is words[-1] and place and words[place - 1].content and negation.folded in language.negations:
+                found[words[place - 1].start] = negation, words[place - 1]  # German may put it last
     return found
+
+
+def denied_keys(statement: Statement) -> set[str]:
+    return {word.keys[0] for _, word in statement.remembered(directly_denied).values()}
+
+
+def _is_adverb(word: Word) -> bool:
+    return word.folded.endswith("ly") and len(word.folded) > _SHORT_VERB
+
+
+def may_deny(statement: Statement) -> bool:
+    language, spelled = statement.language, statement.spelled
+    return statement.may_negate or not (
+        spelled.isdisjoint(language.implied_negations) and spelled.isdisjoint(language.lacking)
+    )
+
+
+class Stance(NamedTuple):
+    """How a text stands to a range of it."""
+
+    affirms: bool | None  # None where that is unclear
+    later: frozenset[str] = frozenset()  # the negations after it in its clause, which may bear on it too
+
+
+def stance(statement: Statement, start: int, end: int, *, is_degree: bool = False) -> Stance:
+    """With `is_degree`, the "all" of "not all" is denied, though that leaves the words after it unclear."""
+    if not statement.remembered(may_deny):
+        return Stance(True)
+    (first, last), clause = _reach(statement, start, end), statement.clause(start)
+    turning = [
+        word
+        for word in statement.remembered(_turning)
+        if first <= word.start < last and not start <= word.start < end
+        if (word.negates and word.start < start) or statement.clause(word.start) == clause
+    ]
+    direct = statement.remembered(directly_denied).get(start, ())
+    own = [word for word in turning if word in direct or (is_degree and word.negates and word.end + 1 == start)]
+    others = [word for word in turning if word not in own]
+    affirms = None if others and others[0].start < start else not own
+    later = (w for w in others if w.start > start and (not w.negates or w in statement.remembered(denials)))
+    return Stance(affirms, frozenset(word.folded for word in later))
 
 
 def polarity(statement: Statement, start: int, end: int) -> bool | None:
     """True where a range is plainly affirmed, False where it is plainly denied, and None where that is unclear."""
-    language = statement.language
-    if not statement.may_negate and statement.spelled.isdisjoint(language.implied_negations):
-        return None if statement.text.endswith("?") else True
-    (first, last), negations = _reach(statement, start, end), denials(statement)
-    turning = [
-        word
-        for word in statement.words
-        if first <= word.start < last and not start <= word.start < end
-        if word in negations or (word.folded in language.implied_negations and word.start < start)
-    ]
-    clause = statement.clause(start)
-    turning = [w for w in turning if (w.negates and w.start < start) or statement.clause(w.start) == clause]
-    if not turning:
-        return None if statement.text.endswith("?") else True
-    direct = [negation for negation, word in directly_denied(statement) if word.start == start]
-    return False if direct == turning else None
+    affirms, later = stance(statement, start, end)
+    return None if later or statement.text.endswith("?") else affirms
 
 
 def follows_a_denial(statement: Statement, position: int) -> bool:
@@ -106,14 +140,11 @@ def turns_a_limit(one: Statement, other: Statement) -> bool:
     return any(a.values == b.values and a.direction * b.direction < 0 for a in one.quantities for b in other.quantities)
 
 
-def is_conditional(statement: Statement, position: int) -> bool:
-    """Whether a condition bears on a position: one anywhere in the sentence, or a relative clause around it."""
-    return bool(_CONDITION[statement.language].search(statement.text)) or is_relative(statement, position)
-
-
-def is_relative(statement: Statement, position: int) -> bool:
-    """Whether a position is in a relative clause. "Uploads that are not completed" selects, and denies nothing."""
-    return bool(_RELATIVE[statement.language].search(statement.text, max(0, position - 30), position))
+def conditions(statement: Statement, position: int) -> set[str]:
+    """The words that put a condition on a position: any in its sentence, or the "that" of "files that are not sent"."""
+    found = {word.lower() for word in _CONDITION[statement.language].findall(statement.text)}
+    is_relative = _RELATIVE[statement.language].search(statement.text, max(0, position - 30), position)
+    return found | {"that"} if is_relative else found
 
 
 def _reach(statement: Statement, start: int, end: int) -> tuple[int, int]:

@@ -64,7 +64,8 @@ def _judge(check: Check, claim: Assertion, matches: list[Match]) -> Observation 
     matches = [*matches, *(_rivals(check, claim.statement, opposing) if opposing else ())]
     unique = {(one.source, one.theirs): one for one in sorted(matches, key=lambda one: one.agrees is False)}.values()
     facts = {fact(one.source, one.theirs): one for one in unique if not _is_other_kind(claim, one.source)}
-    ranked, unbound = bind(ours, facts, hints)
+    has_whole = not is_answer and any(_share(ours, one) == 1 for one in facts)  # then half of a clause is no rival
+    ranked, unbound = bind(ours, (one for one in facts if not has_whole or _share(ours, one) >= _LIKE_CLAUSE), hints)
     if not ranked or (match := facts[theirs := ranked[0][0]]).agrees is None:
         return None
     source, differing = match.source, [one for one in ranked if facts[one[0]].agrees is not match.agrees]

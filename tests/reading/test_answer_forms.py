@@ -53,10 +53,10 @@ def test_an_item_is_read_with_the_denial_of_its_lead_in():
 
 
 def test_a_standard_disclaimer_is_skipped_and_signed():
-    answer, standard = "Bicycles travel free. *This is not legal advice.*", ["This is not legal advice. Ask a lawyer."]
+    answer, standard = "Bicycles travel free. *Fares vary by season.*", ["Fares vary by season. Ask the purser."]
     assert statuses(answer, FERRY) == ["supported", "unsupported"]
     assert statuses(answer, FERRY, disclaimers=standard) == ["supported"]
-    assert statuses("This is not legal advice for Ohio.", FERRY, disclaimers=standard) == ["unsupported"]
+    assert statuses("Fares vary by season in Ohio.", FERRY, disclaimers=standard) == ["unsupported"]
     assert check(answer, [FERRY], disclaimers=standard).signature != check(answer, [FERRY]).signature
 
 

@@ -8,8 +8,9 @@ from grounding.judging.checks.exempt_text import OTHER_LANGUAGE, OVERRULED_BY
 from grounding.judging.checks.unread_negations import check_unread_negations
 from grounding.judging.checks.wording import check_wording
 from grounding.reading.claims.claim import ClaimText
-from grounding.reading.claims.exemptions import YES_OR_NO
+from grounding.reading.claims.exemptions import DECLINING, PLEASANTRY, YES_OR_NO
 from grounding.reading.claims.statement import Statement
+from grounding.reading.claims.talk import SURE, kind_of_talk
 from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages.language import Language
 from grounding.reading.text.detection import other_language
@@ -18,6 +19,7 @@ _CHUNKS_TRIED = 12  # a claim is also judged against each of this many closest c
 _LEAST_SHARE = 0.25  # below this share of its words, a chunk is not tried
 _MOSTLY_MISSING = 0.4  # names and figures are found in any language
 _CHUNKS_DETECTED = 200
+_FROM_A_SOURCE = 0.6  # the share of its words that one passage must have
 
 
 def examine(
@@ -58,9 +60,20 @@ def _against_cited(claim_texts: Sequence[ClaimText], sources: Sources, question:
     for claim in claim_texts:
         cited = sources.scope(claim.cites) if claim.cites else sources.everything
         if claim.reason is None or (cited and claim.reason in OVERRULED_BY):
-            checks.append(run_checks(Check(claim, question, sources, cited)))
+            one = Check(claim, question, sources, cited)
+            if claim.reason in (PLEASANTRY, *DECLINING) and _follows_a_source(one):
+                claim.reason = None
+            checks.append(run_checks(one))
     conclude(checks)
     return checks
+
+
+def _follows_a_source(talk: Check) -> bool:
+    """Whether text that is not surely talk has most of its words from one passage, and so is a claim after all."""
+    statement = talk.claim.statement
+    if kind_of_talk(talk.claim.plain, statement.language, SURE):
+        return False
+    return any(found >= max(2, _FROM_A_SOURCE * len(statement.topic)) for _, found in talk.ranking)
 
 
 def is_overruled(exempt: Check) -> bool:

@@ -10,10 +10,12 @@ from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.exemptions import Disclaimers, exemption, has_content
 from grounding.reading.claims.inheritance import Piece, inherit
 from grounding.reading.claims.json_answers import json_values, unescaped
-from grounding.reading.claims.markup import reasoning_in, without_markup
+from grounding.reading.claims.markup import fences_around_prose, reasoning_in, without_markup
 from grounding.reading.claims.outline import parents
 from grounding.reading.claims.statement import Statement
+from grounding.reading.claims.talk import Talk, kind_of_talk, talk_cuts
 from grounding.reading.quantities.captions import read_caption, read_cell
+from grounding.reading.quantities.quantity import COUNT
 from grounding.reading.text.blocks import Block, Shape, is_bold, read_blocks, read_cells
 from grounding.reading.text.cited_ranges import cited_ranges
 from grounding.reading.text.fields import Field, in_words
@@ -47,6 +49,8 @@ class _Cutter:
         self.answer, self.question, self.language, self.disclaimers = answer, question, question.language, disclaimers
         self.reasoning = reasoning_in(answer)
         self.shown = blank(answer, self.reasoning)
+        self.shown = blank(self.shown, fences_around_prose(self.shown))
+        self.chunk_count = len(chunks)
         self.values = json_values(self.shown)
         self.markers = read_markers(self.shown, chunks)
         self.marker_starts = [marker.start for marker in self.markers]
@@ -69,10 +73,10 @@ class _Cutter:
         for place, (block, parent) in enumerate(zip(blocks, hung_from, strict=True)):
             line = self.answer[block.start : block.end]
             title_end = framing.sources_title_end(line, self.language)
-            if title_end is not None and self._lists_sources(block.start + title_end, block.end):
+            if title_end is not None and self._lists_sources(block, title_end):
                 in_sources = True
             elif in_sources:
-                in_sources = block.shape is Shape.PROSE and self._lists_sources(block.start, block.end)
+                in_sources = block.shape is Shape.PROSE and self._lists_sources(block)
             lead_in = made[parent][-1] if parent is not None and made[parent] else None
             if in_sources or framing.is_source_entry(line, self.language):
                 made.append([self._skipped(block.start, block.end, exemptions.SOURCE_LIST)])
@@ -81,7 +85,7 @@ class _Cutter:
                 last.end, last.text = block.end, self.answer[last.start : block.end]
                 made.append([])
             else:
-                made.append(list(self._block_claims(block, lead_in, place in introducing)))
+                made.append(list(self._block_claims(block, lead_in, place in introducing, place == len(blocks) - 1)))
             for before, claim in pairwise(made[-1]):
                 claim.previous = before
             if lead_in and made[-1]:
@@ -107,13 +111,21 @@ class _Cutter:
                     claim.lead_in = key
                     yield claim
 
-    def _lists_sources(self, start: int, end: int) -> bool:
-        """Whether a line under "Sources:" is an entry, as anything but a statement is."""
-        line = self.answer[start:end].strip()
+    def _lists_sources(self, block: Block, title_end: int = 0) -> bool:
+        """Whether a line under "Sources:" is an entry, as anything but a statement or a row of data is."""
+        line = self.answer[block.start + title_end : block.end].strip()
         cited_ahead = bool(re.match(r"\[\^?\d|\(\d", line))
         sentence = line.endswith((".", "!", "?")) and not re.search(r"\(\d{4}\)|, \d{4}\.$|\bpp?\. ?\d|https?:", line)
-        return cited_ahead or not (
-            framing.states_something(line, self.language) or (sentence and len(line.split()) > 3)
+        states = framing.states_something(line, self.language) or (sentence and len(line.split()) > 3)
+        return cited_ahead or not (states or self._gives_a_figure(self.plain[block.start : block.end]))
+
+    def _gives_a_figure(self, line: str) -> bool:
+        """Whether a line is a label and a figure, as in "Coal: 80%". A date or a chunk's number is none."""
+        value = Statement(line.partition(":")[2].strip(" *_"), self.language)
+        return any(
+            not (one.lead or one.loose or one.is_period or value.text.startswith(("-", "/"), one.end))
+            and not (one.unit is COUNT and one.values[0] <= self.chunk_count)
+            for one in value.quantities[:1]
         )
 
     def _skipped(self, start: int, end: int, reason: str) -> ClaimText:
@@ -130,7 +142,7 @@ class _Cutter:
         }
 
     def _block_claims(
-        self, block: Block, lead_in: ClaimText | None = None, introduces: bool = False
+        self, block: Block, lead_in: ClaimText | None = None, introduces: bool = False, is_last: bool = False
     ) -> Iterator[ClaimText]:
         if block.shape is Shape.CODE:
             yield self._skipped(block.start, block.end, exemptions.CODE)
@@ -140,15 +152,22 @@ class _Cutter:
             yield self._row(block, block.header, lead_in)
         elif (text := self.plain[block.start : block.end].strip()) or self._only_markers(block):
             heading = block.shape is Shape.HEADING or is_bold(text) or (introduces and _is_label(text))
+            heading = heading and not (is_last and self._is_bold_answer(text))
             for start, end in self._sentences(block):
                 if self.plain[start:end] in self.disclaimers:
                     yield self._skipped(start, end, exemptions.DISCLAIMER)
                     continue
-                for claim in self._cut(start, end):
+                for claim in (pieces := list(self._cut(start, end))):
                     said = self.plain[claim.start : claim.end]
-                    claim.reason = exemption(said, claim.statement, self.question.topic, heading=heading)
+                    wary = bool(lead_in or claim.markers or claim.cited) or len(pieces) > 1
+                    claim.reason = exemption(said, claim.statement, self.question, heading=heading, wary=wary)
                     claim.label_end = label.end() if (label := _LABEL.match(said)) else 0
                     yield claim
+
+    def _is_bold_answer(self, last_line: str) -> bool:
+        """Whether a line that heads nothing is only bold for emphasis: it follows a question, or has a figure."""
+        is_reply = bool(self.question.text) or any(map(str.isdigit, last_line))
+        return is_reply and is_bold(last_line) and not last_line.rstrip("*_").endswith(":")
 
     def _row(self, block: Block, header: Range, lead_in: ClaimText | None) -> ClaimText:
         claim = self._claim(block.start, block.end)
@@ -175,9 +194,7 @@ class _Cutter:
 
     def _cut(self, start: int, end: int) -> Iterator[ClaimText]:
         """Cut a sentence after each group of markers, unless that leaves a piece with nothing to check."""
-        cuts = {
-            start + cut for cut in framing.framing_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.question)
-        }
+        cuts = {start + cut for cut in talk_cuts(self.plain[start:end][: 2 * LONGEST_SENTENCE], self.question)}
         markers = self._markers_in(start, end)
         for marker, following in zip(markers, [*markers[1:], None], strict=False):
             if following is None or not _MARKER_GAP.fullmatch(self.answer, marker.end, following.start):
@@ -199,7 +216,7 @@ class _Cutter:
         text = self.plain[start:end]
         if framing.only_points_at_a_marker(text, self.language):
             return False
-        return has_content(self._claim(start, end).statement) or framing.is_refusal(text, self.language)
+        return has_content(self._claim(start, end).statement) or kind_of_talk(text, self.language) is Talk.REFUSAL
 
     def _claim(self, start: int, end: int) -> ClaimText:
         text = self.plain[start:end]

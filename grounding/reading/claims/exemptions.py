@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from grounding.reading.claims import framing
 from grounding.reading.claims.statement import Statement
+from grounding.reading.claims.talk import SURE, Talk, has_own_figure, is_surely_fact, kind_of_talk, only_talk
 from grounding.reading.quantities.quantity import COUNT, ORDINAL, Quantity
 from grounding.reading.text.words import split_words
 
@@ -49,22 +50,23 @@ def has_content(statement: Statement) -> bool:
     return bool(statement.content) or any(not quantity.loose for quantity in statement.quantities)
 
 
-def exemption(text: str, statement: Statement, asked: frozenset[str], *, heading: bool) -> str | None:
-    """Why `text` needs no check, or None. `statement` is it without attributions, and `asked` the question's keys."""
+def exemption(text: str, statement: Statement, question: Statement, *, heading: bool, wary: bool) -> str | None:
+    """Why `text` needs no check, or None. `statement` is it without attributions, and `wary` expects a fact."""
     language, ending = statement.language, text.rstrip(' *_"”')[-1:]
-    if framing.is_refusal(text, language):
-        return REFUSAL if framing.speaks_for_itself(text, language) else GAP
     if framing.is_yes(text, language) is not None:
         return YES_OR_NO
+    talk = only_talk(text, question, wary=wary)
+    if talk is Talk.REFUSAL and (not has_own_figure(statement, question) or kind_of_talk(text, language, SURE)):
+        return REFUSAL if framing.speaks_for_itself(text, language) else GAP
     if not any(_is_fact(statement, quantity, heading) for quantity in statement.quantities):
-        if framing.is_pleasantry(text, language):
-            return PLEASANTRY
         if heading:
-            return None if framing.states_something(text, language) and ending != "?" else HEADING
-        if _is_lead_in(text, statement, asked, ending in (":", "：")):
+            return None if not talk and framing.states_something(text, language) and ending != "?" else HEADING
+        if _is_lead_in(text, statement, question.topic, ending in (":", "：")) or (talk and ending == ":"):
             return LEAD_IN
-        if ending in ("?", "？") and framing.addresses_the_reader(text, language):
+        if ending in ("?", "？") and (talk or framing.addresses_the_reader(text, language)):
             return QUESTION
+        if talk and (has_content(statement) or not ending.isalpha()):  # else it is an answer that breaks off
+            return PLEASANTRY
     return None if has_content(statement) else NO_CONTENT
 
 
@@ -75,13 +77,14 @@ def _is_lead_in(text: str, statement: Statement, asked: frozenset[str], ends_in_
         return False
     list_nouns = framing.list_nouns(language)
     own = statement.topic - list_nouns - asked
-    about_itself = ends_in_colon or len(own) <= 2 or not list_nouns.isdisjoint(statement.topic)
+    points_ahead = framing.points_ahead(statement.text, language)
+    about_itself = ends_in_colon or points_ahead or len(own) <= 2 or not list_nouns.isdisjoint(statement.topic)
     goes_on = statement.text.partition(": ")[2].strip(" *_") or re.search(r", (?:which|who)\b", text)
     if announces and about_itself and not goes_on:
-        return True
+        return len(own) <= _LABEL_WORDS or not is_surely_fact(text, language)
     counts_items = any(quantity.counts in list_nouns for quantity in statement.quantities)
     label = len(own) <= _LABEL_WORDS and (counts_items or not framing.states_something(text, language))
-    return ends_in_colon and (len(own) <= 1 or label or framing.points_ahead(statement.text, language))
+    return ends_in_colon and (len(own) <= 1 or label or points_ahead)
 
 
 def _is_fact(statement: Statement, quantity: Quantity, heading: bool) -> bool:

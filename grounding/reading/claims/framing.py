@@ -1,18 +1,16 @@
 """What an assistant says around its facts: pleasantries, refusals, lead-ins and attributions.
 
-The wording is in each language's file, as named rules. This is where and how it is looked for.
+The wording is in each language's file, as named rules. This is where and how it is looked for. English lists no
+pleasantries or refusals: `talk.py` asks a classifier.
 """
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from grounding.reading.claims.statement import Statement
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing, listed
-from grounding.reading.quantities.quantity import backs
 from grounding.reading.text.sentences import Range
-from grounding.reading.text.words import blank, stems
+from grounding.reading.text.words import stems
 
 _WORD_START = r"(?<![^\W\u2e80-\uffff])"  # in a script without spaces, any character
 _ATTRIBUTION = Phrasing(rf"{_WORD_START}«framing.attributions»")
@@ -20,16 +18,6 @@ _REFUSAL = Phrasing(rf"{_WORD_START}«framing.refusals»")
 _OPENER = Phrasing(r"\W{0,4}«framing.openers»")
 _PLEASANTRY = Phrasing(r"\W*(?:«framing.greetings»(?: there)?\W*)*(?:$|«framing.courtesies»)")
 _OFFER = Phrasing(r"\b«framing.offers»\b|[?？][\s*_]*$")
-_TURN = Phrasing(r"(?:[,;:] |\s[-–—] )(?=«framing.turns»\b)|; | (?=«framing.but»\b)|，(?=«framing.but»)")
-_CONCESSION = Phrasing(r"\W*«framing.concessions»\b[^,]+, ")
-_JOINT = Phrasing(
-    r"(?:(?P<stop>[,;:]) |\s(?=\()|\s[-–—] |—| (?=(?:«framing.reasons»|«syntax.and_words») ))"
-    r"(?:(?P<reason>«framing.reasons») |«syntax.and_words» )?"
-)
-_SUBJECT = Phrasing(r"(?:«grammar» (?:\w+ ){0,3})?")
-_CONDITION = Phrasing(r"\W*«syntax.conditions»\b")
-_STILL_ASKED = Phrasing(r"(?:«framing.question_words»|«syntax.conditions»|«syntax.or_words»)\b")
-_AFTER_PLEASANTRY = Phrasing(r"(?:[,;:]|\s[-–—]) (?=«framing.after_courtesy»\b)|—")
 _ANNOUNCES = Phrasing(r"\W*(?:\w+[,!] )?«framing.announcements»")
 _POINTS_AHEAD = Phrasing(r"\b«framing.points_ahead»")
 _POINTER = Phrasing(r"\W*«framing.pointers»\W*")
@@ -61,8 +49,7 @@ def attributions(text: str, language: Language) -> list[Range]:
     return [match.span() for match in (opener, *_ATTRIBUTION[language].finditer(plain)) if match]
 
 
-@lru_cache(maxsize=4)
-def is_pleasantry(text: str, language: Language) -> bool:
+def is_listed_courtesy(text: str, language: Language) -> bool:
     return bool(_PLEASANTRY[language].match(_plain(text)))
 
 
@@ -71,44 +58,8 @@ def is_offer(text: str, language: Language) -> bool:
     return bool(_OFFER[language].search(_plain(text)))
 
 
-@lru_cache(maxsize=4)  # a sentence is asked about when it is cut, and again when it is judged
-def is_refusal(text: str, language: Language) -> bool:
+def is_listed_refusal(text: str, language: Language) -> bool:
     return bool(_REFUSAL[language].search(_plain(text)))
-
-
-def framing_cuts(text: str, question: Statement) -> list[int]:
-    """Where to cut a sentence that joins a refusal or a pleasantry to something that may be a fact."""
-    plain, language = _plain(text), question.language
-    after_pleasantry = is_pleasantry(text, language) and _AFTER_PLEASANTRY[language].search(plain)
-    if is_refusal(text, language):
-        turns = (_CONCESSION[language].match(plain), *_TURN[language].finditer(plain))
-        return sorted({*(match.end() for match in turns if match), *_around_refusal(text, question)})
-    return [after_pleasantry.end()] if after_pleasantry else []
-
-
-def _around_refusal(text: str, question: Statement) -> Iterator[int]:
-    """The edges of a refusal's own clause, where a statement comes before it or a new figure after it."""
-    plain, language = _plain(text), question.language
-    refusals, joints = list(_REFUSAL[language].finditer(plain)), list(_JOINT[language].finditer(plain))
-
-    def said(start: int, end: int) -> tuple[int, bool]:
-        """How many content words a range has, and whether it has a figure of its own."""
-        part = Statement(blank(text[start:end], attributions(text[start:end], language)), language)
-        figures = (one for one in part.quantities if not (one.loose or one.is_period))
-        return len(part.content), any(not any(backs(old, one) for old in question.quantities) for one in figures)
-
-    for joint in reversed([joint for joint in joints if joint.end() <= refusals[0].start()]):
-        (words, has_figure), head = said(0, joint.start()), text[: joint.start()]
-        is_explained = joint["reason"] and _SUBJECT[language].fullmatch(plain, joint.end(), refusals[0].start())
-        is_a_clause = is_explained or (states_something(head, language) and not _CONDITION[language].match(plain))
-        if (has_figure and words) or (words > 1 and is_a_clause and not is_pleasantry(head, language)):
-            yield joint.start() + len(joint["stop"] or "")
-            break
-    for joint in (joint for joint in joints if joint.start() >= refusals[-1].end()):
-        words, has_figure = said(joint.end(), len(text))
-        if has_figure and words and not _STILL_ASKED[language].match(plain, joint.end()):
-            yield joint.start() + len(joint["stop"] or "")
-            break
 
 
 def announces(text: str, language: Language) -> bool:

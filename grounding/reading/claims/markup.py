@@ -7,9 +7,15 @@ from grounding.reading.text.html_text import ENTITY, TAG
 from grounding.reading.text.sentences import Range
 
 _REASONING = re.compile(
-    r"<(think|thinking|reasoning|scratchpad)>(?:[^<]++|<(?!/\1>))*+(?:</\1>|\Z)|\A(?:[^<]++|<(?!/?think>))*+</think>",
+    r"<(think|thinking|reasoning|scratchpad)>(?:[^<]++|<(?!/\1>))*+(?:</\1>|\Z)|\A(?:[^<]++|<(?!/?think>))*+</think>"
+    r"|<details\b[^<>]{0,200}\btype=.(?:reasoning|think)(?:[^<]++|<(?!/details>))*+(?:</details>|\Z)",
     re.IGNORECASE,
 )
+# A fence that says it holds Markdown, or one around a whole answer that begins and ends as a sentence does.
+_PROSE_FENCE = re.compile(
+    r"^(?P<open>(?P<bar>`{3,9})(?:markdown|md)[ \t\r]*\n).*?(?P<close>^(?P=bar)[ \t\r]*$|\Z)", re.DOTALL | re.MULTILINE
+)
+_FENCED_ANSWER = re.compile(r"\s*(?P<open>```(?:te?xt|plain\w*)?\s*\n)(?=[A-Z])[^`=;{}]+[.!?]\s*(?P<close>```)\s*")
 _MARKUP = re.compile(
     rf"`[^`\n]{{1,2000}}`|(?P<blank>(?<=\])\([^()\s]{{1,500}}\)|</?(?:answer|response|final_answer)>|{TAG})"
     rf"|(?P<entity>{ENTITY})",
@@ -30,6 +36,12 @@ _SPACED_UNIT = re.compile(r"(?<=\d)( +)([%a-zA-Z°]+)")
 def reasoning_in(answer: str) -> list[Range]:
     """The ranges of a model's reasoning. Some servers drop the opening tag."""
     return [match.span() for match in _REASONING.finditer(answer)] if "<" in answer else []
+
+
+def fences_around_prose(answer: str) -> list[Range]:
+    """The ranges of the fence lines that hold prose and no code."""
+    fences = (_FENCED_ANSWER.fullmatch(answer), *_PROSE_FENCE.finditer(answer)) if "```" in answer else ()
+    return [fence.span(line) for fence in fences if fence for line in ("open", "close")]
 
 
 def without_markup(answer: str) -> str:

@@ -20,7 +20,7 @@ LANGUAGE = Language(
         courtesies=(Rule("hope and thanks", "希望对您有帮助。", "希望.{0,12}帮助|谢谢"),),
         greetings="好的|当然|您好|你好",
         announcements="以下是",
-        but="但",
+        turns="但",
         source_titles="参考(?:文献|资料)?|来源",
         source_names="来源|文档",
     ),

@@ -62,22 +62,7 @@ _SAYS = (
     r"(?:state|say|mention|note|indicate|suggest|explain|describe|discuss|highlight|report|show|specif(?:y|ie)|"
     r"provide|list|emphasi[sz]e|confirm|outline|add|talk|detail|recommend|cover|conclude)(?:s|e?d)?\b"
 )
-_NOT = r"(?: \w+ly)? ?(?:not|n't)(?: \w+ly)?"
-_TELL = (
-    r"(?:say|state|mention|specify|provide|contain|include|give|indicate|address|discuss|cover|offer|have|list|"
-    r"explain|describe|answer|detail|clarify|compare|define|outline|make clear|show|set|break)"
-)
-_PAPERS = (  # what an assistant calls its sources when it says what they lack
-    r"(?:the|these|this|those|my|your) (?:[\w-]+ ){0,2}(?:docs|excerpts?|extracts?|filings?|guide|guidance|manual"
-    r"|leaflet|notes|minutes|clauses|sections|records|pages|faq|transcript|results|documents?|documentation|sources)\b"
-)
-_CANNOT = (
-    rf"(?:'m| am| was| are)? (?:\w+ly )?(?:unable|not able|not sure|(?:can|could|do|did|ca|was){_NOT}(?: able)?|cannot)"
-    r" ?(?:to )?(?:\w+ly )?"
-)
-_FIND_OUT = "find|answer|determine|say|tell|know|locate|confirm|verify|about|whether|if"
 _REPORT = r"(?:confirm|report|say|announce|(?:tell|inform) you|let you know)\b"
-_GET_IN_TOUCH = r"(?:(?:ask|contact|consult)(?:ing)?|reach(?:ing)? out|get(?:ting)? in touch|check(?:ing)? with)"
 
 _ATTRIBUTIONS = (
     Rule("according to", "Based on the provided context",
@@ -102,78 +87,6 @@ _ATTRIBUTIONS = (
     Rule("a step", "Steps 2 to 4",
          r"(?:steps?|method|tip|question) \d{1,2}(?:(?:-| and | to | through )\d{1,2})?\b(?![.,]\d)"),
     Rule("a length", "In about 50 words", r"(?:in|within|under) (?:\w+ )?\d{1,4} words(?: or less)?"),
-)  # fmt: skip
-_REFUSALS = (
-    Rule("I cannot", "I could not find that.",
-         rf"i{_CANNOT}(?:{_FIND_OUT}|provide|help|give|see|assist|have|access|offer|advise|comment|speak)\b"),
-    Rule("we cannot tell", "We do not have details on that.",
-         rf"we{_CANNOT}(?:{_FIND_OUT}|(?:have|provide|give) (?:\w+ ){{0,2}}(?:information|details|data|context))\b"),
-    Rule("it is silent", "The lease doesn't say who pays.",
-         rf"(?:do|does){_NOT} (?:say|mention|specify|state|spell out|go into|make clear|tell (?:me|us))\b"),
-    Rule("unable to answer", "Unable to answer.",
-         r"(?:unable|not possible|impossible|difficult) to (?:\w+ly )?(?:answer|provide an? (?:\w+ )?answer)"),
-    Rule("the source does not say", "The passages do not mention fees.",
-         rf"(?:{_THE_SOURCE}|^\W*{_SOURCE}|{_PAPERS})(?: i (?:\w+ ){{0,3}}\w+| here)? (?:do|does|did){_NOT} {_TELL}"),
-    Rule("nothing there", "Nothing in the notes covers it.",
-         rf"nothing (?:\w+ ){{0,2}}in (?:{_THE_SOURCE}|{_PAPERS}|what i)|outside (?:of )?(?:what|the scope)"),
-    Rule("no source says", "None of the documents has it.", rf"(?:none|neither) of {_THE_SOURCE}"),
-    Rule("the source is silent", "The text gives no details.",
-         rf"{_THE_SOURCE} (?:\w+s? no (?:\w+ )?(?:information|mention|details)|(?:is|are) (?:silent|insufficient))"),
-    Rule("no information", "There is no information about fees.",
-         r"(?:no|not enough|insufficient|not any) (?:\w+ ){0,2}(?:information|mention|details|data|instructions)"
-         r" (?:is |was |are )?(?:\w+ly )?(?:provided|available|given|about|on|regarding|of|in|to|for)\b"),
-    Rule("not specified", "The fee is not specified.",
-         rf"(?:is|are|was|were){_NOT} (?:specified|mentioned|stated|(?:provided|given|included|listed|covered|found"
-         rf"|available|addressed|discussed|clear) (?:in|by|from) (?:{_THE_SOURCE}|{_PAPERS}|what i))"),
-    Rule("details are unavailable", "Details of the fee are not given.",
-         r"(?:information|details|data)\b[^.;]{0,80} (?:is|are|was) (?:not (?:provided|available|given)|unavailable)"),
-    Rule("it is unclear", "It is unclear whether it opens.",
-         rf"(?:it is|it's) (?:unclear|not clear|not specified) (?:from {_THE_SOURCE} )?(?:whether|if|what|how|which)"),
-    Rule("cannot be answered", "This cannot be answered.",
-         r"cannot be (?:answered|(?:determined|provided|given) (?:from|based))"),
-    Rule("as an AI", "As an AI I have no view.", r"^\W*as an ai\b"),
-    Rule("it does not give", "It does not give details on fees.",
-         rf"(?:but|it) (?:do|does){_NOT} (?:provide|give|specify|list) (?:\w+ ){{0,2}}(?:information|details)"
-         r" (?:on|about|regarding)"),
-)  # fmt: skip
-_COURTESIES = (
-    Rule("hope", "I hope this helps!", r"(?:i |we )?hope (?:this|that|these|it|you)\b"),
-    Rule("ask again", "Just let me know.",
-         r"(?:please |just )?let (?:me|us) know|(?:please )?(?:feel free|(?:don't|do not) hesitate) to "
-         rf"(?:{_GET_IN_TOUCH}|let|reply|follow up|come back|share|send (?:me|it|over)|tell|message)"),
-    Rule("thanks", "Thank you for asking.", r"thanks?(?: you)?(?: so much| very much)?(?: for\b|\W*$)"),
-    Rule("glad to help", "I'd be happy to help.",
-         rf"i(?:'d|'ll| would| will)?(?: be)? (?:happy|glad) to|i(?:'m| am) (?:happy|glad|here) to(?! {_REPORT})"
-         r"|i can (?:certainly )?help|happy to help"),
-    Rule("anything else", "Would you like more detail?",
-         r"is there anything else|(?:would|do) you (?:like|want|need) (?:me|more|any|to know)"),
-    Rule("goodbye", "Have a great day!", r"have a (?:great|nice|good)|enjoy your \w+\W*$"),
-    Rule("if you have questions", "If you have any questions, just ask.",
-         r"if you (?:have|need) (?:any )?(?:other |more |further |additional )?"
-         r"(?:questions?|help|assistance|information)\W+(?:please |just )?(?:let|feel|ask|don't|do not|i)\b"),
-    Rule("apology", "I apologise for the confusion.",
-         r"(?:i|we) apologi[sz]e|(?:my |our )?apologies|(?:(?:i|we)(?:'m| am|'re| are) )?(?:\w+ )?sorry "
-         r"(?:to hear|for|about|that|your?|it|this|the)\b"),
-    Rule("sympathy", "That sounds frustrating.",
-         r"(?:that|this|it)(?:'s| is| sounds| must be| must have been) (?:\w+ ){0,2}(?:frustrating|stressful|annoying"
-         r"|upsetting|worrying|disappointing|scary|tough|a pain|no fun)\W*$"
-         r"|i (?:\w+ )?(?:understand|know|appreciate|see|imagine) (?:how|why|your|the frustration|(?:that )?this)"
-         r"|congrat|(?:don't|no need to) worry\W*$"),
-    Rule("an offer", "If you like, I can draft the email.",
-         r"(?:(?:if|once) you[^,.]{0,80}, |just \w+ [^,.]{0,40} and )?"
-         r"(?:(?:i|we)(?: can| could|'ll| will) (?:also |then )?"
-         r"(?:help|look|check|walk|explain|go|draft|continue|switch|talk|chat|work out|put together|point|show|try)"
-         r"|i (?:can|could)(?! ?not|'t| confirm| see| tell))\b"),
-    Rule("looking it up", "Now let me search the knowledge base.",
-         r"(?:(?:now|next|first),? |(?:one|just a) moment,? (?:while )?)?(?:let me|i(?:'ll| will|'m going to| need to))"
-         r" (?:\w+ )?(?:search|look|check|retrieve|fetch|query|pull up)\b|(?:one|just a) moment(?: while i\b|\W*$)"),
-    Rule("a hand-over", "I'll connect you with an agent.",
-         r"(?:i(?:'ll| will|'m| am)|let me) (?:\w+ ){0,2}(?:connect|transfer|hand|pass|escalat|put|forward)\w* "
-         r"(?:you|this|it|your \w+)\b"),
-    Rule("ask elsewhere", "For more details, please contact support.",
-         r"for (?:more|further|additional|anything|any other)[^,.]{0,40}, (?:please |you can )?"
-         rf"{_GET_IN_TOUCH}|(?:i(?:'d| would)? (?:recommend|suggest)|your best bet is(?: to)?) {_GET_IN_TOUCH}"
-         rf"|(?:please )?{_GET_IN_TOUCH} [^,.]{{0,50}}(?:for (?:more|further) \w+|to confirm|to be sure)\W*$"),
 )  # fmt: skip
 _CONTRASTS = Contrasts(
     change="rise|increase|grow|climb|raise|boost|jump|surge|higher|up|expand"
@@ -348,27 +261,14 @@ LANGUAGE = Language(
     ),
     framing=Framing(
         attributions=_ATTRIBUTIONS,
-        refusals=_REFUSALS,
-        courtesies=_COURTESIES,
-        greetings=r"sure(?: thing)?|certainly|of course|absolutely|okay|ok|hello|hi|hey|no problem|enjoy"
-        r"|i(?:'m| am) (?:\w+ )?(?:sorry|afraid)|unfortunately|sorry (?:about|for) (?:that|this|the \w+)|sorry"
-        r"|you're welcome|(?:that's an? |what an? )?(?:great|good|excellent) question|good luck|best regards"
-        r"|kind regards|cheers",
         openers=r"(?:sure|certainly|of course|absolutely|okay|great question|first|second|third|sorry)[,!]"
         r"|(?:the )?(?:good|bad) news(?: is(?: that)?|[:,!])"
         r"|(?:note|answer|summary|overview|conclusion|tl;dr|(?:example|reason|point|part|option) \d{1,2})\** ?[:(]",
-        announcements="here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me"
-        r"|i (?:will|can|have) (?:\w+ )?"
-        r"(?:list|summari|explain|outlin|provid|answer|found|compil|describ|break|giv|help)",
+        announcements="here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)",
         points_ahead=r"follow(?:ing)?(?: these| the)? (?:\w+ )?(?:steps|instructions|tips)|^\W*to \w+",
-        offers="i(?:'ll|'d| can| could| will| would)|(?:shall|should|can|may) i|(?:want|like|need) me to"
-        "|let (?:me|us) know|just (?:ask|say|tell)|happy to|feel free",
+        offers="i(?:'ll|'d| can| could| will| would)|(?:shall|should|can|may) i|(?:want|like|need) me to",
         sums_up="overall|in summary|in conclusion|in short|therefore|thus|despite",
-        turns="but|however|although|though|yet|so|and (?:it|they|the)",
-        but="but",
-        concessions="(?:(?:however|but),? )?(?:while|although|though|since|because|as)",
-        reasons="but|because|since|as|although|though|while|given that|even if|so",
-        after_courtesy="and|but|the|your|our|it|we|as",
+        turns="but|although|though|because|since|as|while|given that",
         finite_verbs="is|are|was|were|has|have|had|will|can|must|does|did|rose|fell|grew|won|lost|costs|causes|cures"
         r"|kills|(?<=\w )[a-z]{3,}ed (?:by|in|on|to|the|a|an)",
         question_words="what|how|why|when|where|who|which",
@@ -376,7 +276,6 @@ LANGUAGE = Language(
         doubted="why|whether|heard|told|i (?:read|think|thought|believe|wonder)"
         "|(?:confirm|know|check|tell me) (?:if|that)",
         owned="my|our",
-        reader="you|your|i|me",
         pointers=r"(?:as )?(?:\w+ (?:in|by|to)|sources?|see|per)",
         source_titles="(?:sources?|references?|citations?|bibliography|works cited)(?: used| cited)?",
         source_names="sources?|doc(?:ument)?s?|passages?|chunks?|context|ref(?:erence)?s?",

@@ -2,6 +2,8 @@
 
 from grounding.reading.languages.language import Framing, Language, Measures, Rule
 
+_AS_FOLLOWS = "[^、。]{0,30}(?:以下|次|下記)の(?:通り|とおり)です"
+
 LANGUAGE = Language(
     code="ja",
     decimal_comma=False,
@@ -11,6 +13,8 @@ LANGUAGE = Language(
             Rule("no information", "その情報はありません。", "情報(?:は|が)ありません"),
             Rule("do not know", "分かりません。", "分かりません|見つかりません"),
         ),
+        announcements=_AS_FOLLOWS,
+        points_ahead=_AS_FOLLOWS,
         source_titles="出典",
     ),
     measures=Measures(

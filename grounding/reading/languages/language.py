@@ -96,11 +96,7 @@ class Framing(_Shareable):
     points_ahead: Phrases = ""  # "follow these steps"
     offers: Phrases = ""  # "I can also"
     sums_up: Phrases = ""  # "overall"
-    turns: Phrases = ""  # after a comma, lead from a refusal to a fact: "however"
-    but: Phrases = ""  # does so without a comma
-    concessions: Phrases = ""  # "although"
-    reasons: Phrases = ""  # lead from a statement to a refusal that explains it: "because"
-    after_courtesy: Phrases = ""  # after a comma, lead from a courtesy to a fact
+    turns: Phrases = ""  # join a refusal or a courtesy to a fact: "but", "because"
     finite_verbs: Phrases = ""  # tell a statement from a title
     question_words: Phrases = ""
     question_starts: Phrases = ""  # begin a question that wants a yes or a no: "does"

@@ -72,7 +72,6 @@ LANGUAGE = Language(
         offers="posso|quer que eu",
         sums_up="em resumo|em suma|portanto",
         turns="mas|porém|contudo|no entanto",
-        but="mas",
         finite_verbs="é|são|foi|foram|tem|têm",
         question_words="o que|como|por que|quando|onde|quem|qual",
         reader="você|vocês",

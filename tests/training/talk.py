@@ -1,0 +1,212 @@
+"""Fit the classifier that tells facts from talk and refusals, and write its weights into the package.
+
+    python -m tests.training.talk
+
+All its sentences are model-written and model-labelled: `talk.jsonl`, `talk_more.jsonl` for the kinds that it lacks,
+and the scenarios' answers. A fifth of `talk.jsonl` and two files of scenarios are held aside, and only measured.
+
+The fit also sees the sum of a sentence's word embeddings. That is linear too, so it folds into a weight for each word,
+and words that the corpus lacks get the weights of their like.
+"""
+
+import json
+import re
+import zlib
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+from safetensors.numpy import load_file
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from grounding import check
+from grounding.reading.claims.classifier import SCALE, SPELLED, WEIGHTS, Classifier, features, tokens
+from grounding.reading.claims.talk import clauses
+from grounding.reading.languages import ENGLISH
+from grounding.reading.text.blocks import Shape, read_blocks
+from grounding.reading.text.sentences import read_sentences
+
+HERE = Path(__file__).parent
+HELD_ASIDE = ("workplace", "tool-output")
+C = 30
+SCENARIO_WEIGHT = 0.5
+CLAUSE_WEIGHT = 0.2
+COMMON_WORDS = 120
+FEWEST_USES = 3  # of a known word, in the talk; four times as many will do in the scenarios
+SMALLEST_WEIGHT = 2  # halves
+MISSED_BY_CUES = 1  # percent of the talk
+EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
+EMBEDDING_WEIGHT = 2
+HEADING = re.compile(r"#|\||\*\*[^.!?]*$")  # these are told by their markup
+LEADS_IN = re.compile(r"(?:If|When|For|In|On|At|After|Before|With|Under|To|From|By|During|Once|Unless) .*,$")
+SUBJECT = re.compile(r"(?:The|Your|A|An) [\w -]{3,40}?(?= (?:is|are|was|were|has|have|must|can|will) )")
+
+
+def read(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def fifth(text):
+    """The fifth of the talk that a text is in. Number 0 is held aside."""
+    return zlib.crc32(text.encode()) % 5
+
+
+def sentences_of(scenario):
+    """A faithful answer's sentences of prose, each labelled as talk or as a fact."""
+    answer = re.sub(r" ?\[\d+\]", "", scenario["answer"])
+    for block in read_blocks(answer):
+        for start, end in read_sentences(answer, block.start, block.end, ENGLISH) if block.shape is Shape.PROSE else ():
+            text = answer[start:end]
+            yield text, "talk" if any(text in talk or talk in text for talk in scenario["talk"]) else "fact"
+
+
+def parts_of(text):
+    return [text[start:end].strip() for start, end in clauses(text, ENGLISH)]
+
+
+@cache
+def embeddings():
+    """Each English word of the embedding model's vocabulary, with its centred unit vector."""
+    table = load_file(hf_hub_download(EMBEDDINGS, "model.safetensors"))["embeddings.word_embeddings.weight"]
+    vocabulary = json.loads(Path(hf_hub_download(EMBEDDINGS, "tokenizer.json")).read_bytes())["model"]["vocab"]
+    words = [word for word in vocabulary if word.isascii() and word.isalpha()]
+    vectors = table[[vocabulary[word] for word in words]]
+    vectors -= vectors.mean(axis=0)
+    return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def regress(rows, known, common, embedding_weight=0):
+    """The bias and each feature's weights for (text, label, weight) rows, against the first label in the alphabet."""
+    texts, labels, weights = zip(*rows, strict=True)
+    found = [features(tokens(text), known, common) for text in texts]
+    counter = CountVectorizer(analyzer=list, min_df=2)
+    table, names = counter.fit_transform(found), counter.get_feature_names_out().tolist()
+    words, vectors = embeddings()
+    vectors = embedding_weight * vectors[:, : None if embedding_weight else 0]
+    sums = CountVectorizer(analyzer=list, vocabulary=words).transform(found) @ vectors
+    table = sparse.hstack([table, sums]).multiply([[len(one) ** -0.5] for one in found]).tocsr()
+    model = LogisticRegression(C=C, max_iter=1000).fit(table, labels, sample_weight=weights)
+    fitted = SCALE * np.column_stack([model.intercept_, model.coef_])
+    fitted = (fitted if len(fitted) == 1 else (fitted - fitted[0])[:0:-1]).T  # talk, then refusal
+    by_name = dict(zip(words, vectors @ fitted[1 + len(names) :], strict=True))
+    by_name |= {name: row + by_name.get(name, 0) for name, row in zip(names, fitted[1:], strict=False)}
+    return fitted[0].round(2).tolist(), {name: np.rint(row).astype(int).tolist() for name, row in by_name.items()}
+
+
+def fit_cues(rows, known):
+    """The weights of single words, in tenths, with a bias that lets nearly all talk through."""
+    texts, labels, weights = zip(*rows, strict=True)
+    counter = CountVectorizer(analyzer=lambda text: [w * (w in known) for w in SPELLED.findall(text.lower())])
+    model = LogisticRegression(C=0.5, max_iter=1000)
+    model.fit(counter.fit_transform(texts), [label != "fact" for label in labels], sample_weight=weights)
+    cues = dict(zip(counter.get_feature_names_out(), np.rint(10 * model.coef_[0]).astype(int).tolist(), strict=True))
+    talk = [text for text, label, _ in rows if label != "fact"]
+    for bias in range(-50, 0):
+        quick = Classifier((), (), (), {}, cues | {"^": bias})
+        if 100 * sum(not quick.may_hold_talk(text) for text in talk) <= MISSED_BY_CUES * len(talk):
+            break
+    return quick.cues
+
+
+def fit(talk, scenarios):
+    """The fields of the weights' file, from two lists of (text, label)."""
+    talk = [row for row in talk if not HEADING.match(row[0])]
+    in_talk, in_all = (
+        Counter(
+            word for text, _ in rows for word in sorted({one.lower() for one in tokens(text) if not one[0].isdigit()})
+        )
+        for rows in (talk, talk + scenarios)
+    )
+    common = {word for word, _ in in_talk.most_common(COMMON_WORDS)}
+    known = {word for word, uses in in_all.items() if in_talk[word] >= FEWEST_USES or uses >= 4 * FEWEST_USES}
+
+    # A first fit labels what the corpus does not: the clauses of a sentence, and the refusals in a scenario's talk.
+    facts = [text for text, label in scenarios if label == "fact"]
+    rows = [(text, label, 1) for text, label in talk if label != "fragment"]
+    rows += [(text, "fact", SCENARIO_WEIGHT) for text in facts]
+    bias, weights = regress(rows, known, common)
+    first = Classifier(known, common, [*bias, 0], {name: [*pair, 0] for name, pair in weights.items()}, {})
+
+    def guess(text):
+        seen = first.chances(text)
+        return max(("fact", "talk", "refusal"), key=lambda label: getattr(seen, label)) if seen else "fact"
+
+    for text, label in scenarios:
+        if label == "talk" and not text.rstrip("*").endswith(":") and not HEADING.match(text):
+            rows.append((text, "refusal" if guess(text) == "refusal" else "talk", 1))
+    plain = set(facts)
+    fragments, whole = [text for text, label in talk if label == "fragment"] * 3, []
+    for text, label in [*(row for row in talk if row[1] != "fragment"), *((text, "fact") for text in facts)]:
+        parts = parts_of(text)
+        if label != "fact":
+            fragments += [part for part in parts if len(parts) > 1 and guess(part) == "fact"]
+            whole += [text] * (len(parts) == 1)
+            continue
+        whole += [text, *(part for part in parts[1:] if re.match(r"(?:but|which|so|because|although) ", part))]
+        if len(parts) > 1:
+            rows += [
+                (part, "fact", CLAUSE_WEIGHT)
+                for part in parts
+                if guess(part) == "fact" or (text in plain and guess(part) == "talk")
+            ]
+            if text not in plain:  # at least one of its clauses is a fact
+                rows.append((max(parts, key=lambda part: (first.chances(part) or [1])[0]), "fact", 1))
+            is_label = parts[0].rstrip("*").endswith(":") and len(tokens(parts[0])) < 5
+            fragments += parts[: bool(is_label or LEADS_IN.match(parts[0]))]
+            fragments += [part for part in parts[1:] if len(tokens(part)) < 3]
+        fragments += SUBJECT.findall(text)[:1]
+
+    bias, weights = regress(rows, known, common, EMBEDDING_WEIGHT)
+    pieces = [(text, "fragment", 0.3) for text in fragments] + [(text, "clause", 0.3) for text in whole]
+    piece_bias, piece_weights = regress(pieces, known, common)
+    alike = {}
+    for name in sorted(weights | piece_weights):
+        row = (*weights.get(name, [0, 0]), *piece_weights.get(name, [0]))
+        if max(map(abs, row)) >= SMALLEST_WEIGHT:
+            alike.setdefault(row, []).append(name)
+    return {
+        "known": " ".join(sorted(known)),
+        "common": " ".join(sorted(common)),
+        "cues": fit_cues(rows, known),
+        "bias": bias + piece_bias,
+        "weights": [["|".join(names), *row] for row, names in sorted(alike.items())],
+    }
+
+
+def shares_right(rows):
+    """By label, the percentage of sentences that `check` treats rightly: facts checked, and all else not."""
+    right = {}
+    for text, label in rows:
+        is_checked = bool(check(text, ["Lichens grow slowly on granite."], strict=False).checked)
+        right.setdefault(label, []).append(is_checked == (label == "fact"))
+    return {label: round(100 * sum(ones) / len(ones), 1) for label, ones in sorted(right.items())}
+
+
+def corpus():
+    """The talk that is fitted and that held aside, and the scenarios' sentences by file."""
+    talk, more = (
+        [(row["text"], row["label"]) for row in read(HERE / f"{name}.jsonl")] for name in ("talk", "talk_more")
+    )
+    aside = {text: label for text, label in talk if fifth(text) == 0}
+    files = {
+        path.stem: [row for scenario in read(path) for row in sentences_of(scenario) if row[0] not in aside]
+        for path in sorted(HERE.glob("scenarios/*.jsonl"))
+    }
+    return [row for row in talk + more if row[0] not in aside], list(aside.items()), files
+
+
+def main():
+    talk, aside, files = corpus()
+    fitted = fit(talk, [row for name, rows in files.items() if name not in HELD_ASIDE for row in rows])
+    WEIGHTS.write_text(json.dumps(fitted, separators=(",", ":")) + "\n", encoding="utf-8")
+    print(f"{WEIGHTS.stat().st_size} bytes")
+    print("talk held aside:", shares_right(aside))
+    print("scenarios held aside:", shares_right(row for name in HELD_ASIDE for row in files[name] if row[1] == "fact"))
+
+
+if __name__ == "__main__":
+    main()

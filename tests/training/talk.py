@@ -3,13 +3,15 @@
     python -m tests.training.talk
 
 All its sentences are model-written and model-labelled: `talk.jsonl`, `talk_more.jsonl` for the kinds that it lacks,
-and the scenarios' answers. A fifth of `talk.jsonl` and two files of scenarios are held aside, and only measured.
+and the scenarios. A fifth of `talk.jsonl` and two files of scenarios are held aside, and only measured.
+A `{}` in a sentence is filled with several topics from the scenarios, so that the topic comes to count for little.
 
 The fit also sees the sum of a sentence's word embeddings. That is linear too, so it folds into a weight for each word,
 and words that the corpus lacks get the weights of their like.
 """
 
 import json
+import random
 import re
 import zlib
 from collections import Counter
@@ -35,10 +37,10 @@ HELD_ASIDE = ("workplace", "tool-output")
 C = 30
 SCENARIO_WEIGHT = 0.5
 CLAUSE_WEIGHT = 0.2
+TOPICS_EACH = 16
 COMMON_WORDS = 120
 FEWEST_USES = 3  # of a known word, in the talk; four times as many will do in the scenarios
-SMALLEST_WEIGHT = 2  # halves
-MISSED_BY_CUES = 1  # percent of the talk
+SMALLEST_WEIGHT = 3  # halves
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 EMBEDDING_WEIGHT = 2
 HEADING = re.compile(r"#|\||\*\*[^.!?]*$")  # these are told by their markup
@@ -62,6 +64,27 @@ def sentences_of(scenario):
         for start, end in read_sentences(answer, block.start, block.end, ENGLISH) if block.shape is Shape.PROSE else ():
             text = answer[start:end]
             yield text, "talk" if any(text in talk or talk in text for talk in scenario["talk"]) else "fact"
+
+
+def prose_of(scenario):
+    """The plain sentences of a scenario's chunks that are in the third person, and so can be taken for facts."""
+    for chunk in scenario["chunks"]:
+        for text in re.split(r"(?<=[.!?]) +|\n", chunk if isinstance(chunk, str) else chunk["text"]):
+            if re.fullmatch(r"[A-Z][a-z][A-Za-z ,'-]{20,200}\.", text) and not re.search(
+                r"\b(?:I|me|my|[Ww]e|us)\b", text
+            ):
+                yield text, "source"
+
+
+def with_topics(talk, facts):
+    """The talk, with each sentence that has a `{}` replaced by several that name a topic."""
+    things = [thing[0].lower() + thing[1:] for text in facts for thing in SUBJECT.findall(text)]
+    plain = [text[0].lower() + text[1:-1] for text in facts if re.fullmatch(r"[A-Z][a-z ]{20,90}\.", text)]
+    draw = random.Random(0).choice
+    forms = ["{0}", "{0} for {1}", "{0}, {1}, or {2}", "{0} or {1}", "whether {3}", "how {3}", "why {3}"]
+    for text, label in talk:
+        for _ in range(TOPICS_EACH if "{}" in text else 1):
+            yield text.replace("{}", draw(forms).format(draw(things), draw(things), draw(things), draw(plain))), label
 
 
 def parts_of(text):
@@ -98,37 +121,33 @@ def regress(rows, known, common, embedding_weight=0):
 
 
 def fit_cues(rows, known):
-    """The weights of single words, in tenths, with a bias that lets nearly all talk through."""
+    """The weights of single words, in tenths."""
     texts, labels, weights = zip(*rows, strict=True)
     counter = CountVectorizer(analyzer=lambda text: [w * (w in known) for w in SPELLED.findall(text.lower())])
     model = LogisticRegression(C=0.5, max_iter=1000)
     model.fit(counter.fit_transform(texts), [label != "fact" for label in labels], sample_weight=weights)
-    cues = dict(zip(counter.get_feature_names_out(), np.rint(10 * model.coef_[0]).astype(int).tolist(), strict=True))
-    talk = [text for text, label, _ in rows if label != "fact"]
-    for bias in range(-50, 0):
-        quick = Classifier((), (), (), {}, cues | {"^": bias})
-        if 100 * sum(not quick.may_hold_talk(text) for text in talk) <= MISSED_BY_CUES * len(talk):
-            break
-    return quick.cues
+    return dict(zip(counter.get_feature_names_out(), np.rint(10 * model.coef_[0]).astype(int).tolist(), strict=True))
 
 
 def fit(talk, scenarios):
     """The fields of the weights' file, from two lists of (text, label)."""
-    talk = [row for row in talk if not HEADING.match(row[0])]
+    facts = [text for text, label in scenarios if label == "fact"]
+    talk = [row for row in with_topics(talk, facts) if not HEADING.match(row[0])]
     in_talk, in_all = (
         Counter(
             word for text, _ in rows for word in sorted({one.lower() for one in tokens(text) if not one[0].isdigit()})
         )
-        for rows in (talk, talk + scenarios)
+        for rows in (talk, talk + [row for row in scenarios if row[1] != "source"])
     )
     common = {word for word, _ in in_talk.most_common(COMMON_WORDS)}
     known = {word for word, uses in in_all.items() if in_talk[word] >= FEWEST_USES or uses >= 4 * FEWEST_USES}
 
     # A first fit labels what the corpus does not: the clauses of a sentence, and the refusals in a scenario's talk.
-    facts = [text for text, label in scenarios if label == "fact"]
     rows = [(text, label, 1) for text, label in talk if label != "fragment"]
     rows += [(text, "fact", SCENARIO_WEIGHT) for text in facts]
-    bias, weights = regress(rows, known, common)
+    unmixed = [row for row in rows if row[1] != "fact" or row[2] < 1 or len(parts_of(row[0])) == 1]
+    bias, weights = regress(unmixed, known, common)
+    rows += [(text, "fact", SCENARIO_WEIGHT) for text, label in scenarios if label == "source"]
     first = Classifier(known, common, [*bias, 0], {name: [*pair, 0] for name, pair in weights.items()}, {})
 
     def guess(text):
@@ -145,6 +164,7 @@ def fit(talk, scenarios):
         if label != "fact":
             fragments += [part for part in parts if len(parts) > 1 and guess(part) == "fact"]
             whole += [text] * (len(parts) == 1)
+            rows += [(part, guess(part), SCENARIO_WEIGHT) for part in parts if len(parts) > 1 and guess(part) != "fact"]
             continue
         whole += [text, *(part for part in parts[1:] if re.match(r"(?:but|which|so|because|although) ", part))]
         if len(parts) > 1:
@@ -193,7 +213,7 @@ def corpus():
     )
     aside = {text: label for text, label in talk if fifth(text) == 0}
     files = {
-        path.stem: [row for scenario in read(path) for row in sentences_of(scenario) if row[0] not in aside]
+        path.stem: [row for one in read(path) for row in (*sentences_of(one), *prose_of(one)) if row[0] not in aside]
         for path in sorted(HERE.glob("scenarios/*.jsonl"))
     }
     return [row for row in talk + more if row[0] not in aside], list(aside.items()), files

@@ -10,7 +10,7 @@ from grounding.judging.checks.wording import check_wording
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.exemptions import DECLINING, PLEASANTRY, YES_OR_NO
 from grounding.reading.claims.statement import Statement
-from grounding.reading.claims.talk import SURE, kind_of_talk
+from grounding.reading.claims.talk import kind_of_talk
 from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages.language import Language
 from grounding.reading.text.detection import other_language
@@ -71,7 +71,7 @@ def _against_cited(claim_texts: Sequence[ClaimText], sources: Sources, question:
 def _follows_a_source(talk: Check) -> bool:
     """Whether text that is not surely talk has most of its words from one passage, and so is a claim after all."""
     statement = talk.claim.statement
-    if kind_of_talk(talk.claim.plain, statement.language, SURE):
+    if kind_of_talk(talk.claim.plain, statement.language, surely=True):
         return False
     return any(found >= max(2, _FROM_A_SOURCE * len(statement.topic)) for _, found in talk.ranking)
 

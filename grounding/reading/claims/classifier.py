@@ -21,7 +21,8 @@ SPELLED = re.compile(r"[a-z]+|[?!]")
 _NOT = re.compile(r"(?<=[Cc]an)(?:'t|not)|n't")
 _CONJUNCTIONS = frozenset({"and", "but", "so", "because", "although", "though", "however", "yet", "since", "as", ","})
 _ENDINGS = ("ed", "ing", "ly", "s")
-_FEW_WORDS = 4
+_FEW_WORDS = 6
+_CLEAR_CUE = 22
 _LONGEST = 400  # characters; a longer text is a fact
 
 
@@ -71,7 +72,7 @@ class Classifier:
     common: Container[str]
     bias: Sequence[int]
     weights: Mapping[str, Sequence[int]]
-    cues: Mapping[str, int]  # of a far quicker model of single words, with "" for any other word and "^" for its bias
+    cues: Mapping[str, int]  # of a far quicker model of single words, with "" for any other word
 
     @classmethod
     def stored_as(cls, stored: Mapping[str, Any]) -> Self:
@@ -81,13 +82,14 @@ class Classifier:
         return cls(known, common, stored["bias"], weights, stored["cues"])
 
     def may_hold_talk(self, text: str) -> bool:
-        """Whether any stretch of words sounds like talk. Most facts have none, which spares them `chances`."""
-        words, total, other, least = SPELLED.findall(text.lower()), 0, self.cues[""], -self.cues["^"]
+        """Whether a stretch of words sounds enough like talk, for the text's length, to be worth `chances`."""
+        words, total, other = SPELLED.findall(text.lower()), 0, self.cues[""]
+        least = min(len(words) - _FEW_WORDS, _CLEAR_CUE)
         for word in words:
-            total = (total if total > 0 else 0) + self.cues.get(word, other)
+            total = max(total + self.cues.get(word, other), 0)
             if total >= least:
                 return True
-        return len(words) <= _FEW_WORDS
+        return False
 
     def chances(self, text: str) -> Chances | None:
         """None for a text that is unlike any it has seen: a very long one, or one without a word that it knows."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from grounding.reading.claims import framing
 from grounding.reading.claims.statement import Statement
-from grounding.reading.claims.talk import SURE, Talk, has_own_figure, is_surely_fact, kind_of_talk, only_talk
+from grounding.reading.claims.talk import Talk, has_own_figure, is_surely_fact, kind_of_talk, only_talk
 from grounding.reading.quantities.quantity import COUNT, ORDINAL, Quantity
 from grounding.reading.text.words import split_words
 
@@ -29,6 +29,7 @@ DECLINING = (REFUSAL, GAP)
 SCAFFOLDING = (HEADING, LEAD_IN, SOURCE_LIST, TABLE_HEADER, NO_CONTENT, REASONING)
 LARGEST_TALLY = 12  # a writer counts no more things than this unaided
 _LABEL_WORDS = 3
+_WORDY = 7  # content words; talk seldom has more, unless it names what it cannot answer
 
 
 class Disclaimers:
@@ -55,8 +56,8 @@ def exemption(text: str, statement: Statement, question: Statement, *, heading: 
     language, ending = statement.language, text.rstrip(' *_"”')[-1:]
     if framing.is_yes(text, language) is not None:
         return YES_OR_NO
-    talk = only_talk(text, question, wary=wary)
-    if talk is Talk.REFUSAL and (not has_own_figure(statement, question) or kind_of_talk(text, language, SURE)):
+    talk = only_talk(text, question, wary=wary or (len(statement.content) > _WORDY and not statement.may_negate))
+    if talk is Talk.REFUSAL and (not has_own_figure(statement, question) or kind_of_talk(text, language, surely=True)):
         return REFUSAL if framing.speaks_for_itself(text, language) else GAP
     if not any(_is_fact(statement, quantity, heading) for quantity in statement.quantities):
         if heading:
@@ -78,10 +79,11 @@ def _is_lead_in(text: str, statement: Statement, asked: frozenset[str], ends_in_
     list_nouns = framing.list_nouns(language)
     own = statement.topic - list_nouns - asked
     points_ahead = framing.points_ahead(statement.text, language)
-    about_itself = ends_in_colon or points_ahead or len(own) <= 2 or not list_nouns.isdisjoint(statement.topic)
+    names_a_list = not list_nouns.isdisjoint(statement.topic)
+    about_itself = ends_in_colon or points_ahead or names_a_list or len(own) <= 2
     goes_on = statement.text.partition(": ")[2].strip(" *_") or re.search(r", (?:which|who)\b", text)
     if announces and about_itself and not goes_on:
-        return len(own) <= _LABEL_WORDS or not is_surely_fact(text, language)
+        return len(own) <= _LABEL_WORDS or names_a_list or not is_surely_fact(text, language)
     counts_items = any(quantity.counts in list_nouns for quantity in statement.quantities)
     label = len(own) <= _LABEL_WORDS and (counts_items or not framing.states_something(text, language))
     return ends_in_colon and (len(own) <= 1 or label or points_ahead)

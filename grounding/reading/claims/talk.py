@@ -13,11 +13,13 @@ from grounding.reading.quantities.quantity import backs
 from grounding.reading.text.sentences import Range
 from grounding.reading.text.words import blank
 
-# A text is no claim where its chance of being a fact is below:
-LIKELY = 0.4  # as a rule
-SURE = 0.15  # where a fact is expected: with a figure or a citation, in a list, or beside a statement
-_CERTAIN = 0.05  # for a courtesy after a statement, since many a last clause sounds like one
+# A text is likely, or surely, no claim where its chance of being a fact is below these.
+_LIKELY, _SURE = 0.5, 0.07
+_SURE_OF_A_DENIAL = 0.35  # for a refusal with a negation
 _EVEN = 0.5
+_A_CLAUSE = 0.3  # the chance of being a fragment below which a courtesy can be cut off
+_A_FACT = 0.7  # the chance from which a clause beside talk is a statement
+_SURELY_A_FACT = 0.95
 _A_TOPIC = 0.85  # the chance of being a fragment above which a clause only names what a refusal is about
 _ENGLISH = 0.75  # the share of familiar words that shows a text to be English in an answer that is not
 _JOINT = Phrasing(
@@ -37,19 +39,21 @@ def _chances(text: str, language: Language) -> Chances | None:
     return seen if seen and (language.code == "en" or seen.familiar >= _ENGLISH) else None
 
 
-def kind_of_talk(text: str, language: Language, below: float = LIKELY) -> Talk | None:
-    """What the text is if it is no fact, which to the classifier means a chance of that under `below`."""
+def kind_of_talk(text: str, language: Language, *, surely: bool = False) -> Talk | None:
+    """What the text as a whole is, if it is likely to be no fact, or `surely` none."""
     if framing.is_listed_refusal(text, language):
         return Talk.REFUSAL
     if framing.is_listed_courtesy(text, language):
         return Talk.COURTESY
-    if (seen := _chances(text, language)) is None or seen.fact >= below:
+    if (seen := _chances(text, language)) is None:
         return None
-    return Talk.REFUSAL if seen.refusal > seen.talk else Talk.COURTESY
+    kind = Talk.REFUSAL if seen.refusal > seen.talk else Talk.COURTESY
+    denies = surely and kind is Talk.REFUSAL and Statement(text, language).may_negate
+    return kind if seen.fact < (_SURE_OF_A_DENIAL if denies else _SURE if surely else _LIKELY) else None
 
 
 def is_surely_fact(text: str, language: Language) -> bool:
-    return (seen := _chances(text, language)) is not None and seen.fact > 1 - _CERTAIN
+    return (seen := _chances(text, language)) is not None and seen.fact > _SURELY_A_FACT
 
 
 def clauses(text: str, language: Language) -> list[Range]:
@@ -73,15 +77,15 @@ def talk_cuts(text: str, question: Statement) -> list[int]:
 
 
 def only_talk(text: str, question: Statement, *, wary: bool) -> Talk | None:
-    """What a text is if none of its clauses is a fact. With `wary` it must be surely so."""
+    """What a text is if none of its clauses is a fact. Where a fact is expected, `wary` asks that it be surely so."""
     language = question.language
     if _is_plain_fact(text, language):
         return None
-    whole = kind_of_talk(text, language, SURE if wary else LIKELY)
+    whole = kind_of_talk(text, language, surely=wary)
     if len(parts := clauses(text, language)) < 2:
         return whole
     seen = {part: _chances(text[slice(*part)], language) for part in parts}
-    kinds = {part: kind_of_talk(text[slice(*part)], language, LIKELY if whole else SURE) for part in parts}
+    kinds = {part: kind_of_talk(text[slice(*part)], language, surely=not whole) for part in parts}
     if whole is None and Talk.REFUSAL in kinds.values():
         rest = (seen[part] for part in parts if not kinds[part])
         whole = Talk.REFUSAL if all(one and one.fragment > _A_TOPIC for one in rest) else None
@@ -94,10 +98,13 @@ def only_talk(text: str, question: Statement, *, wary: bool) -> Talk | None:
 def _is_surely_talk(text: str, start: int, end: int, language: Language) -> bool:
     """Whether a clause can be cut from a statement. A label or a condition stays with it."""
     clause = text[start:end]
-    kind = kind_of_talk(clause, language, SURE)
-    if kind is None or (seen := _chances(clause, language)) is None or kind is Talk.REFUSAL:
-        return kind is not None
-    return seen.fragment < _EVEN and (not start or seen.fact < _CERTAIN) and not clause.rstrip("*_").endswith(":")
+    kind = kind_of_talk(clause, language, surely=True)
+    if kind is None or not blank(clause, framing.attributions(clause, language)).strip(" ,"):
+        return False
+    if kind is Talk.REFUSAL or (seen := _chances(clause, language)) is None:
+        return True
+    is_the_writers = (not start and not clause[-1].isalpha()) or framing.speaks_for_itself(clause, language)
+    return is_the_writers and seen.fragment < _A_CLAUSE and ":" not in clause[-3:] + text[-1:]
 
 
 def _statements(text: str, parts: Sequence[Range], talk: Container[Range], question: Statement) -> Iterator[Range]:
@@ -119,7 +126,7 @@ def _is_statement(text: str, start: int, end: int, question: Statement) -> bool:
     at_a_turn = len(said.content) > 1 and any(_TURN[language].match(text, edge) for edge in (start, end))
     if (seen := _chances(part, language)) is None:
         return at_a_turn
-    return seen.fact >= _EVEN and seen.fragment < (_A_TOPIC if at_a_turn else _EVEN)
+    return seen.fact >= _A_FACT and seen.fragment < (_A_TOPIC if at_a_turn else _EVEN)
 
 
 def has_own_figure(statement: Statement, question: Statement) -> bool:

@@ -37,6 +37,7 @@ HELD_ASIDE = ("workplace", "tool-output")
 C = 30
 SCENARIO_WEIGHT = 0.5
 CLAUSE_WEIGHT = 0.2
+LISTS = 500
 TOPICS_EACH = 16
 COMMON_WORDS = 120
 FEWEST_USES = 3  # of a known word, in the talk; four times as many will do in the scenarios
@@ -85,6 +86,15 @@ def with_topics(talk, facts):
     for text, label in talk:
         for _ in range(TOPICS_EACH if "{}" in text else 1):
             yield text.replace("{}", draw(forms).format(draw(things), draw(things), draw(things), draw(plain))), label
+
+
+def lists_of(facts):
+    """Lists of things without a verb, as they follow "The sources do not mention fees,"."""
+    things = [thing.split(" ", 1)[1] for text in facts for thing in SUBJECT.findall(text)]
+    draw = random.Random(0).choice
+    forms = ["{0}, {1}, or {2}.", "{0}, or {1}.", "{0}, and {1}.", "{0}, {1}, and {2}.", "The {0}, {1}, {2},"]
+    forms += ["such as {0}, {1} or {2}.", "{0}, {1}, or whether the {2} is available."]
+    return [draw(forms).format(draw(things), draw(things), draw(things)) for _ in range(LISTS)]
 
 
 def parts_of(text):
@@ -180,6 +190,7 @@ def fit(talk, scenarios):
             fragments += [part for part in parts[1:] if len(tokens(part)) < 3]
         fragments += SUBJECT.findall(text)[:1]
 
+    fragments += lists_of(facts)
     bias, weights = regress(rows, known, common, EMBEDDING_WEIGHT)
     pieces = [(text, "fragment", 0.3) for text in fragments] + [(text, "clause", 0.3) for text in whole]
     piece_bias, piece_weights = regress(pieces, known, common)

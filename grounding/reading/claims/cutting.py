@@ -13,7 +13,7 @@ from grounding.reading.claims.json_answers import json_values, unescaped
 from grounding.reading.claims.markup import fences_around_prose, reasoning_in, without_markup
 from grounding.reading.claims.outline import parents
 from grounding.reading.claims.statement import Statement
-from grounding.reading.claims.talk import Talk, kind_of_talk, talk_cuts
+from grounding.reading.claims.talk import Talk, is_surely_fact, kind_of_talk, talk_cuts
 from grounding.reading.quantities.captions import read_caption, read_cell
 from grounding.reading.quantities.quantity import COUNT
 from grounding.reading.text.blocks import Block, Shape, is_bold, read_blocks, read_cells
@@ -165,9 +165,10 @@ class _Cutter:
                     yield claim
 
     def _is_bold_answer(self, last_line: str) -> bool:
-        """Whether a line that heads nothing is only bold for emphasis: it follows a question, or has a figure."""
-        is_reply = bool(self.question.text) or any(map(str.isdigit, last_line))
-        return is_reply and is_bold(last_line) and not last_line.rstrip("*_").endswith(":")
+        """Whether a line that heads nothing is bold for emphasis: it follows a question, counts or states something."""
+        if not is_bold(last_line) or last_line.rstrip("*_").endswith(":"):
+            return False
+        return bool(self.question.text) or any(map(str.isdigit, last_line)) or is_surely_fact(last_line, self.language)
 
     def _row(self, block: Block, header: Range, lead_in: ClaimText | None) -> ClaimText:
         claim = self._claim(block.start, block.end)

@@ -86,7 +86,7 @@ def _is_lead_in(text: str, statement: Statement, asked: frozenset[str], ends_in_
         return len(own) <= _LABEL_WORDS or names_a_list or not is_surely_fact(text, language)
     counts_items = any(quantity.counts in list_nouns for quantity in statement.quantities)
     label = len(own) <= _LABEL_WORDS and (counts_items or not framing.states_something(text, language))
-    return ends_in_colon and (len(own) <= 1 or label or points_ahead)
+    return ends_in_colon and (len(own) <= 1 or ((label or points_ahead) and not is_surely_fact(text, language)))
 
 
 def _is_fact(statement: Statement, quantity: Quantity, heading: bool) -> bool:

@@ -14,11 +14,11 @@ from grounding.reading.text.sentences import Range
 from grounding.reading.text.words import blank
 
 # A text is likely, or surely, no claim where its chance of being a fact is below these.
-_LIKELY, _SURE = 0.5, 0.07
+_LIKELY, _SURE = 0.45, 0.07
 _SURE_OF_A_DENIAL = 0.35  # for a refusal with a negation
 _EVEN = 0.5
 _A_CLAUSE = 0.3  # the chance of being a fragment below which a courtesy can be cut off
-_A_FACT = 0.7  # the chance from which a clause beside talk is a statement
+_A_FACT = 0.8  # the chance from which a clause beside talk is a statement
 _SURELY_A_FACT = 0.95
 _A_TOPIC = 0.85  # the chance of being a fragment above which a clause only names what a refusal is about
 _ENGLISH = 0.75  # the share of familiar words that shows a text to be English in an answer that is not
@@ -53,7 +53,8 @@ def kind_of_talk(text: str, language: Language, *, surely: bool = False) -> Talk
 
 
 def is_surely_fact(text: str, language: Language) -> bool:
-    return (seen := _chances(text, language)) is not None and seen.fact > _SURELY_A_FACT
+    """Whether the text is a whole clause that states something."""
+    return (seen := _chances(text, language)) is not None and seen.fact > _SURELY_A_FACT and seen.fragment < _A_CLAUSE
 
 
 def clauses(text: str, language: Language) -> list[Range]:

@@ -27,6 +27,7 @@ from sklearn.linear_model import LogisticRegression
 
 from grounding import check
 from grounding.reading.claims.classifier import SCALE, SPELLED, WEIGHTS, Classifier, features, tokens
+from grounding.reading.claims.exemptions import DECLINING, PLEASANTRY, QUESTION
 from grounding.reading.claims.talk import clauses
 from grounding.reading.languages import ENGLISH
 from grounding.reading.text.blocks import Shape, read_blocks
@@ -217,6 +218,18 @@ def shares_right(rows):
     return {label: round(100 * sum(ones) / len(ones), 1) for label, ones in sorted(right.items())}
 
 
+def taken_for_talk(names):
+    """How many claims of these files' faithful answers are skipped as talk that is not labelled so, and of how many."""
+    reasons = [
+        claim.reason
+        for name in names
+        for one in read(HERE / f"scenarios/{name}.jsonl")
+        for claim in check(one["answer"], one["chunks"], question=one["question"], strict=False).claims
+        if not any(claim.text in talk or talk in claim.text for talk in one["talk"])
+    ]
+    return sum(reason in (PLEASANTRY, QUESTION, *DECLINING) for reason in reasons), len(reasons)
+
+
 def corpus():
     """The talk that is fitted and that held aside, and the scenarios' sentences by file."""
     talk, more = (
@@ -236,7 +249,7 @@ def main():
     WEIGHTS.write_text(json.dumps(fitted, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"{WEIGHTS.stat().st_size} bytes")
     print("talk held aside:", shares_right(aside))
-    print("scenarios held aside:", shares_right(row for name in HELD_ASIDE for row in files[name] if row[1] == "fact"))
+    print("facts of the scenarios held aside taken for talk: {} of {}".format(*taken_for_talk(HELD_ASIDE)))
 
 
 if __name__ == "__main__":

@@ -159,7 +159,7 @@ class _Cutter:
                     continue
                 for claim in (pieces := list(self._cut(start, end))):
                     said = self.plain[claim.start : claim.end]
-                    wary = bool(lead_in or claim.markers or claim.cited) or len(pieces) > 1
+                    wary = bool(lead_in or claim.markers or claim.cited or claim.identifiers) or len(pieces) > 1
                     claim.reason = exemption(said, claim.statement, self.question, heading=heading, wary=wary)
                     claim.label_end = label.end() if (label := _LABEL.match(said)) else 0
                     yield claim

@@ -14,7 +14,7 @@ from grounding.reading.text.sentences import Range
 from grounding.reading.text.words import blank
 
 # A text is likely, or surely, no claim where its chance of being a fact is below these.
-_LIKELY, _SURE = 0.45, 0.07
+_LIKELY, _SURE = 0.45, 0.12
 _SURE_OF_A_DENIAL = 0.35  # for a refusal with a negation
 _EVEN = 0.5
 _A_CLAUSE = 0.3  # the chance of being a fragment below which a courtesy can be cut off

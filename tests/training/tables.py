@@ -52,7 +52,11 @@ def examples(count, seed=0):
                 f"The {names[0]} of {label} is {value}.",
             )
             if chance.random() < 1 / 6:
-                yield {"question": f"What about {label}?", "answer": f"It brings a {names[0]} of {value}.", "chunks": chunks}
+                yield {
+                    "question": f"What about {label}?",
+                    "answer": f"It brings a {names[0]} of {value}.",
+                    "chunks": chunks,
+                }
             else:
                 yield {"question": None, "answer": chance.choice(answers), "chunks": chunks}
 

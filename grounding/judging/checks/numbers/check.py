@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from grounding.judging.checks.binding import Binding
 from grounding.judging.checks.check import Check, Observation
-from grounding.judging.checks.findings import against, finding
+from grounding.judging.checks.findings import against, doubt, finding
 from grounding.judging.checks.numbers.agreement import gives, has_other_rate, is_limit
 from grounding.judging.checks.numbers.candidates import bind_figure
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
@@ -18,9 +18,9 @@ from grounding.report import Cause, Finding, Kind, Status, Working
 
 # How sure a binding must be to offer the fact's value, to overrule a convention, and to have the value put in unread.
 OFFERED, CERTAIN = 0.6, 0.9
-_OUTWEIGHS = 0.7  # and to fail a figure that the sources do have
-# By how much, in log-odds, another value must fit better than a fact with the claim's value.
-_OUTRANKS = 1.4
+# A figure that the sources do have fails, or is doubtful, where another value is this sure and has this lead.
+_OUTWEIGHS, _OUTRANKS = 0.7, 1.4
+_LIKELY, _RIVALS = 0.5, 1.0
 _ROUNDED = 1.5  # less will do where the fact has that value only when rounded
 
 
@@ -64,13 +64,16 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     seen = Observation(quantity=figure, binding=binding)
     if matches and all(_is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
-    if matches and _is_backed(ours, matches, rival if sureness >= _OUTWEIGHS else None, binding, check):
-        settles = (figure.start, figure.end) if figure.loose and figure.days else None  # "January" is also a word
-        return (
-            seen
-            if figure.loose and not figure.days
-            else seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
-        )
+    lead = _lead(ours, matches, rival, binding) if matches and rival else 0
+    if matches and _is_backed(ours, matches, check) and not (lead > _OUTRANKS and sureness >= _OUTWEIGHS):
+        if figure.loose and not figure.days:
+            return seen
+        settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
+        seen = seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
+        if rival and lead > _RIVALS and sureness >= _LIKELY and is_comparable(rival, ours):
+            found = doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE)
+            return seen._replace(finding=against(found, rival.passage, rival.figure.start, rival.end))
+        return seen
     is_overruled = rival is not None and sureness >= OFFERED and _says_the_same(rival, ours)
     if is_said_otherwise(check, figure) and not (matches or is_overruled):
         return seen
@@ -99,23 +102,26 @@ def _with_value_of(fact: Fact, binding: Binding) -> list[Fact]:
     return [other for other, _ in binding.ranked if other is fact or backs(other.figure, fact.figure, loosely=False)]
 
 
-def _is_backed(ours: Fact, matches: list[Fact], rival: Fact | None, binding: Binding, check: Check) -> bool:
-    """Whether the claim may well speak of a fact with its value."""
-    figure = ours.figure
-    year = next((day[0] for day in figure.days), None)
-    if year and not check.scope.with_value(f"#{year}"):
-        return False
+def _lead(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> float:
+    """By how much, in log-odds, another value fits better than the facts that have the claim's."""
     if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
-        return True  # "Tier 2" is there, and a wrong price for it is the price's fault
-    score = binding.score(matches) - _ROUNDED * (not any(gives(fact, ours, loosely=False) for fact in matches))
-    is_outranked = rival is not None and binding.score(_with_value_of(rival, binding)) - score > _OUTRANKS
-    return not is_outranked and not _is_stray(ours, matches, check)
+        return 0  # "Tier 2" is there, and a wrong price for it is the price's fault
+    is_rounded = not any(gives(fact, ours, loosely=False) for fact in matches)
+    return binding.score(_with_value_of(rival, binding)) - binding.score(matches) + _ROUNDED * is_rounded
+
+
+def _is_backed(ours: Fact, matches: list[Fact], check: Check) -> bool:
+    """Whether the claim may well speak of a fact with its value."""
+    year = next((day[0] for day in ours.figure.days), None)
+    return not (year and not check.scope.with_value(f"#{year}")) and not _is_stray(ours, matches, check)
 
 
 def _is_stray(ours: Fact, matches: list[Fact], check: Check) -> bool:
     """Whether a passage has all the claim's words but not its figure, and those with the figure have none of them."""
     is_told = len(ours.own) > 1 and any(ours.own <= one.keys and one.text[-1] == "." for one in check.closest[:1])
-    return is_told and all(ours.own.isdisjoint(one.said) and len(one.own) > 1 and one.statement.text[-1] == "." for one in matches)
+    return is_told and all(
+        ours.own.isdisjoint(one.said) and len(one.own) > 1 and one.statement.text[-1] == "." for one in matches
+    )
 
 
 def _is_in_a_name(ours: Fact) -> bool:

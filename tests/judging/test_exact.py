@@ -137,7 +137,7 @@ def test_the_same_thing_in_other_words_gets_a_plain_tick(answer, chunk):
     ("answer", "chunk", "text", "expected"),
     [
         ("Adults may take up to 8 g a day.", "Adults may take up to 4 g a day.", "8 g", "4 g"),
-        ("Adults may take up to 5 g.", "The limit for adults is 4 g.", "5 g", None),
+        ("Adults may take up to 5 g.", "The limit for adults is 4 g.", "5 g", "4 g"),
         ("Orders over $40 ship free.", "Orders over $50 ship free.", "$40", "$50"),
         ("The plan costs $20 per year.", "The plan costs $20 per month.", "$20 per year", "$20 per month"),
         ("Refunds take 5 calendar days.", "Refunds take 5 business days.", "5 calendar days", "5 business days"),
@@ -145,7 +145,7 @@ def test_the_same_thing_in_other_words_gets_a_plain_tick(answer, chunk):
         ("The shop opens seven days a week.", "The shop opens five days a week.", "seven days", "five days"),
         ("The storm destroyed 4 homes.", "The storm damaged 4 homes and destroyed 19 homes.", "4", "19"),
         ('{"plan": "Family", "users": 2}', PLANS, "2", "12"),
-        ("Sales were $150 in 2023.", "Sales went from $120 in 2023 to $150 in 2024.", "$150", None),
+        ("Sales were $150 in 2023.", "Sales went from $120 in 2023 to $150 in 2024.", "$150", "$120"),
         ("Sales scored 76%.", "Engineering scored 76%, Sales 69%.", "76%", "69%"),
         ("The Family plan includes 2 users.", PLANS, "2", "12"),
         ("**Family plan:**\n- 2 users", PLANS, "2", "12"),

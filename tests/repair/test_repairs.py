@@ -36,7 +36,10 @@ def fixed(answer, chunks=CHUNKS, kinds=SAFE):
             "The lift carries visitors.[^1] The fire destroyed homes.",
             "The lift carries visitors.[^1] The fire destroyed homes.[^3]",
         ),
-        ("| Event | Homes |\n|---|---|\n| Fire | 200 |", "| Event | Homes |\n|---|---|\n| Fire | 214 [3] |"),
+        (
+            "| Event | Homes destroyed |\n|---|---|\n| Fire | 200 |",
+            "| Event | Homes destroyed |\n|---|---|\n| Fire | 214 [3] |",
+        ),
         ("Penguins guard the gate.", "Penguins guard the gate."),
     ],
 )
@@ -76,7 +79,6 @@ def offered(answer, chunks, threshold=None):
         ("The annual fee is $50 [1].", "The monthly fee is $5."),
         ("Der Tarif kostet 110 € im Jahr [1].", "Der Tarif kostet 10 € pro Monat."),
         ("The Solo plan costs $98 a year [1].", "| Plan | Monthly cost |\n|---|---|\n| Solo | $9 |\n| Duo | $15 |"),
-        ("Shipping costs $5 [1].", "Express shipping costs $15. Standard delivery is $5."),
         ("The plan costs $120 [1].", "The plan costs $10/month."),
         ("The tickets cost $40 [1].", "The tickets cost $10 each."),
         ("Cloud revenue was $2.9 billion [1].", IN_MILLIONS),
@@ -85,7 +87,6 @@ def offered(answer, chunks, threshold=None):
         ("Tablets come in 10 mg, 20 mg and 30 mg [1].", "Tablets come in 5 mg."),
         ("The tablet has 10 mg [1]. The tablet has 20 mg [1].", "The tablet has 5 mg."),
         ("Roast the garlic for 30-45 minutes [1].", "Roast the garlic for 20 minutes."),
-        ("Roast the pork for 20 to 25 minutes [1].", "Roast the pork for 15 to 20 minutes."),
         ("Preheat the oven to 400°F (150°C) [1].", "Preheat the oven to 400 degrees F."),
         ("Drywall costs $480 for 320 square feet [1].", "Drywall costs $1.50."),
         ("She was sentenced to 64 months [1].", "She was sentenced to over five years."),
@@ -248,6 +249,7 @@ def test_any_dash_before_a_figure_is_its_minus(dash):
         ("Store it at 18°C.", "Store it at 20°C below zero.", None),
         ("The link runs at 10 MB/s.", "The link runs at 96 Mb/s.", None),
         ("The link runs at 10 MB/s.", "The link runs at 96 MB.", None),
+        ("Shipping costs $5.", "Express shipping costs $15. Standard delivery is $5.", None),
         ("The laser emits 5 MW.", "The laser emits 8 mW.", None),
         ("Add 500 g of red lentils.", "Add 200 g of red lentils.", "How much do I need for 10 people?"),
         ("Marketing is under by $18,600.", "| Team | Budget |\n|---|---|\n| Marketing | $270,000 |", None),
@@ -255,3 +257,8 @@ def test_any_dash_before_a_figure_is_its_minus(dash):
 )
 def test_no_edit_unless_sign_unit_and_thing_are_certain(answer, chunk, question):
     assert fixed_numbers(answer, chunk, question) == answer
+
+
+def test_a_range_is_corrected_whole():
+    claim = check("Roast the pork for 20 to 25 minutes.", ["Roast the pork for 15 to 20 minutes."]).claims[0]
+    assert [f.expected for f in claim.findings] == ["15", "20 minutes"]

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from grounding.reading.evidence.facts import Fact
 from grounding.reading.quantities.quantity import COUNT
 
+OUTRANKS = 1.4  # the lead, in log-odds, that rules another fact out
 _UNSAID = 0.3
 
 
@@ -50,7 +51,7 @@ class Features(NamedTuple):
 
 
 class Hints(NamedTuple):
-    """What the rest of the exchange says: the keys of the question and the sentence before, and the answer's figures."""
+    """What the rest of the exchange says: the keys of the question and the sentence before, and its figures."""
 
     keys: frozenset[str]
     stated: Counter[tuple[str, ...]]

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from grounding.judging.checks.binding import Binding
+from grounding.judging.checks.binding import OUTRANKS, Binding
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, doubt, finding
 from grounding.judging.checks.numbers.agreement import gives, has_other_rate, is_limit
-from grounding.judging.checks.numbers.candidates import bind_figure
+from grounding.judging.checks.numbers.candidates import bind_figure, hints_for
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
 from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, uncorrected
 from grounding.judging.checks.numbers.tallies import tally
@@ -18,9 +18,8 @@ from grounding.report import Cause, Finding, Kind, Status, Working
 
 # How sure a binding must be to offer the fact's value, to overrule a convention, and to have the value put in unread.
 OFFERED, CERTAIN = 0.6, 0.9
-# A figure that the sources do have fails, or is doubtful, where another value is this sure and has this lead.
-_OUTWEIGHS, _OUTRANKS = 0.7, 1.4
-_LIKELY, _RIVALS = 0.5, 1.0
+_OUTWEIGHS = 0.7  # and to fail a figure that the sources do have
+_LIKELY, _RIVALS = 0.5, 1.0  # the sureness and the lead that put such a figure in doubt
 _ROUNDED = 1.5  # less will do where the fact has that value only when rounded
 
 
@@ -65,7 +64,7 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     if matches and all(_is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
     lead = _lead(ours, matches, rival, binding) if matches and rival else 0
-    if matches and _is_backed(ours, matches, check) and not (lead > _OUTRANKS and sureness >= _OUTWEIGHS):
+    if matches and _is_backed(ours, matches, check) and not (lead > OUTRANKS and sureness >= _OUTWEIGHS):
         if figure.loose and not figure.days:
             return seen
         settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
@@ -91,7 +90,7 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     found = replace(found, cause=Cause.ELSEWHERE) if matches else found
     if rival is None or sureness < OFFERED:
         return seen._replace(finding=found)
-    if is_comparable(rival, ours):
+    if is_comparable(rival, ours) and (rival.is_cell or rival.label <= ours.whole | hints_for(check).said):
         sure = sureness >= CERTAIN and differs_in_value_alone(rival, ours, check.question)
         found = against(found, rival.passage, rival.figure.start, rival.end)
         found = replace(found, cause=Cause.ELSEWHERE if matches else Cause.DIFFERENT, sure=sure)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grounding.judging.checks.binding import Hints, bind
+from grounding.judging.checks.binding import OUTRANKS, Hints, bind
 from grounding.judging.checks.check import Check
 from grounding.judging.checks.numbers.arithmetic import COUNTED, DAY, DURATION, MOMENTS, PERCENT, UNDATED, Value, total
 from grounding.judging.checks.numbers.candidates import hints_for
@@ -25,7 +25,6 @@ _CLAIMS_AROUND = 8  # on each side
 _PASSAGES, _FIELDS = 3, 60
 _SCALES = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
 _WORKING_WEEK = 5
-_OUTRANKS = 2.0  # in log-odds
 _FROM = Phrasing(r"\b«measures.changed_from» \W*$", re.IGNORECASE)
 _CHANGE = Phrasing(r"\b«measures.changed_from» \W*\d", re.IGNORECASE)
 _FACTOR = Phrasing(r"«measures.factors»\b", re.IGNORECASE)
@@ -106,11 +105,14 @@ class Operands:
         scores = dict(bind(ours, facts.values(), Hints(hints_for(self.check).keys, Counter())).ranked)
         for bit, fact in facts.items():
             like = (other for other, two in facts.items() if two.figure.unit == fact.figure.unit)
-            if closer := sum(other for other in like if scores[facts[other]] > scores[fact] + _OUTRANKS):
+            if closer := sum(other for other in like if scores[facts[other]] > scores[fact] + OUTRANKS):
                 yield bit, closer
 
     def bits_of(self, fact: Fact) -> int:
         return sum(1 << bit for bit, one in enumerate(self._given) if one.quantity.keys == fact.figure.keys)
+
+    def __len__(self) -> int:
+        return len(self._given)
 
     @property
     def asked(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.copies import same_but_for_digits
-from grounding.judging.checks.numbers.arithmetic import Value, one_step, second_step
+from grounding.judging.checks.numbers.arithmetic import DURATION, PERCENT, Value, one_step, second_step
 from grounding.judging.checks.numbers.candidates import hints_for
 from grounding.judging.checks.numbers.check import CERTAIN
 from grounding.judging.checks.numbers.corrections import uncorrected
@@ -84,9 +84,9 @@ class _Unbacked:
             self.check.observations[self.slot] = seen._replace(finding=found)
 
     def _is_a_near_miss(self) -> bool:
-        """Whether the plainest sum for it was found, and gives another figure."""
-        plain = [value for value in self._results if value.cost <= 2 * NEAR and len(value.given) == 2]
-        return bool(plain) and len(self._operands.passages) <= _FEW
+        """Whether the plain sums of a few figures give another result. Percentages combine in too many ways."""
+        pairs = (value.given for value in self._results if len(value.given) == 2)
+        return len(self._operands) <= _FEW and any(one.dimension != PERCENT for pair in pairs for one in pair)
 
     def _is_unsure(self) -> bool:
         return not (self.seen.binding and self.seen.fact) or self.seen.binding.sureness([self.seen.fact]) < CERTAIN
@@ -128,7 +128,7 @@ class _Unbacked:
     def _is_a_limit(self) -> bool:
         """Whether the source sets a limit or a range, which no sum can move."""
         rival, quantity = self.check.observations[self.slot].passage, self.quantity
-        if rival is None or not _is_bounded(quantity):
+        if rival is None or quantity.days or not _is_bounded(quantity):
             return False
         stated = self.check.claim.statement.quantities
         limits = (other for other in rival.quantities if _is_bounded(other) and other.family == quantity.family)
@@ -162,7 +162,8 @@ class _Unbacked:
         asked, rival = self._operands.asked, self.seen.fact
         if rival is None or hints_for(self.check).stated[rival.value_keys]:
             return []
-        is_final = self.found.expected and not (self.target.is_announced or rival.figure.direction)
+        is_a_start = rival.figure.days and any(family == DURATION for family, _ in rival.conditions)
+        is_final = self.found.expected and not (self.target.is_announced or is_a_start)
         return [asked if is_final else asked | self._operands.bits_of(rival)]
 
     def _fitting(self, values: Iterable[Value]) -> list[Value]:

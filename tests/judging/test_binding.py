@@ -1,0 +1,61 @@
+"""A figure is checked against the fact that it speaks of, whatever the source's layout."""
+
+import pytest
+
+from grounding import Chunk, check
+
+PLANS = [Chunk("It costs $9 a month.", title="Basic plan"), Chunk("It costs $29 a month.", title="Pro plan")]
+
+
+def numbers(answer, *chunks, question=None):
+    claim = check(answer, chunks, question=question).claims[0]
+    return claim.status, [(f.text, f.expected) for f in claim.findings if f.kind == "number"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunks", "wrong", "right"),
+    [
+        ("The Basic plan costs {} a month.", PLANS, "$29", "$9"),
+        ("The rent is {}.", ["Rent: $1,200\nDeposit: $2,400"], "$2,400", "$1,200"),
+        ("The rent is {}.", ['{"rent": "$1,200", "deposit": "$2,400"}'], "$2,400", "$1,200"),
+        ("The rent is {}.", ["## Rent\nIt is $1,200.\n\n## Deposit\nIt is $2,400."], "$2,400", "$1,200"),
+        ("Give {}.", ["Give 15 mg/kg."], "15 mg", "15 mg/kg"),
+        ("The link runs at {}.", ["The link runs at 10 Gb/s."], "10 GB/s", "10 Gb/s"),
+        ("The pressure is {}.", ["The pressure is 35 psi."], "35 bar", "35 psi"),
+        ("Delivery takes {}.", ["Delivery takes 3 to 30 days."], "3 days", "3 to 30 days"),
+    ],
+)
+def test_another_value_for_the_same_thing_is_wrong_and_the_sources_value_passes(answer, chunks, wrong, right):
+    assert numbers(answer.format(wrong), *chunks) == ("wrong-number", [(wrong, right)])
+    assert numbers(answer.format(right), *chunks) == ("supported", [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk"),
+    [
+        ("The price is $30.", "The price rose from $20 to $30."),
+        ("Delivery takes up to 30 days.", "Delivery takes 3 to 30 days."),
+    ],
+)
+def test_an_end_of_a_range_may_stand_alone_where_the_words_say_so(answer, chunk):
+    assert numbers(answer, chunk) == ("supported", [])
+
+
+def test_a_figure_that_is_nowhere_gets_no_value():
+    assert numbers("The tower has 12 lifts.", "The tower has lifts. It cost $3 million.") == (
+        "wrong-number",
+        [("12", None)],
+    )
+
+
+def test_a_figure_that_may_follow_from_the_sources_is_a_doubt():
+    chunk = "The sale takes 15% off, and members get a further 20% off."
+    claim = check("In total members get 32% off in the sale.", [chunk]).claims[0]
+    assert (claim.status, claim.doubtful) == ("supported", True)
+    assert [(f.text, f.cause, f.expected) for f in claim.findings if f.kind == "number"] == [("32%", "derived", None)]
+
+
+def test_every_figure_of_a_long_answer_is_worked():
+    answer = " ".join(f"Item {n} costs ${n + 100} plus $7, so ${n + 107} in total." for n in range(1, 81))
+    chunk = " ".join(f"Item {n} costs ${n + 100} plus $7." for n in range(1, 81))
+    assert check(answer, [chunk]).claims[-1].workings[0].text == "$187"

@@ -148,7 +148,8 @@ def source_fact(passage: Passage, span: Range, value: Quantity | None = None) ->
         return _in_prose(passage, span, value, above)
     row = "" if passage.text == cell.record.name else cell.record.name
     fact = _in_cell(passage, span, value, row, cell.property, [*above, _label(cell.path, passage.language)])
-    fact.around |= cell.record.traits
+    kinds = (one.cell.property for one in cell.record.fields[:1] if one.cell and one.text == cell.record.name)
+    fact.around = fact.around.union(cell.record.traits, *(keys_of(_label(kind, passage.language)) for kind in kinds))
     fact.conditions |= {("date", key) for key in cell.record.traits if key.startswith("#")} - _conditions(
         passage.quantities
     )

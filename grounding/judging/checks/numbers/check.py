@@ -69,6 +69,8 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
             return seen
         settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
         seen = seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
+        if _is_stray(ours, matches, check):
+            return seen._replace(finding=doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE))
         if rival and lead > _RIVALS and sureness >= _LIKELY and is_comparable(rival, ours):
             found = doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE)
             return seen._replace(finding=against(found, rival.passage, rival.figure.start, rival.end))
@@ -92,6 +94,7 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
         return seen._replace(finding=found)
     if is_comparable(rival, ours) and (rival.is_cell or rival.label <= ours.whole | hints_for(check).said):
         sure = sureness >= CERTAIN and differs_in_value_alone(rival, ours, check.question)
+        sure &= not any(ours.own <= fact.about for fact in matches)
         found = against(found, rival.passage, rival.figure.start, rival.end)
         found = replace(found, cause=Cause.ELSEWHERE if matches else Cause.DIFFERENT, sure=sure)
     return seen._replace(passage=rival.passage, finding=found, fact=rival)
@@ -106,13 +109,16 @@ def _lead(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> flo
     if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
         return 0  # "Tier 2" is there, and a wrong price for it is the price's fault
     is_rounded = not any(gives(fact, ours, loosely=False) for fact in matches)
-    return binding.score(_with_value_of(rival, binding)) - binding.score(matches) + _ROUNDED * is_rounded
+    return binding.score([rival]) - binding.score(matches) + _ROUNDED * is_rounded
 
 
 def _is_backed(ours: Fact, matches: list[Fact], check: Check) -> bool:
     """Whether the claim may well speak of a fact with its value."""
     year = next((day[0] for day in ours.figure.days), None)
-    return not (year and not check.scope.with_value(f"#{year}")) and not _is_stray(ours, matches, check)
+    counts_another = all(ours.noun and fact.noun and fact.noun != ours.noun for fact in matches)
+    return not (year and not check.scope.with_value(f"#{year}")) and not (
+        counts_another and _is_stray(ours, matches, check)
+    )
 
 
 def _is_stray(ours: Fact, matches: list[Fact], check: Check) -> bool:
@@ -131,6 +137,7 @@ def _is_in_a_name(ours: Fact) -> bool:
 def _says_the_same(theirs: Fact, ours: Fact) -> bool:
     """Whether the source has the claim's clause, but for the figure."""
     is_alike = theirs.noun == ours.noun and theirs.figure.family == ours.figure.family
+    is_alike &= theirs.figure.direction == ours.figure.direction
     is_alike &= theirs.value_keys not in ours.other_values
     return is_alike and len(ours.attribute) > 1 and theirs.own.issuperset(ours.attribute)
 

@@ -64,7 +64,8 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     if matches and all(_is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
     lead = _lead(ours, matches, rival, binding) if matches and rival else 0
-    if matches and _is_backed(ours, matches, check) and not (lead > OUTRANKS and sureness >= _OUTWEIGHS):
+    is_outranked = rival and lead > OUTRANKS and sureness >= _OUTWEIGHS and _is_about(rival, ours)
+    if matches and _is_backed(ours, matches, check) and not is_outranked:
         if figure.loose and not figure.days:
             return seen
         settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
@@ -108,8 +109,16 @@ def _lead(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> flo
     """By how much, in log-odds, another value fits better than the facts that have the claim's."""
     if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
         return 0  # "Tier 2" is there, and a wrong price for it is the price's fault
+    elsewhere = (one for one in matches if one.passage.place.chunk != rival.passage.place.chunk)
+    if ours.own and any(ours.own <= one.own and ours.conditions <= one.conditions for one in elsewhere):
+        return 0  # the sources disagree, and one of them backs it
     is_rounded = not any(gives(fact, ours, loosely=False) for fact in matches)
     return binding.score([rival]) - binding.score(matches) + _ROUNDED * is_rounded
+
+
+def _is_about(theirs: Fact, ours: Fact) -> bool:
+    """Whether it is a cell, or has at least half of the words in the claim's clause."""
+    return theirs.is_cell or 2 * len(theirs.whole.intersection(ours.attribute)) >= len(ours.attribute)
 
 
 def _is_backed(ours: Fact, matches: list[Fact], check: Check) -> bool:

@@ -51,7 +51,7 @@ def test_it_is_asked_once_an_answer_with_each_claims_own_sources():
     assert (list(cited.sources), sorted(uncited.sources), uncited.sources[2].title) == ([1], [1, 2], "Cafe")
     assert (cited.question, cited.answer) == ("What is there?", answer)
     assert [claim.score for claim in report.checked] == [0.9, 0.8]
-    assert report.signature.startswith("scorer:test_own_scorer:Gives|model:own|threshold:0.5|")
+    assert report.signature.startswith(f"scorer:{__name__}:Gives|model:own|threshold:0.5|")
 
 
 def test_its_spans_reason_and_evidence_are_shown_as_text():

@@ -255,3 +255,9 @@ def test_any_dash_before_a_figure_is_its_minus(dash):
 )
 def test_no_edit_unless_sign_unit_and_thing_are_certain(answer, chunk, question):
     assert fixed_numbers(answer, chunk, question) == answer
+
+
+def test_a_column_of_ones_own_named_error_does_not_stop_a_fix(grounding, jsonl):
+    path = jsonl([{"answer": "The lift carries 90 visitors [1].", "chunks": CHUNKS, "error": "none"}])
+    record = json.loads(grounding("fix", path, "--format", "jsonl").stdout)
+    assert record["answer"] == "The lift carries 46 visitors [1]."

@@ -280,3 +280,11 @@ def test_a_verdict_that_cannot_be_saved_says_so_and_stays(review):
     press(page, "n")
     assert [text for text, _ in stored()] == ["Room0 has oak shelves.", "Room0 has 9 lamps."]
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_queue_shows_markup_as_text(visit, jsonl):
+    row = {"id": "<b>a</b>", "question": "<i>Rooms?</i>", "answer": "It has 9 rooms.", "chunks": ["It has 4 rooms."]}
+    with serving(jsonl([row])) as (address, _):
+        page = visit(f"{address}/review")
+        expect(page.locator(".g-row")).to_contain_text("<i>Rooms?</i>")
+        expect(page.get_by_text("Answer <b>a</b>")).to_be_visible()

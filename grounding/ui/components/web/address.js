@@ -49,7 +49,7 @@ function watchFields() {
   addEventListener("input", ({ target }) => target.closest(".st-key-disclaimers") && putInAddress("disclaimers", target.value), true);
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+function show({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".g-root");
   const before = JSON.parse(sessionStorage.getItem(KEPT)) ?? { token: "", models: {} };
   if (!window.groundingToken) watchConnection(), watchFields();

@@ -297,7 +297,7 @@ class Editor {
   }
 }
 
-export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+function show({ parentElement, data, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".g-root");
   Object.assign((root.editor ??= new Editor(root)), { setStateValue, setTriggerValue }).receive(data);
 }

@@ -1,4 +1,4 @@
-export default function ({ parentElement, data, setTriggerValue }) {
+function show({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".g-root");
   const view = root.firstElementChild ?? root.appendChild(document.createElement("div"));
   const refocus = focusKeeper(view);

@@ -281,7 +281,7 @@ class ReviewPanel {
   }
 }
 
-export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+function show({ parentElement, data, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".g-root");
   Object.assign((root.panel ??= new ReviewPanel(root)), { setStateValue, setTriggerValue }).receive(data);
 }

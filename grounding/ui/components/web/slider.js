@@ -1,6 +1,6 @@
 const BETWEEN_RERUNS = 130; // milliseconds, while an eager slider is dragged
 
-export default function ({ parentElement, data, setStateValue }) {
+function show({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".g-root");
   const holder = Object.assign(document.createElement("template"), { innerHTML: data.html });
   const drawn = holder.content.firstElementChild;

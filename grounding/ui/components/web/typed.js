@@ -1,5 +1,5 @@
 // A field whose text is a draft, so that it outlasts its dialog. Python is told when the field is shown or left.
-export default function ({ parentElement, data, setStateValue }) {
+function show({ parentElement, data, setStateValue }) {
   const label = parentElement.querySelector(".g-typed");
   if (label.children.length > 1) return;
   const draft = Draft.named(data.name, data.original);

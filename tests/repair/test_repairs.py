@@ -262,3 +262,9 @@ def test_no_edit_unless_sign_unit_and_thing_are_certain(answer, chunk, question)
 def test_a_range_is_corrected_whole():
     claim = check("Roast the pork for 20 to 25 minutes.", ["Roast the pork for 15 to 20 minutes."]).claims[0]
     assert [f.expected for f in claim.findings] == ["15", "20 minutes"]
+
+
+def test_a_column_of_ones_own_named_error_does_not_stop_a_fix(grounding, jsonl):
+    path = jsonl([{"answer": "The lift carries 90 visitors [1].", "chunks": CHUNKS, "error": "none"}])
+    record = json.loads(grounding("fix", path, "--format", "jsonl").stdout)
+    assert record["answer"] == "The lift carries 46 visitors [1]."

@@ -8,7 +8,7 @@ from grounding.judging.checks.findings import against, doubt, finding
 from grounding.judging.checks.numbers.agreement import gives, has_other_rate, is_limit
 from grounding.judging.checks.numbers.candidates import bind_figure, hints_for
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
-from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, uncorrected
+from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, is_listed, uncorrected
 from grounding.judging.checks.numbers.tallies import tally
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import Fact, claim_fact
@@ -109,6 +109,8 @@ def _lead(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> flo
     """By how much, in log-odds, another value fits better than the facts that have the claim's."""
     if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
         return 0  # "Tier 2" is there, and a wrong price for it is the price's fault
+    if any(is_listed(one) or (one.figure.family == ours.figure.family != rival.figure.family) for one in matches):
+        return 0  # no word tells a list's figures apart, and a bare number says less than one with the claim's unit
     elsewhere = (one for one in matches if one.passage.place.chunk != rival.passage.place.chunk)
     if ours.own and any(ours.own <= one.own and ours.conditions <= one.conditions for one in elsewhere):
         return 0  # the sources disagree, and one of them backs it

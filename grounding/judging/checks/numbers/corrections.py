@@ -24,7 +24,7 @@ def is_comparable(theirs: Fact, ours: Fact) -> bool:
     """Whether the two can be read side by side, with no rate, scale or condition left to the words around them."""
     a, b = ours.figure, theirs.figure
     rates = [read_rate(one.wording.replace(one.text, " "), one.statement.language) for one in (ours, theirs)]
-    if a.side != b.side or rates[0].per != rates[1].per or _is_listed(ours) or _is_listed(theirs):
+    if a.side != b.side or rates[0].per != rates[1].per or is_listed(ours) or is_listed(theirs):
         return False
     if follows_a_denial(ours.statement, a.start) != follows_a_denial(theirs.statement, b.start):
         return False
@@ -82,7 +82,7 @@ def _is_named_whole(theirs: Fact, ours: Fact) -> bool:
     return bool(naming) and is_named and is_found and ours.conditions <= theirs.conditions and not has_both
 
 
-def _is_listed(fact: Fact) -> bool:
+def is_listed(fact: Fact) -> bool:
     """Whether it stands in a list such as "5 mg, 10 mg and 50 mg", where no word says which is which."""
     statement, figure = fact.statement, fact.figure
     return any(

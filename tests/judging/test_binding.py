@@ -41,6 +41,10 @@ def test_an_end_of_a_range_may_stand_alone_where_the_words_say_so(answer, chunk)
     assert numbers(answer, chunk) == ("supported", [])
 
 
+def test_the_rate_in_a_key_is_not_its_unit():
+    assert numbers("The cook has 30 hours a week.", '{"job": "Cook", "hours_per_week": 30}') == ("supported", [])
+
+
 def test_a_figure_that_is_nowhere_gets_no_value():
     assert numbers("The tower has 12 lifts.", "The tower has lifts. It cost $3 million.") == (
         "wrong-number",
@@ -59,3 +63,8 @@ def test_every_figure_of_a_long_answer_is_worked():
     answer = " ".join(f"Item {n} costs ${n + 100} plus $7, so ${n + 107} in total." for n in range(1, 81))
     chunk = " ".join(f"Item {n} costs ${n + 100} plus $7." for n in range(1, 81))
     assert check(answer, [chunk]).claims[-1].workings[0].text == "$187"
+
+
+def test_a_copy_among_many_like_sentences_gets_a_plain_tick():
+    text = " ".join(f"Gallery {n} holds {7 * n} paintings from the north." for n in range(1, 10))
+    assert [claim.findings for claim in check(text, [text]).claims] == [()] * 9

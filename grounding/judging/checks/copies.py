@@ -38,6 +38,7 @@ def _twins(check: Check) -> list[Passage]:
     if len(check.absent) > 1 or claim.columns:
         return []
     whole = [passage for passage, count in check.ranking if count >= len(claim.statement.topic) - 1]
+    whole += (seen.passage for seen in check.observations if seen.passage)  # the ranking holds only a few
     close = whole if claim.statement.content else islice(check.scope, _WORDLESS_TRIED)
     alike = [p for p in close if not p.cell and abs(len(p.text) - len(claim.plain)) <= _LENGTHS_APART]
     form = _DIGITS.sub("0", _wording(claim.plain)) if alike else ""

@@ -84,6 +84,12 @@ def _with_brackets(key: str, language: Language) -> str:
     top = unit_names(language).get(ending[1] or "")
     if top and top.dimension in PHYSICAL and (ending[2] in unit_names(language) or ending[2] == "s"):
         return f"{key[: ending.start()]} ({ending[1]}/{ending[2]})"
+    if key[: ending.start(2)].endswith("_per_"):  # the last word is a rate, and the unit stands before it
+        return (
+            key[: ending.start(2)].removesuffix("_per_")
+            if ending[1] is None
+            else f"{key[: ending.start()]} ({ending[1]})"
+        )
     return f"{key[: ending.start(2)]} ({ending[2]})"
 
 

@@ -23,7 +23,10 @@ _LIST_JOINER = Phrasing(r"[*_]*(?:\s*[,/×x+=]\s*|,? (?:«syntax.and_words»|«s
 def is_comparable(theirs: Fact, ours: Fact) -> bool:
     """Whether the two can be read side by side, with no rate, scale or condition left to the words around them."""
     a, b = ours.figure, theirs.figure
-    rates = [read_rate(one.wording.replace(one.text, " "), one.statement.language) for one in (ours, theirs)]
+    rates = [
+        read_rate(one.wording.replace(one.text, " " if a.loose else "0"), one.statement.language)
+        for one in (ours, theirs)
+    ]
     if a.side != b.side or rates[0].per != rates[1].per or is_listed(ours) or is_listed(theirs):
         return False
     if follows_a_denial(ours.statement, a.start) != follows_a_denial(theirs.statement, b.start):

@@ -288,3 +288,18 @@ def test_the_queue_shows_markup_as_text(visit, jsonl):
         page = visit(f"{address}/review")
         expect(page.locator(".g-row")).to_contain_text("<i>Rooms?</i>")
         expect(page.get_by_text("Answer <b>a</b>")).to_be_visible()
+
+
+def test_a_note_is_back_after_undo_and_gone_after_deleting(review):
+    page = review(1)
+    note = page.get_by_role("textbox", name="Note")
+    note.fill("of oak")
+    press(page, "Enter", "n", "u")
+    expect(note).to_have_value("of oak")
+    press(page, "n", "ArrowUp")
+    expect(note).to_have_value("of oak")
+    click(page, "Verdicts")
+    page.get_by_text("I want to delete 1 verdict").click()
+    settle(page)
+    click(page, "Delete them")
+    expect(note).to_have_value("")

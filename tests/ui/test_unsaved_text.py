@@ -113,6 +113,28 @@ def test_a_restart_loses_nothing_and_no_old_verdict_stands_under_new_text(visit)
         expect(field(other)).to_have_value("Penguins swim.")
 
 
+def test_no_key_is_lost_while_the_app_comes_back_without_its_file(visit, jsonl):
+    with serving() as (address, _):
+        page = visit(f"{address}/review")
+        page.locator("input[type=file]").set_input_files(jsonl([{"answer": "It is open.", "chunks": ["It is open."]}]))
+        expect(page.locator(".g-claim")).to_be_visible()
+        click(page, "Inspect", "link")
+        click(page, "Paste your own")
+        fill(page, "Source 1", "Count.")
+        field(page).fill("Count")
+        settle(page)
+    expect(page.locator(".g-says")).to_contain_text("Out of touch")
+    page.keyboard.type(typed := " on")
+    with serving(port=int(address.rpartition(":")[2])):
+        since = number = 0
+        while since < 20 and (number := number + 1) < 500:
+            page.keyboard.type(f" {number}", delay=40)
+            typed += f" {number}"
+            since += not page.get_by_text("Out of touch").count()
+        settle(page)
+        expect(field(page)).to_have_value(f"Count{typed}")
+
+
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="no way to halt a process")
 def test_a_server_that_hangs_is_said_not_to_answer(visit):
     with serving() as (address, process):

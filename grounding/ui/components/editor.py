@@ -21,7 +21,7 @@ from grounding.views.html.macros import parts
 from grounding.views.html.sources import evidence_body, evidence_marks
 from grounding.views.html.sweep import Sweep, stepped
 
-_component = component("panes", "draft", "fields", "editor")
+_component = component("panes", "draft", "fields", "stray_keys", "editor")
 _KEY = "editor"
 
 

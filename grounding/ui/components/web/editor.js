@@ -19,6 +19,7 @@ class Editor {
     root.onkeydown = (event) => this.pressed(event);
     root.addEventListener("beforeinput", (event) => this.aboutToType(event));
     root.addEventListener("compositionend", () => this.sendSoon());
+    root.addEventListener("focusin", ({ target }) => target.dataset.field && queueMicrotask(typeStrayKeys));
     root.addEventListener("focusout", () => this.timer && this.send());
     for (const type of ["click", "keyup"]) this.area.addEventListener(type, () => this.followCaret());
   }
@@ -220,6 +221,7 @@ class Editor {
     const [key, name] = [field.closest("[data-key]")?.dataset.key, field.dataset.field];
     const isLetter = /^(insertText|insertComposition|deleteContent)/.test(inputType);
     this.draft.editing[field.closest(".g-pane").dataset.pane] = true; // it may be open only for want of a reply
+    strayKeys.isTyping = true;
     this.draft.caret = { key, name, at: field.selectionStart };
     const run = isLetter ? `${key} ${name} ${inputType} ${isComposing ? (this.compositions ??= newId()) : ""}` : null;
     if (!isComposing) this.compositions = null;

@@ -68,9 +68,11 @@ class ReviewPanel {
 
   // A reply is drawn only once it answers every command, so it never pulls the highlight back.
   receive(data) {
-    for (const { id, answer, drafts: sent = [] } of commands.splice(0, commands.findIndex(({ id }) => id === data.heard) + 1)) {
+    const heard = commands.splice(0, commands.findIndex(({ id }) => id === data.heard) + 1);
+    for (const { id, answer, drafts: sent = [] } of heard) {
       for (const draft of sent) if (data.saved.includes(`${id}-${draft.range[0]}`)) drafts.saved(answer, draft);
     }
+    if (heard.some((command) => command.do === "undo")) drafts.restore(data.answer, data.claims);
     this.wait();
     const isFirst = !this.data;
     if (!commands.length) this.draw(data);

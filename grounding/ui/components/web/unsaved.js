@@ -39,7 +39,7 @@ class Drafts {
 
   of(answer, claim, kept = this.kept.value) {
     const key = Drafts.key(answer, claim);
-    const { note = "", words = [] } = kept?.[key] ?? claim.own ?? this.given.get(key) ?? {};
+    const { note = "", words = [] } = kept?.[key] ?? claim.own ?? {};
     return { note, words };
   }
 
@@ -57,6 +57,14 @@ class Drafts {
     const [key, draft] = [Drafts.key(answer, claim), { ...this.of(answer, claim), ...changes }];
     this.given.delete(key);
     this.kept.value = { ...this.kept.value, [key]: Drafts.text(draft) === Drafts.text(claim.own ?? {}) ? undefined : draft };
+  }
+
+  // Brings back what went into the verdicts on these claims that have just been undone.
+  restore(answer, claims) {
+    for (const claim of claims.filter(({ own }) => !own)) {
+      const { note, words } = this.given.get(Drafts.key(answer, claim)) ?? {};
+      if (words && !this.kept.value?.[Drafts.key(answer, claim)]) this.keep(answer, claim, { note, words });
+    }
   }
 
   // Drops a draft once it is saved, unless more has been typed since.

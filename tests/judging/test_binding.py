@@ -68,3 +68,9 @@ def test_every_figure_of_a_long_answer_is_worked():
 def test_a_copy_among_many_like_sentences_gets_a_plain_tick():
     text = " ".join(f"Gallery {n} holds {7 * n} paintings from the north." for n in range(1, 10))
     assert [claim.findings for claim in check(text, [text]).claims] == [()] * 9
+
+
+def test_a_row_of_an_answer_may_be_a_column_of_the_source():
+    chunk = "| Period | Q2 2025 | Q2 2026 |\n|---|---|---|\n| Delay | 7 days | 9 days |"
+    rows = "| Period | Delay |\n|---|---|\n| Q2 2026 | 9 days |\n| Q2 2025 | 9 days |"
+    assert [claim.status for claim in check(rows, [chunk]).checked] == ["supported", "wrong-number"]

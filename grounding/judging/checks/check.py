@@ -126,11 +126,9 @@ class Check:
         if self.words:
             return 1 - len(self.missing) / len(self.words)
         figures = [seen for seen in self.observations if seen.quantity and not seen.quantity.loose]
-        return (
-            sum(seen.is_derived or bool(seen.passage and not seen.finding) for seen in figures) / len(figures)
-            if figures
-            else 0.0
-        )
+        if not any(seen.passage or seen.finding or seen.is_derived for seen in figures):
+            return 0.0
+        return sum(seen.is_derived or not seen.finding for seen in figures) / len(figures)
 
     @property
     def findings(self) -> list[Finding]:

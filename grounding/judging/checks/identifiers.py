@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grounding.judging.checks.binding import OFFERED, bind
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, finding
-from grounding.judging.checks.places import is_same, place_of, similarity
 from grounding.reading.claims.exemptions import CODE
 from grounding.reading.evidence.exact import Spellings
+from grounding.reading.evidence.facts import claim_fact, source_fact
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.text.identifiers import Form, Identifier, is_compound, is_placeholder, read_identifiers
 from grounding.reading.text.words import blank, read_words
@@ -47,7 +48,7 @@ def check_identifiers(check: Check) -> Iterator[Observation]:
                 if one.form is Form.CODE
                 else one.form is not Form.NAME or is_compound(one.text)
             )
-            if not wordlike or (rival and (one.form is Form.CODE or _in_its_place(check, one, *rival))):
+            if not wordlike or (rival and (one.form is Form.CODE or _spoken_of(check, one, [rival]))):
                 yield _missing(check, one, rival, Cause.DIFFERENT)
 
 
@@ -88,19 +89,25 @@ def _sole_rival(check: Check, one: Identifier) -> tuple[Passage, Identifier] | N
     rivals = [pair for pair in _alike(check, one) if pair[1].spelling not in used]
     rivals = [pair for pair in rivals if pair[0] is rivals[0][0]]
     if len({other.spelling for _, other in rivals}) > 1:
-        rivals = [pair for pair in rivals if _in_its_place(check, one, *pair)]
-    return rivals[0] if len({other.spelling for _, other in rivals}) == 1 else None
+        return _spoken_of(check, one, rivals)
+    return rivals[0] if rivals else None
 
 
-def _in_its_place(check: Check, one: Identifier, passage: Passage, other: Identifier) -> bool:
-    return is_same(place_of(check.claim.statement, one.start, one.end), place_of(passage, other.start, other.end))
+def _spoken_of(
+    check: Check, one: Identifier, rivals: list[tuple[Passage, Identifier]]
+) -> tuple[Passage, Identifier] | None:
+    """The source's identifier that the claim likely speaks of."""
+    facts = {source_fact(passage, (other.start, other.end)): (passage, other) for passage, other in rivals}
+    binding = bind(claim_fact(check.claim, (one.start, one.end)), facts)
+    best = binding.ranked[0][0]
+    return facts[best] if binding.sureness([best]) >= OFFERED else None
 
 
 def _given_for_another(check: Check, one: Identifier) -> Observation | None:
     """A finding for a code that the sources have, but in a passage that fits less well than one with another code."""
     if one.form not in (Form.CODE, Form.ADDRESS) or not (rival := _sole_rival(check, one)):
         return None
-    statement, (passage, other) = check.claim.statement, rival
+    statement, (passage, _) = check.claim.statement, rival
     own = read_words(one.text, statement.language)
     topic, having = statement.topic - {key for word in own for key in word.keys}, check.scope
     for word in own:
@@ -108,9 +115,7 @@ def _given_for_another(check: Check, one: Identifier) -> Observation | None:
     holders = [holder for holder, _ in having.closest(statement.content, _RIVALS_FROM)]
     if not holders or not all(topic & holder.context < topic & passage.context for holder in holders):
         return None
-    ours = place_of(statement, one.start, one.end)
-    is_closer = similarity(ours, place_of(passage, other.start, other.end)) >= 1
-    return _missing(check, one, rival, Cause.ELSEWHERE) if is_closer else None
+    return _missing(check, one, rival, Cause.ELSEWHERE) if _spoken_of(check, one, [rival]) else None
 
 
 def _missing(check: Check, one: Identifier, rival: tuple[Passage, Identifier] | None, cause: Cause) -> Observation:

@@ -83,14 +83,6 @@ class Statement:
         inside = {place for q in self.quantities for place in range(q.start, q.end + _RANGE_JOINER * (q.side < 0))}
         return [start for start in starts if start not in inside]
 
-    @lazy
-    def landmarks(self) -> list[tuple[int, str, int]]:
-        """The position, key and clause of each content word and figure, in order."""
-        marks = [(word.start, word.keys[0]) for word in self.content]
-        marks += [(quantity.start, quantity.keys[0]) for quantity in self.quantities if not quantity.loose]
-        starts = self._clause_starts
-        return [(start, key, bisect_right(starts, start)) for start, key in sorted(marks)]
-
     def remembered(self, read: Callable[[Self], T]) -> T:
         """What `read` makes of this text, worked out once however many claims or scopes ask."""
         kept = self.__dict__

@@ -39,6 +39,9 @@ def candidates_for(check: Check, ours: Fact) -> list[Fact]:
     digits = [key.strip("#+-") for _, key in sorted(ours.conditions)] if check.sources.cells else []
     closest = [passage for passage, _ in scope.with_figures.closest(words, _PASSAGES, digits)]
     headed = (one for passage in check.closest[:2] for one in passage.below if isinstance(one, Passage))
+    rows = dict.fromkeys(passage.cell.record for passage in closest if passage.cell)
+    cells = (one for row in rows for one in row.fields[:_MOST_IN_PASSAGE])
+    closest += (one for one in cells if one.cell and not one.cell.property_keys.isdisjoint(ours.attribute))
     facts = _like(value, [*closest, *headed, *islice(scope.with_figures, 0 if closest else _PASSAGES)])
     for by_value in (False, True):  # other spellings are looked for last, since that reads every figure of the sources
         if not any(fact.value and backs(fact.value, value, loosely=False) for fact in facts):

@@ -2,13 +2,22 @@
 
 from dataclasses import replace
 
-from grounding.judging.checks.binding import OUTRANKS, Binding
+from grounding.judging.checks.binding import CERTAIN, OFFERED, OUTRANKS
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, doubt, finding
-from grounding.judging.checks.numbers.agreement import gives, has_other_rate, is_limit
+from grounding.judging.checks.numbers.agreement import gives, has_other_rate
 from grounding.judging.checks.numbers.candidates import bind_figure, hints_for
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
-from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, is_listed, uncorrected
+from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, uncorrected
+from grounding.judging.checks.numbers.rivals import (
+    is_about,
+    is_backed,
+    is_one_end,
+    is_stray,
+    lead_of,
+    says_the_same,
+    with_value_of,
+)
 from grounding.judging.checks.numbers.tallies import tally
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import Fact, claim_fact
@@ -16,11 +25,8 @@ from grounding.reading.quantities.quantity import COUNT, Bound, Quantity, backs
 from grounding.reading.quantities.rates import rates_after
 from grounding.report import Cause, Finding, Kind, Status, Working
 
-# How sure a binding must be to offer the fact's value, to overrule a convention, and to have the value put in unread.
-OFFERED, CERTAIN = 0.6, 0.9
-_OUTWEIGHS = 0.7  # and to fail a figure that the sources do have
+_OUTWEIGHS = 0.7  # how sure another value must be to fail a figure that the sources do have
 _LIKELY, _RIVALS = 0.5, 1.0  # the sureness and the lead that put such a figure in doubt
-_ROUNDED = 1.5  # less will do where the fact has that value only when rounded
 
 
 def check_numbers(check: Check) -> list[Observation]:
@@ -59,24 +65,24 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     binding = bind_figure(check, ours)
     matches = [fact for fact, _ in binding.ranked if gives(fact, ours)]
     rival = next((fact for fact, _ in binding.ranked if fact not in matches), None)
-    sureness = binding.sureness(_with_value_of(rival, binding)) if rival else 0
+    sureness = binding.sureness(with_value_of(rival, binding)) if rival else 0
     seen = Observation(quantity=figure, binding=binding)
-    if matches and all(_is_one_end(fact, ours) for fact in matches):
+    if matches and all(is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
-    lead = _lead(ours, matches, rival, binding) if matches and rival else 0
-    is_outranked = rival and lead > OUTRANKS and sureness >= _OUTWEIGHS and _is_about(rival, ours)
-    if matches and _is_backed(ours, matches, check) and not is_outranked:
+    lead = lead_of(ours, matches, rival, binding) if matches and rival else 0
+    is_outranked = rival and lead > OUTRANKS and sureness >= _OUTWEIGHS and is_about(rival, ours)
+    if matches and is_backed(ours, matches, check) and not is_outranked:
         if figure.loose and not figure.days:
             return seen
         settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
         seen = seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
-        if _is_stray(ours, matches, check):
+        if is_stray(ours, matches, check):
             return seen._replace(finding=doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE))
         if rival and lead > _RIVALS and sureness >= _LIKELY and is_comparable(rival, ours):
             found = doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE)
             return seen._replace(finding=against(found, rival.passage, rival.figure.start, rival.end))
         return seen
-    is_overruled = rival is not None and sureness >= OFFERED and _says_the_same(rival, ours)
+    is_overruled = rival is not None and sureness >= OFFERED and says_the_same(rival, ours)
     if is_said_otherwise(check, figure) and not (matches or is_overruled):
         return seen
     found = finding(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ABSENT, Status.WRONG_NUMBER)
@@ -99,66 +105,6 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
         found = against(found, rival.passage, rival.figure.start, rival.end)
         found = replace(found, cause=Cause.ELSEWHERE if matches else Cause.DIFFERENT, sure=sure)
     return seen._replace(passage=rival.passage, finding=found, fact=rival)
-
-
-def _with_value_of(fact: Fact, binding: Binding) -> list[Fact]:
-    return [other for other, _ in binding.ranked if other is fact or backs(other.figure, fact.figure, loosely=False)]
-
-
-def _lead(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> float:
-    """By how much, in log-odds, another value fits better than the facts that have the claim's."""
-    if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
-        return 0  # "Tier 2" is there, and a wrong price for it is the price's fault
-    if any(is_listed(one) or (one.figure.family == ours.figure.family != rival.figure.family) for one in matches):
-        return 0  # no word tells a list's figures apart, and a bare number says less than one with the claim's unit
-    elsewhere = (one for one in matches if one.passage.place.chunk != rival.passage.place.chunk)
-    if ours.own and any(ours.own <= one.own and ours.conditions <= one.conditions for one in elsewhere):
-        return 0  # the sources disagree, and one of them backs it
-    is_rounded = not any(gives(fact, ours, loosely=False) for fact in matches)
-    return binding.score([rival]) - binding.score(matches) + _ROUNDED * is_rounded
-
-
-def _is_about(theirs: Fact, ours: Fact) -> bool:
-    """Whether it is a cell, or has at least half of the words in the claim's clause."""
-    return theirs.is_cell or 2 * len(theirs.whole.intersection(ours.attribute)) >= len(ours.attribute)
-
-
-def _is_backed(ours: Fact, matches: list[Fact], check: Check) -> bool:
-    """Whether the claim may well speak of a fact with its value."""
-    year = next((day[0] for day in ours.figure.days), None)
-    counts_another = all(ours.noun and fact.noun and fact.noun != ours.noun for fact in matches)
-    return not (year and not check.scope.with_value(f"#{year}")) and not (
-        counts_another and _is_stray(ours, matches, check)
-    )
-
-
-def _is_stray(ours: Fact, matches: list[Fact], check: Check) -> bool:
-    """Whether a passage has all the claim's words but not its figure, and those with the figure have none of them."""
-    is_told = len(ours.own) > 1 and any(ours.own <= one.keys and one.text[-1] == "." for one in check.closest[:1])
-    return is_told and all(
-        ours.own.isdisjoint(one.said) and len(one.own) > 1 and one.statement.text[-1] == "." for one in matches
-    )
-
-
-def _is_in_a_name(ours: Fact) -> bool:
-    ahead = ours.statement.text[: ours.start].split()[-1:]
-    return ours.figure.unit is COUNT and any(word.strip("*|").istitle() and word[-1].isalpha() for word in ahead)
-
-
-def _says_the_same(theirs: Fact, ours: Fact) -> bool:
-    """Whether the source has the claim's clause, but for the figure."""
-    is_alike = theirs.noun == ours.noun and theirs.figure.family == ours.figure.family
-    is_alike &= theirs.figure.direction == ours.figure.direction
-    is_alike &= theirs.value_keys not in ours.other_values
-    return is_alike and len(ours.attribute) > 1 and theirs.own.issuperset(ours.attribute)
-
-
-def _is_one_end(theirs: Fact, ours: Fact) -> bool:
-    """Whether the claim gives an end of the source's range as the whole of it."""
-    a, b = ours.figure, theirs.figure
-    is_plain = a.bound is Bound.EXACT and not (a.side or a.is_period or is_limit(ours))
-    is_all_said = ours.own <= theirs.whole and theirs.attribute.keys() <= ours.own
-    return is_plain and is_all_said and theirs.statement.other_end(b) is not None and not ours.other_values
 
 
 def _part_of_a_range(check: Check, ours: Fact, theirs: Fact) -> Finding:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from grounding.judging.checks.binding import CERTAIN
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.copies import same_but_for_digits
 from grounding.judging.checks.numbers.arithmetic import DURATION, PERCENT, Value, one_step, second_step
 from grounding.judging.checks.numbers.candidates import hints_for
-from grounding.judging.checks.numbers.check import CERTAIN
 from grounding.judging.checks.numbers.corrections import uncorrected
 from grounding.judging.checks.numbers.equations import equation_for
 from grounding.judging.checks.numbers.operands import NEAR, OWN, Operands, amount_of, around, unit_size

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from grounding.judging.checks.numbers.working import MOST_WORKED
 from grounding.reading.claims.statement import Statement
 from grounding.reading.languages import ANY_LANGUAGE
 from grounding.reading.text.wording import listed
@@ -89,6 +90,8 @@ def _what_it_lacks(finding: Finding) -> tuple[str, str]:
 def _not_derived(findings: Sequence[Finding], lacking: dict[str, list[str]]) -> str:
     absent = (f.text for f in findings if f.kind is Kind.NUMBER and f.cause is Cause.ABSENT and not f.working)
     figures = dict.fromkeys(filter(_is_an_amount, absent))
+    if len(figures) > MOST_WORKED:
+        return ", and they are too many to work out"
     are_all = figures.keys() == {thing for things in lacking.values() for thing in things}
     subject = "" if not figures else listed(figures) if not are_all else "it" if len(figures) == 1 else "they"
     return subject and f", and {subject} could not be worked out"

@@ -74,3 +74,14 @@ def test_a_row_of_an_answer_may_be_a_column_of_the_source():
     chunk = "| Period | Q2 2025 | Q2 2026 |\n|---|---|---|\n| Delay | 7 days | 9 days |"
     rows = "| Period | Delay |\n|---|---|\n| Q2 2026 | 9 days |\n| Q2 2025 | 9 days |"
     assert [claim.status for claim in check(rows, [chunk]).checked] == ["supported", "wrong-number"]
+
+
+def test_a_long_list_of_unbacked_figures_is_flagged_and_said_not_to_be_worked():
+    answer = f"The values are {', '.join(str(30011 + 37 * n) for n in range(30))}."
+    assert "too many to work out" in check(answer, ["The values are 12, 15 and 19."])._repr_html_()
+
+
+def test_a_name_in_the_wrong_field_is_not_bound_by_its_own_words():
+    chunk = '{"claim_id": "MC-4082", "handler": "Ines Thackray", "assessor": "Dev Rao"}'
+    (claim,) = check("Your claim handler is Dev Rao.", [chunk]).claims
+    assert (claim.status, claim.findings[0].expected) == ("contradicted", "Ines Thackray")

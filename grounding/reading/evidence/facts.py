@@ -196,9 +196,8 @@ def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: 
     conditions |= _inherited(above, conditions)
     label = statement.remembered(_names) & thing.union(attribute)
     wording = Statement.wording_of(statement, value) if value else ""
-    return Fact(
-        statement, start, end, value, attribute, thing, conditions, keys_of(statement), context, False, label, wording
-    )
+    around = keys_of(statement) if value else frozenset(key for _, key, _ in (*before, *after))
+    return Fact(statement, start, end, value, attribute, thing, conditions, around, context, False, label, wording)
 
 
 def _figures_around(statement: Statement, span: Range, value: Quantity | None) -> list[Quantity]:

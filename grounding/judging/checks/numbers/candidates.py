@@ -9,7 +9,7 @@ from grounding.judging.checks.check import Check
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import Fact, keys_of, source_facts
 from grounding.reading.evidence.passage import Passage
-from grounding.reading.quantities.quantity import COUNT, YEAR, Quantity, backs
+from grounding.reading.quantities.quantity import COUNT, TIME, YEAR, Quantity, backs
 from grounding.reading.text.words import split_words
 
 _PASSAGES = 8  # that are closest to the claim, and again of those with its figure
@@ -53,11 +53,16 @@ def candidates_for(check: Check, ours: Fact) -> list[Fact]:
 
 
 def _like(value: Quantity, passages: Iterable[Passage]) -> list[Fact]:
-    found = []
+    found, may_be_bare = [], not (value.days or value.unit is TIME)
     for passage in dict.fromkeys(passages):
         for place, other in enumerate(passage.quantities):
-            is_like = other.family == value.family or _is_bare(other, passage) or other.scale_implied
-            if (is_like and place < _MOST_IN_PASSAGE) or other.values == value.values != () or backs(other, value):
+            is_like = place < _MOST_IN_PASSAGE and (
+                other.family == value.family
+                or (may_be_bare and _is_bare(other, passage))
+                or other.scale_implied
+                or backs(other, value)
+            )
+            if is_like or (other.values, other.days, other.label) == (value.values, value.days, value.label):
                 found.append(passage.remembered(source_facts)[place])
     return found
 

@@ -58,7 +58,7 @@ def is_said_otherwise(check: Check, figure: Quantity) -> bool:
     names = (other for chunk, others in labelled if check.scope.has_chunk(chunk) for other in others)
     rounded = replace(figure, bound=Bound.ABOUT) if figure.family == "temperature" else figure
     return any(other.family == figure.family and backs(other, figure, loosely=False) for other in names) or any(
-        other.start < figure.start and other.dimension == figure.dimension and not other.unit.is_as_large(figure.unit)
+        other.dimension == figure.dimension and not other.unit.is_as_large(figure.unit) and backs(other, rounded)
         for other in check.claim.statement.quantities
-        if backs(other, rounded)
+        if other.start < figure.start
     )

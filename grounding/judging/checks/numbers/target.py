@@ -71,6 +71,10 @@ class Target:
         rounded = max(*self._tolerances, self.quantity.step * unit_size(self.quantity) / 2)
         return abs(abs(amount) - self.amount) <= rounded * _SLACK
 
+    def is_around(self, value: Value) -> bool:
+        """Whether a result is near enough to be the figure, or to count towards the chance of hitting it."""
+        return self._is_moment or abs(value.amount - self.amount) <= self.amount + _FEWEST_AROUND * self._spacing
+
     def may_be(self, value: Value) -> bool:
         """Whether a result is the figure, in its unit or in one that was left unsaid."""
         is_bare = COUNTED in (value.dimension, self.quantity.dimension)

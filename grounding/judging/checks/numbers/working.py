@@ -1,5 +1,6 @@
 """Working out the figures that no source states."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -17,7 +18,8 @@ from grounding.reading.quantities.quantity import Quantity, backs
 from grounding.report import Cause, Finding, Kind, Working
 
 # The plainest workings are taken first, since one figure may follow from another. The last cost is the highest.
-_ROUNDS = (NEAR, 2 * NEAR, 6, 6)
+_ROUNDS = (NEAR, 2 * NEAR, 6)
+MOST_WORKED = 20  # figures of one claim. More are a list of data, where some sum would reach any of them.
 _ELSEWHERE = 3  # the highest for a figure that the sources give for something else
 _FEW = 3  # figures, of which every sum has been tried
 _POSSIBLE = 3  # the highest for a sum that is no proof, but reason enough to doubt rather than fail
@@ -36,10 +38,11 @@ def work_out(checks: Sequence[Check]) -> None:
         if seen.finding and seen.finding.kind is Kind.NUMBER and seen.finding.fails
         if not (seen.finding.sure or same_but_for_digits(check))
     ]
+    counts = Counter(one.place for one in unbacked)
+    unbacked = [one for one in unbacked if counts[one.place] <= MOST_WORKED]
     for most in _ROUNDS:
         unbacked = [one for one in unbacked if not one.work(most)]
-        if most == _ROUNDS[-1] and not any(one.has_news() for one in unbacked):
-            break
+    unbacked = [one for one in unbacked if not (one.has_news() and one.work(_ROUNDS[-1]))]
     for one in unbacked:
         one.doubt_if_derivable()
 
@@ -77,7 +80,8 @@ class _Unbacked:
         most = _POSSIBLE - target.is_small - (seen.fact is not None)
         sums = [value for value in self._first if value.cost <= most and target.may_be(value)]
         best = min(sums, key=lambda value: value.cost, default=None)
-        is_open = seen.fact is None and seen.finding.cause is Cause.ABSENT and self._has_its_operands()
+        is_unbound = seen.fact is None or (self.quantity.dimension == PERCENT and self._is_unsure())
+        is_open = is_unbound and seen.finding.cause is not Cause.ELSEWHERE and self._has_its_operands()
         if (best or is_open) and not self._is_a_near_miss():
             working = best and target.shown(best, target.amount)
             found = replace(uncorrected(seen.finding), cause=Cause.DERIVED, fails=None, doubts=True, working=working)
@@ -144,7 +148,7 @@ class _Unbacked:
         most = min(most, _ELSEWHERE) if self.found.cause is Cause.ELSEWHERE else most
         best = target.choose(self._results, most, needed)
         if best is None and most > 2 * NEAR and not target.is_small and all(needed):  # two steps reach any small number
-            further = self._fitting(second_step(self._first, operands.values, most))
+            further = self._fitting(filter(target.is_around, second_step(self._first, operands.values, most)))
             best = target.choose(self._results + further, most, needed)
         meant = target.likely_meant(self._results)
         if best is None or (meant and meant.cost == OWN < best.cost and not self._is_stated(meant)):

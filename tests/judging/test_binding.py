@@ -85,3 +85,13 @@ def test_a_name_in_the_wrong_field_is_not_bound_by_its_own_words():
     chunk = '{"claim_id": "MC-4082", "handler": "Ines Thackray", "assessor": "Dev Rao"}'
     (claim,) = check("Your claim handler is Dev Rao.", [chunk]).claims
     assert (claim.status, claim.findings[0].expected) == ("contradicted", "Ines Thackray")
+
+
+def test_a_figure_of_the_opening_sentence_is_no_condition_of_the_next():
+    text = "The café seats 80 guests. The lift carries {} visitors."
+    assert check(text.format(90), [text.format(46)]).claims[1].findings[0].expected == "46"
+
+
+def test_only_the_opposite_word_of_a_list_item_is_marked():
+    answer = "According to the leaflet:\n\n1. Take the tablets before meals."
+    assert [f.text for f in check(answer, ["Take the tablets after meals."]).claims[-1].findings] == ["before"]

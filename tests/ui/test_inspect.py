@@ -50,7 +50,7 @@ def test_a_tables_cell_is_lit_and_its_label_stays_in_view(app, visit):
     page = visit(app)
     rows = "".join(f"<tr><td>Room {n}</td><td>${100 + n}</td></tr>" for n in range(40))
     write_own(
-        page, "| Room | Price |\n|---|---|\n| **Room 35** | $9 |", f"<table><tr><th>Room<th>Price</tr>{rows}</table>"
+        page, "| Room | Price |\n|---|---|\n| **Room 35** | $99 |", f"<table><tr><th>Room<th>Price</tr>{rows}</table>"
     )
     click(page, "Edit the sources")
     fill(page, "File or address of source 1", "rates.pdf")
@@ -58,7 +58,7 @@ def test_a_tables_cell_is_lit_and_its_label_stays_in_view(app, visit):
     click(page, "Read the sources")
     claim = page.locator("tbody.g-claim")
     expect(claim.locator("strong")).to_have_text("Room 35")
-    expect(claim).to_contain_text("Source 1 (rates.pdf, page 4) says $135, not $9.")
+    expect(claim).to_contain_text("Source 1 (rates.pdf, page 4) says $135, not $99.")
     claim.hover()
     expect(page.locator("td .g-exact")).to_have_text("$135")
     for part in ("td .g-exact", ".g-label", ".g-result .g-number"):

@@ -93,7 +93,7 @@ def test_the_queue_follows_status_columns_and_chart(app, visit):
     expect(page.locator(".g-pinned .g-score")).to_have_text("0.00")
     expect(page.locator(".g-narrowed")).to_contain_text("scores from 0 to 0.05")
     click(page, "Show all")
-    expect(page.locator(".g-queue .g-title")).to_contain_text("of 207 claims")
+    expect(page.locator(".g-queue .g-title")).to_contain_text("of 206 claims")
     click(page, "Filter")
     page.get_by_test_id("stButtonGroup").get_by_text("contradicted").click()
     expect(page.locator(".g-pinned")).to_have_attribute("data-status", "contradicted")

@@ -148,7 +148,10 @@ def _with_negation(text: Statement, span: Range) -> Range:
 
 def _contradiction(check: Check, claim: Assertion, match: Match) -> Finding:
     source, passage = match.source, match.source.passage
-    span = claim.marked or _with_negation(claim.statement, match.ours)
+    span, text = _with_negation(claim.statement, match.ours), check.claim.statement.text
+    lead_in = len(claim.statement.text) - len(text)
+    is_in_item = not claim.answer and claim.statement.text[1 - len(text) :] == text[1:] and span[0] >= lead_in >= 0
+    span = (span[0] - lead_in, span[1] - lead_in) if is_in_item else claim.marked or span
     found = finding(Kind.NEGATION, check.claim, *span, Cause.OPPOSITE, Status.CONTRADICTED)
     if source.cell and source.answer:
         holds_its_name = not passage.positions or passage.positions[0] != passage.place.start

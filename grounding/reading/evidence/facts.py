@@ -229,7 +229,9 @@ def _inherited(above: Sequence[Statement], own: frozenset[Condition]) -> frozens
 
 
 def _own_conditions(statement: Statement) -> frozenset[Condition]:
-    return _conditions(statement.quantities[:_MOST_FIGURES])
+    """Those that a line hands down. A whole sentence's figures are its own, but for its dates."""
+    is_sentence = statement.text.rstrip("*_ ").endswith((".", "!"))
+    return _conditions(one for one in statement.quantities[:_MOST_FIGURES] if one.is_period or not is_sentence)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,12 @@ from grounding.judging.checks.findings import against, doubt, finding
 from grounding.judging.checks.numbers.agreement import gives, has_other_rate
 from grounding.judging.checks.numbers.candidates import bind_figure, hints_for
 from grounding.judging.checks.numbers.conventions import is_said_otherwise, is_the_askers, is_the_writers
-from grounding.judging.checks.numbers.corrections import differs_in_value_alone, is_comparable, uncorrected
+from grounding.judging.checks.numbers.corrections import (
+    differs_in_value_alone,
+    is_comparable,
+    names_another,
+    uncorrected,
+)
 from grounding.judging.checks.numbers.rivals import (
     is_about,
     is_backed,
@@ -70,7 +75,8 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     if matches and all(is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
     lead = lead_of(ours, matches, rival, binding) if matches and rival else 0
-    is_outranked = rival and lead > OUTRANKS and sureness >= _OUTWEIGHS and is_about(rival, ours)
+    is_likelier = (lead > OUTRANKS and sureness >= _OUTWEIGHS) or (lead > 2 * OUTRANKS and sureness >= _LIKELY)
+    is_outranked = rival and is_likelier and is_about(rival, ours)
     if matches and is_backed(ours, matches, check) and not is_outranked:
         if figure.loose and not figure.days:
             return seen
@@ -99,7 +105,7 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     found = replace(found, cause=Cause.ELSEWHERE) if matches else found
     if rival is None or sureness < OFFERED:
         return seen._replace(finding=found)
-    if is_comparable(rival, ours) and (rival.is_cell or rival.label <= ours.whole | hints_for(check).said):
+    if is_comparable(rival, ours) and not names_another(rival, ours.whole | hints_for(check).said):
         sure = sureness >= CERTAIN and differs_in_value_alone(rival, ours, check.question)
         sure &= not any(ours.own <= fact.about for fact in matches)
         found = against(found, rival.passage, rival.figure.start, rival.end)

@@ -46,6 +46,11 @@ def is_comparable(theirs: Fact, ours: Fact) -> bool:
     return not (may_be_unsaid and large >= _UNSAID_SCALE * small > 0)
 
 
+def names_another(theirs: Fact, said: frozenset[str]) -> bool:
+    """Whether a sentence ties its figure to a name that is not said. Its first word has a capital anyway."""
+    return not theirs.is_cell and not theirs.label <= said.union(theirs.statement.words[0].keys)
+
+
 def differs_in_value_alone(theirs: Fact, ours: Fact, question: Statement) -> bool:
     """Whether sign, unit and thing are beyond doubt, and the asker gives no figure that could change the value."""
     a, b, pair = ours.figure, theirs.figure, (ours, theirs)

@@ -18,6 +18,7 @@ from grounding.reading.quantities.reading import read_quantities
 from tests.benchmarks import read_rows
 
 SENTENCES, TRIES = 3000, 5
+WAYS = "by a working", "with a doubt", "silently"
 FIGURE = re.compile(r"(?<![\w\[.:/-])\d[\d,]*(?:\.\d+)?(?<!,)(?![\d\]:/]|\.\d)")
 
 
@@ -55,9 +56,9 @@ def wrong_figures(rows):
                 counts[kind] += 1
                 if claim and not claim.flagged:
                     worked = any(w.start <= match.start() < w.end for w in claim.workings)
-                    counts[kind, "by a working" if worked else "otherwise"] += 1
+                    counts[kind, "by a working" if worked else "with a doubt" if claim.doubtful else "silently"] += 1
     for kind in ("derived", "stated"):
-        shares = (f"{counts[kind, how] / counts[kind]:.1%} pass {how}" for how in ("by a working", "otherwise"))
+        shares = (f"{counts[kind, how] / counts[kind]:.1%} pass {how}" for how in WAYS)
         print(f"{counts[kind]} wrong figures in the place of {kind} ones: {', '.join(shares)}")
 
 

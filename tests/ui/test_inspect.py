@@ -32,7 +32,7 @@ def test_claims_and_evidence_are_linked_by_hover_click_and_keyboard(app, visit):
     expect(lit).to_contain_text("Unused items")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
-    expect(lit.first).to_contain_text("does not cover")
+    expect(lit).to_contain_text(["The warranty does", "not cover", "water damage"])
     page.locator(".g-result").get_by_text("return label from the order").hover()
     expect(page.locator(".g-claim.g-lit")).to_contain_text("prepaid")
 

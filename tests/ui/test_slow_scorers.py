@@ -19,6 +19,13 @@ from grounding.ui.state.inspecting import samples
 
 KEY = "sk-test-0123456789"
 PENDING = ".g-claim[data-status=pending]"
+# By the page's own timers, since on a busy machine the driver's keys can come far enough apart to count as a pause.
+TYPE_STEADILY = """async (text) => {
+  for (const letter of text) {
+    document.execCommand("insertText", false, letter);
+    await new Promise((done) => setTimeout(done, 20));
+  }
+}"""
 ROWS = [
     {"id": name, "answer": f"The {name} has 9 rooms.", "chunks": [f"The {name} has 4 rooms."]}
     for name in ("inn", "mill", "barn")
@@ -96,9 +103,8 @@ def test_typing_goes_on_while_verdicts_arrive_and_a_late_one_is_not_shown(judge,
         expect(page.locator(PENDING)).to_have_count(1)
         field = page.get_by_role("textbox", name="Answer", exact=True)
         field.press("End")
-        field.press_sequentially(" Keep the", delay=20)
-        judge.go.set()
-        field.press_sequentially(" original packaging if you can [1].", delay=20)
+        threading.Timer(0.2, judge.go.set).start()
+        page.evaluate(TYPE_STEADILY, " Keep the original packaging if you can [1].")
         expect(field).to_have_value("Unused items can be returned [1]. Keep the original packaging if you can [1].")
         expect(field).to_be_focused()
         expect(page.locator(".g-claim[data-status=supported]")).to_have_count(2)

@@ -55,9 +55,8 @@ def fail(*_, **__): raise {error}
 client.http_get, time.sleep = fail, lambda _: None
 model_folder({EMBEDDING_MODEL!r}, ONNX_FILES)
 """
-    return subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8").stderr.splitlines()[
-        -1
-    ]
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
+    return done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

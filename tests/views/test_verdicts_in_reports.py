@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -136,6 +137,16 @@ def test_a_report_that_shows_verdicts_can_be_replaced(tmp_path, form):
     with open_output(report) as out:
         out.write("new")
     assert report.read_text("utf-8") == "new"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no modes")
+@pytest.mark.parametrize("mode", [0o600, 0o644])
+def test_an_output_is_never_more_readable_than_the_file_that_it_replaces(tmp_path, mode):
+    (report := tmp_path / "report.txt").touch()
+    report.chmod(mode)
+    with open_output(report):
+        assert [path.stat().st_mode & 0o777 & ~mode for path in tmp_path.iterdir()] == [0, 0]
+    assert report.stat().st_mode & 0o777 == mode
 
 
 def test_no_output_replaces_a_database_of_verdicts(grounding, jsonl, tmp_path):

@@ -7,7 +7,17 @@ from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
 from grounding.files.results import Call, has_failed, screened
-from grounding.files.shapes.sources import BYTES, CHARACTERS, UTF16, Sources, about, chunks_in, locate, returned, source
+from grounding.files.shapes.sources import (
+    BYTES,
+    CHARACTERS,
+    UTF16,
+    Gathered,
+    about,
+    chunks_in,
+    locate,
+    returned,
+    source,
+)
 from grounding.reading.text.sentences import Range
 from grounding.report import Chunk
 
@@ -27,7 +37,7 @@ _LINK = re.compile(r"\(?\[[^\[\]]*\]\(\S+\)\)?")
 class Content:
     """The text of one message's blocks. The sources that they carry or cite are added to `sources`."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Gathered) -> None:
         self.sources, self.text = sources, ""
         self._starts: list[int] = []  # of each block in the text
         self.returns = False  # whether a tool's result is among them
@@ -151,7 +161,7 @@ class Content:
 
 def content_of(blocks: Any) -> Content:
     """Blocks read on their own, outside any chat."""
-    return Content(Sources()).read(blocks)
+    return Content(Gathered()).read(blocks)
 
 
 def _keys(block: Record) -> list[str]:

@@ -9,7 +9,7 @@ from grounding.files.nested import Record, get, listed, parsed, records, text_at
 from grounding.files.results import sources_among
 from grounding.files.shapes.blocks import Content, content_of
 from grounding.files.shapes.responses import CHOICE, read_citations, response_messages
-from grounding.files.shapes.sources import Sources, beside, chunks_in, returned, unseen
+from grounding.files.shapes.sources import Gathered, beside, chunks_in, returned, unseen
 from grounding.reading.claims.cutting import read_claims
 from grounding.reading.claims.framing import speaks_for_itself
 from grounding.reading.claims.statement import Statement
@@ -133,7 +133,7 @@ def _content(message: Record) -> Any:
 
 class _Chat:
     def __init__(self, given: list[Chunk], question: str) -> None:
-        self.sources, self.question, self.answers = Sources(given), question, list[Answer]()
+        self.sources, self.question, self.answers = Gathered(given), question, list[Answer]()
         self.has_searched = False
         self._told: dict[str, str] = {}  # the user's latest message with each figure
         self._turn = self._latest = 0  # where the sources of this turn begin, and those of the last that had any
@@ -174,7 +174,7 @@ class _Chat:
             self.sources.chunks += chunks_in(beside(message))
         for call in records(message, "tools_called"):
             self.sources.chunks += returned(call.get("output"), self.sources.calls.answered_by(call))
-        own = Sources(self.sources.chunks, self.sources.calls)  # what it cites is of this answer alone
+        own = Gathered(self.sources.chunks, self.sources.calls)  # what it cites is of this answer alone
         content = Content(own).read(_content(message))
         if content.returns:
             self.sources.chunks, self.has_searched = [replace(chunk, cited_at=()) for chunk in own.chunks], True

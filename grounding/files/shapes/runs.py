@@ -8,7 +8,7 @@ from grounding.files.nested import Record, follow, get, listed, parsed, records,
 from grounding.files.results import context_for
 from grounding.files.shapes.calls import Calls
 from grounding.files.shapes.chats import NOTHING_RETRIEVED, last_answers
-from grounding.files.shapes.sources import Sources, chunks_in, returned, unseen
+from grounding.files.shapes.sources import Gathered, chunks_in, returned, unseen
 from grounding.files.shapes.traces import answers_in
 from grounding.report import Chunk
 
@@ -89,7 +89,7 @@ def _trec(record: Record) -> list[Record]:
     sentences, names = records(record, "answer"), listed(record.get("references"))
     if "references" not in record or not sentences or not all("citations" in one for one in sentences):
         return []
-    sources, text = Sources(Chunk("", id=str(name), lacks=_ONLY_IDS) for name in names), ""
+    sources, text = Gathered(Chunk("", id=str(name), lacks=_ONLY_IDS) for name in names), ""
     for sentence in sentences:
         text += " " * bool(text) + (said := text_at(sentence, "text"))
         places = [names.index(one) if one in names else one for one in listed(sentence["citations"])]

@@ -63,7 +63,7 @@ def unseen(lacks: str) -> Chunk:
     return Chunk("", lacks=lacks)
 
 
-class Sources:
+class Gathered:
     """The chunks that an answer had, as they are gathered from a chat or a response."""
 
     def __init__(self, chunks: Iterable[Chunk] = (), calls: Calls | None = None) -> None:

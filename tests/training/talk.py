@@ -32,9 +32,9 @@ from grounding.reading.claims.talk import clauses
 from grounding.reading.languages import ENGLISH
 from grounding.reading.text.blocks import Shape, read_blocks
 from grounding.reading.text.sentences import read_sentences
+from tests.training import HELD_ASIDE
 
 HERE = Path(__file__).parent
-HELD_ASIDE = ("workplace", "tool-output")
 C = 30
 SCENARIO_WEIGHT = 0.5
 CLAUSE_WEIGHT = 0.2

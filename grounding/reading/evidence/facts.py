@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from grounding.reading.claims.claim import ClaimText
-from grounding.reading.claims.denial import polarity
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.language import Language
@@ -128,11 +127,6 @@ class Fact:
     def is_derived(self) -> bool:
         """Whether its clause has a word such as "total" or "more", which tells of a sum."""
         return bool(self.value and _DERIVED[self.statement.language].search(self.wording))
-
-    @property
-    def polarity(self) -> bool | None:
-        """True if it is plainly affirmed, False if plainly denied, and None where that is unclear."""
-        return polarity(self.statement, self.start, self.end)
 
 
 def source_facts(passage: Passage) -> list[Fact]:
@@ -271,5 +265,5 @@ def _words(statement: Statement) -> list[tuple[int, str, int]]:
         if word.content
         or word.folded not in grammar
         or text[word.start - 1 : word.start] == "-"
-        or (text[word.start : word.end] in "ABD" and word.start > 1)
+        or (text[word.start : word.end] in ("A", "B", "D") and word.start > 1)
     ]

@@ -1,8 +1,9 @@
 """Whether the fact that each of a claim's figures speaks of has that figure's value."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from grounding.judging.checks.binding import CERTAIN, OFFERED, OUTRANKS
+from grounding.judging.checks.binding import CERTAIN, OFFERED, OUTRANKS, Binding
 from grounding.judging.checks.check import Check, Observation
 from grounding.judging.checks.findings import against, doubt, finding
 from grounding.judging.checks.numbers.agreement import gives, has_other_rate
@@ -65,44 +66,71 @@ def check_declined_numbers(check: Check) -> list[Observation]:
     ]
 
 
+class _Placed(NamedTuple):
+    """A claim's figure among the sources' facts."""
+
+    ours: Fact
+    binding: Binding
+    matches: list[Fact]  # those that have its value
+    rival: Fact | None  # the likeliest that has another
+    sureness: float  # that it speaks of the rival's value
+
+
 def _check_figure(check: Check, figure: Quantity) -> Observation:
     ours = claim_fact(check.claim, (figure.lead, figure.end), figure)
     binding = bind_figure(check, ours)
     matches = [fact for fact, _ in binding.ranked if gives(fact, ours)]
     rival = next((fact for fact, _ in binding.ranked if fact not in matches), None)
-    sureness = binding.sureness(with_value_of(rival, binding)) if rival else 0
+    placed = _Placed(ours, binding, matches, rival, binding.sureness(with_value_of(rival, binding)) if rival else 0)
     seen = Observation(quantity=figure, binding=binding)
     if matches and all(is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
-    lead = lead_of(ours, matches, rival, binding) if matches and rival else 0
+    return _backed(check, placed, seen) or _excused(check, placed, seen) or _unbacked(check, placed, seen)
+
+
+def _backed(check: Check, placed: _Placed, seen: Observation) -> Observation | None:
+    """The figure as backed, with a doubt if it may be another thing's. None where no fact with its value is meant."""
+    (ours, binding, matches, rival, sureness), figure = placed, placed.ours.figure
+    if not (matches and is_backed(ours, matches, check)):
+        return None
+    lead = lead_of(ours, matches, rival, binding) if rival else 0
     is_likelier = (lead > OUTRANKS and sureness >= _OUTWEIGHS) or (lead > 2 * OUTRANKS and sureness >= _LIKELY)
-    is_outranked = rival and is_likelier and is_about(rival, ours)
-    if matches and is_backed(ours, matches, check) and not is_outranked:
-        if figure.loose and not figure.days:
-            return seen
-        settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
-        seen = seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
-        if is_stray(ours, matches, check):
-            return seen._replace(finding=doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE))
-        if rival and lead > _RIVALS and sureness >= _LIKELY and is_comparable(rival, ours):
-            found = doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE)
-            return seen._replace(finding=against(found, rival.passage, rival.figure.start, rival.end))
+    if rival and is_likelier and is_about(rival, ours):
+        return None
+    if figure.loose and not figure.days:
         return seen
-    is_overruled = rival is not None and sureness >= OFFERED and says_the_same(rival, ours)
-    if is_said_otherwise(check, figure) and not (matches or is_overruled):
+    settles = (figure.start, figure.end) if figure.loose else None  # "January" is also a word
+    seen = seen._replace(passage=matches[0].passage, settles=settles, fact=matches[0])
+    found = doubt(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ELSEWHERE)
+    if is_stray(ours, matches, check):
+        return seen._replace(finding=found)
+    if rival and lead > _RIVALS and sureness >= _LIKELY and is_comparable(rival, ours):
+        return seen._replace(finding=against(found, rival.passage, rival.figure.start, rival.end))
+    return seen
+
+
+def _excused(check: Check, placed: _Placed, seen: Observation) -> Observation | None:
+    """The figure as one that no source needs to state, unless a source has the same clause with another."""
+    ours, figure, rival = placed.ours, placed.ours.figure, placed.rival if placed.sureness >= OFFERED else None
+    if rival and says_the_same(rival, ours):
+        return None
+    if not placed.matches and is_said_otherwise(check, figure):
         return seen
-    found = finding(Kind.NUMBER, check.claim, figure.start, figure.end, Cause.ABSENT, Status.WRONG_NUMBER)
-    if not is_overruled:
-        if not figure.loose and (listed := tally(check, figure)):
-            return seen._replace(passage=listed[1], working=Working(found.start, found.end, found.text, listed[0]))
-        if is_the_writers(ours, check) or is_the_askers(check, ours, rival if sureness >= OFFERED else None):
-            return seen
-    same_digits = [fact for fact, _ in binding.ranked if fact.figure.values == figure.values and fact not in matches]
-    if same_digits and not matches and (other := _other_measure(check, ours, same_digits[0])):
-        return seen._replace(passage=same_digits[0].passage, finding=other, fact=same_digits[0])
-    if same_digits and not matches and figure.direction and same_digits[0].figure.bound is Bound.EXACT:
-        found = finding(Kind.NUMBER, check.claim, figure.lead, figure.end, Cause.ABSENT, Status.WRONG_NUMBER)
-    found = replace(found, cause=Cause.ELSEWHERE) if matches else found
+    if not figure.loose and (listed := tally(check, figure)):
+        found = finding(Kind.NUMBER, check.claim, figure.start, figure.end)
+        return seen._replace(passage=listed[1], working=Working(found.start, found.end, found.text, listed[0]))
+    return seen if is_the_writers(ours, check) or is_the_askers(check, ours, rival) else None
+
+
+def _unbacked(check: Check, placed: _Placed, seen: Observation) -> Observation:
+    """The figure as wrong, with the source's value where one can be offered."""
+    (ours, binding, matches, rival, sureness), figure = placed, placed.ours.figure
+    twin = None if matches else next((one for one, _ in binding.ranked if one.figure.values == figure.values), None)
+    if twin and (other := _other_measure(check, ours, twin)):
+        return seen._replace(passage=twin.passage, finding=other, fact=twin)
+    start = figure.lead if twin and figure.direction and twin.figure.bound is Bound.EXACT else figure.start
+    cause = Cause.ELSEWHERE if matches else Cause.ABSENT
+    found = finding(Kind.NUMBER, check.claim, start, figure.end, cause, Status.WRONG_NUMBER)
     if rival is None or sureness < OFFERED:
         return seen._replace(finding=found)
     if is_comparable(rival, ours) and not names_another(rival, ours.whole | hints_for(check).said):

@@ -124,6 +124,15 @@ class Finding:
     doubts: bool = False  # too often harmless to fail its claim, but worth a look
     working: str | None = None  # for a figure that could not be worked out, the sum that comes closest
 
+    @property
+    def opposes(self) -> bool:
+        """Whether a rule reads the opposite in the source, as a failure or as a doubt."""
+        return self.cause is Cause.OPPOSITE or self.fails is Status.CONTRADICTED
+
+    @property
+    def is_wrong_number(self) -> bool:
+        return self.fails is Status.WRONG_NUMBER
+
 
 @dataclass(frozen=True, slots=True)
 class Working:
@@ -163,7 +172,6 @@ class Reading:
     neutral: float
     contradiction: float
     contradicts: bool = False  # whether it firmly reads the closest sentence as saying otherwise
-    clause: tuple[int, int] | None = None  # the range of the weakest part of a compound claim
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +216,7 @@ class Claim:
     score_spans: tuple[tuple[int, int], ...] = ()
     workings: tuple[Working, ...] = ()
     unverified: bool = False  # skipped though it states something, because it could not be checked
+    read_otherwise: bool = False  # whether a model reads the source as saying otherwise
 
     @property
     def doubtful(self) -> bool:
@@ -222,12 +231,12 @@ class Claim:
     def has_wrong_number(self) -> bool:
         """Whether a number is wrong, at any score. With no word in the sources, its numbers are only invented."""
         is_on_topic = self.words_found > 0 or not self.words_total
-        return any(f.fails is Status.WRONG_NUMBER and (is_on_topic or f.expected) for f in self.findings)
+        return any(f.is_wrong_number and (is_on_topic or f.expected) for f in self.findings)
 
     @property
     def has_contradiction(self) -> bool:
-        """Whether the evidence says the opposite, at any score."""
-        return any(finding.fails is Status.CONTRADICTED for finding in self.findings)
+        """Whether the evidence says the opposite, even where a low score makes the claim unsupported."""
+        return self.status in FLAGGED and any(finding.opposes for finding in self.findings)
 
     def independent_sources(self, threshold: float) -> int:
         return len({item.origin for item in self.backing if item.score >= threshold})
@@ -235,7 +244,7 @@ class Claim:
     def rule(self, min_sources: int = 1) -> tuple[tuple[Status, float], ...]:
         """The status rule, for every scorer. A line applies at thresholds above its number, and the first decides."""
         fails = {finding.fails for finding in self.findings}
-        model_contradicts = self.score if self.nli and self.nli.contradicts else NEVER
+        model_contradicts = self.score if self.read_otherwise or (self.nli and self.nli.contradicts) else NEVER
         return (
             (Status.SKIPPED, NEVER if self.reason is None else ALWAYS),
             (Status.WRONG_NUMBER, model_contradicts if Status.WRONG_NUMBER in fails else NEVER),

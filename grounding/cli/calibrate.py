@@ -107,11 +107,13 @@ def calibrate(
 
 
 def _scorer_to_fit(shared: Shared) -> str:
-    """The scorer that was named, else the configured one if it has weights, else the first that has."""
+    """The scorer that was named, else the configured one if it has weights, else the one that needs no model."""
     fittable = taking(Option.WEIGHTS)
     if shared.scorer and shared.scorer not in fittable:
         raise InputError(f"--fit makes weights for {' or '.join(fittable)}, not for {shared.scorer}.")
-    return next(name for name in (shared.scorer, shared.config.get("scorer"), *fittable) if name in fittable and name)
+    return next(
+        (name for name in (shared.scorer, shared.config.get("scorer")) if name in fittable and name), "calibrated"
+    )
 
 
 def _figures(outcome: Outcome) -> dict[str, Any]:

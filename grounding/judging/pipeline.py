@@ -1,6 +1,6 @@
 """From an answer and its chunks to a report: claims, passages, evidence, findings and scores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grounding.errors import CitationError
@@ -9,7 +9,8 @@ from grounding.judging.checks.check import Check
 from grounding.judging.checks.conflicts import find_conflicts
 from grounding.judging.checks.copies import original_of
 from grounding.judging.checks.examining import by_chunk, examine, is_overruled
-from grounding.judging.checks.exempt_text import OTHER_LANGUAGE
+from grounding.judging.checks.exempt_text import NOT_ENGLISH, OTHER_LANGUAGE
+from grounding.judging.checks.guesses import guesses_as_doubts
 from grounding.judging.checks.numbers.corrections import one_figure_each
 from grounding.judging.checks.numbers.working import work_out
 from grounding.judging.scorers.base import Scorable, Score, Scorer
@@ -19,8 +20,9 @@ from grounding.reading.claims.cutting import read_claims
 from grounding.reading.claims.exemptions import NO_SOURCE_TEXT, SCAFFOLDING, YES_OR_NO
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.sources import Sources
+from grounding.reading.languages import ENGLISH
 from grounding.reading.text.detection import detect_language
-from grounding.report import Backing, Cause, Chunk, Citation, Claim, Report, Status
+from grounding.report import Backing, Cause, Chunk, Citation, Claim, Kind, Report, Status
 
 WRONG_NUMBER_FACTOR = 0.3
 # A costly scorer reads a single chunk only where that could change something.
@@ -55,6 +57,9 @@ def check_answer(
         _require_chunks(answer, claim_texts, len(chunks))
     scorer = settings.build_scorer()
     sources = Sources(chunks, language, settings.as_of)
+    if settings.entry.only_english and language.code != ENGLISH.code:
+        for claim_text in claim_texts:
+            claim_text.reason = claim_text.reason or NOT_ENGLISH
     checks = examine(claim_texts, sources, asked, across_languages=settings.reads_across_languages)
     worded = not settings.entry.counts_words
     judged = [_Judged(one, by_chunk(one, worded=worded)) for one in checks if one.claim.reason is None]
@@ -63,7 +68,9 @@ def check_answer(
     made = {one.claim: _claim(_Judged(one, {}), {one: Score(1.0)}) for one in overruled}
     made = {claim_text: _unless_unseen(claim, chunks, settings) for claim_text, claim in made.items()}
     for item, scores in _score(judged, scorer, answer, settings):
-        made[item.whole.claim] = claim = _unless_unseen(_claim(item, scores), chunks, settings)
+        made[item.whole.claim] = claim = _unless_unseen(
+            _claim(item, scores, settings.entry.overrules), chunks, settings
+        )
         on_claim(claim)
     claims = [made.get(one) or _skipped(one, len(chunks), is_alone=not made) for one in claim_texts]
     setup = scorer.setup + settings.setup
@@ -86,7 +93,7 @@ def support(claim: str, chunk: str) -> float:
     claim_texts = [replace(one, reason=None) for one in read_claims(claim, chunks, unasked)]
     parts = [run_checks(Check(one, unasked, sources, sources.everything)) for one in claim_texts]
     work_out(parts)
-    wrong = any(fault.fails is Status.WRONG_NUMBER for part in parts for fault in part.faults)
+    wrong = any(fault.is_wrong_number for part in parts for fault in part.faults)
     if total := sum(len(part.words) for part in parts):
         share = 1 - sum(len(part.missing) for part in parts) / total
     else:  # only numbers: the chunk is on the topic if it has that number, or another in its place
@@ -107,7 +114,7 @@ def _score(
     judged: Sequence[_Judged], scorer: Scorer, answer: str, settings: Settings
 ) -> Iterator[tuple[_Judged, dict[Check, Score]]]:
     plans = [_plan(item, scorer.costly, settings.min_sources) for item in judged]
-    asked = [_scorable(one, answer, scorer.costly) for wanted, _ in plans for one in wanted]
+    asked = [scorable(one, answer, costly=scorer.costly) for wanted, _ in plans for one in wanted]
     given = iter(scorer.score(asked))
     for item, (wanted, assumed) in zip(judged, plans, strict=True):
         scores = {one: next(given) for one in wanted}
@@ -129,7 +136,7 @@ def _plan(item: _Judged, costly: bool, min_sources: int) -> tuple[list[Check], l
     return wanted, assumed
 
 
-def _scorable(one: Check, answer: str, costly: bool) -> Scorable:
+def scorable(one: Check, answer: str, *, costly: bool) -> Scorable:
     return Scorable(
         one.claim,
         one.scope,
@@ -147,7 +154,7 @@ def _scorable(one: Check, answer: str, costly: bool) -> Scorable:
     )
 
 
-def _claim(judged: _Judged, scores: dict[Check, Score]) -> Claim:
+def _claim(judged: _Judged, scores: dict[Check, Score], overruled: Collection[Kind] = ()) -> Claim:
     whole, claim_text, sources = judged.whole, judged.whole.claim, judged.whole.sources
     score = scores.get(whole, Score(0.0))
     alone = {
@@ -156,7 +163,8 @@ def _claim(judged: _Judged, scores: dict[Check, Score]) -> Claim:
     origins = sources.origins(list(alone))
     conflicts, outdated = find_conflicts(judged.by_chunk, sources.chunks)
     # Where a marker names no text, the fault is the marker's and not the words'.
-    findings = whole.findings if whole.scope or not claim_text.cites else []
+    findings = guesses_as_doubts(whole, overruled) if whole.scope or not claim_text.cites else []
+    findings = [finding for finding in findings if finding not in score.harmless]
     has_source = bool(whole.scope) and all(finding.cause is not Cause.UNKNOWN for finding in findings)
     places = {*score.evidence, *(passage.place for passage in whole.evidence())}
     return Claim(
@@ -180,6 +188,7 @@ def _claim(judged: _Judged, scores: dict[Check, Score]) -> Claim:
         workings=tuple(whole.workings),
         score_reason=score.reason,
         score_spans=tuple((claim_text.start + start, claim_text.start + end) for start, end in score.spans),
+        read_otherwise=score.contradicts,
     )
 
 
@@ -188,9 +197,8 @@ def _unless_unseen(claim: Claim, chunks: Sequence[Chunk], settings: Settings) ->
     cited = (chunk for number, chunk in enumerate(chunks, 1) if number in claim.cites or not claim.cites)
     if not (lacks := next((chunk.lacks for chunk in cited if chunk.lacks), None)):
         return claim
-    is_contradicted = any(f.fails and f.cause is not Cause.ABSENT for f in claim.findings) or (
-        claim.nli and claim.nli.contradicts
-    )
+    differs = any(f.opposes or (f.fails and f.cause is not Cause.ABSENT) for f in claim.findings)
+    is_contradicted = differs or (claim.nli and claim.nli.contradicts)
     if is_contradicted or claim.status_at(settings.entry.threshold) is Status.SUPPORTED:
         return claim
     reason = f"{NO_SOURCE_TEXT} {lacks}"
@@ -209,7 +217,7 @@ def _skipped(claim_text: ClaimText, count: int, *, is_alone: bool) -> Claim:
         cites=claim_text.cites,
         reason=claim_text.reason,
         marker=_marker(claim_text, count),
-        unverified=is_own_fact or claim_text.reason == OTHER_LANGUAGE,
+        unverified=is_own_fact or claim_text.reason in (OTHER_LANGUAGE, NOT_ENGLISH),
     )
 
 

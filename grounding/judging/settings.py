@@ -78,7 +78,8 @@ class Settings:
     @property
     def reads_across_languages(self) -> bool:
         """Whether the scorer can read sources in another language. A model that we do not know is trusted to."""
-        return self.entry.any_language or bool(self.model and self.model not in ENGLISH_ONLY)
+        is_unknown = bool(self.model and self.model not in ENGLISH_ONLY)
+        return self.entry.any_language or (is_unknown and not self.entry.only_english)
 
     def build_scorer(self) -> Scorer:
         """The scorer. A model's runtime is imported, and the model loaded, on first need."""

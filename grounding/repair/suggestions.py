@@ -84,7 +84,7 @@ class _Options:
         for claim in self.report.claims:
             if claim.suggested:
                 yield from self._markers(claim, filter(None, [chunk_to_cite(claim, claim.suggested, self.sources)]))
-            elif claim.status is Status.WRONG_NUMBER and claim.score >= self.report.threshold:
+            elif claim.status is Status.WRONG_NUMBER and (claim.read_otherwise or claim.score >= self.report.threshold):
                 yield from number_edits(self.report, claim, self.language, only_sure=True)
             else:
                 yield from self._citation(claim)

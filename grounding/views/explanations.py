@@ -76,7 +76,7 @@ def summary(totals: Totals) -> str:
 
 def blames_words(claim: Claim) -> bool:
     """Whether its scorer has named the very words at fault, so that other missing ones are beside the point."""
-    return bool(claim.score_spans and claim.score_reason) and not (claim.nli and claim.nli.clause)
+    return claim.read_otherwise or bool(claim.score_spans and claim.score_reason)
 
 
 def explain(claim: Claim, report: Report) -> list[str]:
@@ -93,7 +93,10 @@ def _status(claim: Claim, report: Report) -> Iterator[str]:
             yield "What it cites is empty." if blank else "There is no source text to check it against."
         return
     # A model's low score for a wrong number or an opposite needs no other explanation.
-    is_explained = claim.nli is not None and claim.status in (Status.WRONG_NUMBER, Status.CONTRADICTED)
+    is_explained = bool(claim.nli or claim.read_otherwise) and claim.status in (
+        Status.WRONG_NUMBER,
+        Status.CONTRADICTED,
+    )
     low = claim.score < report.threshold and not unknown and not (is_explained and not claim.score_reason)
     if low and claim.score_reason:
         yield claim.score_reason
@@ -138,7 +141,7 @@ def detail(claim: Claim, report: Report) -> list[str]:
     sentences = []
     if claim.backed_by and not (claim.flagged or claim.doubtful):
         sentences.append(f"Backed on its own by {name_sources(claim.backed_by, report)}.")
-    if claim.score_reason and not claim.nli and claim.score >= report.threshold:
+    if claim.score_reason and not (claim.nli or claim.signals) and claim.score >= report.threshold:
         sentences.append(claim.score_reason)
     if nli := claim.nli:
         sentences.append(

@@ -9,6 +9,8 @@ from grounding.reading.languages import ANY_LANGUAGE
 from grounding.reading.text.wording import listed
 from grounding.report import Cause, Claim, Finding, Kind, Report
 
+_LONGEST_QUOTED = 100  # characters
+
 
 def name_sources(numbers: Iterable[int], report: Report) -> str:
     """The sources in words. A single one gets its page and its file, or a web page's title, which is shorter."""
@@ -41,9 +43,9 @@ def say_faults(findings: Sequence[Finding], claim: Claim, report: Report) -> str
         elif finding.cause is Cause.DERIVED:
             how = f"perhaps as {finding.working}" if finding.working else "by a sum that could not be found"
             doubts.append(f"{finding.text} is in no source, but may follow from their figures, {how}")
-        elif finding.doubts and finding.expected and finding.kind not in (Kind.QUOTE, Kind.CONDITION):
+        elif finding.doubts and finding.expected and _is_put_side_by_side(finding, claim):
             doubts.append(f"answer: “{finding.text}” / {source}: “{finding.expected}”")
-        elif predicate := _what_it_says(finding):
+        elif predicate := _what_it_says(finding, _in_its_sentence(finding, claim, report)):
             said.setdefault(source, []).append(predicate)
         else:
             verb, thing = _what_it_lacks(finding)
@@ -55,13 +57,27 @@ def say_faults(findings: Sequence[Finding], claim: Claim, report: Report) -> str
     return sentence("; ".join(dict.fromkeys([*clauses, *doubts])))
 
 
+def _is_put_side_by_side(doubt: Finding, claim: Claim) -> bool:
+    return doubt.kind not in (Kind.QUOTE, Kind.CONDITION) and not (doubt.opposes and claim.flagged)
+
+
 def _weight(finding: Finding) -> tuple[bool, bool, bool]:
     """A sort key by which, of two findings on the same words, the more informative one is kept."""
     return finding.fails is not None, finding.expected is not None, finding.cause is not Cause.ELSEWHERE
 
 
-def _what_it_says(finding: Finding) -> str | None:
-    text, expected = finding.text, finding.expected or ""
+def _in_its_sentence(finding: Finding, claim: Claim, report: Report) -> str:
+    """The source's words. Those of an opposite come with their sentence, since "not cover" says little alone."""
+    if (at := finding.source) and finding.expected and finding.kind is Kind.NEGATION:
+        for one in (one for one in claim.evidence if one.chunk == at.chunk and one.start <= at.start < one.end):
+            whole = " ".join(report.chunks[one.chunk - 1].text[one.start : one.end].replace("**", "").split())
+            if finding.expected.replace("**", "") in whole and len(whole) <= _LONGEST_QUOTED:
+                return whole.rstrip(".")
+    return finding.expected or ""
+
+
+def _what_it_says(finding: Finding, expected: str) -> str | None:
+    text = finding.text
     if finding.kind is Kind.CONDITION:
         return f"adds a condition: “{expected}”"
     if finding.kind is Kind.QUOTE or finding.working or finding.cause is Cause.ABSENT:

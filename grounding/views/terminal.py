@@ -10,7 +10,7 @@ from grounding.reading.text.marks import segments
 from grounding.report import DOUBTFUL, Claim, Kind, Status
 from grounding.runs.batch import Result
 from grounding.runs.verdicts.claim_review import claim_reviews, is_raised
-from grounding.views.explanations import LABELS, badge, explain, score_text
+from grounding.views.explanations import LABELS, badge, blames_words, explain, score_text
 from grounding.views.verdicts import say_claim_review, say_status
 
 _COLOURS = dict(zip((*LABELS, DOUBTFUL), ("green", "yellow", "red", "magenta", "dim", "cyan"), strict=True))
@@ -36,7 +36,7 @@ def piece(result: Result, colour: bool = False) -> str:
         score = "" if claim.status is Status.SKIPPED else score_text(claim.score)
         shown = badge(claim)
         label = styled(f"{shown.symbol} {shown.label:<12}", _COLOURS[shown.name])
-        lines.append(f"  {label} {score:<5} {_highlighted(claim, colour)}")
+        lines.append(f"  {label} {score:<5} {_highlighted(claim, report.threshold, colour)}")
         if why := " ".join(explain(claim, report)):
             lines.append(" " * 23 + styled(printable(why), "dim"))
         for said in say_claim_review(review, is_raised(claim), report.answer):
@@ -44,9 +44,10 @@ def piece(result: Result, colour: bool = False) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def _highlighted(claim: Claim, colour: bool) -> str:
-    pieces = []
-    cut = segments(claim.start, claim.end, ((f.start, f.end, f.kind) for f in claim.findings))
+def _highlighted(claim: Claim, threshold: float, colour: bool) -> str:
+    pieces, blamed = [], claim.score < threshold and blames_words(claim)
+    marks = [(f.start, f.end, f.kind) for f in claim.findings if not blamed or f.fails or f.doubts]
+    cut = segments(claim.start, claim.end, marks + [(*span, Kind.WORD) for span in claim.score_spans if blamed])
     for marked, run in groupby(cut, key=lambda segment: bool(segment[2])):
         parts = [(printable(claim.text[start - claim.start : end - claim.start]), kinds) for start, end, kinds in run]
         text = "".join(_underlined(*part, claim) if marked and colour else part[0] for part in parts)

@@ -1,6 +1,6 @@
 """How well a scorer finds whole answers that are labelled as not grounded, by task and in all.
 
-python -m tests.benchmarks.accuracy FILE [--scorer NAME]... [--every N] [--aside third|half] [--cross-validate]
+python -m tests.benchmarks.accuracy FILE [--scorer NAME]... [--every N] [--aside third|quarter] [--cross-validate]
 """
 
 import argparse
@@ -18,6 +18,7 @@ from grounding.runs.batch import check_case
 from grounding.runs.labels import overlaps
 from grounding.runs.thresholds.examples import labels_of
 from grounding.runs.thresholds.fitting import fit_and_validate
+from tests.training.meaning.examples import ASIDE, part_of
 
 BY_A_FINDING = (Status.WRONG_NUMBER, Status.CONTRADICTED)
 
@@ -65,10 +66,10 @@ def by_claim(judged):
 
 
 def held_aside(cases, part):
-    """Groups go by their hash: the lowest third, or those whose first byte is odd."""
+    """Groups go by their hash: the lowest third, or the quarter that `meaning` never saw."""
     hashes = {case.extra["group"]: hashlib.sha1(case.extra["group"].encode()).digest() for case in cases}
     ordered = sorted(hashes, key=hashes.get)
-    aside = ordered[: len(ordered) // 3] if part == "third" else [group for group in ordered if hashes[group][0] % 2]
+    aside = ordered[: len(ordered) // 3] if part == "third" else [group for group in ordered if part_of(group) == ASIDE]
     return [case for case in cases if case.extra["group"] in aside]
 
 
@@ -76,7 +77,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("file")
 parser.add_argument("--scorer", action="append")
 parser.add_argument("--every", type=int, default=1, help="take every Nth row")
-parser.add_argument("--aside", choices=["third", "half"], help="take only the groups that were held aside")
+parser.add_argument("--aside", choices=["third", "quarter"], help="take only the groups that were held aside")
 parser.add_argument("--model")
 parser.add_argument("--cross-validate", action="store_true", help="also score with weights fitted on the other folds")
 given = parser.parse_args()

@@ -57,13 +57,6 @@ def test_the_slider_can_clear_a_contradiction_that_only_the_model_reads():
     assert [report.at(cut).claims[0].status for cut in (0.3, 0)] == ["contradicted", "supported"]
 
 
-def test_the_failing_clause_is_named():
-    answer = "The museum displays Roman coins, and its cafe serves Thai noodles."
-    (claim,) = check(answer, ["The museum displays Roman coins."], scorer="nli").claims
-    assert answer[slice(*claim.nli.clause)] == "its cafe serves Thai noodles."
-    assert (claim.score_spans, "for “its cafe serves" in claim.score_reason) == ((claim.nli.clause,), True)
-
-
 def test_label_order_comes_from_the_models_config():
     for name in (NLI_MODEL, SMALL_NLI):
         implied, denied = (
@@ -243,13 +236,6 @@ def test_the_question_alone_supports_nothing():
         scorer="nli",
     )
     assert report.status == "flagged"
-
-
-def test_the_words_that_differ_from_a_near_copy_are_named():
-    answer = "The east gate of the park is guarded by volunteers."
-    (claim,) = check(answer, ["The east gate of the park is guarded by soldiers."], scorer="nli").claims
-    assert [answer[slice(*span)] for span in claim.score_spans] == ["volunteers"]
-    assert claim.score_reason.endswith("Source 1 has “soldiers” for “volunteers”.")
 
 
 PLAIN = "The lift carries 46 visitors.\nThe tower is made of iron."

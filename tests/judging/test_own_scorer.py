@@ -162,3 +162,22 @@ def test_an_answer_that_it_failed_on_is_neither_lost_nor_unlabelled(grounding, j
     said = done.stdout + done.stderr
     assert (done.returncode, "the scorer failed on them: c." in said, "Only " in said) == (2, True, False)
     assert "no label" not in grounding("calibrate", path, "--scorer", "detectors:strict").stderr
+
+
+def test_a_word_rules_opposite_is_only_a_doubt_on_a_claim_that_it_passes():
+    report = check("The cafe is open on Mondays.", CHUNKS, scorer=Gives([0.9]))
+    passed, failed = (report.at(threshold).claims[0] for threshold in (0.5, 1))
+    assert (passed.status, passed.doubtful, passed.has_contradiction) == ("supported", True, False)
+    assert (failed.status, failed.has_contradiction) == ("unsupported", True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "status"),
+    [
+        ("The lift carries 90 visitors.", CHUNKS[0], "wrong-number"),
+        ("The lift opened in 1911.", CHUNKS[0], "wrong-number"),
+        ("The inn has parking.", '{"name": "The inn", "parking": false}', "contradicted"),
+    ],
+)
+def test_a_figure_or_a_false_field_fails_a_claim_that_it_passes(answer, chunk, status):
+    assert check(answer, [chunk], scorer=Gives([1])).claims[0].status == status

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from grounding import check
+from grounding.views.explanations import explain
 
 EXCLUDED = "The warranty does not cover:\n- water damage\n- theft"
 FAQ = "Q: Is parking free?\nA: No. It costs $4 an hour."
@@ -104,3 +105,8 @@ def test_a_fact_about_something_else_contradicts_nothing(answer, chunk):
 def test_an_introduced_block_is_a_quotation(answer, kinds):
     claim = last_claim(answer, "The board elects the treasurer, and members elect the auditor.")
     assert [finding.kind for finding in claim.findings] == kinds
+
+
+def test_an_opposite_is_quoted_with_its_sentence():
+    report = check("The warranty covers theft.", ["Returns are free. The warranty does **not** cover theft."])
+    assert explain(report.claims[0], report) == ["Source 1 says the opposite: “The warranty does not cover theft”."]

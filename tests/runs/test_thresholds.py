@@ -14,7 +14,7 @@ from grounding.judging.settings import Settings
 from grounding.runs.batch import check_cases
 from grounding.runs.scored_file import STATUSES, ScoredFile
 from grounding.runs.thresholds.examples import Example, labels_of
-from grounding.runs.thresholds.fitting import _fit, fit_and_validate
+from grounding.runs.thresholds.fitting import fit, fit_and_validate
 from grounding.runs.thresholds.statistics import Curve, Goal, interval
 
 LIFT = ["The lift carries 46 visitors."]
@@ -101,11 +101,11 @@ def test_calibrate_names_what_is_wrong_with_the_labels(grounding, jsonl, label, 
 def test_fitting_agrees_with_scikit_learn_and_keeps_each_signals_direction():
     claims = [claim for _, report in scored(scorer="calibrated") for claim in report.checked if claim.signals]
     labels = [claim.score + i % 7 / 20 > 0.95 for i, claim in enumerate(claims)]
-    ours = {name: w for name, (w, _) in _fit(list(zip(claims, labels, strict=True)), "calibrated").signals.items() if w}
+    ours = {name: w for name, (w, _) in fit(list(zip(claims, labels, strict=True)), "calibrated").signals.items() if w}
     values = [[signal.value for signal in claim.signals if signal.name in ours] for claim in claims]
     theirs = LogisticRegression(tol=1e-9, max_iter=2000).fit(values, labels)
     assert list(ours.values()) == pytest.approx(theirs.coef_[0], abs=1e-3)
-    backwards = _fit([(claim, not label) for claim, label in zip(claims, labels, strict=True)], "calibrated")
+    backwards = fit([(claim, not label) for claim, label in zip(claims, labels, strict=True)], "calibrated")
     assert backwards.signals["missing_share"][0] == 0 > ours["missing_share"]
 
 

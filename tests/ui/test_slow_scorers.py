@@ -12,8 +12,8 @@ from judges import agreeable, mock_judge
 from playwright.sync_api import expect
 
 from grounding import check
-from grounding.judging.models.defaults import EMBEDDING_MODEL, NLI_MODEL
-from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES, model_folder
+from grounding.judging.models.defaults import NLI_MODEL, NLI_MODEL_MB
+from grounding.judging.models.hub import TORCH_FILES, model_folder
 from grounding.runs.verdicts.store import Store
 from grounding.ui.state.inspecting import samples
 
@@ -62,14 +62,9 @@ def test_the_list_leads_with_plain_choices_and_a_link_can_set_up_nothing(app, vi
 
 @pytest.fixture
 def fresh_machine(monkeypatch, tmp_path):
-    """New processes have no model, and download the real ones from a stand-in for the hub."""
-    for weights in (ONNX_FILES, ["onnx/model_quantized.onnx"]):
-        encoder = model_folder(EMBEDDING_MODEL, weights)
-    folders = {EMBEDDING_MODEL: encoder, NLI_MODEL: model_folder(NLI_MODEL, TORCH_FILES)}
-    models = {
-        name: {file.relative_to(folder).as_posix(): file for file in folder.rglob("*.*")}
-        for name, folder in folders.items()
-    }
+    """New processes have no model, and download the real one from a stand-in for the hub."""
+    folder = model_folder(NLI_MODEL, TORCH_FILES)
+    models = {NLI_MODEL: {file.relative_to(folder).as_posix(): file for file in folder.rglob("*.*")}}
     with mock_hub(models, monkeypatch, tmp_path):
         yield {"GROUNDING_CACHE": str(tmp_path / "cache")}
     shutil.rmtree(tmp_path / "hub", ignore_errors=True)
@@ -77,14 +72,24 @@ def fresh_machine(monkeypatch, tmp_path):
 
 def test_meaning_asks_before_its_download_and_then_agrees_with_check(visit, fresh_machine, tmp_path):
     with serving(env=fresh_machine) as (address, _):
-        page = visit(f"{address}/?scorer=calibrated-nli")
-        expect(page.locator(".g-info")).to_contain_text("one download of 469 MB")
+        page = visit(f"{address}/?scorer=meaning")
+        expect(page.locator(".g-info")).to_contain_text(f"one download of {NLI_MODEL_MB} MB")
+        expect(page.get_by_role("button", name="Download the model")).to_be_visible()
         expect(page.locator(PENDING).nth(1)).to_contain_text("By words: wrong number.")
+        page.goto(address)
+        scorer = page.get_by_role("combobox", name="Scorer")
+        expect(scorer).to_have_value("Words (instant)")  # a link's scorer is not remembered
+        settle(page)
         assert not list(tmp_path.glob("hub/*/blobs/*"))
-        page.get_by_role("button", name="Download the model").dblclick()
+        page.get_by_role("button", name=f"Get Meaning ({NLI_MODEL_MB} MB download)").dblclick()
+        expect(scorer).to_have_value("Meaning (a local model)")
+        settle(page)
+        page.goto(address)
+        expect(scorer).to_have_value("Meaning (a local model)")
+        expect(page.locator(".g-claim[data-status=supported]").first).to_be_visible(timeout=400_000)
         expect(page.locator(PENDING)).to_have_count(0, timeout=400_000)
         case = next(iter(samples().values()))
-        report = check(case.answer, case.chunks, question=case.question, scorer="calibrated-nli")
+        report = check(case.answer, case.chunks, question=case.question, scorer="meaning")
         assert statuses(page) == [claim.status for claim in report.claims]
         click(page, "Options")
         page.get_by_text("Chart word overlap").click()

@@ -8,6 +8,10 @@ OTHER_LANGUAGE = (
     "Its sources are in another language, so only its figures and codes could be compared. "
     f"The nli scorer with the model {MULTILINGUAL_MODEL} can judge its meaning."
 )
+NOT_ENGLISH = (
+    "Meaning reads only English, so only its figures and codes could be compared. "
+    f"The nli scorer with the model {MULTILINGUAL_MODEL} reads other languages."
+)
 
 # Exempt text is still examined, and is a claim after all if it has a fault of one of these kinds.
 OVERRULED_BY = {
@@ -20,4 +24,5 @@ OVERRULED_BY = {
     GAP: (Kind.IDENTIFIER, Kind.NUMBER),
     YES_OR_NO: (Kind.NEGATION,),
     OTHER_LANGUAGE: (Kind.IDENTIFIER, Kind.NUMBER),
+    NOT_ENGLISH: (Kind.IDENTIFIER, Kind.NUMBER, Kind.NEGATION),
 }

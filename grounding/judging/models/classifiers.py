@@ -31,7 +31,8 @@ def load_classifier(name: str, folder: Path, config: Mapping[str, Any]) -> Class
             return Classifier(*onnx_model(folder, onnx_session(exported)), _identity(exported, config))
         if weights and weights.suffix == ".safetensors" and deberta.can_build(config, weights):
             identity = _identity(weights, config, deberta.VERSION)
-            return Classifier(*onnx_model(folder, _built_session(name, weights, config, identity)), identity)
+            session = built_session(name, identity, lambda: deberta.build_graph(config, weights))
+            return Classifier(*onnx_model(folder, session), identity)
     return _on_torch(name, folder, _identity(weights or folder, config))
 
 
@@ -40,12 +41,13 @@ def _identity(weights: Path, config: Mapping[str, Any], *more: object) -> str:
     return disk.digest(str(weights.resolve()), status.st_size, status.st_mtime_ns, json.dumps(config), *more)
 
 
-def _built_session(name: str, weights: Path, config: Mapping[str, Any], identity: str) -> Any:
+def built_session(name: str, identity: str, build: Callable[[], bytes]) -> Any:
+    """A session of the graph that `build` gives, which is kept on disk."""
     if (path := disk.graph_path(identity)).is_file():
         with suppress(Exception):  # a damaged one is built again
             return onnx_session(path)
     log.warning("Preparing the model %s. This happens once.", name)
-    graph = deberta.build_graph(config, weights)
+    graph = build()
     session = onnx_session(graph)
     disk.save_graph(path, graph)
     return session

@@ -1,6 +1,7 @@
 """The models that are used unless the user names another."""
 
 NLI_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+NLI_MODEL_MB = 378  # so that the page can offer it without asking the hub
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 WRITER_MODEL = "google/flan-t5-base"
 # The commits that the figures were measured with, so that a publisher's update cannot change a score.

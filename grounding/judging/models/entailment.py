@@ -11,12 +11,12 @@ from grounding.errors import ModelError
 from grounding.judging.models import disk
 from grounding.judging.models.cache import Cache
 from grounding.judging.models.classifiers import load_classifier
-from grounding.judging.models.deberta import LONGEST
 from grounding.judging.models.hub import CLASSIFIER_FILES, load_model
 from grounding.judging.models.runtimes import explained, read_as_written
 
 Pair = tuple[str, str]
 
+_LONGEST = 512  # tokens, as such models were trained
 _SPARE = 16  # tokens for the marks around a pair, and for a word that is cut differently at a part's edge
 
 
@@ -35,7 +35,7 @@ class EntailmentModel:
     def _load(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
         self._columns = _label_columns(self.name, config.get("id2label") or {})
-        self._longest = min(LONGEST, config.get("max_position_embeddings", LONGEST))
+        self._longest = min(_LONGEST, config.get("max_position_embeddings", _LONGEST))
         self._tokenizer, self._classify, self._identity = load_classifier(self.name, folder, config)
         read_as_written(self._tokenizer)
 

@@ -17,7 +17,8 @@ from grounding.judging.models.runtimes import explained
 log = logging.getLogger("grounding")
 
 ONNX_FILES = ("onnx/model.onnx", "model.onnx")
-TORCH_FILES = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+SAFETENSORS = ("model.safetensors",)
+TORCH_FILES = (*SAFETENSORS, "model.safetensors.index.json", "pytorch_model.bin")
 CLASSIFIER_FILES = TORCH_FILES + ONNX_FILES
 DOWNLOADS: dict[str, tuple[int, int]] = {}  # under way: by model, the bytes fetched and in all
 _SMALL_FILES = ("*.json", "*.txt", "*.model", "*.jinja")
@@ -76,12 +77,16 @@ def _cached(name: str, weights: Sequence[str], revision: str | None) -> Path | N
     return None
 
 
+def is_on_disk(name: str, weights: Sequence[str]) -> bool:
+    with _asking_hub(name):
+        revisions = (REVISIONS.get(name), None)
+        return Path(name).expanduser().is_dir() or any(_cached(name, weights, one) for one in revisions)
+
+
 def download_size(name: str, weights: Sequence[str]) -> int:
     """The bytes that using the model would download. The hub is asked only if there are any."""
     with _asking_hub(name):
-        if Path(name).expanduser().is_dir() or any(_cached(name, weights, one) for one in (REVISIONS.get(name), None)):
-            return 0
-        return sum(_files(name, weights, None).values())
+        return 0 if is_on_disk(name, weights) else sum(_files(name, weights, None).values())
 
 
 def _files(name: str, weights: Sequence[str], revision: str | None) -> dict[str, int]:

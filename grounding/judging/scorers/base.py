@@ -1,6 +1,6 @@
 """What a scorer is given (`Scorable`) and what it returns (`Score`)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -46,6 +46,8 @@ class Score(NamedTuple):
     evidence: tuple[Evidence, ...] = ()  # where the scorer found its own
     nli: Reading | None = None
     signals: tuple[Signal, ...] = ()
+    contradicts: bool = False  # whether a model reads the source as saying otherwise
+    harmless: Collection[Finding] = ()  # missing words that it has read, and does not blame
 
 
 class Scorer(Protocol):

@@ -16,6 +16,7 @@ from grounding.judging.scorers.signals import MODEL_SIGNALS, WORD_SIGNALS, model
 from grounding.report import Reading, Signal
 
 FORMAT = 1
+BUILT_IN = Path(__file__).parent / "weights"
 _DOUBTED = 0.4
 
 
@@ -36,6 +37,10 @@ class Weights:
         log_odds = self.typical_log_odds + sum(signal.effect for signal in signals)
         return 1 / (1 + math.exp(-max(-50, min(50, log_odds)))), tuple(signals)
 
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.typical_log_odds, self.signals)).encode()).hexdigest()[:8]
+
     def to_json(self) -> str:
         signals = {name: {"weight": weight, "typical": typical} for name, (weight, typical) in self.signals.items()}
         head = {"format": FORMAT, "scorer": self.scorer, "fitted_on": self.fitted_on}
@@ -51,7 +56,7 @@ def capped(score: float, any_word_found: bool, reading: Reading | None) -> float
 
 
 def load_weights(scorer: str, known: tuple[str, ...], path: str | None) -> Weights:
-    file = Path(path).expanduser() if path else Path(__file__).parent / "weights" / f"{scorer}.json"
+    file = Path(path).expanduser() if path else BUILT_IN / f"{scorer}.json"
     try:
         return _read(scorer, known, file, file.stat().st_mtime_ns)
     except OSError as error:
@@ -81,8 +86,7 @@ def _read(scorer: str, known: tuple[str, ...], file: Path, _changed: int) -> Wei
 class CalibratedScorer:
     def __init__(self, name: str, weights: str | None, nli: Scorer | None = None) -> None:
         self._weights, self._nli = load_weights(name, (*WORD_SIGNALS, *(MODEL_SIGNALS if nli else ())), weights), nli
-        digest = hashlib.sha256(repr((self._weights.typical_log_odds, self._weights.signals)).encode()).hexdigest()[:8]
-        self.setup = f"{nli.setup if nli else 'model:none'}|weights:{digest}"
+        self.setup = f"{nli.setup if nli else 'model:none'}|weights:{self._weights.digest}"
         self.costly = nli is not None
 
     def score(self, items: Sequence[Scorable]) -> Iterator[Score]:

@@ -3,16 +3,12 @@
 import re
 
 from grounding.reading.claims.claim import ClaimText
-from grounding.reading.claims.statement import Statement
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing
-from grounding.reading.text.sentences import Range, trim
 
 _MARKUP = re.compile(r"\*\*|__|`|\([\s,]*\)")
 _CONNECTIVE = Phrasing(r"^(?:[\s,.:;#>]|-+ |«syntax.connectives»)+", re.IGNORECASE)
-_JOINT = Phrasing(r"; |«syntax.joints»")
 _LEANING = Phrasing(r"\W*(?:\w+,? )?(?:«syntax.pronouns»|«syntax.back_references»)\b", re.IGNORECASE)
-_FEWEST = 3  # words and figures, for a clause that says something alone
 
 
 def hypothesis(claim: ClaimText) -> str:
@@ -36,15 +32,3 @@ def antecedent(claim: ClaimText) -> str:
         return ""
     leans = claim.plain.lstrip()[:1].islower() or _LEANING[claim.statement.language].match(claim.plain)
     return hypothesis(before) if leans else ""
-
-
-def clauses(statement: Statement) -> list[Range]:
-    """The parts of a compound claim that each say enough to be checked alone."""
-    starts = [word.start for word in statement.content] + [quantity.start for quantity in statement.quantities]
-    parts, start = [], 0
-    for joint in _JOINT[statement.language].finditer(statement.text):
-        before, after = sum(start <= s < joint.start() for s in starts), sum(s >= joint.end() for s in starts)
-        if min(before, after) >= _FEWEST:
-            parts.append(trim(statement.text, start, joint.start()))
-            start = joint.end()
-    return [*parts, trim(statement.text, start, len(statement.text))] if parts else []

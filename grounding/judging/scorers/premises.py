@@ -15,8 +15,8 @@ from grounding.report import Working
 
 _EMBEDDED = 60  # passages compared by embedding; in a larger source, those closest by words
 _COVERING, _NEIGHBOURS = 6, 8  # passages that supply the claim's words, and other near ones
-# The most characters of premise: in whole chunks, in windows of longer ones, in one reading, and of foreign text.
-_WHOLE, _WINDOWS, _AT_ONCE, _FOREIGN = 900, 700, 1700, 6000
+# The most characters of premise: in whole chunks, in windows of longer ones, and of foreign text.
+_WHOLE, _WINDOWS, _FOREIGN = 900, 700, 6000
 _AROUND_A_FIGURE = 2  # words
 
 
@@ -63,19 +63,6 @@ def evidence_in_context(item: Scorable, nearest: Sequence[Passage]) -> str:
         chosen = _filled(chosen, nearest[:2], _WHOLE)
     workings = (_worked(item, one) for one in item.workings)
     return _joined(_question(item), premise_text(item, chosen), *workings, antecedent(item.claim))
-
-
-def other_windows(item: Scorable, nearest: Sequence[Passage]) -> Iterator[str]:
-    """More premises from a long document: around the nearest sentence, then with its opening, then far more."""
-    passages = item.sources.by_chunk[nearest[0].place.chunk]
-    if nearest[0].cell or _size(passages) <= _AT_ONCE:
-        return
-    place = passages.index(nearest[0])
-    around = passages[max(0, place - 1) : place + 2]
-    yield premise_text(item, around)
-    covering = item.passages.cover(item.words, item.relied_on)[:3]
-    yield premise_text(item, dict.fromkeys([passages[0], *around, *covering]))
-    yield premise_text(item, _filled(_needed(item, nearest), nearest[: 2 * _NEIGHBOURS], _AT_ONCE))
 
 
 def _needed(item: Scorable, nearest: Sequence[Passage]) -> list[Passage]:

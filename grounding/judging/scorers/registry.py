@@ -9,13 +9,15 @@ from typing import NamedTuple
 from grounding.errors import InputError
 from grounding.judging.models.chat import find_server
 from grounding.judging.models.defaults import EMBEDDING_MODEL, NLI_MODEL
-from grounding.judging.models.hub import CLASSIFIER_FILES, ONNX_FILES, download_size
+from grounding.judging.models.hub import CLASSIFIER_FILES, ONNX_FILES, SAFETENSORS, download_size
 from grounding.judging.scorers.base import Scorer
 from grounding.judging.scorers.calibrated import CalibratedScorer
 from grounding.judging.scorers.ngram import NgramScorer
 from grounding.judging.scorers.overlap import OverlapScorer
 from grounding.judging.scorers.own import Adapter, OwnScorer, import_scorer, is_import_path
+from grounding.report import Kind
 
+MEANING = "meaning"
 BARS = 20  # of a chart of scores
 
 
@@ -78,6 +80,8 @@ class Entry:
     is_plain: bool = False  # whether the page lists it first
     download_size: Callable[[str], int] = lambda _: 0  # the bytes that it still needs, with that model
     any_language: bool = False  # whether it can read a claim against sources in another language
+    only_english: bool = False  # whether it leaves an answer in any other language unchecked
+    overrules: tuple[Kind, ...] = ()  # the findings that are only doubts on a claim that it passes, unless proved
 
 
 # These import their module on first use, since it loads numpy and a model's runtime.
@@ -85,6 +89,12 @@ def _bertscore(build: Build) -> Scorer:
     from grounding.judging.scorers.bertscore import BertScorer
 
     return BertScorer(build.model, build.similarity)
+
+
+def _meaning(build: Build) -> Scorer:
+    from grounding.judging.scorers.meaning import MeaningScorer
+
+    return MeaningScorer(build.name, build.model, build.weights)
 
 
 def _nli(build: Build) -> Scorer:
@@ -110,11 +120,26 @@ _ENTRIES = (
         label="Words (instant)",
         threshold=0.5,
         measure="Share of the claim's words found in the sources",
-        blind_spot="Word overlap cannot see meaning: it flags a true paraphrase, and passes a claim that swaps who "
-        "did what.",
+        blind_spot="A tick means that the words match the sources, not that the claim is true. Words cannot see "
+        "meaning.",
         build=lambda _: OverlapScorer(),
         counts_words=True,
         is_plain=True,
+    ),
+    Entry(
+        name=MEANING,
+        label="Meaning (a local model)",
+        threshold=0.5,
+        measure="Probability that the claim is backed",
+        blind_spot="A trained model reads the answer with its sources. It can miss a wrong sum or a changed condition.",
+        build=_meaning,
+        options=frozenset({Option.MODEL, Option.WEIGHTS}),
+        model=NLI_MODEL,
+        download_size=lambda model: download_size(model, SAFETENSORS),
+        is_slow=True,
+        is_plain=True,
+        only_english=True,
+        overrules=(Kind.NEGATION, Kind.NUMBER),  # its weights allow for a figure that was not found
     ),
     Entry(
         name="ngram",
@@ -146,6 +171,7 @@ _ENTRIES = (
         model=NLI_MODEL,
         download_size=_nli_download,
         is_slow=True,
+        overrules=(Kind.NEGATION,),
     ),
     Entry(
         name="calibrated",
@@ -158,7 +184,7 @@ _ENTRIES = (
     ),
     Entry(
         name="calibrated-nli",
-        label="Meaning (a local model)",
+        label="Calibrated entailment (NLI)",
         threshold=0.8,
         measure="Probability that the claim is backed",
         blind_spot="A model reads each claim beside its evidence. It misses many changed conditions and swapped roles.",
@@ -167,7 +193,7 @@ _ENTRIES = (
         model=NLI_MODEL,
         download_size=_nli_download,
         is_slow=True,
-        is_plain=True,
+        overrules=(Kind.NEGATION,),
     ),
     Entry(
         name="judge",
@@ -181,6 +207,7 @@ _ENTRIES = (
         is_slow=True,
         is_plain=True,
         any_language=True,
+        overrules=(Kind.NEGATION,),
     ),
 )
 SCORERS = {entry.name: entry for entry in _ENTRIES}
@@ -205,6 +232,7 @@ def find_scorer(name: str) -> Entry:
         is_slow=True,
         is_plain=True,
         any_language=True,
+        overrules=(Kind.NEGATION,),
     )
 
 

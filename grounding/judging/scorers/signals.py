@@ -25,7 +25,15 @@ MODEL_SIGNALS = {
     "entailment": ("the model reads it as implied", "the model reads little support"),
     "contradiction": ("the model leans to a contradiction", "the model reads no contradiction"),
 }
-RAISING = ("sums_up", "entailment")  # more of any other signal can only lower a score
+MEANING_SIGNALS = {
+    "at_fault": ("the model suspects some of its words", "the model reads it as backed"),
+    "missing_share": WORD_SIGNALS["missing_share"],
+    "other_value": ("the source gives another value", "no source gives another value"),
+    "unfound_figure": ("it has a figure that could not be found or worked out", "it has no unknown figure"),
+    "worked_figure": ("its figure was worked out", "it has no figure that was worked out"),
+    "opposite": ("a rule reads the opposite in the source", "no rule reads the opposite"),
+}
+RAISING = ("sums_up", "entailment", "worked_figure")  # more of any other signal can only lower a score
 _ABSTRACT = re.compile(r"(?:y|ing|ed|ive|ful|ous|able|al|ent|ant|tion|ness)$")
 _SUMS_UP = Phrasing(r"\W*«framing.sums_up»\b", re.IGNORECASE)
 
@@ -68,6 +76,19 @@ def model_signals(reading: Reading) -> dict[str, float]:
     return {"entailment": math.log(entailment / (1 - entailment)), "contradiction": reading.contradiction}
 
 
+def meaning_signals(item: Scorable, odds: float) -> dict[str, float]:
+    """The tagger's log-odds that the claim is at fault, and what the rules found."""
+    figures = [finding for finding in item.findings if finding.kind is Kind.NUMBER]
+    return {
+        "at_fault": odds,
+        "missing_share": 1 - item.share,
+        "other_value": float(any(finding.expected for finding in figures)),
+        "unfound_figure": float(any(not finding.expected for finding in figures)),
+        "worked_figure": float(bool(item.workings) and not figures),
+        "opposite": float(any(finding.opposes for finding in item.findings)),
+    }
+
+
 def describe(signal: Signal) -> str:
-    above, below = (WORD_SIGNALS | MODEL_SIGNALS)[signal.name]
+    above, below = (WORD_SIGNALS | MODEL_SIGNALS | MEANING_SIGNALS)[signal.name]
     return (above if signal.above_typical else below).format(signal.value)

@@ -252,7 +252,6 @@ LANGUAGE = Language(
         back_references="that|those|both|either|neither|then|there|so",
         connectives=r"(?:that|and|but|however|additionally|also|overall|therefore|furthermore|moreover|finally|lastly"
         r"|meanwhile|thus|yes|unfortunately)\b(?=,)|(?:and|but) |(?-i:that )",
-        joints=r",? (?:and|but|while|whereas|before|after) |, (?=(?:which|where|with|\w+ing) )",
         particles="in|out|on|off|up",
         abbreviations=r"approx|ca|incl|excl|vs|e\.g|i\.e|al",
         abbreviations_before_numbers="no|fig|vol|pp?|art|sec|max|min|est|sept?|jan|feb|aug|oct|nov|dec",

@@ -73,7 +73,6 @@ class Syntax(_Shareable):
     pronouns: Phrases = ""  # a sentence that begins with one is about the sentence before
     back_references: Phrases = ""  # as does a claim that begins with one of these: "that", "both"
     connectives: Phrases = ""  # tie a claim to the one before, and are left out for a model: "however,"
-    joints: Phrases = ""  # join two clauses that a model can read apart: ", and "
     particles: Names = ""  # tell "check-in" from "check-out"
     abbreviations: Phrases = ""  # whose full stop ends no sentence
     abbreviations_before_numbers: Phrases = ""  # whose full stop ends none if a number follows

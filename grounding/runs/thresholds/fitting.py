@@ -34,9 +34,9 @@ def fit_and_validate(results: Sequence[Result], labels: Sequence[Labels], scorer
     held_out = {}
     for fold in set(folds):
         others = [one for some, its_fold in zip(examples, folds, strict=True) if its_fold != fold for one in some]
-        held_out[fold] = _fit(others or everything, scorer)
+        held_out[fold] = fit(others or everything, scorer)
     rescored = [Result(case, _rescored(report, held_out[f])) for (case, report), f in zip(results, folds, strict=True)]
-    return _fit(everything, scorer), rescored
+    return fit(everything, scorer), rescored
 
 
 def _examples(report: Report, labels: Labels) -> Iterator[LabelledClaim]:
@@ -51,10 +51,16 @@ def _examples(report: Report, labels: Labels) -> Iterator[LabelledClaim]:
 
 
 def _weakness(claim: Claim) -> float:
+    if _is_tagged(claim):
+        return -claim.signals[0].value
     return claim.nli.entailment if claim.nli else claim.words_found / max(1, claim.words_total)
 
 
-def _fit(examples: Sequence[LabelledClaim], scorer: str) -> Weights:
+def _is_tagged(claim: Claim) -> bool:
+    return claim.signals[0].name == "at_fault"
+
+
+def fit(examples: Sequence[LabelledClaim], scorer: str) -> Weights:
     """The fitted weights. One that would work against its signal's meaning ("more missing, so better") stays 0."""
     names = [signal.name for signal in examples[0][0].signals]
     values = np.array([[signal.value for signal in claim.signals] for claim, _ in examples])
@@ -91,7 +97,7 @@ def _rescored(report: Report, weights: Weights) -> Report:
         if not (claim.signals and claim.has_source):
             return claim
         score, signals = weights.apply({signal.name: signal.value for signal in claim.signals})
-        score = capped(score, claim.words_found > 0, claim.nli)
+        score = score if _is_tagged(claim) else capped(score, claim.words_found > 0, claim.nli)
         return replace(claim, score=round(score, 4), signals=signals)
 
     return replace(report, claims=tuple(map(rescore, report.claims))).at(report.threshold)

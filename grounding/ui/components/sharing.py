@@ -12,7 +12,7 @@ from grounding.ui.state.address import write_address
 from grounding.ui.state.inspecting import OWN_TEXT, inspecting
 from grounding.ui.state.open_file import Origin
 from grounding.ui.state.reloading import resume
-from grounding.ui.state.session import SAMPLES, session
+from grounding.ui.state.session import SAMPLES, SCORER_COOKIE, session
 from grounding.ui.state.tabs import keep_for_reload, tab
 
 _component = component("address")
@@ -40,6 +40,7 @@ def keep_in_address(page: str) -> None:
         keep_for_reload()
     kept = {"token": tab().token, "models": now.changed_models()}
     data = {"query": _query(), "page": page, "kept": kept, "waits": now.awaits_browser}
+    data |= {"scorer": [SCORER_COOKIE, now.scorer]}
     _component(key=_KEY, data=data, on_kept_change=restore)
 
 

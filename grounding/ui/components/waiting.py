@@ -7,8 +7,9 @@ import streamlit as st
 
 from grounding.errors import GroundingError
 from grounding.judging.models.chat import KEY_VARIABLE, find_server, is_set_up
-from grounding.judging.models.hub import DOWNLOADS
-from grounding.judging.scorers.registry import Option
+from grounding.judging.models.defaults import NLI_MODEL, NLI_MODEL_MB
+from grounding.judging.models.hub import DOWNLOADS, SAFETENSORS, is_on_disk
+from grounding.judging.scorers.registry import MEANING, Option
 from grounding.judging.settings import Settings
 from grounding.ui.components.widgets import show_error, show_text, showing_errors
 from grounding.ui.state.background import Job
@@ -40,24 +41,39 @@ def _has_judge(settings: Settings) -> bool:
 
 
 def _has_model(settings: Settings) -> bool:
-    model, now = settings.model or settings.entry.model or "", session()
-    if model in now.may_load:
+    now, model = session(), settings.model or settings.entry.model or ""
+    if (wanted := (settings.scorer, model)) in now.may_load:
         return True
-    if model not in now.download_sizes:
-        now.download_sizes[model] = settings.entry.download_size(model)
-    if not (size := now.download_sizes[model]) or DOWNLOADS:
-        now.may_load.add(model)
+    if wanted not in now.download_sizes:
+        now.download_sizes[wanted] = settings.entry.download_size(model)
+    if not (size := now.download_sizes[wanted]) or DOWNLOADS:
+        now.may_load.add(wanted)
         return True
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         show_text(
-            f"No text leaves this machine. It needs one download of {size / 1e6:,.0f} MB "
-            f"from huggingface.co: {model}, and a small model that finds evidence.",
+            f"No text leaves this machine. It needs one download of {size / 1e6:,.0f} MB from huggingface.co, "
+            f"for the model {model}.",
             "info",
         )
         st.button(
-            "Download the model", key=f"get-{settings.scorer}", type="primary", on_click=now.may_load.add, args=(model,)
+            "Download the model",
+            key=f"get-{settings.scorer}",
+            type="primary",
+            on_click=now.may_load.add,
+            args=(wanted,),
         )
     return False
+
+
+def offer_meaning() -> None:
+    """Show the button that switches to Meaning. It names the download, so a click agrees to that."""
+    now = session()
+    is_here = bool(now.choices[MEANING].model) or is_on_disk(NLI_MODEL, SAFETENSORS)
+    label = "Check the meaning" if is_here else f"Get Meaning ({NLI_MODEL_MB} MB download)"
+    if st.button(label, key="offer-meaning", type="primary"):
+        now.scorer = MEANING
+        now.may_load.add((MEANING, NLI_MODEL))
+        st.rerun()
 
 
 def show_state(job: Job[Any, Any], key: str) -> bool:

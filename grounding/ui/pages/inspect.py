@@ -27,6 +27,7 @@ from grounding.ui.components.editor import claim_ids, draw, show_editor
 from grounding.ui.components.mending import show_repairs
 from grounding.ui.components.sharing import show_share
 from grounding.ui.components.token_map import show_token_map
+from grounding.ui.components.waiting import offer_meaning
 from grounding.ui.components.widgets import bound, show_text, showing_errors
 from grounding.ui.state.inspecting import Inspecting, inspecting
 from grounding.ui.state.session import session
@@ -94,6 +95,8 @@ def _show_inspecting(mine: Inspecting, settings: Settings, was_edited: bool) -> 
         results = [Result(_case(mine, final), final)] if final else []
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show_text(settings.entry.blind_spot, "quiet")
+            if settings.scorer == DEFAULT_SCORER:
+                offer_meaning()
             comparing = st.toggle("Compare scorers", key="comparing")
             show_downloads(results, settings)
     if mine.is_edited != was_edited:

@@ -10,13 +10,14 @@ import streamlit as st
 
 from grounding.files.config import read_config, settings_from
 from grounding.files.samples import sample_path
-from grounding.judging.scorers.registry import SCORERS, Option, find_scorer
+from grounding.judging.scorers.registry import MEANING, SCORERS, Option, find_scorer
 from grounding.judging.settings import Settings
 from grounding.ui.state.address import OPTIONS, read_address
 from grounding.ui.state.open_file import OpenFile, Origin
 from grounding.ui.state.tabs import kept
 
 SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}  # by the attribute that takes the file
+SCORER_COOKIE = "grounding-scorer"  # the one last chosen in this browser
 
 
 @dataclass
@@ -37,8 +38,8 @@ class Session:
     disclaimers: str  # one a line
     choices: dict[str, Choice] = field(default_factory=lambda: {n: Choice(a.threshold) for n, a in SCORERS.items()})
     word_chart: bool = False  # whether to chart word overlap under another scorer
-    download_sizes: dict[str, int] = field(default_factory=dict)  # by model
-    may_load: set[str] = field(default_factory=set)  # the models that are here, or may be downloaded
+    download_sizes: dict[tuple[str, str], int] = field(default_factory=dict)  # by scorer and model
+    may_load: set[tuple[str, str]] = field(default_factory=set)  # those that are here, or may be downloaded
     file: OpenFile | None = None
     later_file: OpenFile | None = None
     set_aside: OpenFile | None = None  # for a sample
@@ -82,12 +83,14 @@ def session() -> Session:
 def _start() -> Session:
     """A new session. Its settings come from the address, else the flags, else pyproject.toml, else the defaults."""
     flags = {name: os.environ.get(f"GROUNDING_APP_{name.upper()}") or None for name in ("scorer", "model")}
-    settings = settings_from(read_config(), **flags)
+    settings = settings_from(config := read_config(), **flags)
     started = Session(
         settings.scorer, settings.similarity, settings.min_sources, settings.as_of, "\n".join(settings.disclaimers)
     )
     started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
     started.usual = deepcopy(started)
+    if st.context.cookies.get(SCORER_COOKIE) == MEANING and not (flags["scorer"] or "scorer" in config):
+        started.scorer = MEANING
     _follow_address(started, st.query_params.to_dict())
     if (path := os.environ.get("GROUNDING_APP_FILE")) and started.linked.get("file", Origin.COMMAND) == Origin.COMMAND:
         started.file = OpenFile.at(Path(path), Origin.COMMAND)

@@ -161,9 +161,9 @@ def _marks(claim: Claim, report: Report) -> list[tuple[int, int, str]]:
 
 
 def _mark(finding: Finding, claim: Claim, report: Report) -> str:
-    if finding.fails is Status.WRONG_NUMBER:
+    if finding.is_wrong_number:
         return "g-3-number"
-    if finding.fails is Status.CONTRADICTED:
+    if finding.opposes and claim.flagged:
         return "g-2-opposite"
     if finding.doubts and not claim.flagged:
         return "g-1-doubt"

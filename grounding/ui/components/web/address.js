@@ -1,5 +1,6 @@
 const KEPT = "grounding-tab";
 const CONNECTION = "data-test-connection-state";
+const YEAR = 365 * 86400; // seconds
 
 // Writes into the address a setting that Python has not been told, so that a reload or a restart starts from it.
 function putInAddress(name, value) {
@@ -49,6 +50,13 @@ function watchFields() {
   addEventListener("input", ({ target }) => target.closest(".st-key-disclaimers") && putInAddress("disclaimers", target.value), true);
 }
 
+// Remembers a scorer that was chosen here, and not one that a link came with.
+function remember([cookie, scorer]) {
+  const isChosen = window.groundingScorer && window.groundingScorer !== scorer;
+  if (isChosen) document.cookie = `${cookie}=${scorer}; max-age=${YEAR}; path=/; samesite=lax`;
+  window.groundingScorer = scorer;
+}
+
 function show({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".g-root");
   const before = JSON.parse(sessionStorage.getItem(KEPT)) ?? { token: "", models: {} };
@@ -59,6 +67,7 @@ function show({ parentElement, data, setStateValue }) {
     return setStateValue("kept", { ...before, asked: data.kept.token });
   }
   sessionStorage.setItem(KEPT, JSON.stringify(data.kept));
+  remember(data.scorer);
 
   function write() {
     try {

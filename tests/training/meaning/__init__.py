@@ -1,0 +1,1 @@
+"""Training the adapter of the scorer `meaning`. docs/meaning.md has the command."""

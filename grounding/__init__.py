@@ -1,6 +1,7 @@
 """See which claims of a RAG answer its chunks do not back. What this module exports is the public API."""
 
-from grounding.api import check, check_many, check_response, grounded_bertscore
+from grounding.api.answers import check, check_response, grounded_bertscore
+from grounding.api.runs import Gate, check_many, compare
 from grounding.errors import CitationError, GroundingError
 from grounding.judging.pipeline import support
 from grounding.judging.scorers.ngram import is_grounded
@@ -12,6 +13,7 @@ __all__ = [
     "Chunk",
     "CitationError",
     "EvidenceLogitsProcessor",
+    "Gate",
     "GroundingError",
     "Report",
     "Status",
@@ -19,6 +21,7 @@ __all__ = [
     "check",
     "check_many",
     "check_response",
+    "compare",
     "grounded_bertscore",
     "is_grounded",
     "support",

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from grounding.errors import require_kind, require_share
 
@@ -29,6 +29,18 @@ class AnswerStatus(StrEnum):
     FLAGGED = "flagged"
     UNCHECKED = "unchecked"
     ERROR = "error"
+
+
+class Outcome(StrEnum):
+    """Where to look for an answer's cure."""
+
+    GOOD = "good"
+    NOT_RETRIEVED = "not-retrieved"
+    DISTORTED = "distorted"
+    INVENTED = "invented"
+    NOT_USED = "not-used"
+    DECLINED = "declined"
+    EMPTY = "empty"
 
 
 class Citation(StrEnum):
@@ -68,6 +80,7 @@ DOUBTFUL = "doubtful"  # stands for the status of a supported claim with a doubt
 ALWAYS, NEVER = -math.inf, math.inf  # for a line of the status rule
 HIGHEST_THRESHOLD = 1.0
 _BELOW_EVERY_THRESHOLD = -2.0
+_RETRIEVED, _GIVEN = 0.5, 0.4  # of a reference's words; an answer that rewords it may keep a little under half
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +197,22 @@ class Signal:
     above_typical: bool
 
 
+class Reference(NamedTuple):
+    """The answer that was wanted, with the shares of it that the chunks have and that the answer has."""
+
+    text: str
+    backed: float
+    given: float
+
+    @property
+    def is_retrieved(self) -> bool:
+        return self.backed >= _RETRIEVED
+
+    @property
+    def is_given(self) -> bool:
+        return self.given >= _GIVEN
+
+
 @dataclass(frozen=True, slots=True)
 class Claim:
     """One statement of the answer."""
@@ -237,6 +266,12 @@ class Claim:
     def has_contradiction(self) -> bool:
         """Whether the evidence says the opposite, even where a low score makes the claim unsupported."""
         return self.status in FLAGGED and any(finding.opposes for finding in self.findings)
+
+    @property
+    def is_distorted(self) -> bool:
+        """Whether it is flagged, and a source says otherwise."""
+        differs = (f.opposes or (f.fails and (f.expected or f.cause is Cause.ELSEWHERE)) for f in self.findings)
+        return self.status is Status.CONTRADICTED or (self.status in FLAGGED and any(differs))
 
     def independent_sources(self, threshold: float) -> int:
         return len({item.origin for item in self.backing if item.score >= threshold})
@@ -337,6 +372,8 @@ class Report:
     min_sources: int = 1  # independent sources that a claim needs
     error: str | None = None  # why the answer could not be read or scored
     blank: bool = False  # it neither states anything nor says why: it is empty, or only a heading or reasoning
+    refuses: bool = False  # some part of it declines to answer, or says what the sources lack
+    reference: Reference | None = None  # where one was given that states something
 
     @property
     def signature(self) -> str:
@@ -358,10 +395,32 @@ class Report:
         return Counter(claim.status for claim in self.claims)
 
     @property
+    def supported_of(self) -> tuple[int, int]:
+        """How many claims are supported and not flagged, and how many are checked, unverified or flagged."""
+        counted = [c for c in self.claims if c.status is not Status.SKIPPED or c.unverified or c.flagged]
+        return sum(c.status is Status.SUPPORTED and not c.flagged for c in counted), len(counted)
+
+    @property
     def supported_share(self) -> float | None:
         """The share of claims that are supported, among the checked and the unverified; None when there are none."""
-        total = len(self.checked) + self.unverified
-        return self.counts[Status.SUPPORTED] / total if total else None
+        supported, total = self.supported_of
+        return supported / total if total else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The first that applies. An answer that could not be read or scored has none."""
+        if self.error is not None:
+            return None
+        if self.reference and not self.reference.is_retrieved:
+            return Outcome.NOT_RETRIEVED
+        if self.blank and not self.checked:
+            return Outcome.EMPTY
+        if flagged := [claim for claim in self.claims if claim.flagged]:
+            return Outcome.DISTORTED if any(claim.is_distorted for claim in flagged) else Outcome.INVENTED
+        declines = self.refuses and not (self.checked or self.unverified)
+        if self.reference and (declines or not self.reference.is_given):
+            return Outcome.NOT_USED
+        return Outcome.DECLINED if declines else Outcome.GOOD
 
     @property
     def status(self) -> AnswerStatus:
@@ -383,5 +442,7 @@ class Report:
         return replace(self, claims=claims, threshold=threshold)
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {"status": self.status, "signature": self.signature, "claims": [c.to_dict() for c in self.claims]}
+        fields: dict[str, Any] = {"status": self.status, "outcome": self.outcome, "signature": self.signature}
+        fields |= {"reference": self.reference._asdict()} if self.reference else {}
+        fields["claims"] = [claim.to_dict() for claim in self.claims]
         return fields if self.error is None else fields | {"error": self.error}

@@ -15,11 +15,11 @@ from grounding.files.json_output import as_json
 from grounding.files.output import open_output
 from grounding.judging.scorers.registry import Option, taking
 from grounding.runs.labels import Labels
-from grounding.runs.scored_file import ScoredFile
+from grounding.runs.run import Run
 from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.examples import Level, labels_of
 from grounding.runs.thresholds.fitting import fit_and_validate
-from grounding.runs.thresholds.statistics import Goal, Outcome, Suggestion, interval
+from grounding.runs.thresholds.statistics import Confusion, Goal, Suggestion, interval
 from grounding.views.terminal import printable
 
 _FITTED_FILE = Path("grounding-weights.json")
@@ -71,7 +71,7 @@ def calibrate(
             out.write(fitted.to_json())
         settings = replace(settings, weights=str(output))
         notice(f"Wrote {output}. The figures below come from weights fitted without the answer that they score.")
-    calibration = Calibration(ScoredFile(results), {}, settings.entry.scale.steps, level)
+    calibration = Calibration(Run(results), {}, settings.entry.scale.steps, level)
     level, curve = calibration.level, calibration.curve
     if curve.auroc is None and threshold is None:
         raise InputError(
@@ -116,7 +116,7 @@ def _scorer_to_fit(shared: Shared) -> str:
     )
 
 
-def _figures(outcome: Outcome) -> dict[str, Any]:
+def _figures(outcome: Confusion) -> dict[str, Any]:
     return {"precision": outcome.precision, "recall": outcome.recall, "f1": outcome.f1, **outcome._asdict()}
 
 

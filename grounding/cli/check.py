@@ -4,18 +4,18 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from grounding.cli.notices import notice
 from grounding.cli.options import Output, Shared, with_options
-from grounding.cli.verdicts import Given
 from grounding.cli.workers import map_cases
 from grounding.files.output import open_output
 from grounding.report import AnswerStatus
-from grounding.runs.batch import Fault, Totals
-from grounding.runs.gate import Gate, read_gate
+from grounding.runs.gate import GATE_OPTIONS, Limits, read_limits
+from grounding.runs.totals import Fault, Totals
+from grounding.runs.verdicts.given import Given
 from grounding.views.explanations import summary
 from grounding.views.formats import Format, Rendered, check_and_render, format_of, write
 
@@ -37,6 +37,13 @@ def check(
     fail_on: Annotated[
         list[str] | None, typer.Option(metavar="KIND,...", help=f"Exit 1 on any of these: {', '.join(Fault)}.")
     ] = None,
+    min_supported: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SHARE",
+            help="Exit 1 if any answer has a smaller share of its claims supported, a wrong number or a contradiction.",
+        ),
+    ] = None,
     verdicts: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Exported verdicts, to be shown and followed by the gates. Repeatable."),
@@ -48,19 +55,20 @@ def check(
     Example: grounding check answers.jsonl --fail-under 0.9 --fail-on wrong-number,contradicted
     """
     config, settings = shared.config, shared.settings
-    gate = read_gate(config.get("fail_under") if fail_under is None else fail_under, fail_on or config.get("fail_on"))
+    flags: dict[str, Any] = dict(zip(GATE_OPTIONS, (fail_under, fail_on or None, min_supported), strict=True))
+    limits = read_limits(**{name: config.get(name) if flag is None else flag for name, flag in flags.items()})
     form = form or format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     work = partial(check_and_render, settings=settings, form=form, colour=on_screen and not os.environ.get("NO_COLOR"))
-    given = Given(verdicts or ())
+    given = Given(verdicts or (), notice)
     # Results that scroll by are their own progress, and a bar would tear them.
     batches = map_cases(work, files, shared, scheduler=scheduler, quiet=on_screen, prepare=given.attach)
     with open_output(output, [*files, *(verdicts or ()), *(shared.source or ())]) as out:
-        totals = write(_noting_errors(batches), form, settings, out)
+        totals = write(_noting_errors(batches), form, settings, out, limits=limits)
     given.note_unused()
     if output or form is not Format.TEXT:
         notice(summary(totals))
-    raise typer.Exit(_exit_status(totals, gate))
+    raise typer.Exit(_exit_status(totals, limits))
 
 
 def _noting_errors(batches: Iterable[Rendered]) -> Iterator[Rendered]:
@@ -70,11 +78,10 @@ def _noting_errors(batches: Iterable[Rendered]) -> Iterator[Rendered]:
         yield batch
 
 
-def _exit_status(totals: Totals, gate: Gate | None) -> int:
+def _exit_status(totals: Totals, limits: Limits | None) -> int:
     if totals.answers[AnswerStatus.ERROR]:
         return 2
-    if gate is None:
+    if limits is None:
         return 0
-    failures = gate.failures(totals)
-    notice(f"Gate failed: {'; '.join(failures)}." if failures else gate.passed(totals))
-    return 1 if failures else 0
+    notice(str(decision := limits.decide(totals)))
+    return 0 if decision else 1

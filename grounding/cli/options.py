@@ -12,8 +12,7 @@ import typer
 
 from grounding.cli.notices import notice
 from grounding.files.cases import Reader
-from grounding.files.columns import Columns
-from grounding.files.config import as_texts, read_config, settings_from
+from grounding.files.config import COLUMN_OPTIONS, columns_from, read_config, settings_from
 from grounding.files.documents import KINDS, read_document
 from grounding.files.opening import InputFile
 from grounding.judging.models.chat import KEY_VARIABLE
@@ -80,6 +79,7 @@ class Shared:
     ] = None
     question_column: Annotated[str | None, _flag("NAME", "The column of questions.")] = None
     id_column: Annotated[str | None, _flag("NAME", "The column of ids.")] = None
+    reference_column: Annotated[str | None, _flag("NAME", "The column of the answers that were wanted.")] = None
     no_config: Annotated[bool, typer.Option("--no-config", help="Take no setting from pyproject.toml.")] = False
     jobs: Annotated[int | None, _flag("N", "Processes to use, 0 for one a core; for judge, requests at once.")] = None
 
@@ -94,12 +94,9 @@ class Shared:
 
     @lazy
     def reader(self) -> Reader:
-        config = self.config
-        chunks = as_texts(self.chunks_column or config.get("chunks_column", ()))
-        roles = ("answer_column", "question_column", "id_column")
-        answer, question, name = (getattr(self, role) or config.get(role) for role in roles)
+        columns = columns_from(self.config, **{name: getattr(self, name) for name in COLUMN_OPTIONS})
         documents = tuple(chunk for path in self.source or () for chunk in read_document(InputFile(path), notice))
-        return Reader(Columns(answer, chunks, question, name), documents, notice)
+        return Reader(columns, documents, notice)
 
     @property
     def processes(self) -> int:

@@ -1,8 +1,6 @@
 """`grounding verdicts`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import reduce
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -14,9 +12,7 @@ from grounding.files.cases import Case
 from grounding.files.opening import InputFile
 from grounding.files.output import open_output
 from grounding.reading.text.wording import counted
-from grounding.runs.verdicts.earlier import Stored
-from grounding.runs.verdicts.exchange import labelled_lines, merge_files, read_histories
-from grounding.runs.verdicts.history import History, by_answer
+from grounding.runs.verdicts.exchange import labelled_lines, merge_files
 from grounding.runs.verdicts.store import Store
 
 verdicts = typer.Typer(help="Export and merge the verdicts given in the app.", rich_markup_mode=None)
@@ -63,30 +59,3 @@ def export(
 def merge(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Exported verdicts.")]) -> None:
     """Add exported verdicts to those of this machine, all or none. To merge a file again changes nothing."""
     notice(merge_files(Store(), map(InputFile, files)))
-
-
-class Given:
-    """The verdicts of exported files, for the answers of a run."""
-
-    def __init__(self, files: Sequence[str]) -> None:
-        self._histories = by_answer(history for name in files for history in read_histories(InputFile(name)))
-        answers = {key: history.case for key, history in self._histories.items()}
-        self._stored = Stored(answers, self._histories.__getitem__)
-        self._unused = {key for key, history in self._histories.items() if history.verdicts}
-        if files and not self._unused:
-            notice(f"There are no verdicts in {', '.join(files)}.")
-
-    def attach(self, case: Case) -> Case:
-        if not self._histories or case.error:
-            return case
-        found = dict(self._stored.histories(case))
-        self._unused -= {key for key, history in found.items() if history.verdicts}
-        return replace(case, verdicts=reduce(History.merged, found.values(), History(case)).verdicts)
-
-    def note_unused(self) -> None:
-        if self._unused:
-            first = self._histories[min(self._unused)].case.id
-            notice(
-                f"The verdicts on {counted(len(self._unused), 'answer')} (such as {first}) were not used: "
-                "no answer here has the same question, text and chunks."
-            )

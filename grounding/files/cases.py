@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
@@ -14,12 +15,14 @@ from grounding.files.columns import (
     ColumnsError,
     find_columns,
     flatten,
+    is_a_grade,
     likely_paths,
     plain,
     recognise,
     require_no_rival,
 )
 from grounding.files.grouping import group_rows
+from grounding.files.literals import read_literal
 from grounding.files.nested import as_data, follow
 from grounding.files.opening import InputFile, Notify, open_bytes
 from grounding.files.printed import cut_short
@@ -49,6 +52,7 @@ class Case:
     scorer_failed: bool = False  # through no fault of its own
     uncut: tuple[Chunk, ...] = field(default=(), compare=False)  # the chunks as earlier releases read them, if other
     verdicts: tuple[Verdict, ...] = ()  # put here for an export
+    reference: str | None = None  # the answer that was wanted; its column stays in `extra` too
 
     def to_dict(self) -> dict[str, Any]:
         question = {"question": self.question} if self.question else {}
@@ -137,7 +141,7 @@ class Reader:
         """The row with a column for each nested value of known tools, and for each path that the user has named."""
         values = row.values if row.is_native else flatten(row.values, lambda value: messages_in(as_data(value)))
         chosen = self.columns
-        for path in filter(None, (chosen.answer, *chosen.chunks, chosen.question, chosen.id)):
+        for path in filter(None, (chosen.answer, *chosen.chunks, chosen.question, chosen.id, chosen.reference)):
             if path not in values and (found := follow(as_data(row.whole or row.values), path)) is not None:
                 values = values | {path: found}
         return row._replace(values=values)
@@ -152,11 +156,13 @@ class Reader:
         has_chunks = any(not is_empty(row.values[name]) for name in columns.chunks)
         return has_chunks or (is_text and "messages" not in row.values)
 
-    def _find(self, row: Row) -> Columns:
+    def _find(self, row: Row, *, probing: bool = False) -> Columns:
         names, chosen = tuple(row.values), self.columns
+        if chosen.reference and not probing and plain(chosen.reference) not in map(plain, names):
+            chosen = replace(chosen, reference=None)  # some rows may have none
         if row.is_native:
             native = Columns("answer", chosen.chunks or ("chunks",), chosen.question or "question", chosen.id or "id")
-            return find_columns(names, native, True)
+            return find_columns(names, replace(native, reference=chosen.reference), True)
         columns = find_columns(names, chosen, not self.documents)
         if not self.columns.answer:
             require_no_rival(row.values, columns.answer or "", besides=(*columns.chunks, columns.question))
@@ -169,7 +175,7 @@ class Reader:
         for row in islice(rows, _PROBED):
             head.append(row)
             try:
-                if row.error is None and self._find(row):
+                if row.error is None and self._find(row, probing=True):
                     return head
             except ColumnsError as error:
                 unclear = unclear or _with_paths(error, row)
@@ -198,7 +204,18 @@ class Reader:
         extra = {key: value for key, value in values.items() if key not in used}
         has_id = not is_empty(name)
         name, uncut = str(name).strip() if has_id else number, uncut and uncut + self.documents
-        return Case(name, answer, chunks + self.documents, question or None, extra, place, has_id, uncut=uncut)
+        given = name, answer, chunks + self.documents, question or None, extra, place, has_id
+        return Case(*given, uncut=uncut, reference=_reference(values.get(columns.reference or "")))
+
+
+def _reference(value: Any) -> str | None:
+    """The text of the answer that was wanted. Of several acceptable ones, the first."""
+    if isinstance(value, str) and value.startswith(("['", '["')):
+        with suppress(ValueError):
+            value = read_literal(value)
+    first = next(iter(value), None) if isinstance(value, list) else value
+    text = "" if isinstance(first, bool) else _text(first, "reference", required=False)
+    return text if text.strip() and not is_a_grade(text) else None
 
 
 def _without_gaps(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:

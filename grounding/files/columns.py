@@ -1,4 +1,4 @@
-"""Which columns hold the answer, the chunks, the question and the id."""
+"""Which columns hold the answer, the chunks, the question, the id and the reference."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -33,6 +33,12 @@ _CHUNKS = (
 )
 _QUESTION = ("question user_input query questions " + _in_other_languages("question"), "input prompt inputs")
 _ID = ("id", "query_id question_id case_id answer_id sample_id example_id qid uuid")
+_REFERENCE = (
+    "reference_answer ground_truth_answer expected_answer gold_answer golden_answer ideal_answer correct_answer "
+    "gt_answer reference_outputs_answer reference_outputs_output",
+    "reference ground_truth ground_truths groundtruth expected_output expected_response reference_output",
+    "references gold ideal expected target",
+)
 _ANSWER_NAMES = frozenset(" ".join(_ANSWER[:2]).split())
 CHUNK_NAMES = frozenset(" ".join(_CHUNKS[:-1]).split())
 RETRIEVED_NAMES = frozenset(_CHUNKS[0].split())
@@ -64,6 +70,7 @@ class Columns:
     chunks: tuple[str, ...] = ()
     question: str | None = None
     id: str | None = None
+    reference: str | None = None
 
 
 class ColumnsError(InputError):
@@ -118,7 +125,17 @@ def find_columns(names: tuple[str, ...], chosen: Columns, needs_chunks: bool) ->
     if not chunks and needs_chunks:
         raise _unclear(names, "No column holds the chunks", "chunks")
     question = _chosen(names, chosen.question) if chosen.question else _best(others, _QUESTION)
-    return Columns(answer, chunks, question, _chosen(names, chosen.id) if chosen.id else _best(others, _ID))
+    name = _chosen(names, chosen.id) if chosen.id else _best(others, _ID)
+    if not chosen.reference:
+        return Columns(answer, chunks, question, name, _best([one for one in others if one not in chunks], _REFERENCE))
+    if (reference := _chosen(names, chosen.reference)) in (answer, *chunks):
+        raise _unclear(names, f"The column {reference!r} cannot also be the reference", "reference")
+    return Columns(answer, chunks, question, name, reference)
+
+
+def is_a_grade(text: str) -> bool:
+    """Whether a text is a label such as "pass" or 0, which a column of references may hold instead."""
+    return bool(_GRADE.fullmatch(text.strip())) or text.strip() in ("0", "1", "0.0", "1.0")
 
 
 def require_no_rival(values: Mapping[str, Any], answer: str, besides: Collection[str | None] = ()) -> None:

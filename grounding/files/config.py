@@ -5,7 +5,7 @@ import json
 import shlex
 import tomllib
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +26,15 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "disclaimers": (str, list),
     "fail-under": (int, float),
     "fail-on": (str, list),
+    "min-supported": (int, float),
     "jobs": (int,),
     "answer-column": (str,),
     "chunks-column": (str, list),
     "question-column": (str,),
     "id-column": (str,),
+    "reference-column": (str,),
 }
+COLUMN_OPTIONS = tuple(f"{role.name}_column" for role in fields(Columns))
 
 
 def read_config(folder: Path | None = None) -> dict[str, Any]:
@@ -78,6 +81,15 @@ def settings_from(config: dict[str, Any], **given: Any) -> Settings:
     if "disclaimers" in values:
         values["disclaimers"] = as_texts(values["disclaimers"])
     return Settings(**values)
+
+
+def columns_from(config: dict[str, Any], **given: Any) -> Columns:
+    """The given columns, named as `answer_column` and so on, over the file's."""
+    answer, chunks, question, name, reference = (given.get(role) or config.get(role) for role in COLUMN_OPTIONS)
+    for column in (answer, question, name, reference):
+        require_kind("name of a column", column, str | None, "a text")
+    require_kind("name of a column", chunks, str | list | tuple | None, "a text")
+    return Columns(answer, as_texts(chunks or ()), question, name, reference)
 
 
 def as_texts(value: str | Iterable[str]) -> tuple[str, ...]:

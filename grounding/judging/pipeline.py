@@ -13,11 +13,12 @@ from grounding.judging.checks.exempt_text import NOT_ENGLISH, OTHER_LANGUAGE
 from grounding.judging.checks.guesses import guesses_as_doubts
 from grounding.judging.checks.numbers.corrections import one_figure_each
 from grounding.judging.checks.numbers.working import work_out
+from grounding.judging.reference import check_reference
 from grounding.judging.scorers.base import Scorable, Score, Scorer
 from grounding.judging.settings import Settings, require_within_limits
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.cutting import read_claims
-from grounding.reading.claims.exemptions import NO_SOURCE_TEXT, SCAFFOLDING, YES_OR_NO
+from grounding.reading.claims.exemptions import DECLINING, NO_SOURCE_TEXT, SCAFFOLDING, YES_OR_NO
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.sources import Sources
 from grounding.reading.languages import ENGLISH
@@ -45,11 +46,12 @@ def check_answer(
     question: str | None,
     settings: Settings,
     *,
+    reference: str | None = None,
     strict: bool = False,
     on_claim: Callable[[Claim], None] = lambda _: None,
 ) -> Report:
     """The report on one answer. `on_claim` is given each claim as soon as it is scored, before any threshold."""
-    require_within_limits(answer, chunks, question)
+    require_within_limits(answer, chunks, question, reference)
     language = detect_language(answer, (chunk.text for chunk in chunks))
     asked = Statement(question or "", language)
     claim_texts = read_claims(answer, chunks, asked, settings.disclaimers)
@@ -75,9 +77,12 @@ def check_answer(
     claims = [made.get(one) or _skipped(one, len(chunks), is_alone=not made) for one in claim_texts]
     setup = scorer.setup + settings.setup
     claims = [claim.at(settings.cut, settings.min_sources) for claim in one_figure_each(claims)]
-    blank = all(claim.reason in SCAFFOLDING for claim in claims)
-    given = answer, tuple(chunks), tuple(claims)
-    return Report(*given, settings.scorer, settings.cut, setup, question, settings.min_sources, blank=blank)
+    return Report(
+        *(answer, tuple(chunks), tuple(claims), settings.scorer, settings.cut, setup, question, settings.min_sources),
+        blank=all(claim.reason in SCAFFOLDING for claim in claims),
+        refuses=any(claim.reason in DECLINING for claim in claims),
+        reference=check_reference(reference, answer, sources, asked) if reference else None,
+    )
 
 
 def support(claim: str, chunk: str) -> float:

@@ -90,14 +90,18 @@ class Settings:
 OPTIONS = tuple(name for name in Settings.__slots__ if name != "own")
 
 
-def require_within_limits(answer: str, chunks: Sequence[Chunk], question: str | None) -> None:
+def require_within_limits(
+    answer: str, chunks: Sequence[Chunk], question: str | None, reference: str | None = None
+) -> None:
     require_kind("answer", answer, str, "a text")
     require_kind("question", question, str | None, "a text")
+    require_kind("reference", reference, str | None, "a text")
     for number, chunk in enumerate(chunks, 1):
         require_kind(f"text of chunk {number}", chunk.text, str, "a text")
     for name, size, limit in (
         ("The answer has {:,} characters", len(answer), LONGEST_ANSWER),
         ("The question has {:,} characters", len(question or ""), LONGEST_ANSWER),
+        ("The reference has {:,} characters", len(reference or ""), LONGEST_ANSWER),
         ("There are {:,} chunks", len(chunks), MOST_CHUNKS),
         ("The chunks have {:,} characters in all", sum(len(chunk.text) for chunk in chunks), LONGEST_SOURCES),
     ):

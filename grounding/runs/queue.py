@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grounding.runs.scored_file import Mask, Numbers, ScoredFile
+from grounding.runs.run import Run
+from grounding.runs.scored_file import Mask, Numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Queue:
         return int(self.places[at]) if 0 <= at < len(self.places) else None
 
 
-def worst_first(run: ScoredFile, answers: Mask, claims: Mask | None, done: Mask) -> Queue:
+def worst_first(run: Run, answers: Mask, claims: Mask | None, done: Mask) -> Queue:
     """The queue of the filtered answers, worst first. With no filter on claims, it lists those with none too."""
     if claims is not None:
         answers = answers & (np.bincount(run.rows[claims], minlength=len(answers)) > 0)
@@ -40,7 +41,7 @@ def worst_first(run: ScoredFile, answers: Mask, claims: Mask | None, done: Mask)
     return Queue(run.worst_first[answers[run.worst_first]], order[kept[order]], run.turns, done)
 
 
-def in_turn(run: ScoredFile, places: Numbers, done: Mask) -> Queue:
+def in_turn(run: Run, places: Numbers, done: Mask) -> Queue:
     turns = np.full(len(run.rows), -1)
     turns[places] = np.arange(len(places))
     return Queue(np.array(list(dict.fromkeys(run.rows[places].tolist())), dtype=np.int64), places, turns, done)

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grounding.files.verdicts import Draw, Verdict
-from grounding.runs.scored_file import Numbers, ScoredFile
+from grounding.runs.run import Run
+from grounding.runs.scored_file import Numbers
 from grounding.runs.verdicts.history import bare_key
 from grounding.runs.verdicts.store import Verdicts
 
@@ -25,11 +26,11 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def file_key(run: ScoredFile) -> str:
+def file_key(run: Run) -> str:
     return _digest("".join(sorted(_keys(run))))
 
 
-def _keys(run: ScoredFile) -> list[str]:
+def _keys(run: Run) -> list[str]:
     """The answers' keys without their questions, so that a sample begun in an earlier release goes on."""
     return [bare_key(case) for case, _ in run.results]
 
@@ -37,7 +38,7 @@ def _keys(run: ScoredFile) -> list[str]:
 class Sample:
     """The draw of a file. It is the same for the same texts and scores in any order, so that colleagues share it."""
 
-    def __init__(self, run: ScoredFile, seed: int = 0) -> None:
+    def __init__(self, run: Run, seed: int = 0) -> None:
         by_text = np.argsort(np.argsort(_keys(run), kind="stable"))
         places = np.flatnonzero(run.checked)
         places = places[np.argsort(by_text[run.rows[places]], kind="stable")]

@@ -1,13 +1,11 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grounding.files.columns import LABEL_COLUMNS, plain
-from grounding.reading.claims.exemptions import DECLINING
 from grounding.reading.lazy import lazy
 from grounding.report import DOUBTFUL, HIGHEST_THRESHOLD, Claim, Status
 from grounding.runs.batch import Result
@@ -27,22 +25,6 @@ def word_share(claim: Claim) -> float:
     return float(claim.has_source and not any(finding.fails for finding in claim.findings))
 
 
-class Count(NamedTuple):
-    """The counts of one answer's claims. One that is unverified, or cites a missing chunk, is checked and a fault."""
-
-    supported: int
-    checked: int
-    declines: bool = False
-
-    @property
-    def faults(self) -> int:
-        return self.checked - self.supported
-
-    @property
-    def share(self) -> float | None:
-        return self.supported / self.checked if self.checked else None
-
-
 class ScoredFile:
     """Results as arrays with one `place` for each claim, skipped or not. A `row` is an answer's index in `results`."""
 
@@ -56,7 +38,6 @@ class ScoredFile:
         self.reviewable: Mask = self.checked | (self.limits < 0)  # skipped text can still cite a missing source
         self._doubts = np.array([any(f.doubts for f in claim.findings) for *_, claim, _ in places], dtype=np.bool_)
         self._wrong_numbers = np.array([claim.has_wrong_number for *_, claim, _ in places], dtype=np.bool_)
-        self._unverified = np.array([claim.unverified for *_, claim, _ in places], dtype=np.bool_)
         rules = [[above for _, above in claim.rule(report.min_sources)] for *_, claim, report in places]
         self._rules = np.array(rules).reshape(-1, len(_RULE_STATUSES))
         self.answer_limits: NDArray[np.float64] = np.array(
@@ -98,13 +79,6 @@ class ScoredFile:
         names = (*(status for status in STATUSES if status is not Status.SKIPPED), DOUBTFUL)
         return {name: int(self.having([name], threshold).sum()) for name in names}
 
-    def counts_by_answer(self, threshold: float) -> list[Count]:
-        supported, checked = (
-            np.bincount(self.rows[some], minlength=len(self.results)).tolist()
-            for some in (self.checked & (self.limits >= threshold), self.reviewable | self._unverified)
-        )
-        return list(map(Count, supported, checked, self._declines))
-
     def locate(self, place: int) -> tuple[int, int]:
         """A claim's row, and its number in that answer."""
         row = int(self.rows[place])
@@ -113,14 +87,6 @@ class ScoredFile:
     def places(self, row: int) -> range:
         """Where an answer's claims are in the arrays."""
         return range(*self.rows.searchsorted([row, row + 1]))
-
-    def at(self, row: int, threshold: float) -> Result:
-        case, report = self.results[row]
-        return Result(case, report.at(threshold))
-
-    @lazy
-    def _declines(self) -> list[bool]:
-        return [any(claim.reason in DECLINING for claim in report.claims) for _, report in self.results]
 
     @lazy
     def by_limit(self) -> Numbers:
@@ -154,6 +120,8 @@ class ScoredFile:
         found: dict[str, dict[str, list[int]]] = {}
         for row, (case, _) in enumerate(self.results):
             for name, value in case.extra.items():
+                if case.reference and value == case.reference:
+                    continue
                 if not isinstance(value, list | dict) and len(values := found.setdefault(name, {})) <= _MOST_VALUES:
                     values.setdefault("" if value is None else str(value), []).append(row)
         return {n: v for n, v in found.items() if 1 < len(v) <= _MOST_VALUES and plain(n) not in LABEL_COLUMNS[1:]}

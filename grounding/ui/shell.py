@@ -4,6 +4,7 @@ import streamlit as st
 
 from grounding.ui.components.sharing import keep_in_address
 from grounding.ui.components.widgets import drawing, show_text, showing_errors, widgets
+from grounding.ui.pages.causes import causes_page
 from grounding.ui.pages.compare import compare_page
 from grounding.ui.pages.inspect import inspect_page
 from grounding.ui.pages.review import review_page
@@ -18,6 +19,7 @@ def show_app() -> None:
     pages = [
         st.Page(inspect_page, title="Inspect", default=True),
         st.Page(review_page, title="Review", url_path="review"),
+        st.Page(causes_page, title="Causes", url_path="causes"),
         st.Page(threshold_page, title="Threshold", url_path="threshold"),
         st.Page(compare_page, title="Compare", url_path="compare"),
     ]

@@ -16,10 +16,11 @@ from grounding.views.verdicts import RULINGS, verdict_name
 
 CSV_COLUMNS = (
     "id", "answer_status", "claim", "status", "score", "why", "missing_words", "wrong_numbers", "expected", "cites",
-    "citation", "evidence", "start", "end", "question", "signature", "doubtful",
+    "citation", "evidence", "start", "end", "question", "signature", "doubtful", "outcome",
 )  # fmt: skip
 REVIEW_COLUMNS = (
     "verdict", "review", "reviewed_status", "reviewed_answer_status", "reviewers", "notes", "words_at_fault",
+    "reviewed_outcome",
 )  # fmt: skip
 _WORDS = (Kind.WORD, Kind.NAME, Kind.IDENTIFIER)
 # A spreadsheet that splits on semicolons or tabs also starts a cell after those, and after a line break.
@@ -54,13 +55,14 @@ def claim_rows(result: Result) -> list[list[Any]]:
             claim.start, claim.end, case.question, report.signature, claim.doubtful,
         ])  # fmt: skip
     rows = rows or [[None, None, None, report.error, *[None] * 8, case.question, report.signature, None]]
-    return [[case.id, str(report.status), *row] for row in rows]
+    return [[case.id, str(report.status), *row, report.outcome] for row in rows]
 
 
 def review_rows(result: Result) -> list[list[Any]]:
     """The cells under REVIEW_COLUMNS, for the same rows as `claim_rows` gives."""
     case, report = result
-    status = str(after_review(report, case.verdicts).status)
+    reviewed = after_review(report, case.verdicts)
+    status = str(reviewed.status)
     rows = [
         [
             verdict_name(review), review.review_status(is_raised(claim)), review.applied(claim).status, status,
@@ -70,4 +72,4 @@ def review_rows(result: Result) -> list[list[Any]]:
         ]
         for claim, review in zip(report.claims, claim_reviews(report, case.verdicts), strict=True)
     ]  # fmt: skip
-    return rows or [[None, None, None, status, None, None, None]]
+    return [[*row, reviewed.outcome] for row in rows or [[None, None, None, status, None, None, None]]]

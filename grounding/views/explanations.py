@@ -7,8 +7,9 @@ from typing import NamedTuple
 from grounding.judging.scorers.signals import describe
 from grounding.reading.text.wording import counted, listed
 from grounding.report import DOUBTFUL, AnswerStatus, Cause, Citation, Claim, Kind, Report, Status
-from grounding.runs.batch import Fault, Totals
+from grounding.runs.totals import Fault, Totals
 from grounding.views.faults import name_sources, say_faults, sentence
+from grounding.views.outcomes import say_outcomes
 from grounding.views.verdicts import say_review_statuses
 
 
@@ -60,18 +61,23 @@ def score_text(score: float) -> str:
 
 
 def summary(totals: Totals) -> str:
-    answers = ", ".join(f"{totals.answers[status]:,} {status}" for status in AnswerStatus if totals.answers[status])
-    share = totals.supported_share
-    against = {"unverified claim": totals.unverified, "blank answer": totals.blank}
+    counts, share = totals.answers, totals.supported_share
+    answers = ", ".join(f"{counts[status]:,} {status}" for status in AnswerStatus if counts[status])
+    against = {
+        "unverified claim": totals.sum(lambda one: one.unverified),
+        "blank answer": totals.sum(lambda t: t.blank),
+    }
     unchecked = " and ".join(counted(count, noun) for noun, count in against.items() if count)
     if share is None:
         claims = "No claim was checked" + (f" ({unchecked})" if unchecked else "")
     else:
-        claims = f"{totals.claims[Status.SUPPORTED]:,} of {counted(totals.checked, 'checked claim')} supported"
+        supported, checked = totals.sum(lambda one: one.supported), totals.sum(lambda one: one.checked)
+        claims = f"{supported:,} of {counted(checked, 'checked claim')} supported"
         claims += f" ({share:.1%}, counting {unchecked} against it)" if unchecked else f" ({share:.1%})"
     doubts = f", {count:,} of them doubtful" if (count := totals.faults[Fault.DOUBTFUL]) else ""
     review = f"Review: {say_review_statuses(totals.review_statuses)}. After it, " if totals.judged else ""
-    return f"{review}{counted(totals.answers.total(), 'answer')}: {answers}. {claims}{doubts}."
+    outcomes = f" Outcomes: {say_outcomes(totals.outcomes)}." if totals.outcomes else ""
+    return f"{review}{counted(counts.total(), 'answer')}: {answers}. {claims}{doubts}.{outcomes}"
 
 
 def blames_words(claim: Claim) -> bool:

@@ -13,7 +13,9 @@ from grounding.files.cases import Case
 from grounding.files.inert import as_reference, inert
 from grounding.files.json_output import as_json
 from grounding.judging.settings import Settings
-from grounding.runs.batch import Result, Totals, check_cases
+from grounding.runs.batch import Result, check_cases
+from grounding.runs.gate import Limits
+from grounding.runs.totals import Totals
 from grounding.views import csv_report, json_report, junit_report, terminal
 from grounding.views.explanations import summary
 from grounding.views.html import report_page
@@ -55,15 +57,14 @@ def render(results: Sequence[Result], form: Format, colour: bool = False) -> Ren
         Format.CSV: lambda result: (
             as_json([csv_report.claim_rows(result), result.case.extra, csv_report.review_rows(result)]) + "\n"
         ),
-        # So is whether an id is taken already.
-        Format.JUNIT: lambda result: as_json([result.case.id, junit_report.junit_outcome(result)]) + "\n",
+        Format.JUNIT: junit_report.piece,
     }
     totals, sweep = Totals(), Sweep()
     for result in results:
         totals.add(result.report, result.case.verdicts)
         if form is Format.HTML:
             sweep.add(result.report)
-            sweep.add_review(result.report, result.case.verdicts)
+            sweep.add_totals(result.report, result.case.verdicts)
     errors = [result.report.error for result in results if result.report.error]
     return Rendered(list(map(draw[form], results)), totals, errors, sweep)
 
@@ -72,7 +73,14 @@ def check_and_render(cases: list[Case], settings: Settings, form: Format, colour
     return render(check_cases(cases, settings), form, colour)
 
 
-def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: TextIO, holds: str = "") -> Totals:
+def write(
+    batches: Iterable[Rendered],
+    form: Format,
+    settings: Settings,
+    out: TextIO,
+    holds: str = "",
+    limits: Limits | None = None,
+) -> Totals:
     """Write the run and return its totals. `holds` says which answers these are, in formats with a heading."""
     if form in (Format.TEXT, Format.JSON, Format.JSONL):
         totals, _ = _write_pieces(batches, out, *(("[\n", ",\n") if form is Format.JSON else ("", "")))
@@ -85,9 +93,7 @@ def write(batches: Iterable[Rendered], form: Format, settings: Settings, out: Te
         if form is Format.CSV:
             _write_csv(held, out, bool(totals.judged))
         elif form is Format.JUNIT:
-            out.writelines(
-                inert(part, as_reference) for part in junit_report.junit(totals, map(json.loads, held), holds)
-            )
+            out.writelines(inert(part, as_reference) for part in junit_report.junit(totals, held, limits, holds))
         else:
             head, tail = report_page.frame(sweep, totals, settings, holds)
             out.write(head)

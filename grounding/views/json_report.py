@@ -14,7 +14,8 @@ def json_record(result: Result) -> str:
     case, report = result
     record = {"id": case.id, **report.to_dict()}
     if case.verdicts and report.error is None:
-        record["reviewed_status"] = after_review(report, case.verdicts).status
+        reviewed = after_review(report, case.verdicts)
+        record |= {"reviewed_status": reviewed.status, "reviewed_outcome": reviewed.outcome}
         reviews = claim_reviews(report, case.verdicts)
         for fields, claim, review in zip(record["claims"], report.claims, reviews, strict=True):
             fields |= _review(claim, review, report.answer)

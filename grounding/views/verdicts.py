@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from grounding.files.verdicts import Ruling, Verdict
-from grounding.report import Report
+from grounding.report import Outcome, Report
 from grounding.runs.verdicts.claim_review import ClaimReview, ReviewStatus, after_review
 
 RULINGS = {
@@ -56,5 +56,8 @@ def say_claim_review(review: ClaimReview, is_raised: bool, answer: str) -> list[
 
 
 def say_status(report: Report, verdicts: Sequence[Verdict]) -> str:
-    reviewed = after_review(report, verdicts).status
-    return report.status if reviewed is report.status else f"{reviewed} after review ({report.status} by the scorer)"
+    """The answer's status after its verdicts, with its outcome where that says more."""
+    reviewed = after_review(report, verdicts)
+    status = reviewed.status
+    says = status if status is report.status else f"{status} after review ({report.status} by the scorer)"
+    return says if reviewed.outcome in (None, Outcome.GOOD) else f"{says}, {reviewed.outcome}".replace("-", " ")

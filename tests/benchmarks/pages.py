@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from tests.benchmarks import timed
 from tests.benchmarks.streaming import write_answers
 from tests.driving import along, chromium, click, new_page, serving, settle, slider, write_own
 
@@ -63,6 +64,11 @@ def drag(page, watched, *shares):
     return delay
 
 
+def open_page(page, title, last):
+    click(page, title, "link")
+    page.locator(last).wait_for()
+
+
 with tempfile.TemporaryDirectory() as name, chromium() as browser:
     folder, page = Path(name), new_page(browser, viewport={"width": 1280, "height": 800})
     (folder / "trivial.py").write_text(TRIVIAL, "utf-8")
@@ -85,7 +91,8 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
         delays["Review slider, 10,000 answers"] = slide(page, ".st-key-review-totals")
         delays["Review verdict and next claim"] = press(page, ".g-main", "y", "n")
         delays["a whole answer accepted, and the next drawn"] = press(page, ".g-main", "a")
-        click(page, "Threshold", "link")
+        for title, last in (("Causes", ".g-thirds"), ("Threshold", ".g-even")):
+            delays[f"opening {title}, 10,000 answers"] = 1000 * timed(open_page, page, title, last)[0]
         delays["Threshold slider, 10,000 answers"] = slide(page, "[data-testid=stElementContainer]:has(.g-headline)")
         memory = psutil.Process(server.pid).memory_info().rss
 for what, delay in delays.items():

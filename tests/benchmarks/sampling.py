@@ -12,8 +12,8 @@ from grounding.files.verdicts import Ruling, Verdict
 from grounding.judging.settings import Settings
 from grounding.runs.batch import Result, check_cases
 from grounding.runs.labels import overlaps
+from grounding.runs.run import Run
 from grounding.runs.sampling import USUAL_SIZE, Sample
-from grounding.runs.scored_file import ScoredFile
 from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.examples import Example, claim_labels, labels_of
 from grounding.runs.thresholds.statistics import Curve, Goal
@@ -25,7 +25,7 @@ def hide_labels(results):
     for (_, report), labels in zip(results, labels_of(results, {}), strict=True):
         faults = [label for label in claim_labels(report, labels) if not label.backed]
         bad += [any(overlaps(claim, fault) for fault in faults) for claim in report.claims]
-    return ScoredFile([Result(replace(case, extra={}), report) for case, report in results]), np.array(bad)
+    return Run([Result(replace(case, extra={}), report) for case, report in results]), np.array(bad)
 
 
 def review(run, bad, seed, size=USUAL_SIZE):

@@ -33,10 +33,10 @@ def batch(tmp_path):
 
 def test_text(grounding, jsonl):
     assert grounding("check", jsonl([BAD])).stdout == (
-        "bad: flagged\n"
+        "bad: flagged, distorted\n"
         "  ≠ wrong number 1.00  The lift carries «90» visitors [1].\n"
         "                       Source 1 says 46, not 90.\n\n"
-        "1 answer: 1 flagged. 0 of 1 checked claim supported (0.0%).\n"
+        "1 answer: 1 flagged. 0 of 1 checked claim supported (0.0%). Outcomes: 1 distorted.\n"
         "scorer:overlap|model:none|threshold:0.5|version:0.1.0\n"
     )
 

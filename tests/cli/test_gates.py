@@ -110,7 +110,9 @@ def test_what_could_not_be_verified_counts_against_a_run(grounding, jsonl, kind)
     path = jsonl([GOOD, GOOD | UNVERIFIABLE[kind]])
     done = grounding("check", path, "--fail-under", 0.7, "--format", "junit")
     assert (done.returncode, "1 grounded, 1 unchecked" in done.stderr) == (1, True)
-    assert len(ElementTree.fromstring(done.stdout).findall(".//skipped")) == 1
+    ungated = grounding("check", path, "--format", "junit")
+    for run, tag in ((done, "failure"), (ungated, "skipped")):
+        assert len(ElementTree.fromstring(run.stdout).findall(f".//{tag}")) == 1
 
 
 @pytest.mark.parametrize("answer", ["I could not find that.", "Hope this helps!", f"Yes. {LIFT[0]}"])

@@ -13,7 +13,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grounding import Chunk, GroundingError, check, check_many, check_response
-from grounding.cli.verdicts import Given
 from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
@@ -23,6 +22,7 @@ from grounding.judging.settings import Settings
 from grounding.reading.text.cited_ranges import after_edit
 from grounding.runs.batch import check_cases
 from grounding.runs.verdicts.exchange import labelled_lines
+from grounding.runs.verdicts.given import Given
 from grounding.runs.verdicts.history import text_key
 from grounding.runs.verdicts.store import Store
 
@@ -210,7 +210,7 @@ def test_verdicts_given_on_an_uncut_context_still_apply(tmp_path):
     (store := Store()).give(Case("1", WRONG, (Chunk(context),)), Verdict(0, len(WRONG), Ruling.BACKED))
     (tmp_path / "v.jsonl").write_text("".join(labelled_lines(store.histories())), "utf-8")
     (case,) = read({"answer": WRONG, "context": context})
-    assert len(Given(["v.jsonl"]).attach(case).verdicts) == len(store.histories([case])) == 1
+    assert len(Given(["v.jsonl"], print).attach(case).verdicts) == len(store.histories([case])) == 1
     store.adopt([case])
     assert list(store.read().verdicts) == [text_key(case)]
 

@@ -13,8 +13,8 @@ from grounding.files.verdicts import Ruling, Verdict
 from grounding.judging.settings import Settings
 from grounding.report import Chunk, Claim, Report
 from grounding.runs.batch import Result, check_case
+from grounding.runs.run import Run
 from grounding.runs.sampling import Sample
-from grounding.runs.scored_file import ScoredFile
 from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.examples import Example
 from grounding.runs.thresholds.statistics import Curve, Goal
@@ -34,7 +34,7 @@ def invented(skill=0.35, answers=400, **extra):
         case = Case(str(row), f"{'word.' * 5}{row}", (Chunk(str(row)),), extra=extra)
         claims = tuple(Claim(5 * i, 5 * i + 5, "word.", score) for i, score in enumerate(some))
         results.append(Result(case, Report(case.answer, case.chunks, claims, "overlap", 0.5).at(0.5)))
-    return ScoredFile(results), bad
+    return Run(results), bad
 
 
 def test_weighted_figures_agree_with_scikit_learn():
@@ -53,7 +53,7 @@ def test_a_samples_intervals_hold_the_whole_files_figures():
 
 def test_a_sample_ignores_the_order_of_rows_and_waits_at_a_gap():
     run, bad = invented()
-    backwards = ScoredFile(run.results[::-1])
+    backwards = Run(run.results[::-1])
     assert [run.scores[Sample(run).places].tolist()] == [backwards.scores[Sample(backwards).places].tolist()]
     verdicts = review(run, bad, 0)
     calibration = Calibration(backwards, verdicts, STEPS)
@@ -66,10 +66,10 @@ def test_only_a_sample_forecasts_on_the_page_or_from_its_export():
     run, bad = invented()
     sampled = review(run, bad, 0)
     chosen = {key: tuple(replace(verdict, draw=None) for verdict in given) for key, given in sampled.items()}
-    for verdicts, says in ((sampled, "On new data"), (chosen, "make no forecast")):
+    for verdicts, says in ((sampled, "in new answers"), (chosen, "make no forecast")):
         histories = [History(run.results[run.rows_of[key][0]].case, given) for key, given in verdicts.items()]
         cases = Reader().read(InputFile("v.jsonl", "".join(labelled_lines(histories)).encode()))
-        export = ScoredFile([Result(case, run.results[int(case.id)].report) for case in cases])
+        export = Run([Result(case, run.results[int(case.id)].report) for case in cases])
         advice = Calibration(run, verdicts, STEPS).advise(Goal())
         assert says in advice.says
         assert Calibration(export, {}, STEPS).advise(Goal()) == advice
@@ -89,7 +89,7 @@ def test_complete_labels_give_the_bad_answers_that_go_out_by_count():
     passing = run.answer_limits >= 0.5
     held, out = (~passing).mean(), (bad.reshape(-1, 5).any(axis=1) & passing).mean()
     says = Calibration(run, review(run, bad, 0, len(bad)), STEPS).in_answers(0.5)
-    assert f"{round(1000 * held)} are held for review and {round(1000 * out)} bad ones go out" in says
+    assert f"{round(1000 * held)} are held for review, and {round(1000 * out)} go out" in says
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_verdicts_override_a_whole_answers_label(label, rulings, is_bad):
     result = check_case(case, Settings())
     pairs = zip(result.report.claims, rulings, strict=False)
     verdicts = tuple(Verdict(c.start, c.end, Ruling.BACKED if r == "y" else Ruling.NOT_BACKED) for c, r in pairs)
-    calibration = Calibration(ScoredFile([result]), {text_key(case): verdicts}, STEPS)
+    calibration = Calibration(Run([result]), {text_key(case): verdicts}, STEPS)
     assert (calibration.level, calibration.curve.is_bad.tolist()) == ("answer", [is_bad])
 
 
@@ -110,7 +110,7 @@ def test_answers_on_which_the_scorer_failed_are_not_its_misses():
     verdicts = review(run, bad, 0)
     failed = Report("", (), (), "overlap", 0.5, error="The judge did not reply.")
     results = [one._replace(report=failed) if row % 2 else one for row, one in enumerate(run.results)]
-    calibration = Calibration(ScoredFile(results), verdicts, STEPS)
+    calibration = Calibration(Run(results), verdicts, STEPS)
     assert (calibration.basis, calibration.curve.at(0.01).recall, calibration.unsure) == (Basis.SAMPLE, 1, 0)
     assert "not scored: 200 answers" in calibration.advise(Goal()).says
 
@@ -121,8 +121,8 @@ def test_bad_answers_that_labels_prove_are_counted_and_only_the_rest_estimated()
         for row, (case, report) in enumerate(invented(answers=100)[0].results):
             claims = [{"start": 5 * i, "end": 5 * i + 5, "supported": i > 0 or row % 5 > 0} for i in range(labelled)]
             results.append(Result(replace(case, extra={"claims": claims}), report))
-        return Calibration(ScoredFile(results), {}, STEPS)
+        return Calibration(Run(results), {}, STEPS)
 
-    assert calibration(5).in_answers(0) == "Of 1,000 answers like these, 0 are held for review and 200 bad ones go out."
+    assert calibration(5).in_answers(0).endswith("these, 0 are held for review, and 200 go out with an unbacked claim.")
     likely, low, high = calibration(4).escaping(0)
     assert 0.2 < low < likely < high < 0.3

@@ -12,7 +12,8 @@ from grounding.files.samples import sample
 from grounding.judging.scorers.registry import SCORERS
 from grounding.judging.settings import Settings
 from grounding.runs.batch import check_cases
-from grounding.runs.scored_file import STATUSES, ScoredFile
+from grounding.runs.run import Run
+from grounding.runs.scored_file import STATUSES
 from grounding.runs.thresholds.examples import Example, labels_of
 from grounding.runs.thresholds.fitting import fit, fit_and_validate
 from grounding.runs.thresholds.statistics import Curve, Goal, interval
@@ -52,7 +53,7 @@ def test_statistics_agree_with_scikit_learn(seed):
 
 @pytest.mark.parametrize("min_sources", [1, 2])
 def test_a_runs_arrays_follow_the_status_rule(min_sources):
-    run = ScoredFile(results := scored(min_sources=min_sources))
+    run = Run(results := scored(min_sources=min_sources))
     for threshold in (0, 0.3, 0.5, 0.75, 1):
         reports = [report.at(threshold) for _, report in results]
         claims = [claim for report in reports for claim in report.claims]
@@ -85,8 +86,8 @@ def test_a_wrong_number_counts_as_caught_and_few_labels_are_called_few(grounding
         {"answer": LIFT[0], "chunks": LIFT, **good},
     ]
     text = grounding("calibrate", jsonl(rows), "--threshold", 0).stdout
-    assert f"At 0 you catch 1 of 1 bad {unit} and raise 0 false alarms in 1 good one." in text
-    assert "Too few labels" in text
+    assert f"At 0, it catches 1 of 1 {unit} that no source backs (100%), and wrongly flags 0 of the other 1" in text
+    assert f"Every {unit} is judged: 1 unbacked and 1 backed." in text
 
 
 @pytest.mark.parametrize(

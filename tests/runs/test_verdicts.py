@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grounding import Chunk, check
-from grounding.cli.verdicts import Given
 from grounding.errors import InputError, StoreError
 from grounding.files.cases import Case, Reader
 from grounding.files.opening import InputFile
@@ -21,11 +20,12 @@ from grounding.files.verdicts import Draw, Ruling, Verdict
 from grounding.judging.settings import Settings
 from grounding.runs.batch import check_case
 from grounding.runs.labels import read_labels
+from grounding.runs.run import Run
 from grounding.runs.sampling import Sample
-from grounding.runs.scored_file import ScoredFile
 from grounding.runs.verdicts.claim_review import claim_review_of
 from grounding.runs.verdicts.database import MIGRATIONS
 from grounding.runs.verdicts.exchange import labelled_lines, merge_files
+from grounding.runs.verdicts.given import Given
 from grounding.runs.verdicts.history import text_key
 from grounding.runs.verdicts.store import Store
 
@@ -318,7 +318,7 @@ def test_an_earlier_correction_and_undone_id_stay_on_their_answer(is_judged):
 
 @pytest.mark.parametrize(("version", "count"), [(1, 2), (2, 3), (3, 4)])
 def test_an_earlier_export_applies_to_its_own_question_or_to_none(version, count):
-    given = Given([str(STORED / f"exported-{version}.jsonl")])
+    given = Given([str(STORED / f"exported-{version}.jsonl")], print)
     found = [len(given.attach(case).verdicts) for case in (CASE, UNASKED, ASKED_OTHERWISE)]
     assert found == [count, min(count, 3), 0]
 
@@ -327,7 +327,7 @@ def test_an_earlier_export_applies_to_its_own_question_or_to_none(version, count
 @pytest.mark.parametrize(("uncut", "count"), [(CASE.chunks, 1), ((), 0)])
 def test_an_earlier_verdict_stays_with_fewer_chunks_only_if_the_reader_left_them_out(question, uncut, count):
     store, case = restored(2), replace(CASE, question=question, chunks=(), uncut=uncut)
-    assert len(Given([str(STORED / "exported-1.jsonl")]).attach(case).verdicts) == 2 * count
+    assert len(Given([str(STORED / "exported-1.jsonl")], print).attach(case).verdicts) == 2 * count
     store.adopt([case])
     assert (len(on(store, case)), text_key(case) in store.read().corrected) == (count, bool(count))
     store.delete([text_key(case)])
@@ -337,5 +337,5 @@ def test_an_earlier_verdict_stays_with_fewer_chunks_only_if_the_reader_left_them
 
 def test_a_sample_is_drawn_as_it_was_before_verdicts_had_questions():
     cases = [Case("a", f"Room{n} is red.", (Chunk(f"Room{n} is red."),), f"Is {n} red?") for n in range(6)]
-    sample = Sample(ScoredFile([check_case(case, Settings()) for case in cases]))
+    sample = Sample(Run([check_case(case, Settings()) for case in cases]))
     assert (sample.file, sample.places.tolist()) == ("f5fafe0db1ebe0e1", [4, 3, 0, 2, 5, 1])

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 
 import pytest
 from driving import choose, click, download, fill, press, serving, settle, slider
@@ -249,7 +250,7 @@ def test_a_sampled_review_gives_a_forecast(review):
     page = review(70)
     press(page, "n")
     click(page, "Threshold", "link")
-    expect(page.locator(".g-headline")).to_contain_text("you flag 140 of 210 claims")
+    expect(page.locator(".g-headline")).to_contain_text("it flags 140 of 210 claims")
     click(page, "Review a sample")
 
     def judge(counts):
@@ -265,7 +266,7 @@ def test_a_sampled_review_gives_a_forecast(review):
     click(page, "Draw more")
     expect(page.locator(".g-queue .g-title")).to_have_text("Reviewed 150 of 200 claims")
     click(page, "Threshold", "link")
-    expect(page.locator(".g-headline")).to_contain_text("catch about 100% of bad claims and flag about 0% of good")
+    expect(page.locator(".g-headline")).to_contain_text(re.compile("catches about 100% of .* flags about 0% of"))
     expect(page.locator(".g-advice")).to_contain_text("From a sample of 150.")
 
 

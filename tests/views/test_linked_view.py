@@ -13,6 +13,7 @@ from grounding.reading.text.markers import read_markers
 from grounding.repair.edits import apply_edits
 from grounding.repair.renumbering import renumber
 from grounding.report import Evidence
+from grounding.runs.totals import tally_of
 from grounding.ui.state import changes
 from grounding.ui.state.draft import Draft, Text
 from grounding.views.explanations import badge, explain, score_text
@@ -138,11 +139,11 @@ def test_a_sweep_counts_as_report_at_does(options):
     ]
     sweep = Sweep()
     for report in reports:
-        sweep.merge((part := Sweep(), part.add(report))[0])
+        sweep.merge((part := Sweep(), part.add(report), part.add_totals(report, ()))[0])
     for threshold in (*EVEN.steps, reports[0].threshold):
         now = [report.at(threshold) for report in reports]
         assert sorted(sweep.claims.at(threshold).elements()) == sorted(badge(c) for one in now for c in one.claims)
-        assert sorted(sweep.answers.at(threshold).elements()) == sorted(one.status for one in now)
+        assert sorted(sweep.tallies.at(threshold).elements()) == sorted(map(tally_of, now))
 
 
 CHUNKS = [Chunk("a", source="a.pdf"), Chunk("b", source="b.pdf"), Chunk("c", source="c.pdf")]

@@ -46,7 +46,7 @@ def test_json_and_csv_gain_fields_and_change_none():
     assert record["claims"][0]["verdicts"][0].items() >= {"reviewer": "first", "note": NOTE}.items()
     old, new = (list(csv.reader(io.StringIO(written(Format.CSV, verdicts)))) for verdicts in ((), JUDGED))
     assert [row[: len(old[0])] for row in new] == old
-    assert new[1][-3:] == ["first: not backed", f"first: {NOTE}".replace("\x1b", "\\x1b"), "freeze"]
+    assert new[1][-4:] == ["first: not backed", f"first: {NOTE}".replace("\x1b", "\\x1b"), "freeze", "invented"]
 
 
 def test_the_other_formats_lead_with_the_review_and_keep_notes_as_text():

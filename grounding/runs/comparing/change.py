@@ -10,8 +10,8 @@ import numpy as np
 
 from grounding.reading.text.wording import counted
 from grounding.runs.comparing.pairing import Pairing
-from grounding.runs.scored_file import Count
 from grounding.runs.thresholds.statistics import ONE_IN_TWENTY
+from grounding.runs.totals import Tally
 
 _RESAMPLES = 1000
 _FEWEST_ANSWERS = 5  # with fewer there is no telling chance from change, so any fall counts
@@ -22,6 +22,22 @@ class Trend(StrEnum):
     GAIN = "a real gain"
     CHANCE = "within chance"
     NONE = "no change"
+
+
+class Count(NamedTuple):
+    """What a comparison takes from a `Tally`. An unverified claim counts as checked, and as a fault."""
+
+    supported: int
+    checked: int
+    declines: bool = False
+
+    @property
+    def faults(self) -> int:
+        return self.checked - self.supported
+
+    @property
+    def share(self) -> float | None:
+        return self.supported / self.checked if self.checked else None
 
 
 class Pair(NamedTuple):
@@ -107,7 +123,8 @@ class Change:
         return f"{moved}." + (f" Answers now lost ({unanswered}) count as unsupported." if unanswered else "")
 
 
-def measure_change(pairing: Pairing, before: Sequence[Count], after: Sequence[Count]) -> Change:
+def measure_change(pairing: Pairing, earlier: Sequence[Tally], later: Sequence[Tally]) -> Change:
+    before, after = ([Count(t.supported, t.checked + t.unverified, t.refuses) for t in run] for run in (earlier, later))
     pairs = [Pair(i, j, before[i], after[j]) for i, j in pairing.rows]
     lost = [(before[i], Count(0, 0)) for i in pairing.only_before if before[i].checked]
     pooled = [_pooled([before[i] for i in old], [after[j] for j in new]) for old, new in pairing.pools]

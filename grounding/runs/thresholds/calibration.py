@@ -11,8 +11,9 @@ from grounding.errors import noted_in
 from grounding.reading.lazy import lazy
 from grounding.reading.text.wording import counted
 from grounding.runs.labels import Label, Labels, overlaps
+from grounding.runs.run import Run
 from grounding.runs.sampling import Judged, file_key, judged_sample
-from grounding.runs.scored_file import Mask, Numbers, ScoredFile
+from grounding.runs.scored_file import Mask, Numbers
 from grounding.runs.thresholds.examples import (
     Example,
     Level,
@@ -53,7 +54,7 @@ class Calibration:
 
     def __init__(
         self,
-        run: ScoredFile,
+        run: Run,
         verdicts: Verdicts,
         steps: Sequence[float],
         level: Level = Level.AUTO,
@@ -102,7 +103,7 @@ class Calibration:
         if not self.speaks_for_all:
             return Advice(None, self._why_no_forecast())
         if not (suggestion := self.suggest(goal)).enough_labels:
-            return Advice(None, _too_few(self.curve, "Label"))
+            return Advice(None, self._what_is_known() if self.is_whole else _too_few(self.curve, "Label"))
         if not self.curve.beats_chance:
             return Advice(None, "On these labels the scorer is no better than chance, so no threshold is suggested.")
         held = suggestion.outcome if self.basis is Basis.SAMPLE else suggestion.held_out
@@ -110,11 +111,28 @@ class Calibration:
         unsure = f", leaving out {self.unsure:,} marked unsure" if self.unsure else ""
         sample = f" From a sample of {len(self.curve.examples):,}{unsure}." if self.basis is Basis.SAMPLE else ""
         says = (
-            f"On new data, expect to catch {held.recall:.0%} of bad {self.level}s ({caught[0]:.0%} to {caught[1]:.0%}) "
-            f"and flag {held.false_alarm_rate:.0%} of good ones ({alarms[0]:.0%} to {alarms[1]:.0%}).{sample}"
+            f"There, expect to catch {held.recall:.0%} of the unbacked {self.level}s in new answers "
+            f"({caught[0]:.0%} to {caught[1]:.0%}) and wrongly flag {held.false_alarm_rate:.0%} of the others "
+            f"({alarms[0]:.0%} to {alarms[1]:.0%}).{sample}"
         )
+        if held != suggestion.outcome:
+            says += " That differs from this file's own figures, since a threshold looks best where it was chosen."
+        if suggestion.goal_met and round(held.recall, 2) < (goal.catch or 0):
+            says += " So the goal is met on this file, but may not be on new answers."
         lead = "Suggested threshold:" if suggestion.goal_met else "No threshold reaches that goal. The closest is"
         return Advice(suggestion.threshold, f"{lead} {suggestion.threshold:g}. {says}", suggestion.goal_met)
+
+    @lazy
+    def is_whole(self) -> bool:
+        """Whether every claim has a label or a verdict, so that more review of this file would add nothing."""
+        return self.basis is Basis.LABELS and not self._is_export and _is_census(self.run, self.curve.examples)
+
+    def _what_is_known(self) -> str:
+        bad, good = len(self.curve.bad), len(self.curve.good)
+        return (
+            f"Every {self.level} is judged: {bad:,} unbacked and {good:,} backed. So the figures above are exact for "
+            f"this file. To suggest a threshold for new answers takes {FEWEST} of each: open a larger file."
+        )
 
     def _why_no_forecast(self) -> str:
         if self.sample.beyond:
@@ -132,11 +150,8 @@ class Calibration:
         return "To see what a threshold catches and misses, review a sample of claims, or open a labelled file."
 
     def flagged(self, threshold: float) -> str:
-        claims, answers = self._claim_limits, self._answer_limits
-        return (
-            f"At {threshold:g} you flag {claims.searchsorted(threshold):,} of {counted(len(claims), 'claim')}, "
-            f"in {answers.searchsorted(threshold):,} of {counted(len(answers) - len(self.run.errors), 'answer')}."
-        )
+        claims = self._claim_limits
+        return f"At {threshold:g}, it flags {claims.searchsorted(threshold):,} of {counted(len(claims), 'claim')}."
 
     def flagged_shares(self) -> dict[str, list[float]]:
         scored = len(self._answer_limits) - len(self.run.errors)
@@ -150,15 +165,15 @@ class Calibration:
         if self.basis is not Basis.SAMPLE:
             return outcome.sentence(threshold, self.level)
         return (
-            f"At {threshold:g} you catch about {outcome.recall:.0%} of bad claims "
-            f"and flag about {outcome.false_alarm_rate:.0%} of good ones."
+            f"At {threshold:g}, it catches about {outcome.recall:.0%} of the claims that no source backs, "
+            f"and wrongly flags about {outcome.false_alarm_rate:.0%} of the others."
         )
 
     def caught_shares(self) -> dict[str, list[float]]:
         outcomes = [self.curve.at(step) for step in self._steps]
         return {
-            f"Bad {self.level}s caught": [outcome.recall for outcome in outcomes],
-            "False alarms among good ones": [outcome.false_alarm_rate for outcome in outcomes],
+            f"Unbacked {self.level}s caught": [outcome.recall for outcome in outcomes],
+            "Backed ones wrongly flagged": [outcome.false_alarm_rate for outcome in outcomes],
         }
 
     def headline(self, threshold: float) -> str:
@@ -170,14 +185,15 @@ class Calibration:
         if self._is_export or not scored:
             return ""
         held = round(_PER * self._answer_limits.searchsorted(threshold) / scored)
-        lead = f"Of {_PER:,} answers like these, {held:,} {'is' if held == 1 else 'are'} held for review"
+        link = "One flagged claim holds back its answer. So of" if self.level is Level.CLAIM else "So of"
+        lead = f"{link} {_PER:,} answers like these, {held:,} {'is' if held == 1 else 'are'} held for review"
         if not (self.speaks_for_all and self.curve.has_enough and (escaping := self.escaping(threshold))):
             return f"{lead}."
         likely, low, high = (round(_PER * share) for share in escaping)
-        bad = "1 bad one goes" if likely == 1 else f"{likely:,} bad ones go"
+        bad = "1 goes" if likely == 1 else f"{likely:,} go"
         if low < high:
-            return f"{lead} and about {bad} out ({low:,} to {high:,})."
-        return f"{lead} and {bad if likely else 'no bad one goes'} out."
+            return f"{lead}, and about {bad} out with an unbacked claim ({low:,} to {high:,})."
+        return f"{lead}, and {bad if likely else 'none goes'} out with an unbacked claim."
 
     def escaping(self, threshold: float) -> tuple[float, float, float] | None:
         """The share of all answers that pass though they are bad, and its interval.
@@ -217,12 +233,12 @@ class Calibration:
 
 def _too_few(curve: Curve, verb: str) -> str:
     return (
-        f"Too few labels to tell: {len(curve.bad)} bad and {len(curve.good)} good. {verb} at least {FEWEST} of each, "
-        "over several answers."
+        f"Too few labels to tell: {len(curve.bad)} unbacked and {len(curve.good)} backed. "
+        f"{verb} at least {FEWEST} of each, over several answers."
     )
 
 
-def _with_exported(run: ScoredFile, rows: set[int], verdicts: Verdicts, problems: list[str] | None) -> Verdicts:
+def _with_exported(run: Run, rows: set[int], verdicts: Verdicts, problems: list[str] | None) -> Verdicts:
     """The verdicts on this file's answers, with those that it carries if it is an export."""
     found = {key: given for key, given in verdicts.items() if key in run.rows_of}
     for row in sorted(rows):
@@ -232,7 +248,7 @@ def _with_exported(run: ScoredFile, rows: set[int], verdicts: Verdicts, problems
     return found
 
 
-def _sampled(run: ScoredFile, verdicts: Verdicts, sample: Judged) -> list[Example]:
+def _sampled(run: Run, verdicts: Verdicts, sample: Judged) -> list[Example]:
     examples = []
     for key, verdict, weight in sample.drawn:
         row, start, end = run.rows_of[key][0], verdict.start, verdict.end
@@ -251,7 +267,7 @@ def _by_row(examples: Sequence[Example]) -> defaultdict[int, list[Example]]:
     return found
 
 
-def _is_census(run: ScoredFile, examples: Sequence[Example]) -> bool:
+def _is_census(run: Run, examples: Sequence[Example]) -> bool:
     found = _by_row(examples)
     return all(
         any(overlaps(claim, example) for example in found[row])

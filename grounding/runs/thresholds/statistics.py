@@ -25,7 +25,7 @@ Interval = tuple[float, float]
 Floats = NDArray[np.float64]
 
 
-class Outcome(NamedTuple):
+class Confusion(NamedTuple):
     """Counts of examples, each as many times as its weight."""
 
     caught: float
@@ -50,8 +50,12 @@ class Outcome(NamedTuple):
         return 2 * self.caught / max(1, self.caught + self.false_alarms + self.bad)
 
     def sentence(self, threshold: float, unit: str) -> str:
-        bad, alarms, good = map(counted, map(round, self[1:]), (f"bad {unit}", "false alarm", "good one"))
-        return f"At {threshold:g} you catch {self.caught:,} of {bad} and raise {alarms} in {good}."
+        """What a threshold does, in words that need no glossary."""
+        caught, bad, alarms, good = map(round, self)
+        return (
+            f"At {threshold:g}, it catches {caught:,} of {counted(bad, unit)} that no source backs "
+            f"({self.recall:.0%}), and wrongly flags {alarms:,} of the other {good:,} ({self.false_alarm_rate:.0%})."
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +80,7 @@ class Goal:
             return f"the lowest cost, where a missed error costs {self.miss_cost:g} false alarms"
         return "the best balance of errors caught and false alarms"
 
-    def loss(self, outcome: Outcome) -> tuple[float, float]:
+    def loss(self, outcome: Confusion) -> tuple[float, float]:
         if self.catch is not None:
             return max(0.0, self.catch - outcome.recall - 1e-9), outcome.false_alarms
         if self.miss_cost is not None:
@@ -88,8 +92,8 @@ class Suggestion(NamedTuple):
     """A threshold for a goal. `held_out` counts each example at one chosen without it, as to expect on new data."""
 
     threshold: float
-    outcome: Outcome
-    held_out: Outcome
+    outcome: Confusion
+    held_out: Confusion
     enough_labels: bool
     goal_met: bool
     intervals: tuple[Interval, Interval]  # of the share caught, and of the share of false alarms
@@ -109,10 +113,10 @@ class Curve:
         self.bad, self.good = (self.limits[kind] for kind in kinds)
         self._bad_below, self._good_below = (np.cumsum([0, *self.weights[kind].tolist()]) for kind in kinds)
 
-    def at(self, threshold: float) -> Outcome:
+    def at(self, threshold: float) -> Confusion:
         bad, good = self._bad_below, self._good_below
         counts = bad[self.bad.searchsorted(threshold)], bad[-1], good[self.good.searchsorted(threshold)], good[-1]
-        return Outcome(*(count.item() for count in counts))
+        return Confusion(*(count.item() for count in counts))
 
     @property
     def has_enough(self) -> bool:
@@ -151,7 +155,7 @@ class Curve:
             others = Curve([example for example, f in zip(self.examples, folds, strict=True) if f != fold])
             flagged |= (folds == fold) & (self.limits < others.best(goal, among))
         threshold, bad = self.best(goal, among), self.is_bad
-        held_out = Outcome(*(self.weights[some].sum().item() for some in (bad & flagged, bad, ~bad & flagged, ~bad)))
+        held_out = Confusion(*(self.weights[some].sum().item() for some in (bad & flagged, bad, ~bad & flagged, ~bad)))
         outcome, enough = self.at(threshold), self.has_enough and len(set(folds.tolist())) > 1
         intervals = self._intervals(flagged)
         if (self.weights != 1).any():  # a short sample's folds choose far apart, so cover the chosen threshold too

@@ -18,7 +18,8 @@ from grounding.judging.scorers.registry import BARS, find_scorer
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
 from grounding.report import DOUBTFUL
-from grounding.runs.scored_file import STATUSES, ScoredFile
+from grounding.runs.run import Run
+from grounding.runs.scored_file import STATUSES
 from grounding.views.explanations import BADGES, COLOURS, Badge
 from grounding.views.html.sweep import BELOW_ALL, Stage, Sweep
 
@@ -52,7 +53,7 @@ def bin_ranges(scorer: str) -> list[str]:
     return [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
 
 
-def status_chart(scores: ArrayLike, scorer: str, run: ScoredFile, settings: Settings) -> None:
+def status_chart(scores: ArrayLike, scorer: str, run: Run, settings: Settings) -> None:
     """Show a small chart of a file's claims by score, stacked by status, at the current threshold."""
     badges = [BADGES[name] for name in (*STATUSES, DOUBTFUL)]
     counts = np.zeros((BARS, len(badges)), dtype=int)

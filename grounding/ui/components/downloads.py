@@ -11,7 +11,7 @@ import streamlit as st
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
 from grounding.runs.batch import Result
-from grounding.runs.scored_file import ScoredFile
+from grounding.runs.run import Run
 from grounding.runs.verdicts.corrections import corrected_lines
 from grounding.ui.components.widgets import show_text
 from grounding.ui.state.open_file import OpenFile
@@ -31,13 +31,16 @@ class Batch(NamedTuple):
     """An open file to download, with the verdicts that it has at the click."""
 
     opened: OpenFile
-    run: ScoredFile
+    run: Run
     settings: Settings
 
     @property
     def holds(self) -> str:
         errors = f", of which {len(self.run.errors):,} could not be checked" if self.run.errors else ""
-        return f"{self.opened.given.name}, with all of its {counted(len(self.opened.cases), 'answer')}{errors}."
+        by_model = " Its labels are a model's (model-labelled)." * self.opened.is_model_labelled
+        return (
+            f"{self.opened.given.name}, with all of its {counted(len(self.opened.cases), 'answer')}{errors}.{by_model}"
+        )
 
     @property
     def corrected(self) -> list[str]:

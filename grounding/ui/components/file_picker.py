@@ -16,7 +16,7 @@ from grounding.files.opening import InputFile
 from grounding.files.shapes import shape_named
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
-from grounding.runs.scored_file import ScoredFile
+from grounding.runs.run import Run
 from grounding.ui.components.controls import show_controls
 from grounding.ui.components.file_progress import score_file
 from grounding.ui.components.sharing import show_share
@@ -36,7 +36,7 @@ class Started(NamedTuple):
     """A page's files, runs and settings, and the column for its Share menu."""
 
     files: list[OpenFile]
-    runs: list[ScoredFile]
+    runs: list[Run]
     settings: Settings
     share: DeltaGenerator
 
@@ -50,6 +50,7 @@ def _reopen() -> None:
 def _open_samples(*slots: str) -> None:
     if (file := session().file) and file.origin is not Origin.SAMPLE:
         session().set_aside = file
+    session().between = []
     for slot in slots:
         setattr(session(), slot, open_sample(slot))
     st.session_state.update(_CLOSED)
@@ -57,7 +58,7 @@ def _open_samples(*slots: str) -> None:
 
 def _swap() -> None:
     now = session()
-    now.file, now.later_file = now.later_file, now.file
+    now.file, now.between, now.later_file = now.later_file, now.between[::-1], now.file
     st.session_state.update(_CLOSED)
 
 
@@ -72,6 +73,19 @@ def show_uploader(slot: str, label: str) -> None:
             st.session_state.update(_CLOSED)
 
     st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
+
+
+def _add_later() -> None:
+    if upload := st.session_state["upload-another"]:
+        now = session()
+        now.between = [*now.between, *filter(None, [now.later_file and now.later_file.fallback])]
+        now.later_file = OpenFile(InputFile(upload.name, upload.getvalue()), replaced=now.later_file)
+        st.session_state.update(_CLOSED)
+
+
+def _drop_between() -> None:
+    session().between = []
+    st.session_state.update(_CLOSED)
 
 
 def _names(slots: Sequence[str]) -> Markup:
@@ -93,12 +107,16 @@ def show_file_menu(*slots: str) -> DeltaGenerator:
     if menu.open:
         with menu:
             show_choices(*slots)
+            if len(slots) > 1:
+                st.file_uploader("A still later run, to see the trend", key="upload-another", on_change=_add_later)
             with st.container(horizontal=True):
                 for slot, side in zip(slots, SIDES, strict=False):
                     label = f"Choose the columns of {side}" if len(slots) > 1 else "Choose the columns myself"
                     st.button(label, on_click=st.session_state.update, args=(_CLOSED | {"remap": slot},))
                 if len(slots) > 1:
                     st.button("Swap them", on_click=_swap)
+                if len(slots) > 1 and session().between:
+                    st.button("Keep only the first and last", on_click=_drop_between)
     return names
 
 
@@ -115,13 +133,13 @@ def show_choices(*slots: str) -> None:
         st.button("Go back to your own file", on_click=_reopen)
 
 
-def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> ScoredFile | None:
+def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> Run | None:
     """The scored file, or None while it is being scored or the user is asked for its columns."""
     opened: OpenFile = getattr(session(), slot)
     try:
         if st.session_state.get("remap") == slot:
             raise ColumnsError("")
-        run = score_file(slot, settings, in_part=in_part)
+        run = score_file(opened, slot, settings, in_part=in_part)
     except ColumnsError as error:
         _map_columns(slot, opened, prefix + str(error).partition(" The columns are")[0])
         return None
@@ -154,9 +172,10 @@ def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
         chunks = right.multiselect("Sources (one column, or one for each)", key=f"map-chunks-{slot}", **choose)
         question = left.selectbox("Question (optional)", index=None, key=f"map-question-{slot}", **choose)
         name = right.selectbox("Id (optional)", index=None, key=f"map-id-{slot}", **choose)
+        wanted = left.selectbox("Reference (optional)", index=None, key=f"map-reference-{slot}", **choose)
     with st.container(horizontal=True):
         if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):
-            setattr(session(), slot, opened.with_columns(Columns(answer, tuple(chunks), question, name)))
+            setattr(session(), slot, opened.with_columns(Columns(answer, tuple(chunks), question, name, wanted)))
             st.session_state["remap"] = None
             st.rerun()
         st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, opened))
@@ -165,6 +184,7 @@ def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
 def _cancel(slot: str, opened: OpenFile) -> None:
     """Go back to the columns in use or, for a file that has none, to the file that was open before."""
     st.session_state["remap"] = None
+    session().between = [one for one in session().between if one is not opened.fallback]
     setattr(session(), slot, opened.fallback)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from grounding.judging.settings import Settings
-from grounding.runs.scored_file import ScoredFile
+from grounding.runs.run import Run
 from grounding.ui.components.waiting import show_state, watch
 from grounding.ui.state.background import Job
 from grounding.ui.state.open_file import OpenFile
@@ -16,10 +16,11 @@ _REFRESH, _ANSWERS_A_SECOND = 1.5, 1000  # seconds between redraws, and what mak
 _LOADING = " The first time, the model is downloaded and loaded."
 
 
-def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongside: bool = False) -> ScoredFile | None:
+def score_file(
+    opened: OpenFile, slot: str, settings: Settings, *, in_part: bool = False, alongside: bool = False
+) -> Run | None:
     """The scored file. While it is being scored, None or, with `in_part`, the answers so far."""
     now = session()
-    opened: OpenFile = getattr(now, slot)
     unthresholded = replace(settings, threshold=None)
     if not alongside:
         opened.jobs.rest(but=unthresholded)
@@ -30,7 +31,7 @@ def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongsid
 
     def work(job: Job[None, None]) -> None:
         def step(*_: int) -> None:
-            if opened is not now.file and opened is not now.later_file:
+            if opened not in (now.file, *now.between, now.later_file):
                 opened.jobs.rest()
             job.step()
 
@@ -56,7 +57,7 @@ def score_file(slot: str, settings: Settings, *, in_part: bool = False, alongsid
     return part
 
 
-def _at_once(opened: OpenFile, settings: Settings) -> ScoredFile:
+def _at_once(opened: OpenFile, settings: Settings) -> Run:
     bar, shown = st.progress(0.0, "Reading the file"), 0.0
 
     def advance(done: int, total: int) -> None:

@@ -42,7 +42,7 @@ def show_review_panel(
         if wanted := st.session_state[_KEY].get("inspect"):
             on_inspect(int(wanted["answer"].partition("-")[0]), wanted["number"])
 
-    run, total = panel.file.run, len(queue.places)
+    run, total = panel.run, len(queue.places)
     counts = {BADGES[name]: count for name, count in run.counts(panel.threshold).items()}
     data = {
         "heard": mine.heard,
@@ -65,7 +65,7 @@ def show_review_panel(
 
 def _ahead(mine: Reviewing, panel: ReviewPanel, queue: Queue) -> dict[str, Any]:
     """The claim that each kind of verdict leads to, so that the browser can show it while the verdict is saved."""
-    run, ahead = panel.file.run, {}
+    run, ahead = panel.run, {}
     if mine.row is None or (place := mine.place(run)) is None:
         return {}
     for command, judged in (("judge", [place]), ("accept", run.places(mine.row))):
@@ -80,7 +80,7 @@ def _ahead(mine: Reviewing, panel: ReviewPanel, queue: Queue) -> dict[str, Any]:
 def _answer(panel: ReviewPanel, row: int | None, me: str) -> dict[str, Any]:
     if row is None:
         return {"answer": None, "claims": [], "panes": []}
-    case, report = panel.file.at(row, panel.threshold)
+    case, report = panel.run.at(row, panel.threshold)
     given = claim_reviews(report, case.verdicts)
 
     def below(number: int, _: Claim) -> str:
@@ -89,7 +89,7 @@ def _answer(panel: ReviewPanel, row: int | None, me: str) -> dict[str, Any]:
     answer = AnswerView(report, below, verdicts=case.verdicts, me=me)
     tools = "" if report.error else parts.tool("inspect", "Open in Inspect")
     return {
-        "answer": answer_id(panel.file.run, row),
+        "answer": answer_id(panel.run, row),
         "claims": [_claim(claim, review, me) for claim, review in zip(report.claims, given, strict=True)],
         "panes": [answer.pane(f"Answer {case.id}", tools, _correction(panel, row)), evidence_pane(report)],
     }
@@ -101,17 +101,17 @@ def _claim(claim: Claim, review: ClaimReview, me: str) -> dict[str, Any]:
 
 
 def _correction(panel: ReviewPanel, row: int) -> str:
-    if (key := panel.file.run.keys[row]) not in store().saved.corrected:
+    if (key := panel.run.keys[row]) not in store().saved.corrected:
         return ""
     try:
         kept = store().corrections([key]).values()
-        return _html.correction(Markup().join(correction_html(panel.file.run.results[row].case, one) for one in kept))
+        return _html.correction(Markup().join(correction_html(panel.run.results[row].case, one) for one in kept))
     except StoreError as error:
         return _html.correction(str(error))
 
 
 def _queue_pane(panel: ReviewPanel, queue: Queue, current: int | None) -> Markup:
-    run, threshold = panel.file.run, panel.threshold
+    run, threshold = panel.run, panel.threshold
     first = int((np.flatnonzero(queue.rows == current).tolist() or [0])[0]) // _LISTED * _LISTED
     queued, done = (
         np.bincount(run.rows[places], minlength=len(run.results))
@@ -139,5 +139,5 @@ def _queue_pane(panel: ReviewPanel, queue: Queue, current: int | None) -> Markup
     title = f"Reviewed {done.sum():,} of {counted(len(queue.places), 'claim')}"
     if panel.filters.show is Show.DISPUTED:
         title = f"{counted(len(queue.places), 'claim')} to settle"
-    footer = _html.queue_footer(panel.filters.narrowing, *panel.file.agreement, int(panel.file.disputed.sum()))
+    footer = _html.queue_footer(panel.filters.narrowing, *panel.run.agreement, int(panel.run.disputed.sum()))
     return widgets.queue(title, items, footer)

@@ -8,8 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 from grounding.judging.scorers.registry import DEFAULT_SCORER
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
+from grounding.runs.run import Run
 from grounding.runs.sampling import judged_sample
-from grounding.runs.scored_file import ScoredFile
 from grounding.ui.components import charts
 from grounding.ui.components.downloads import Batch, show_batch_downloads
 from grounding.ui.components.file_picker import start_page
@@ -44,12 +44,12 @@ def review_page() -> None:
             saved = read_saved(*started.files)
             mine.browser = browser()
             mine.reviewer = mine.browser.reviewer
-            file = opened.reviewed(run).update(saved.verdicts)
+            run.update(saved.verdicts)
             if filters.show is Show.SAMPLE:
                 _explain_sample(opened, run, filters, settings)
         by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
         scores, scorer = (run.word_shares, DEFAULT_SCORER) if by_words else (run.scores, settings.scorer)
-        panel = ReviewPanel(file, filters, settings.cut, charts.bins_of(scores, scorer))
+        panel = ReviewPanel(run, filters, settings.cut, charts.bins_of(scores, scorer))
         filters.bar_ranges = charts.bin_ranges(scorer)
         batch = Batch(opened, run, settings)
         with st.container(horizontal=True, vertical_alignment="center", key="review-tools"):
@@ -77,16 +77,16 @@ def _show_review_panel(
     """Show the part of the page that a key reruns."""
     if session().next_page or panel.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
         st.rerun()
-    file, run = panel.file.update(store().saved.verdicts), panel.file.run
+    run = panel.run.update(store().saved.verdicts)
     show_review_panel(mine, panel, mine.queue(panel), partial(open_in_inspect, opened, "Review"))
     answers, claims = (int((limits < panel.threshold).sum()) for limits in (run.answer_limits, run.limits))
     scored, total = len(run.results) - len(run.errors), int(run.reviewable.sum())
     flagged = f"{answers:,} of {counted(scored, 'answer')} flagged ({answers / max(1, scored):.0%}), "
     flagged += f"and {claims:,} of {counted(total, 'claim')} ({claims / max(1, total):.0%})"
-    headline.html(parts.review_counts(file.counts(panel.threshold)) + widgets.message(flagged, "quiet g-scored"))
+    headline.html(parts.review_counts(run.review_counts(panel.threshold)) + widgets.message(flagged, "quiet g-scored"))
 
 
-def _explain_sample(opened: OpenFile, run: ScoredFile, filters: Filters, settings: Settings) -> None:
+def _explain_sample(opened: OpenFile, run: Run, filters: Filters, settings: Settings) -> None:
     if run is not opened.scored(settings):
         filters.show = Show.ALL
         show_text("A sample is drawn from the whole file. Choose it again once every answer is scored.", "notice")
@@ -102,7 +102,7 @@ def _explain_sample(opened: OpenFile, run: ScoredFile, filters: Filters, setting
         )
 
 
-def _filters(run: ScoredFile, filters: Filters) -> None:
+def _filters(run: Run, filters: Filters) -> None:
     st.selectbox("Show", list(Show), label_visibility="collapsed", width=195, **bound(filters, "show"))
     menu = marked_menu("Filter", "filter-menu", bool(filters.narrowing))
     if not menu.open:

@@ -11,6 +11,8 @@ from urllib.parse import urlencode
 from grounding.errors import require_share
 
 MOST_SOURCES = 10
+AIMS = ("balance", "catch", "cost")
+LEAST_COST, MOST_COST = 0.1, 1000.0
 EARLIEST, LATEST = dt.date(1900, 1, 1), dt.date(2200, 1, 1)
 
 
@@ -21,6 +23,12 @@ def _share(text: str) -> float:
 
 def _count(text: str) -> int:
     return range(1, MOST_SOURCES + 1).index(int(text)) + 1
+
+
+def _cost(text: str) -> float:
+    if not LEAST_COST <= (cost := float(text)) <= MOST_COST:
+        raise ValueError(text)
+    return cost
 
 
 def _date(text: str) -> dt.date | None:
@@ -37,6 +45,9 @@ OPTIONS: dict[str, Callable[[str], Any]] = {
     "as_of": _date,
     "disclaimers": str,
     "word_chart": lambda text: bool(("0", "1").index(text)),
+    "aim": lambda text: AIMS[AIMS.index(text)],
+    "catch": lambda text: range(1, 101).index(int(text)) + 1,
+    "miss_cost": _cost,
 }
 
 

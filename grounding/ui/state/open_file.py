@@ -17,8 +17,7 @@ from grounding.judging.scorers.registry import Option
 from grounding.judging.settings import Settings
 from grounding.reading.lazy import lazy
 from grounding.runs.batch import Requests, Result, check_cases, in_batches
-from grounding.runs.reviewed_file import ReviewedFile, with_verdicts
-from grounding.runs.scored_file import ScoredFile
+from grounding.runs.run import Run
 from grounding.runs.verdicts.history import text_key
 from grounding.runs.verdicts.store import Store, Verdicts
 from grounding.ui.state.background import Jobs
@@ -49,12 +48,11 @@ class OpenFile:
     ) -> None:
         self._replaced, self._is_read = replaced, False
         self.given, self.columns, self.origin, self.path = given, columns or Columns(), origin, path
-        self._reviewed: ReviewedFile | None = None
         self._adopted: set[tuple[str, str]] | None = None
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
-        self._runs: dict[Settings, ScoredFile] = {}
-        self._parts: dict[Settings, tuple[float, ScoredFile]] = {}
+        self._runs: dict[Settings, Run] = {}
+        self._parts: dict[Settings, tuple[float, Run]] = {}
         self.jobs: Jobs[None, None] = Jobs()
         self._lock = threading.RLock()
 
@@ -75,17 +73,16 @@ class OpenFile:
     def with_columns(self, columns: Columns) -> "OpenFile":
         return OpenFile(self.given, columns, origin=self.origin, path=self.path, replaced=self.fallback)
 
-    def reviewed(self, run: ScoredFile) -> ReviewedFile:
-        if self._reviewed is None or self._reviewed.run is not run:
-            self._reviewed = ReviewedFile(run)
-        return self._reviewed
-
     def adopt(self, store: Store) -> None:
         """Have the store find what earlier releases kept for this file: once, and again after a merge of more."""
         early = {(key, one.id) for key, given in store.read().verdicts.items() for one in given if one.early}
         if early != self._adopted:
             store.adopt([case for case in self.cases if case.error is None])
             self._adopted = early
+
+    @lazy
+    def is_model_labelled(self) -> bool:
+        return any(case.extra.get("labelled_by") == "model" for case in self.cases)
 
     @lazy
     def keys(self) -> frozenset[str]:
@@ -103,10 +100,10 @@ class OpenFile:
         """The file to go back to: the one that was open before, until this one has been read."""
         return self if self._is_read else self._replaced
 
-    def scored(self, settings: Settings) -> ScoredFile | None:
+    def scored(self, settings: Settings) -> Run | None:
         return self._runs.get(replace(settings, threshold=None))
 
-    def score(self, settings: Settings, on_progress: Callable[[int, int], None]) -> ScoredFile:
+    def score(self, settings: Settings, on_progress: Callable[[int, int], None]) -> Run:
         """Score what is not yet scored. A rerun may interrupt this; the next call goes on from there."""
         settings, cases = replace(settings, threshold=None), self.cases
         with self._lock:
@@ -123,7 +120,7 @@ class OpenFile:
                         results.append(result)
                 if place + 1 < len(cases):
                     on_progress(place + 1, len(cases))
-        return self._runs.setdefault(settings, ScoredFile(results))
+        return self._runs.setdefault(settings, Run(results))
 
     def forget(self, settings: Settings) -> None:
         """Drop the scores under these settings, so that the file is scored again."""
@@ -134,18 +131,19 @@ class OpenFile:
     def count_scored(self, settings: Settings) -> int:
         return len(self._results.get(replace(settings, threshold=None), ()))
 
-    def scored_so_far(self, settings: Settings, *, at_most_old: float) -> ScoredFile | None:
+    def scored_so_far(self, settings: Settings, *, at_most_old: float) -> Run | None:
         """The answers scored so far. A large run takes a moment to make, so one may be reused for some seconds."""
         settings = replace(settings, threshold=None)
         made, part = self._parts.get(settings, (0.0, None))
         results = list(self._results.get(settings, ()))
         if results and (part is None or (len(results) > len(part.results) and time.monotonic() - made >= at_most_old)):
-            part = ScoredFile(results)
+            part = Run(results)
             self._parts[settings] = time.monotonic(), part
         return part
 
-    def results(self, run: ScoredFile, settings: Settings, verdicts: Verdicts) -> list[Result]:
+    def results(self, run: Run, settings: Settings, verdicts: Verdicts) -> list[Result]:
         """A result for every answer. One not yet scored is an error, so that a part never passes for the whole file."""
+        run.update(verdicts)
         waiting = [replace(case, error=f"{case.place}: not scored yet.") for case in self.cases[len(run.results) :]]
-        scored = (with_verdicts(run, row, settings.cut, verdicts) for row in range(len(run.results)))
+        scored = (run.at(row, settings.cut) for row in range(len(run.results)))
         return [*scored, *check_cases(waiting, settings)]

@@ -15,9 +15,9 @@ from grounding.files.verdicts import Draw, Ruling, Verdict
 from grounding.reading.text.wording import counted
 from grounding.report import Claim
 from grounding.runs.queue import Queue
-from grounding.runs.reviewed_file import ReviewedFile
+from grounding.runs.run import Run
 from grounding.runs.sampling import MORE
-from grounding.runs.scored_file import Numbers, ScoredFile
+from grounding.runs.scored_file import Numbers
 from grounding.runs.verdicts.claim_review import ClaimReview, claim_reviews
 from grounding.runs.verdicts.history import text_key
 from grounding.ui.state.browser import Browser
@@ -33,7 +33,7 @@ _lock = threading.Lock()  # a rerun's thread starts before the last one has stop
 class ReviewPanel(NamedTuple):
     """What was on the screen when a command was given."""
 
-    file: ReviewedFile
+    run: Run
     filters: Filters
     threshold: float
     bars: Numbers
@@ -86,12 +86,12 @@ class Reviewing:
             self._steps = self._steps[:-1]
         return False
 
-    def place(self, run: ScoredFile) -> int | None:
+    def place(self, run: Run) -> int | None:
         return None if self.row is None or self.number is None else run.places(self.row)[self.number]
 
     def queue(self, panel: ReviewPanel) -> Queue:
         """The queue. This also moves to its first open claim if the filters have changed or the current one is gone."""
-        run, queue = panel.file.run, self._queue(panel)
+        run, queue = panel.run, self._queue(panel)
         filtered = panel.filters.says, panel.filters.bar, panel.filters.sample_size
         is_gone = self.row is None or self.row >= len(run.results) or (self.number or 0) > len(run.places(self.row))
         if filtered != self._filtered or is_gone:
@@ -140,7 +140,7 @@ class Reviewing:
         self.says = ""
         if command["do"] not in ("go", "recognise") and command["saw"] == self.problem:
             self.problem = ""
-        if "answer" in command and not self._go(command, panel.file.run):
+        if "answer" in command and not self._go(command, panel.run):
             self.problem = "That answer is no longer open, so nothing was done."
             return
         try:
@@ -148,7 +148,7 @@ class Reviewing:
         except StoreError as error:
             self.problem = f"That was not saved. {error}"
 
-    def _go(self, command: Command, run: ScoredFile) -> bool:
+    def _go(self, command: Command, run: Run) -> bool:
         row, _, key = command["answer"].partition("-")
         if int(row) >= len(run.results) or not run.keys[int(row)].startswith(key):
             return False
@@ -159,12 +159,12 @@ class Reviewing:
         return True
 
     def _queue(self, panel: ReviewPanel) -> Queue:
-        return panel.filters.queue(panel.file, panel.threshold, panel.bars, self.me)
+        return panel.filters.queue(panel.run, panel.threshold, panel.bars, self.me)
 
     def _judge(self, command: Command, panel: ReviewPanel) -> None:
         assert self.row is not None
         assert self.number is not None
-        run, (case, report) = panel.file.run, panel.file.at(self.row, panel.threshold)
+        run, (case, report) = panel.run, panel.run.at(self.row, panel.threshold)
         claim, review = report.claims[self.number], claim_reviews(report, case.verdicts)[self.number]
         ruling, place = Ruling(command["ruling"]), run.places(self.row)[self.number]
         verdict = _verdict(command, claim, ruling, panel.filters.draw_of(run, place))
@@ -184,10 +184,10 @@ class Reviewing:
     def _accept(self, command: Command, panel: ReviewPanel) -> None:
         """Judge as backed every checked claim of the answer that this reviewer has not judged, each with its note."""
         assert self.row is not None
-        run, verdicts = panel.file.run, []
+        run, verdicts = panel.run, []
         places, current = run.places(self.row), self.place(run)
         for place, claim in zip(places, run.results[self.row].report.claims, strict=True):
-            if run.reviewable[place] and not panel.file.by[self.me][place]:
+            if run.reviewable[place] and not panel.run.by[self.me][place]:
                 verdicts.append(_verdict(command, claim, Ruling.BACKED, panel.filters.draw_of(run, place)))
         if not verdicts:
             self.says = "No claim of this answer is left for you to accept."
@@ -198,15 +198,15 @@ class Reviewing:
 
     def _give(self, panel: ReviewPanel, verdicts: Sequence[Verdict]) -> None:
         assert self.row is not None
-        case, report = panel.file.run.at(self.row, panel.threshold)
+        case, report = panel.run.at(self.row, panel.threshold)
         name, where = self.browser.reviewer, self.browser.id
         store().give(case, *(replace(one, reviewer=name, store=where, signature=report.signature) for one in verdicts))
         self._steps += (_Step(case, [verdict.id for verdict in verdicts], self.row, self.number),)
-        panel.file.update(store().read().verdicts)
+        panel.run.update(store().read().verdicts)
 
     def _move_on(self, panel: ReviewPanel, place: int) -> None:
         following = self._queue(panel).first_open(place)
-        self.row, self.number = (self.row, None) if following is None else panel.file.run.locate(following)
+        self.row, self.number = (self.row, None) if following is None else panel.run.locate(following)
 
     def _undo(self, _: Command, panel: ReviewPanel) -> None:
         if self.can_undo:
@@ -214,10 +214,10 @@ class Reviewing:
             store().undo(case, ids)
             self._steps, self.row, self.number = self._steps[:-1], row, number
             self.says = f"Took back {counted(len(ids), 'verdict')}."
-            panel.file.update(store().read().verdicts)
+            panel.run.update(store().read().verdicts)
 
     def _step(self, command: Command, panel: ReviewPanel) -> None:
-        run, queue = panel.file.run, self._queue(panel)
+        run, queue = panel.run, self._queue(panel)
         if (place := self.place(run)) is not None:
             following = queue.beside(place, command["by"])
         else:
@@ -229,14 +229,14 @@ class Reviewing:
             self.row, self.number = run.locate(following)
 
     def _open(self, _: Command, panel: ReviewPanel) -> None:
-        run, queue = panel.file.run, self._queue(panel)
+        run, queue = panel.run, self._queue(panel)
         places = queue.places[run.rows[queue.places] == self.row]
         if len(places):
             self.row, self.number = run.locate(int(places[queue.done[places].argmin()]))
 
     def _discard(self, _: Command, panel: ReviewPanel) -> None:
         assert self.row is not None
-        store().correct(panel.file.run.results[self.row].case, None)
+        store().correct(panel.run.results[self.row].case, None)
         self.says = "Discarded the correction."
 
 
@@ -250,5 +250,5 @@ def _verdict(command: Command, claim: Claim, ruling: Ruling, draw: Draw | None) 
     return verdict
 
 
-def answer_id(run: ScoredFile, row: int) -> str:
+def answer_id(run: Run, row: int) -> str:
     return f"{row}-{run.keys[row][:12]}"

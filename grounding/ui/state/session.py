@@ -12,7 +12,8 @@ from grounding.files.config import read_config, settings_from
 from grounding.files.samples import sample_path
 from grounding.judging.scorers.registry import MEANING, SCORERS, Option, find_scorer
 from grounding.judging.settings import Settings
-from grounding.ui.state.address import OPTIONS, read_address
+from grounding.runs.thresholds.statistics import Goal
+from grounding.ui.state.address import AIMS, OPTIONS, read_address
 from grounding.ui.state.open_file import OpenFile, Origin
 from grounding.ui.state.tabs import kept
 
@@ -42,7 +43,11 @@ class Session:
     may_load: set[tuple[str, str]] = field(default_factory=set)  # those that are here, or may be downloaded
     file: OpenFile | None = None
     later_file: OpenFile | None = None
+    between: list[OpenFile] = field(default_factory=list)  # the runs from after `file` to before `later_file`
     set_aside: OpenFile | None = None  # for a sample
+    aim: str = AIMS[0]  # of the suggested threshold,
+    catch: int = 90  # with the percentage of errors to catch,
+    miss_cost: float = 5.0  # or the false alarms that a missed one is worth
     last_move: str = ""  # the slider's stamp
     unusable: list[str] = field(default_factory=list)  # parts of the address that opened this tab
     linked: dict[str, str] = field(default_factory=dict)  # the origin that it gave each file
@@ -54,6 +59,10 @@ class Session:
     @property
     def choice(self) -> Choice:
         return self.choices[self.scorer]
+
+    @property
+    def goal(self) -> Goal:
+        return (Goal(), Goal(catch=self.catch / 100), Goal(miss_cost=self.miss_cost))[AIMS.index(self.aim)]
 
     def takes(self, option: Option) -> bool:
         return option in find_scorer(self.scorer).options

@@ -122,7 +122,7 @@ class AnswerView:
             texts=[self._text(*span, marks) for span in spans],
             cites=[n for n in claim.cites if 0 < n <= len(chunks) and chunks[n - 1].cited_at],  # not in its text
             score=is_scored and ("words" if by_words else "model"),
-            notes=_notes(claim, report, waiting, is_quiet),
+            notes=_notes(claim, report, waiting, is_quiet, is_denied=review.backed is False),
             verdicts=_html.verdicts(review, status, report.answer, self._me) if review.verdicts else "",
             below="" if waiting else self._below(number, claim),
         )
@@ -140,9 +140,14 @@ def _ruling_badge(review: ClaimReview) -> Badge | None:
     return Badge(review.ruling, RULINGS[review.ruling], _SYMBOLS[review.ruling]) if review.ruling else None
 
 
-def _notes(claim: Claim, report: Report, waiting: Badge | None, is_quiet: bool) -> tuple[str, str, str]:
+def _notes(
+    claim: Claim, report: Report, waiting: Badge | None, is_quiet: bool, *, is_denied: bool
+) -> tuple[str, str, str]:
     """A label in bold, the reason, and what shows only once the claim is chosen."""
-    why, more = " ".join(explain(claim, report)), " ".join(detail(claim, report))
+    why, more = (
+        " ".join(explain(claim, report)),
+        " ".join(detail(replace(claim, backed_by=()) if is_denied else claim, report)),
+    )
     if waiting:
         return waiting.label, f"By words: {badge(claim).label}. {why}", more
     if is_quiet:

@@ -1,22 +1,21 @@
 """A run as one HTML page, with the highlights, the evidence, the slider and the chart."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from markupsafe import Markup
 
 from grounding.judging.scorers.registry import BARS
 from grounding.judging.settings import Settings
-from grounding.report import DOUBTFUL
-from grounding.runs.batch import Fault, Result, Totals
-from grounding.runs.scored_file import ScoredFile
-from grounding.views.explanations import BADGES, summary
+from grounding.runs.batch import Result
+from grounding.runs.totals import Totals
+from grounding.views.explanations import summary
 from grounding.views.html import linked_view
 from grounding.views.html.macros import Macros
-from grounding.views.html.sweep import Stage, Sweep, answer_stages, stepped, steps_of, turning_points
+from grounding.views.html.sweep import Stage, Sweep, stepped, steps_of, turning_points
+from grounding.views.outcomes import say_outcomes
 from grounding.views.verdicts import say_status
 
-pages = Macros("views/templates/pages.html", stepped=stepped, BARS=BARS)
+pages = Macros("views/templates/pages.html", stepped=stepped, BARS=BARS, say_outcomes=say_outcomes)
 
 
 def frame(sweep: Sweep, totals: Totals, settings: Settings, holds: str) -> list[Markup]:
@@ -28,20 +27,11 @@ def frame(sweep: Sweep, totals: Totals, settings: Settings, holds: str) -> list[
 def piece(result: Result) -> Markup:
     """One answer of the page."""
     case, report = result
-    stages: Iterable[tuple[float, str]] = answer_stages(report)
-    if case.verdicts:
-        points = turning_points(report.claims, steps_of(report))
-        stages = ((above, say_status(report.at(threshold), case.verdicts)) for above, threshold in points)
+    points = turning_points(report.claims, steps_of(report))
+    stages = ((above, say_status(report.at(threshold), case.verdicts)) for above, threshold in points)
     statuses = stepped(stages, report.threshold, pages.status)
     return pages.answer(case.id, statuses, linked_view(report, case.verdicts, live=True))
 
 
-def signature_of(run: ScoredFile, threshold: float) -> str:
-    return next((report.at(threshold).signature for _, report in run.results if report.error is None), "")
-
-
 def _summaries(sweep: Sweep) -> Iterator[Stage[str]]:
-    for above, statuses in sweep.statuses.stages():
-        faults = Counter({Fault.DOUBTFUL: sweep.claims.at(above + 1e-9)[BADGES[DOUBTFUL]]})
-        totals = Totals(sweep.answers.at(above + 1e-9), statuses, faults, sweep.unverified, sweep.blank)
-        yield Stage(above, summary(totals))
+    return (Stage(above, summary(Totals(tallies))) for above, tallies in sweep.tallies.stages())

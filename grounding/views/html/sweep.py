@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from grounding.files.verdicts import Verdict
 from grounding.judging.scorers.registry import find_scorer
-from grounding.report import AnswerStatus, Claim, Report, Status
+from grounding.report import Claim, Report
+from grounding.runs.totals import Tally, tally_of
 from grounding.runs.verdicts.claim_review import ReviewStatus, claim_reviews, is_raised
 from grounding.views.explanations import Badge, badge, counted_as
 from grounding.views.html.macros import parts
@@ -46,15 +47,6 @@ def stepped(stages: Iterable[tuple[float, T]], threshold: float, caller: Callabl
     distinct = [next(same) for _, same in groupby(drawn, key=itemgetter(1))]
     at = sum(stage.above < threshold for stage in distinct) - 1
     return parts.stepped(distinct, at) if len(distinct) > 1 else distinct[0].value
-
-
-def answer_stages(report: Report) -> list[Stage[AnswerStatus]]:
-    """The answer's status at each threshold. It is flagged from the first at which any of its claims is."""
-    steps = steps_of(report)
-    first = bisect_right(steps, min((claim.flagged_above(report.min_sources) for claim in report.claims), default=1))
-    if not 0 < first < len(steps):
-        return [Stage(BELOW_ALL, report.status)]
-    return [Stage(BELOW_ALL, report.unflagged_status), Stage(steps[first - 1], AnswerStatus.FLAGGED)]
 
 
 class Counted(Generic[T]):
@@ -92,34 +84,31 @@ class Sweep:
     """The counts and the chart of any number of answers."""
 
     def __init__(self) -> None:
-        self.answers: Counted[AnswerStatus] = Counted()
+        self.tallies: Counted[Tally] = Counted()
         self.claims: Counted[Badge] = Counted()
-        self.statuses: Counted[Status] = Counted()
         self.bars: dict[int, Counted[Badge]] = {}
         self.review_statuses: Counted[ReviewStatus] = Counted()
-        self.unverified = self.blank = 0
 
     def add(
         self, report: Report, bar_of: Callable[[Claim], int] | None = None, waiting: Mapping[int, Badge] | None = None
     ) -> None:
         """Count a report. A claim that is `waiting` for its score is counted under that badge, and is in no bar."""
         steps, scale = steps_of(report), find_scorer(report.scorer).scale
-        self.answers.add(answer_stages(report))
-        self.unverified += report.unverified
-        self.blank += report.blank
         for number, claim in enumerate(report.claims):
             if waiting and number in waiting:
                 self.claims.add([Stage(BELOW_ALL, waiting[number])])
                 continue
             points = turning_points([claim], steps)
             statuses = [Stage(above, claim.status_at(at, report.min_sources)) for above, at in points]
-            self.statuses.add(statuses)
             self.claims.add_sets(Stage(above, counted_as(claim, status)) for above, status in statuses)
             if claim.reason is None:
                 badges = (Stage(above, badge(claim, status)) for above, status in statuses)
                 self.bars.setdefault(bar_of(claim) if bar_of else scale.bar(claim.score), Counted()).add(badges)
 
-    def add_review(self, report: Report, verdicts: Sequence[Verdict]) -> None:
+    def add_totals(self, report: Report, verdicts: Sequence[Verdict]) -> None:
+        """Count it for the summary of a run too: by the scorer alone, and by what review made of each claim."""
+        points = turning_points(report.claims, steps_of(report))
+        self.tallies.add(Stage(above, tally_of(report.at(threshold))) for above, threshold in points)
         for claim, review in zip(report.claims, claim_reviews(report, verdicts), strict=True):
             self.review_statuses.add(
                 Stage(above, review.review_status(is_raised(claim.at(threshold, report.min_sources))))
@@ -127,11 +116,8 @@ class Sweep:
             )
 
     def merge(self, other: "Sweep") -> None:
-        self.unverified += other.unverified
-        self.blank += other.blank
         self.review_statuses.merge(other.review_statuses)
-        self.answers.merge(other.answers)
+        self.tallies.merge(other.tallies)
         self.claims.merge(other.claims)
-        self.statuses.merge(other.statuses)
         for number, bar in other.bars.items():
             self.bars.setdefault(number, Counted()).merge(bar)

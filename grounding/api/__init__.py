@@ -1,0 +1,1 @@
+"""What Python programs call: `answers.py` for one answer, and `runs.py` for many."""

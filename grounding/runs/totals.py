@@ -78,17 +78,16 @@ class Totals:
     review_statuses: Counter[ReviewStatus] = field(default_factory=Counter)
     judged: int = 0  # answers with a verdict
 
-    def add(self, report: Report, verdicts: Sequence[Verdict] = ()) -> Tally:
+    def add(self, report: Report, verdicts: Sequence[Verdict] = ()) -> None:
         if verdicts:
             self.judged += 1
             reviews = claim_reviews(report, verdicts)
             self.review_statuses.update(map(ClaimReview.review_status, reviews, map(is_raised, report.claims)))
         else:
             self.review_statuses[ReviewStatus.OPEN] += sum(map(is_raised, report.claims))
-        self.tallies[tally := tally_of(after_review(report, verdicts))] += 1
+        self.tallies[tally_of(after_review(report, verdicts))] += 1
         if report.error is None:
             self.signature = report.signature
-        return tally
 
     def merge(self, other: "Totals") -> None:
         self.tallies.update(other.tallies)

@@ -54,20 +54,20 @@ def fingerprint(weights: Path) -> str:
 
 
 class Tagger:
-    def __init__(self, name: str, adapter: Path = ADAPTER) -> None:
-        self._name, self._adapter = name, adapter
-        self._revision = hashlib.sha256(adapter.read_bytes()).hexdigest()[:8]
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._revision = hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:8]
         self.setup = f"{load_model(name, SAFETENSORS, self._load)}|adapter:{self._revision}"
         self._cache: Cache[str, list[float]] = Cache(1 << 20, lambda _, odds: len(odds) + 20)
 
     def _load(self, folder: Path) -> None:
         config, weights = json.loads((folder / "config.json").read_bytes()), folder / SAFETENSORS[0]
-        with safe_open(self._adapter, "numpy") as adapter:
+        with safe_open(ADAPTER, "numpy") as adapter:
             if not deberta.can_build(config, weights) or fingerprint(weights) != adapter.metadata()["base"]:
                 raise ModelError(f"The meaning scorer is trained on {NLI_MODEL}, and {self._name} is no copy of that.")
         self._identity = disk.digest(fingerprint(weights), self._revision, deberta.VERSION)
         session = built_session(
-            self._name, self._identity, lambda: deberta.build_graph(config, weights, load(self._adapter.read_bytes()))
+            self._name, self._identity, lambda: deberta.build_graph(config, weights, load(ADAPTER.read_bytes()))
         )
         self._tokenizer, self._run = onnx_model(folder, session)
         read_as_written(self._tokenizer)

@@ -19,7 +19,7 @@ def test_every_bar_and_row_opens_its_answers_and_the_page_can_be_mailed(app, vis
     expect(page.locator(".g-narrowed")).to_contain_text("the outcome “distorted”")
     expect(page.locator(".g-queue .g-row")).to_have_count(int(counts["distorted"]))
     page.go_back()
-    page.get_by_role("graphics-symbol", name="shipping:").click()
+    page.locator("[role=graphics-symbol][aria-label^=shipping]").click()
     expect(page.locator(".g-narrowed")).to_contain_text("topic: shipping")
     expect(page.locator(".g-queue .g-row")).to_have_count(12)
     settle(page)

@@ -54,15 +54,16 @@ def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_
         expect(page.locator(".g-headline")).to_contain_text("At 0.8 ")
         expect(page.locator(".g-headline")).to_contain_text("it flags")
         expect(page.locator(".g-advice")).to_contain_text("These verdicts make no forecast")
-        sentence = re.search(r"At 0.8 .*? ones?\.", page.locator(".g-advice").inner_text())[0]
+        sentence = re.search(r"At 0.8, .*? of the other .*?\)\.", page.locator(".g-advice").inner_text())[0]
         page.get_by_text("Use in CI").click()
         command, headline = page.locator("code.language-bash").inner_text(), page.locator(".g-headline").inner_text()
         page.goto("about:blank")
     (tmp_path / "pyproject.toml").write_text("[tool.grounding]\nmin-sources = 3\nfail-on = 'doubtful'", "utf-8")
     done = grounding(*shlex.split(command)[1:])
-    assert (done.returncode, f"{headline.split()[-4]} flagged" in done.stdout) == (0, True)
+    flagged, claims = map(int, re.search(r"flags (\d+) of (\d+) claims", headline).groups())
+    assert (done.returncode, f"{claims - flagged} of {claims} checked claims supported" in done.stdout) == (0, True)
     (tmp_path / "pyproject.toml").unlink()
-    assert "of 1 bad claim" in sentence
+    assert "of 1 claim that no source backs" in sentence
     assert sentence in grounding("calibrate", "verdicts.jsonl", "--scorer", "calibrated", "--threshold", 0.8).stdout
 
 

@@ -73,16 +73,20 @@ def check_many(cases: Cases, *, executor: Executor | None = None, **options: Any
         return frame
 
 
-def compare(before: Cases, after: Cases, *later: Cases, **options: Any) -> Comparison:
-    """Compare the last run with the first. Each is what `check_many` takes or gives, and so are `options`."""
+def compare(before: Cases, after: Cases, *later: Cases, verdicts: Iterable[Any] = (), **options: Any) -> Comparison:
+    """Compare the last run with the first. Each is what `check_many` takes or gives, and so are `options`.
+
+    With `verdicts`, which are files of exported ones, its `errors` say what became of those that they confirm.
+    """
     from grounding.runs.comparing.comparison import Comparison
     from grounding.runs.run import Run
 
-    (settings, reader), given = _split("compare", options), (before, after, *later)
+    (settings, reader), given, reviewed = _split("compare", options), (before, after, *later), _given(verdicts)
     names = [fspath(one) if isinstance(one, str | PathLike) else f"run {n}" for n, one in enumerate(given, 1)]
-    return Comparison(
-        [Run(_results_in(one, settings) or list(_checked(one, settings, reader))) for one in given], names, settings.cut
-    )
+    scored = (_results_in(one, settings) or _checked(one, settings, reader) for one in given)
+    runs = [Run([Result(reviewed.attach(case), report) for case, report in results]) for results in scored]
+    reviewed.note_unused()
+    return Comparison(runs, names, settings.cut)
 
 
 class Gate:
@@ -138,8 +142,7 @@ class Gate:
         Answers that are not yet checked, as dicts, a DataFrame or a file, are checked first. `verdicts` are files of
         exported verdicts, which then overrule the scorer.
         """
-        files = [verdicts] if isinstance(verdicts, str | PathLike) else verdicts
-        totals, reviewed = Totals(), Given(list(map(fspath, files)), warnings.warn)
+        totals, reviewed = Totals(), _given(verdicts)
         for case, report in self._results(given, reviewed.attach):
             totals.add(report, case.verdicts)
         reviewed.note_unused()
@@ -168,6 +171,10 @@ class Gate:
                     f"{report.signature}. Make it with the gate's own check()."
                 )
         return report.at(settings.cut)
+
+
+def _given(verdicts: Iterable[Any]) -> Given:
+    return Given(list(map(fspath, [verdicts] if isinstance(verdicts, str | PathLike) else verdicts)), warnings.warn)
 
 
 def _reports_in(given: Any) -> list[Report]:

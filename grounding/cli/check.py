@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from grounding.cli.notices import notice
-from grounding.cli.options import Output, Shared, with_options
+from grounding.cli.options import Output, Shared, VerdictFiles, with_options
 from grounding.cli.workers import map_cases
 from grounding.files.output import open_output
 from grounding.report import AnswerStatus
@@ -44,10 +44,7 @@ def check(
             help="Exit 1 if any answer has a smaller share of its claims supported, a wrong number or a contradiction.",
         ),
     ] = None,
-    verdicts: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FILE", help="Exported verdicts, to be shown and followed by the gates. Repeatable."),
-    ] = None,
+    verdicts: VerdictFiles = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
     """Check every answer in the files: tables, chats, API responses, traces or test runs.

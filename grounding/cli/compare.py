@@ -6,13 +6,15 @@ from typing import Annotated
 import typer
 
 from grounding.cli.notices import note_errors, notice
-from grounding.cli.options import Shared, SummaryFormat, TextOrJson, with_options
+from grounding.cli.options import Shared, SummaryFormat, TextOrJson, VerdictFiles, with_options
 from grounding.cli.workers import check_file
 from grounding.errors import require_share
 from grounding.files.json_output import as_json
+from grounding.runs.batch import Result
 from grounding.runs.comparing.comparison import Comparison
 from grounding.runs.comparing.pairing import UNPAIRED
 from grounding.runs.run import Run
+from grounding.runs.verdicts.given import Given
 from grounding.views.outcomes import say_outcome_changes, say_outcomes
 from grounding.views.terminal import printable
 
@@ -30,6 +32,7 @@ def compare(
     fail_on_regression: Annotated[
         bool, typer.Option("--fail-on-regression", help="Exit 1 if the runs show a real drop, beyond chance.")
     ] = False,
+    verdicts: VerdictFiles = None,
     form: TextOrJson = SummaryFormat.TEXT,
 ) -> None:
     """Compare runs of the same questions, paired by id and question.
@@ -39,7 +42,9 @@ def compare(
     threshold, names = shared.settings.cut, [before, *after]
     if max_drop is not None:
         require_share("share for --max-drop", max_drop)
-    runs = [Run(check_file(name, shared)) for name in names]
+    given = Given(verdicts or (), notice)
+    runs = [Run([Result(given.attach(case), report) for case, report in check_file(name, shared)]) for name in names]
+    given.note_unused()
     failed = note_errors([result for run in runs for result in run.results])
     comparison = Comparison(runs, names, threshold)
     for message in comparison.pairing.notices:
@@ -66,6 +71,9 @@ def _lines(comparison: Comparison) -> Iterator[str]:
         for name, share, outcomes in comparison.points:
             figure = "none" if share is None else f"{share:.1%}"
             yield f"  {'█' * round(20 * (share or 0)):<20} {figure:>6}  {name}: {say_outcomes(outcomes)}"
+    if comparison.errors:
+        yield from ("", comparison.says_of_errors)
+        yield from (f"  {error.fate.capitalize()}: {error.id}: {error.claim}" for error in comparison.errors)
     for kind in ("worse", "better"):
         for item in found[kind]:
             shares = " -> ".join("{supported} of {checked}".format(**item[side]) for side in UNPAIRED)

@@ -29,6 +29,10 @@ class SummaryFormat(StrEnum):
 
 Command = Callable[..., None]
 TextOrJson = Annotated[SummaryFormat, typer.Option("--format")]
+VerdictFiles = Annotated[
+    list[str] | None,
+    typer.Option("--verdicts", metavar="FILE", help="Exported verdicts, to be shown and followed. Repeatable."),
+]
 Output = Annotated[Path | None, typer.Option(metavar="PATH", help="Write here, whole or not at all.", readable=False)]
 
 

@@ -56,6 +56,9 @@ def export(
 
 
 @verdicts.command()
-def merge(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Exported verdicts.")]) -> None:
+def merge(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Exported verdicts.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would add and dispute.")] = False,
+) -> None:
     """Add exported verdicts to those of this machine, all or none. To merge a file again changes nothing."""
-    notice(merge_files(Store(), map(InputFile, files)))
+    notice(merge_files(Store(), map(InputFile, files), on_trial=dry_run)[1])

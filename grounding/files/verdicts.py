@@ -40,12 +40,12 @@ class Draw(NamedTuple):
     total: int
 
 
-def timestamp(after: Iterable["Verdict"] = ()) -> str:
-    """The time now, or just after these verdicts if a coarse or corrected clock would put it before one."""
+def timestamp(after: Iterable[str] = ()) -> str:
+    """The time now, or just after these times if a coarse or corrected clock would put it before one."""
     now = dt.datetime.now(dt.UTC)
-    for verdict in after:
+    for time in after:
         with suppress(ValueError, OverflowError):
-            now = max(now, dt.datetime.fromisoformat(verdict.at).astimezone(dt.UTC) + dt.timedelta(microseconds=1))
+            now = max(now, dt.datetime.fromisoformat(time).astimezone(dt.UTC) + dt.timedelta(microseconds=1))
     return now.isoformat(timespec="microseconds")
 
 
@@ -64,6 +64,8 @@ class Verdict:
     settles: tuple[str, ...] = ()  # the ids of the verdicts that it overrules
     draw: Draw | None = None
     early: bool = False  # whether it was given before verdicts were tied to the question
+    carried: bool = False  # whether it was given on the same claim in another answer
+    renamed: str = ""  # when its reviewer last corrected their name
 
     @property
     def person(self) -> str:

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from grounding.files.verdicts import Verdict
+from grounding.files.verdicts import Ruling, Verdict
 from grounding.report import Report
 from grounding.runs.batch import Result
 from grounding.runs.scored_file import Mask, Numbers, ScoredFile
 from grounding.runs.totals import Tally, Totals, tally_of
 from grounding.runs.verdicts.claim_review import ClaimReview, ReviewStatus, after_review, claim_reviews
-from grounding.runs.verdicts.store import Verdicts
+from grounding.runs.verdicts.history import Verdicts
 
 _REVIEW_STATUSES = tuple(ReviewStatus)
 
@@ -31,9 +31,11 @@ class Run(ScoredFile):
         self.verdicts: Verdicts = {}
         self.judged: Mask = np.zeros(count, dtype=bool)  # by anyone
         self.disputed: Mask = np.zeros(count, dtype=bool)
+        self.carried, self.unsure, self.noted = np.zeros((3, count), dtype=bool)
         self.by: defaultdict[str, Mask] = defaultdict(lambda: np.zeros(count, dtype=bool))
         self._compared, self._agreed = np.zeros((2, count), dtype=bool)
         self._review_statuses = np.tile(_codes(ClaimReview()), (count, 1))
+        self.update({self.keys[row]: case.verdicts for row, (case, _) in enumerate(results) if case.verdicts})
 
     def update(self, verdicts: Verdicts) -> "Run":
         if verdicts is not (old := self.verdicts):
@@ -51,6 +53,8 @@ class Run(ScoredFile):
             for person in {*self.by, *people}:
                 self.by[person][place] = person in people
             self.judged[place], self.disputed[place] = bool(people), review.is_disputed
+            self.carried[place], self.unsure[place] = review.is_carried, review.ruling is Ruling.UNSURE
+            self.noted[place] = any(verdict.note for verdict in review.verdicts)
             self._compared[place], self._agreed[place] = review.agreed is not None, bool(review.agreed)
             self._review_statuses[place] = _codes(review)
 
@@ -78,7 +82,9 @@ class Run(ScoredFile):
         return tallies
 
     def totals(self, threshold: float, *, reviewed: bool = True) -> Totals:
-        return Totals(Counter(self.tallies(threshold, reviewed=reviewed)), self.signature(threshold))
+        tallies, signature = Counter(self.tallies(threshold, reviewed=reviewed)), self.signature(threshold)
+        judged = sum(1 for _ in self._judged_rows()) if reviewed else 0
+        return Totals(tallies, signature, self.review_counts(threshold) if reviewed else Counter(), judged)
 
     def signature(self, threshold: float) -> str:
         return next((report.at(threshold).signature for _, report in self.results if report.error is None), "")

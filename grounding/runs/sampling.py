@@ -15,8 +15,7 @@ import numpy as np
 from grounding.files.verdicts import Draw, Verdict
 from grounding.runs.run import Run
 from grounding.runs.scored_file import Numbers
-from grounding.runs.verdicts.history import bare_key
-from grounding.runs.verdicts.store import Verdicts
+from grounding.runs.verdicts.history import Verdicts, bare_key
 
 USUAL_SIZE, MORE = 150, 50
 _EDGES = (0.05, 0.12, 0.25, 0.5)  # of the strata, as shares of the claims from the worst

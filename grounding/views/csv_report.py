@@ -66,7 +66,7 @@ def review_rows(result: Result) -> list[list[Any]]:
     rows = [
         [
             verdict_name(review), review.review_status(is_raised(claim)), review.applied(claim).status, status,
-            "; ".join(f"{verdict.name}: {RULINGS[verdict.ruling]}" for verdict in review.verdicts),
+            "; ".join(f"{one.name}{' (carried)' * one.carried}: {RULINGS[one.ruling]}" for one in review.verdicts),
             "; ".join(f"{verdict.name}: {verdict.note}" for verdict in review.verdicts if verdict.note),
             "; ".join(report.answer[start:end] for verdict in review.in_force for start, end in verdict.words),
         ]

@@ -31,7 +31,7 @@ def json_record(result: Result) -> str:
 
 def _review(claim: Claim, review: ClaimReview, answer: str) -> dict[str, Any]:
     given = [
-        {name: getattr(verdict, name) for name in ("ruling", "reviewer", "note", "at")}
+        {name: getattr(verdict, name) for name in ("ruling", "reviewer", "note", "at", "carried")}
         | {"words": word_records(verdict, answer), "overruled": verdict not in review.in_force}
         for verdict in review.verdicts
     ]

@@ -45,7 +45,8 @@ def say_review_status(review: ClaimReview, is_raised: bool) -> str:
 
 def say_verdict(verdict: Verdict, answer: str, name: str = "") -> str:
     words = ", ".join(f"“{answer[start:end]}”" for start, end in verdict.words)
-    says = f"{name or verdict.name}{' settled it' * bool(verdict.settles)}: {RULINGS[verdict.ruling]}"
+    when = f", carried from {verdict.at[:10] or 'an earlier run'}" if verdict.carried else ""
+    says = f"{name or verdict.name}{' settled it' * bool(verdict.settles)}{when}: {RULINGS[verdict.ruling]}"
     return says + (f" ({words})" if words else "") + (f". {verdict.note}" if verdict.note else "")
 
 

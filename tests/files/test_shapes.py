@@ -23,7 +23,6 @@ from grounding.reading.text.cited_ranges import after_edit
 from grounding.runs.batch import check_cases
 from grounding.runs.verdicts.exchange import labelled_lines
 from grounding.runs.verdicts.given import Given
-from grounding.runs.verdicts.history import text_key
 from grounding.runs.verdicts.store import Store
 
 FOLDER = Path(__file__).parent / "shapes"
@@ -211,8 +210,6 @@ def test_verdicts_given_on_an_uncut_context_still_apply(tmp_path):
     (tmp_path / "v.jsonl").write_text("".join(labelled_lines(store.histories())), "utf-8")
     (case,) = read({"answer": WRONG, "context": context})
     assert len(Given(["v.jsonl"], print).attach(case).verdicts) == len(store.histories([case])) == 1
-    store.adopt([case])
-    assert list(store.read().verdicts) == [text_key(case)]
 
 
 def test_pages_counted_from_0_are_shown_from_1():

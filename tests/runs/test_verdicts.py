@@ -25,12 +25,13 @@ from grounding.runs.sampling import Sample
 from grounding.runs.verdicts.claim_review import claim_review_of
 from grounding.runs.verdicts.database import MIGRATIONS
 from grounding.runs.verdicts.exchange import labelled_lines, merge_files
+from grounding.runs.verdicts.following import Following, Known
 from grounding.runs.verdicts.given import Given
 from grounding.runs.verdicts.history import text_key
 from grounding.runs.verdicts.store import Store
 
 CASE = Case("a", "Lakes freeze. Ponds thaw.", (Chunk("Lakes freeze.", title="Guide"),), "What happens?")
-OTHER = replace(CASE, id="b", answer="Ponds thaw. Lakes freeze.")
+OTHER = replace(CASE, id="b", answer="Rivers run. Seas are salt.")
 ASKED_OTHERWISE, UNASKED = replace(CASE, question="What does not happen?"), replace(CASE, question=None)
 FIRST, SECOND = check(CASE.answer, CASE.chunks).claims
 YES, NO, UNSURE, _ = Ruling
@@ -42,7 +43,12 @@ def backed(claim, verdicts):
 
 
 def on(store, case=CASE):
-    return store.read().verdicts.get(text_key(case), ())
+    return Known(store.read().histories).history(case).verdicts
+
+
+def own_keys(store, case):
+    (following := Following([case], {})).update(store.read().histories)
+    return following.own_keys()
 
 
 def exported(store, cases=None):
@@ -58,9 +64,8 @@ def restored(version, *changes):
 
 def test_verdicts_follow_the_text_and_not_the_id():
     Store().give(CASE, Verdict(0, 13, YES, "'; DROP TABLE verdicts; --"))
-    saved = Store().read().verdicts
-    assert backed(FIRST, saved[text_key(replace(CASE, id="moved"))]) == [True]
-    assert text_key(replace(CASE, chunks=(Chunk("Lakes thaw."),))) not in saved
+    assert backed(FIRST, on(Store(), replace(CASE, id="moved"))) == [True]
+    assert on(Store(), replace(CASE, chunks=(Chunk("Lakes thaw."),))) == ()
     assert Store().histories([ASKED_OTHERWISE, UNASKED]) == []
 
 
@@ -84,7 +89,7 @@ def test_undo_brings_back_the_earlier_verdict_and_delete_leaves_no_text():
     store.delete([text_key(CASE)])
     assert (on(store), len(on(store, OTHER)), store.read().corrected) == ((), 1, set())
     store.delete()
-    assert store.read().verdicts == {}
+    assert store.read().verdicts() == []
     assert b"Lakes" not in store.path.read_bytes()
 
 
@@ -92,7 +97,7 @@ def test_an_export_merges_with_a_colleagues_once(tmp_path):
     mine, theirs = Store(), Store(tmp_path / "theirs")
     mine.give(CASE, Verdict(0, 13, YES))
     theirs.give(CASE, Verdict(0, 13, NO, note="too vague", words=((6, 12),), draw=Draw("f", "s", 0, 0, 1, 2)))
-    assert [merge_files(mine, [exported(theirs)])[:8] for _ in range(2)] == ["Merged 1", "Merged 0"]
+    assert [merge_files(mine, [exported(theirs)])[1][:8] for _ in range(2)] == ["Merged 1", "Merged 0"]
     assert on(mine)[1:] == on(theirs)
     claim_review = claim_review_of(FIRST.text, 0, on(mine))
     assert (claim_review.is_disputed, claim_review.agreed) == (True, False)  # though neither gave a name
@@ -110,7 +115,7 @@ def test_a_name_claims_only_the_unnamed_verdicts_of_its_own_browser(tmp_path):
     assert [verdict.reviewer for verdict in on(theirs)] == ["first", "second"]
     mine.give(OTHER, Verdict(0, 11, NO, store="c"), Verdict(12, 25, NO))
     assert (mine.sign("third", "a"), [verdict.reviewer for verdict in on(mine, OTHER)]) == (0, ["", ""])
-    assert mine.sign_earlier("third", [text_key(OTHER)]) == 1
+    assert mine.rename("", "third", mine.read().identity, [text_key(OTHER)]) == 1
     assert {verdict.start: verdict.reviewer for verdict in on(mine, OTHER)} == {0: "", 12: "third"}
 
 
@@ -125,6 +130,36 @@ def test_deleting_takes_one_browsers_verdicts_and_names_their_texts():
     assert (store.read().corrected, OTHER.answer.encode() in store.path.read_bytes()) == ({text_key(CASE)}, False)
 
 
+def test_a_corrected_name_stays_corrected_whatever_is_merged_later(tmp_path):
+    mine, theirs = Store(), Store(tmp_path / "theirs")
+    mine.give(CASE, Verdict(0, 13, YES, "Alcie", store="a"), Verdict(14, 25, NO, "Alcie", store="b"))
+    misspelt = exported(mine)
+    assert mine.rename("Alcie", "Al", "a") == 1
+    merge_files(theirs, [misspelt])
+    assert "1 verdict is now renamed" in merge_files(theirs, [exported(mine)])[1]
+    merge_files(theirs, [misspelt])
+    assert {verdict.start: verdict.reviewer for verdict in on(theirs)} == {0: "Al", 14: "Alcie"}
+
+
+def test_a_merge_can_be_tried_and_taken_back(tmp_path):
+    mine, theirs = Store(), Store(tmp_path / "theirs")
+    mine.give(CASE, Verdict(0, 13, YES, "first"), doomed := Verdict(14, 25, NO, "first"))
+    merge_files(theirs, [exported(mine)])
+    theirs.undo(CASE, [doomed.id])
+    theirs.give(CASE, Verdict(0, 13, NO, "second"))
+    theirs.give(OTHER, Verdict(0, 11, NO, "second"))
+    before = exported(mine).data
+    assert merge_files(mine, [exported(theirs)], on_trial=True)[1] == (
+        "This would merge 2 new verdicts of 3. Reviewers: second. "
+        "1 claim would be in dispute. 1 verdict would be taken back."
+    )
+    assert exported(mine).data == before
+    for _ in range(2):
+        changes, says = merge_files(mine, [exported(theirs)])
+        mine.unmerge(changes)
+        assert (says[:12], exported(mine).data) == ("Merged 2 new", before)
+
+
 def test_a_settlement_holds_until_someone_new_disagrees():
     said = [Verdict(0, 13, YES, "first", at="1"), Verdict(0, 13, NO, "second", at="2")]
     said.append(Verdict(0, 13, YES, "second", at="3", settles=tuple(verdict.id for verdict in said)))
@@ -133,7 +168,9 @@ def test_a_settlement_holds_until_someone_new_disagrees():
     assert claim_review_of(FIRST.text, 0, [*said, Verdict(0, 13, NO, "third", at="4")]).is_disputed
 
 
-STEPS = st.tuples(st.sampled_from(["give", "give", "undo", "sign", "merge"]), st.integers(0, 2), st.integers(0, 99))
+STEPS = st.tuples(
+    st.sampled_from(["give", "give", "undo", "sign", "rename", "merge"]), st.integers(0, 2), st.integers(0, 99)
+)
 
 
 @settings(max_examples=40)
@@ -152,6 +189,8 @@ def test_merging_in_any_order_any_number_of_times_gives_the_same_verdicts(steps,
                 store.undo(live.pop(name)[1], [name])
             elif step == "sign":
                 store.sign(f"reviewer {pick % 4}", f"{who}")
+            elif step == "rename":
+                store.rename(f"reviewer {pick % 4}", f"reviewer {pick % 3}", f"{who}")
             elif step == "merge":
                 merge_files(store, [exports[pick % len(exports)]])
             exports.append(exported(store))
@@ -161,15 +200,15 @@ def test_merging_in_any_order_any_number_of_times_gives_the_same_verdicts(steps,
             half = random.randrange(len(files))
             merge_files(store, files[:half])
             merge_files(store, files[half:])
-        first, *others = (store.read().verdicts for store in stores)
+        first, *others = (set(store.read().verdicts()) for store in stores)
         assert all(verdicts == first for verdicts in others)
-        assert {verdict.id for verdicts in first.values() for verdict in verdicts} == live.keys()
+        assert {verdict.id for verdict in first} == live.keys()
 
 
 def test_writers_at_once_lose_nothing():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: Store().give(CASE, Verdict(0, 13, YES, f"reviewer {n}")), range(40)))
-    assert len(Store().read().verdicts[text_key(CASE)]) == 40
+    assert len(on(Store())) == 40
 
 
 def test_a_killed_process_loses_nothing_that_it_reported_saved():
@@ -181,7 +220,7 @@ def test_a_killed_process_loses_nothing_that_it_reported_saved():
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, encoding="utf-8") as process:
         reported = {process.stdout.readline().strip() for _ in range(20)}
         process.kill()
-    (saved,) = Store().read().verdicts.values()
+    saved = Store().read().verdicts()
     assert reported <= {verdict.reviewer for verdict in saved}
 
 
@@ -189,10 +228,10 @@ def test_a_reading_follows_each_write_and_leaves_the_locks_alone():
     store, writer, verdict = Store(), Store(), Verdict(0, 13, YES)
     assert (on(store), store.path.exists()) == ((), False)
     writer.give(OTHER, Verdict(0, 11, YES))
-    unchanged = on(store, OTHER)
+    unchanged = store.read().histories[text_key(OTHER)]
     for _ in range(2):
         writer.give(CASE, verdict)
-        assert (len(on(store)), on(store, OTHER) is unchanged) == (1, True)
+        assert (len(on(store)), store.read().histories[text_key(OTHER)] is unchanged) == (1, True)
     writer.undo(CASE, [verdict.id])
     writer.give(CASE, verdict)
     assert on(store) == ()
@@ -239,7 +278,7 @@ def test_a_database_that_cannot_be_used_is_left_untouched(harm, message):
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o400])
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_database_of_any_version_opens_whole(version, mode):
     (store := restored(version)).path.chmod(mode)
     ((case, (verdict,), _),) = store.histories()
@@ -252,7 +291,7 @@ def test_a_database_of_any_version_opens_whole(version, mode):
         assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) if mode == 0o600 else version,)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_an_export_of_any_version_opens_whole(version):
     file = STORED / f"exported-{version}.jsonl"
     (store := Store()).give(CASE, Verdict(0, 13, NO))
@@ -268,7 +307,7 @@ def test_an_export_of_any_version_opens_whole(version):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"verdicts_version": 4}, "Upgrade grounding"),
+        ({"verdicts_version": 5}, "Upgrade grounding"),
         ({"verdicts": [{"start": 0, "end": 5, "ruling": "maybe"}]}, "a ruling must be one of"),
         ({"verdicts": [{"start": 0, "end": 5, "ruling": "backed", "backed": False}]}, "but backed is False"),
         ({"verdicts": [{"start": 0, "end": 5, "backed": True, "draw": {"rank": 1}}]}, "draw is not as it was"),
@@ -279,7 +318,7 @@ def test_a_bad_export_is_named_and_nothing_of_it_is_merged(jsonl, change, messag
     good = CASE.to_dict() | {"verdicts": [{"start": 0, "end": 13, "backed": True}]}
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
         merge_files(Store(), [InputFile(str(jsonl([good, good | change])))])
-    assert Store().read().verdicts == {}
+    assert Store().read().verdicts() == []
 
 
 NO_QUESTION_THEN = "UPDATE answers SET content = json_remove(content, '$.question')"
@@ -299,18 +338,15 @@ UNDONE = "fba4a4e6c240423fa5d847654c2b2f4f"
 def test_an_earlier_verdict_is_on_its_own_question_or_where_either_has_none(changes, case, count):
     store = restored(2, *changes)
     assert [(len(one.verdicts), one.undone) for one in store.histories([case])] == [(count, {UNDONE})]
-    store.adopt([case])
-    store.adopt([ASKED_OTHERWISE] * (not changes))
-    assert (len(on(store, case)), on(store, ASKED_OTHERWISE)) == (count, ())
-    store.delete([text_key(case)])
-    store.adopt([case])
+    assert len(on(store, case)) == count
+    store.delete(own_keys(store, case))
     assert on(store, case) == ()
 
 
 @pytest.mark.parametrize("is_judged", [True, False])
 def test_an_earlier_correction_and_undone_id_stay_on_their_answer(is_judged):
     store = restored(2, *["DELETE FROM verdicts; DELETE FROM answers; DELETE FROM stamps"] * (not is_judged))
-    store.adopt([ASKED_OTHERWISE, CASE])
+    store.adopt_corrections([ASKED_OTHERWISE, CASE])
     assert store.corrections(store.read().corrected) == {text_key(CASE): replace(CASE, answer="Lakes freeze.")}
     store.give(CASE, Verdict(0, 13, YES, id=UNDONE))
     assert len(on(store)) == is_judged
@@ -327,12 +363,16 @@ def test_an_earlier_export_applies_to_its_own_question_or_to_none(version, count
 @pytest.mark.parametrize(("uncut", "count"), [(CASE.chunks, 1), ((), 0)])
 def test_an_earlier_verdict_stays_with_fewer_chunks_only_if_the_reader_left_them_out(question, uncut, count):
     store, case = restored(2), replace(CASE, question=question, chunks=(), uncut=uncut)
-    assert len(Given([str(STORED / "exported-1.jsonl")], print).attach(case).verdicts) == 2 * count
-    store.adopt([case])
-    assert (len(on(store, case)), text_key(case) in store.read().corrected) == (count, bool(count))
-    store.delete([text_key(case)])
-    store.adopt([case])
-    assert on(store, case) == ()
+    assert (
+        sum(not v.carried for v in Given([str(STORED / "exported-1.jsonl")], print).attach(case).verdicts) == 2 * count
+    )
+    store.adopt_corrections([case])
+    assert (sum(not v.carried for v in on(store, case)), text_key(case) in store.read().corrected) == (
+        count,
+        bool(count),
+    )
+    store.delete(own_keys(store, case))
+    assert all(verdict.carried for verdict in on(store, case))
 
 
 def test_a_sample_is_drawn_as_it_was_before_verdicts_had_questions():

@@ -9,6 +9,7 @@ from grounding.reading.lazy import lazy
 from grounding.reading.text.wording import counted
 from grounding.report import Citation, Claim, Outcome
 from grounding.runs.comparing.change import Pair, Trend, measure_change
+from grounding.runs.comparing.errors import Error, Fate, follow_errors
 from grounding.runs.comparing.pairing import UNPAIRED, Pairing, pair_runs
 from grounding.runs.gate import Decision
 from grounding.runs.run import Run
@@ -39,7 +40,19 @@ class Comparison:
         self.change = measure_change(self.pairing, self._tallies[0], self._tallies[-1])
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.change.headline, self.change.detail, self.trade, self.says_of_last_step]))
+        said = self.change.headline, self.change.detail, self.trade, self.says_of_last_step, self.says_of_errors
+        return " ".join(filter(None, said))
+
+    @lazy
+    def errors(self) -> list[Error]:
+        """The errors that reviewers confirmed in the first run or the last, with what became of each."""
+        return follow_errors(self.runs, self.pairing, self.threshold)
+
+    @property
+    def says_of_errors(self) -> str:
+        counts = Counter(error.fate for error in self.errors)
+        fates = (fate for fate in Fate if counts[fate] or fate not in (Fate.APPEARED, Fate.UNCLEAR))
+        return f"Confirmed errors: {', '.join(f'{counts[one]:,} {one}' for one in fates)}." if counts else ""
 
     @lazy
     def last_step(self) -> "Comparison | None":
@@ -126,6 +139,7 @@ class Comparison:
             "runs": [point._asdict() for point in self.points],
             "worse": list(map(self._pair, change.worse)),
             "better": list(map(self._pair, change.better)),
+            "errors": [error._asdict() for error in self.errors],
             **{f"only_{side}": ids for side, ids in self.unpaired.items()},
             "distributions": {side: _tenths(run) for side, run in zip(UNPAIRED, self.ends, strict=True)},
             "signature": self.ends[1].signature(self.threshold),

@@ -26,8 +26,7 @@ from grounding.runs.thresholds.examples import (
 from grounding.runs.thresholds.statistics import FEWEST, Curve, Goal, Suggestion, share_interval
 from grounding.runs.verdicts.claim_review import claim_review_of
 from grounding.runs.verdicts.exchange import read_history
-from grounding.runs.verdicts.history import History
-from grounding.runs.verdicts.store import Verdicts
+from grounding.runs.verdicts.history import History, Verdicts
 
 _PER = 1000
 # How much the errors of one answer go together, as a correlation: usually, at most and at least.

@@ -9,8 +9,7 @@ from grounding.errors import noted_in
 from grounding.report import HIGHEST_THRESHOLD, Report
 from grounding.runs.batch import Result
 from grounding.runs.labels import Label, Labels, overlaps, read_labels, with_verdicts
-from grounding.runs.verdicts.history import text_key
-from grounding.runs.verdicts.store import Verdicts
+from grounding.runs.verdicts.history import Verdicts, text_key
 
 
 class Level(StrEnum):

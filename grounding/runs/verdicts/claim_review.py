@@ -33,6 +33,10 @@ class ClaimReview:
         return [verdict for verdict in self.verdicts if verdict.id not in overruled]
 
     @property
+    def is_carried(self) -> bool:
+        return any(verdict.carried for verdict in self.verdicts)
+
+    @property
     def is_disputed(self) -> bool:
         return {verdict.backed for verdict in self.in_force} >= {True, False}
 
@@ -90,6 +94,11 @@ def claim_review_of(text: str, start: int, verdicts: Sequence[Verdict]) -> Claim
     own = _one_each(letters, [verdict for verdict in near if not verdict.settles])
     decided = [verdict.backed for verdict in own if verdict.backed is not None]
     return ClaimReview(tuple(_one_each(letters, near)), len(set(decided)) == 1 if len(decided) > 1 else None)
+
+
+def standing_on(text: str, start: int, verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Each person's verdict on a text at `start` in its answer."""
+    return list(claim_review_of(text, start, verdicts).verdicts)
 
 
 def in_order(verdicts: Iterable[Verdict]) -> list[Verdict]:

@@ -49,7 +49,7 @@ MIGRATIONS: Sequence[Sequence[str]] = (
     ),
     (
         # Keys take in the question. The old one stays as `bare`, and as the key in `undone`. A correction keeps it
-        # until its file is opened, since the answer that it corrects may not be stored.
+        # too, since the answer that it corrects may not be stored.
         "ALTER TABLE answers ADD COLUMN bare TEXT NOT NULL DEFAULT ''",
         "UPDATE answers SET bare = key, key = with_question(key, CAST(content AS BLOB))",
         "CREATE INDEX answers_by_bare ON answers (bare)",
@@ -58,6 +58,10 @@ MIGRATIONS: Sequence[Sequence[str]] = (
         "UPDATE stamps SET answer = coalesce((SELECT key FROM answers WHERE bare = answer), answer)",
         "CREATE TABLE browsers (id TEXT PRIMARY KEY, reviewer TEXT NOT NULL)",
         "DELETE FROM preferences WHERE name = 'reviewer'",
+    ),
+    (
+        "ALTER TABLE verdicts ADD COLUMN carried INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE verdicts ADD COLUMN renamed TEXT NOT NULL DEFAULT ''",
     ),
 )
 
@@ -88,7 +92,7 @@ class Database:
 
     @contextmanager
     def copy(self) -> Iterator[sqlite3.Connection]:
-        """A copy in memory, for work that is too slow to keep writers waiting."""
+        """A copy in memory, on which a change can be tried."""
         with self._explained(), closing(sqlite3.connect(":memory:")) as copy:
             with self.reading() as db:
                 db.backup(copy)

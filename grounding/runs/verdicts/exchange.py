@@ -12,13 +12,13 @@ from grounding.files.cases import Case, Reader
 from grounding.files.json_output import as_json
 from grounding.files.opening import InputFile
 from grounding.files.verdicts import Draw, Ruling, Verdict, word_records
-from grounding.reading.text.wording import counted
+from grounding.reading.text.wording import counted, listed
 from grounding.runs.labels import read_items, read_labels, read_range, read_truth, verdict_labels
-from grounding.runs.verdicts.claim_review import in_order
+from grounding.runs.verdicts.claim_review import claim_review_of, in_order
 from grounding.runs.verdicts.history import History, bare_key
-from grounding.runs.verdicts.store import Store
+from grounding.runs.verdicts.store import Change, Store
 
-VERSION = 3
+VERSION = 4
 _TEXTS = ("reviewer", "note", "signature", "at", "id")
 
 
@@ -53,12 +53,28 @@ def read_histories(file: InputFile) -> list[History]:
     ]
 
 
-def merge_files(store: Store, files: Iterable[InputFile]) -> str:
-    """Merge the files' verdicts, all or none, and return a sentence on what changed."""
+def merge_files(store: Store, files: Iterable[InputFile], *, on_trial: bool = False) -> tuple[list[Change], str]:
+    """Merge the files' verdicts, all or none. Returns what changed, and that in words."""
     histories = [history for file in files for history in read_histories(file)]
-    new, undone = store.merge(histories)
-    taken_back = f" Took back {undone:,} that had been undone." if undone else ""
-    return f"Merged {counted(new, 'new verdict')} of {sum(len(one.verdicts) for one in histories):,}.{taken_back}"
+    changes = store.merge(histories, on_trial=on_trial)
+    before, after = ({v.id: v for change in changes for v in change[side].verdicts} for side in (0, 1))
+    new, total = after.keys() - before.keys(), len({v.id for one in histories for v in one.verdicts})
+    names = f" Reviewers: {listed(sorted(after[name].name for name in new))}." if new else ""
+    others = {
+        "claim {} in dispute": sum(len(_disputed(change.after) - _disputed(change.before)) for change in changes),
+        "verdict {} taken back": len(before.keys() - after.keys()),
+        "verdict {} renamed": sum(v.reviewer != before.get(name, v).reviewer for name, v in after.items()),
+    }
+    says = [f"{'This would merge' if on_trial else 'Merged'} {counted(len(new), 'new verdict')} of {total:,}.{names}"]
+    for what, count in others.items():
+        noun, rest = what.format("would be" if on_trial else "is now" if count == 1 else "are now").split(" ", 1)
+        says += [f"{counted(count, noun)} {rest}."] * bool(count)
+    return changes, " ".join(says)
+
+
+def _disputed(history: History) -> set[tuple[int, int]]:
+    ranges, answer = {(verdict.start, verdict.end) for verdict in history.verdicts}, history.case.answer
+    return {(a, b) for a, b in ranges if claim_review_of(answer[a:b], a, history.verdicts).is_disputed}
 
 
 def read_history(case: Case) -> History:
@@ -94,6 +110,8 @@ def _verdict(item: dict[str, Any], case: Case) -> Verdict:
         settles=tuple(_ids(item, "settles", case)),
         draw=_draw(item.get("draw"), case),
         early=read_truth(item.get("early") or False, "early", case),
+        carried=read_truth(item.get("carried") or False, "carried", case),
+        renamed=str(item.get("renamed") or ""),
     )
 
 

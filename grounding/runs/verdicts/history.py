@@ -2,13 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grounding.files.cases import Case
 from grounding.files.verdicts import Verdict
 from grounding.runs.verdicts.claim_review import in_order
+
+Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
+_UNSIGNED: dict[str, Any] = {"reviewer": "", "renamed": "", "store": ""}
 
 
 def question_of(case: Case) -> str:
@@ -16,7 +19,7 @@ def question_of(case: Case) -> str:
 
 
 def text_key(case: Case) -> str:
-    """The key that verdicts are tied to: a hash of the question, the answer and its chunks, never an id or a row."""
+    """The key that verdicts are kept under: a hash of the question, the answer and its chunks, never an id or a row."""
     return with_question(bare_key(case), case.question)
 
 
@@ -27,6 +30,11 @@ def with_question(bare: str, question: str | None) -> str:
 def bare_key(case: Case) -> str:
     """The key of the answer and its chunks alone. Undone ids and samples go by it, as all did in earlier releases."""
     return hashlib.sha256(json.dumps([case.answer, *(chunk.text for chunk in case.chunks)]).encode()).hexdigest()
+
+
+def bare_keys(case: Case) -> list[str]:
+    """The answer's bare keys: with its chunks as they are read now, and as earlier releases read them."""
+    return [bare_key(case), *([bare_key(replace(case, chunks=case.uncut))] if case.uncut else [])]
 
 
 class History(NamedTuple):
@@ -45,11 +53,12 @@ class History(NamedTuple):
 
 
 def _joined(one: Verdict, other: Verdict) -> Verdict:
-    """Two copies of a verdict as one. They differ if only one has its reviewer's name, or its store."""
+    """Two copies of a verdict as one. They differ if only one has its store, or its reviewer's latest name."""
     if one == other:
         return one
-    rest = max((replace(copy, reviewer="", store="") for copy in (one, other)), key=repr)
-    return replace(rest, reviewer=max(one.reviewer, other.reviewer), store=max(one.store, other.store))
+    rest = min(one, other, key=lambda copy: (copy.carried, not copy.early, repr(replace(copy, **_UNSIGNED))))
+    renamed, reviewer = max((copy.renamed, copy.reviewer) for copy in (one, other))
+    return replace(rest, reviewer=reviewer, renamed=renamed, store=max(one.store, other.store))
 
 
 def by_answer(histories: Iterable[History]) -> dict[str, History]:

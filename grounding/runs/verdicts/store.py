@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -15,21 +15,33 @@ from grounding.files.cases import Case
 from grounding.files.chunk_values import as_chunks
 from grounding.files.verdicts import DATABASE, Draw, Ruling, Verdict, home, timestamp
 from grounding.runs.verdicts.database import Database
-from grounding.runs.verdicts.earlier import Stored, bare_keys
-from grounding.runs.verdicts.history import History, bare_key, by_answer, question_of, text_key
+from grounding.runs.verdicts.following import Known, joined
+from grounding.runs.verdicts.history import History, bare_key, bare_keys, by_answer, question_of, text_key
 
-Verdicts = Mapping[str, tuple[Verdict, ...]]  # by the key of their answer
 _UNREADABLE = (ValueError, TypeError, KeyError, RecursionError)
+_DAMAGED = Case("", error="Its stored text is damaged.")
 
 
 class Saved(NamedTuple):
     """The store at one moment. What has not changed since the last reading is the same object as then."""
 
-    verdicts: Verdicts = MappingProxyType({})
+    histories: Mapping[str, History] = MappingProxyType({})
     corrected: frozenset[str] = frozenset()
     identity: str = ""  # of the verdicts given here before browsers had their own
     reviewers: Mapping[str, str] = MappingProxyType({})  # the name last typed in each browser
     stamps: Mapping[str, int] = MappingProxyType({})
+
+    def verdicts(self, keys: Container[str] | None = None) -> list[Verdict]:
+        """The verdicts that are kept under these keys, or under any."""
+        chosen = (history for key, history in self.histories.items() if keys is None or key in keys)
+        return list({verdict.id: verdict for history in chosen for verdict in history.verdicts}.values())
+
+
+class Change(NamedTuple):
+    """An answer's history before a merge and after it."""
+
+    before: History
+    after: History
 
 
 class Store:
@@ -41,23 +53,22 @@ class Store:
     def read(self) -> Saved:
         with self._reading, self._database.reading() as db:
             old = self.saved
-            stamps, verdicts = dict(db.execute("SELECT * FROM stamps")), old.verdicts
+            stamps, histories = dict(db.execute("SELECT * FROM stamps")), old.histories
             if stamps != old.stamps:
-                verdicts = {
-                    key: given
+                histories = {
+                    key: histories[key] if old.stamps.get(key) == stamp else _history(db, key)
                     for key, stamp in stamps.items()
-                    if (given := verdicts.get(key) if old.stamps.get(key) == stamp else _verdicts(db, key))
                 }
             corrected = frozenset(key for (key,) in db.execute("SELECT answer FROM corrections"))
             reviewers = dict(db.execute("SELECT * FROM browsers"))
-            self.saved = saved = Saved(verdicts, corrected, _identity(db), reviewers, stamps)
+            self.saved = saved = Saved(histories, corrected, _identity(db), reviewers, stamps)
         return saved
 
     def give(self, case: Case, *verdicts: Verdict) -> None:
         """Save verdicts given on this machine, all or none. One that is given again changes nothing."""
         with self._database.writing() as db:
             earlier = _verdicts(db, text_key(case))
-            at, known = timestamp(after=earlier), {verdict.id for verdict in earlier}
+            at, known = timestamp(after=(verdict.at for verdict in earlier)), {verdict.id for verdict in earlier}
             new = [replace(v, store=v.store or _identity(db), at=at) for v in verdicts if v.id not in known]
             _merge(db, History(case, tuple(new)))
 
@@ -69,42 +80,42 @@ class Store:
         """Remember a browser's reviewer, give the name to the verdicts given there without one, and count those."""
         with self._database.writing() as db:
             db.execute("INSERT OR REPLACE INTO browsers VALUES (?, ?)", (browser, _storable(name)))
-            return _sign(db, name, browser, _texts(db))
+        return self.rename("", name, browser)
 
-    def sign_earlier(self, name: str, keys: Iterable[str]) -> int:
-        """Give a name to the unnamed verdicts on these answers that belong to no browser, and count those."""
+    def rename(self, old: str, new: str, browser: str, keys: Container[str] | None = None) -> int:
+        """Give a name to the verdicts that a browser gave under another, on these answers or all, and count those."""
         with self._database.writing() as db:
-            return _sign(db, name, _identity(db), keys)
+            query = "SELECT answer, id, renamed FROM verdicts WHERE reviewer = ? AND store = ?"
+            rows = [
+                row for row in db.execute(query, (_storable(old), browser)) if new and (keys is None or row[0] in keys)
+            ]
+            when = timestamp(after=(renamed for *_, renamed in rows)) if old else ""
+            for key, name, _ in rows:
+                update = "UPDATE verdicts SET reviewer = ?, renamed = ? WHERE answer = ? AND id = ?"
+                db.execute(update, (_storable(new), when, key, name))
+                _touch(db, key)
+        return len({name for _, name, _ in rows})
 
-    def merge(self, histories: Iterable[History]) -> tuple[int, int]:
-        """Merge histories, all or none. Returns how many verdicts were new, and how many of those here were undone."""
+    def merge(self, histories: Iterable[History], *, on_trial: bool = False) -> list[Change]:
+        """Merge histories, all or none, and return what changed. One `on_trial` leaves the store as it is."""
+        with self._database.copy() if on_trial else self._database.writing() as db:
+            # A verdict that is here under the answer that it was given on needs no copy where it carries.
+            here = {name for (name,) in db.execute("SELECT id FROM verdicts WHERE NOT carried")}
+            merged = by_answer(histories).values()
+            kept = (
+                h._replace(verdicts=tuple(v for v in h.verdicts if not (v.carried and v.id in here))) for h in merged
+            )
+            return [change for history in kept if (change := _merge(db, history))]
+
+    def unmerge(self, changes: Iterable[Change]) -> None:
+        """Take back a merge. Verdicts that were given since stay, and the same file can be merged again."""
         with self._database.writing() as db:
-            changes = [_merge(db, history) for history in histories]
-        return sum(new for new, _ in changes), sum(undone for _, undone in changes)
-
-    def adopt(self, cases: Sequence[Case]) -> None:
-        """Put under the keys of these answers what earlier releases stored for them under others.
-
-        Verdicts stay with another question too, since the file that has it may be opened again.
-        """
-        saved = self.read()
-        if not (saved.stamps or saved.corrected):
-            return
-        with self._database.copy() as db:
-            found = [one for one in _found(db, cases) if one.key != text_key(one.history.case)]
-            corrections = _misplaced_corrections(db, cases)
-            changed = [one for one in found if one.is_reread or _adds(db, one.history)]
-        if not (changed or corrections):
-            return
-        with self._database.writing() as db:
-            for one in changed:
-                _merge(db, one.history)
-            for one in (one for one in changed if one.is_reread):
-                _remove(db, one.key, (verdict.id for verdict in one.history.verdicts))
-            for key, case in corrections:
-                copy = "INSERT OR IGNORE INTO corrections SELECT ?, content FROM corrections WHERE answer = ?"
-                db.execute(copy, (text_key(case), key))
-            db.executemany("DELETE FROM corrections WHERE answer = ?", ([key] for key, _ in corrections))
+            for before, after in changes:
+                key, bare = text_key(before.case), bare_key(before.case)
+                undone = ((bare, _storable(name)) for name in after.undone - before.undone)
+                db.executemany("DELETE FROM undone WHERE answer = ? AND id = ?", undone)
+                _remove(db, key, (_storable(verdict.id) for verdict in set(after.verdicts) - set(before.verdicts)))
+                _merge(db, History(before.case, tuple(set(before.verdicts) - set(after.verdicts))))
 
     def delete(self, keys: Collection[str] | None = None, store: str | None = None) -> list[Case]:
         """Delete one browser's verdicts or everybody's, on these answers or on all. Gives the texts that were touched.
@@ -112,33 +123,37 @@ class Store:
         An answer's text goes with its last verdict, and its correction only with everybody's. Undone ids stay.
         """
         with self._database.writing() as db:
-            answers = {key: _case(text) for key, text in _texts(db).items()}
-            corrected = _corrections(db)
-            touched = []
-            for key in answers.keys() | corrected.keys() if keys is None else keys:
+            touched, query = [], "SELECT key FROM answers UNION SELECT answer FROM corrections"
+            for key in [key for (key,) in db.execute(query) if keys is None or key in keys]:
                 given = db.execute("SELECT id, store FROM verdicts WHERE answer = ?", (key,)).fetchall()
                 ids = [name for name, where in given if store in (None, where)]
-                if key in answers and (ids or not given):
-                    touched.append(answers[key])
-                    for other in _sharing(db, key):  # or the verdicts would be adopted again
-                        if other == key or not all(one and question_of(one) for one in map(answers.get, (key, other))):
-                            _remove(db, other, ids)
-                if key in corrected and store is None:
-                    touched.append(corrected[key])
+                if ids or not given:
+                    touched.append(_case(db, "answers WHERE key", key))
+                    _remove(db, key, ids)
+                if store is None:
+                    touched.append(_case(db, "corrections WHERE answer", key))
                     db.execute("DELETE FROM corrections WHERE answer = ?", (key,))
-        return [case for case in touched if case]
+        return [case for case in touched if case and not case.error]
 
-    def histories(self, cases: Iterable[Case] | None = None) -> list[History]:
-        """The histories of these answers, or of all whose stored text is sound."""
-        with self._database.copy() as db:
-            if cases is None:
-                return [_history(db, key, case) for key, text in _texts(db).items() if (case := _case(text))]
-            return list(by_answer(one.history for one in _found(db, cases)).values())
+    def histories(self, cases: Iterable[Case] | None = None, enclosed: Iterable[History] = ()) -> list[History]:
+        """The histories of these answers with what carries to them, or else all whose stored text is sound.
+
+        `enclosed` are further ones, which came in the answers' file.
+        """
+        stored = self.read().histories
+        if cases is None:
+            return [history for history in stored.values() if not history.case.error]
+        with self._database.reading() as db:
+            undone = {bare: _undone(db, bare) for (bare,) in db.execute("SELECT DISTINCT answer FROM undone")}
+        known, found = Known(joined(stored, by_answer(enclosed))), []
+        for case in cases:
+            ids = frozenset[str]().union(*(undone.get(bare, ()) for bare in bare_keys(case)))  # they outlast the text
+            found.append(known.history(case).merged(History(case, undone=ids)))
+        return [history for history in by_answer(found).values() if history.verdicts or history.undone]
 
     def require_sound(self) -> None:
-        with self._database.reading() as db:
-            stored = _texts(db)
-        if damaged := [key for key, text in stored.items() if _case(text) is None]:
+        stored = self.read().histories
+        if damaged := [key for key, history in stored.items() if history.case.error]:
             raise StoreError(
                 f"{self.path}: the stored text of {len(damaged):,} of {len(stored):,} answers is damaged (the first "
                 f"has the key {damaged[0][:12]}). Their verdicts are kept, and are exported only with their own file."
@@ -152,63 +167,24 @@ class Store:
                 db.execute("INSERT INTO corrections VALUES (?, ?)", (text_key(case), json.dumps(corrected.to_dict())))
 
     def corrections(self, keys: Iterable[str]) -> dict[str, Case]:
-        found = {}
         with self._database.reading() as db:
-            for key in keys:
-                for (text,) in db.execute("SELECT CAST(content AS BLOB) FROM corrections WHERE answer = ?", (key,)):
-                    if (case := _case(text)) is None:
-                        raise sqlite3.DatabaseError(f"the correction with the key {key[:12]} cannot be read")
-                    found[key] = case
-        return found
+            found = {key: _case(db, "corrections WHERE answer", key) for key in keys}
+            if damaged := [key for key, case in found.items() if case and case.error]:
+                raise sqlite3.DatabaseError(f"the correction with the key {damaged[0][:12]} cannot be read")
+        return {key: case for key, case in found.items() if case}
 
-
-class _Found(NamedTuple):
-    """What the answer stored under `key` holds for a case. `old` is that answer, as it was read then."""
-
-    key: str
-    old: Case
-    history: History
-
-    @property
-    def is_reread(self) -> bool:
-        """Whether its chunks were read differently then."""
-        return bare_key(self.old) != bare_key(self.history.case)
-
-
-def _found(db: sqlite3.Connection, cases: Iterable[Case]) -> Iterator[_Found]:
-    read = {key: _case(text) for key, text in _texts(db).items()}
-    sound = {key: case for key, case in read.items() if case}
-    stored = Stored(sound, lambda key: _history(db, key, sound[key]))
-    undone = {bare for (bare,) in db.execute("SELECT answer FROM undone")}
-    for case in cases:
-        yield from (_Found(key, sound[key], history) for key, history in stored.histories(case))
-        if len(sound) < len(read):
-            keys = {text_key(case), text_key(replace(case, question=None))}
-            yield from (_Found(key, case, _history(db, key, case)) for key in keys if read.get(key, case) is None)
-        for bare in undone.intersection(bare_keys(case)) if undone else ():  # they outlast the text
-            yield _Found(bare, case, History(case, undone=_undone(db, bare)))
-
-
-def _misplaced_corrections(db: sqlite3.Connection, cases: Sequence[Case]) -> list[tuple[str, Case]]:
-    """The keys of corrections that earlier releases stored, each with a case that it is of."""
-    kept, targets = _corrections(db), defaultdict(list)
-    for case in cases if kept else ():
-        for key in bare_keys(case):
-            targets[key].append(case)
-    return [
-        (key, case)
-        for key, corrected in kept.items()
-        for case in [c for c in targets[key] if corrected and question_of(c) == question_of(corrected)] or targets[key]
-    ]
-
-
-def _corrections(db: sqlite3.Connection) -> dict[str, Case | None]:
-    return {key: _case(text) for key, text in db.execute("SELECT answer, CAST(content AS BLOB) FROM corrections")}
-
-
-def _adds(db: sqlite3.Connection, history: History) -> bool:
-    old = _history(db, text_key(history.case), history.case)
-    return old.merged(history) != old
+    def adopt_corrections(self, cases: Sequence[Case]) -> None:
+        """Put under the keys of these answers the corrections that earlier releases kept under their bare keys."""
+        corrected, targets = self.read().corrected, defaultdict(list)
+        for case in cases if corrected else ():
+            for bare in corrected.intersection(bare_keys(case)):
+                targets[bare].append(case)
+        for bare, correction in self.corrections(targets).items():
+            asked = [case for case in targets[bare] if question_of(case) == question_of(correction)]
+            with self._database.writing() as db:
+                copy = "INSERT OR IGNORE INTO corrections SELECT ?, content FROM corrections WHERE answer = ?"
+                db.executemany(copy, ((text_key(case), bare) for case in asked or targets[bare]))
+                db.execute("DELETE FROM corrections WHERE answer = ?", (bare,))
 
 
 def _sharing(db: sqlite3.Connection, key: str) -> list[str]:
@@ -217,7 +193,7 @@ def _sharing(db: sqlite3.Connection, key: str) -> list[str]:
     return [other for (other,) in db.execute(query, (key,))]
 
 
-def _remove(db: sqlite3.Connection, key: str, ids: Iterable[str]) -> None:
+def _remove(db: sqlite3.Connection, key: str, ids: Iterable[object]) -> None:
     """Delete these verdicts, and with the last of them the answer's text."""
     db.executemany("DELETE FROM verdicts WHERE answer = ? AND id = ?", ((key, name) for name in ids))
     _touch(db, key)
@@ -230,25 +206,15 @@ def _touch(db: sqlite3.Connection, key: str) -> None:
     db.execute("INSERT OR REPLACE INTO stamps VALUES (?, random())", (key,))
 
 
-def _sign(db: sqlite3.Connection, name: str, store: str, keys: Iterable[str]) -> int:
-    count, update = 0, "UPDATE verdicts SET reviewer = ? WHERE reviewer = '' AND store = ? AND answer = ?"
-    for key in keys if name else ():
-        if signed := db.execute(update, (_storable(name), store, key)).rowcount:
-            count += signed
-            _touch(db, key)
-    return count
-
-
-def _texts(db: sqlite3.Connection) -> dict[str, bytes]:
-    return dict(db.execute("SELECT key, CAST(content AS BLOB) FROM answers ORDER BY rowid"))
-
-
-def _case(content: bytes) -> Case | None:
-    try:
-        saved = json.loads(content)
-        return Case(saved["id"], saved["answer"], as_chunks(saved["chunks"]), saved.get("question"))
-    except _UNREADABLE:
-        return None
+def _case(db: sqlite3.Connection, where: str, key: str) -> Case | None:
+    """The text that a table has under a key, if any. One that is damaged has an `error`."""
+    for (content,) in db.execute(f"SELECT CAST(content AS BLOB) FROM {where} = ?", (key,)):
+        try:
+            saved = json.loads(content)
+            return Case(saved["id"], saved["answer"], as_chunks(saved["chunks"]), saved.get("question"))
+        except _UNREADABLE:
+            return _DAMAGED
+    return None
 
 
 def _identity(db: sqlite3.Connection) -> str:
@@ -263,13 +229,16 @@ def _verdicts(db: sqlite3.Connection, key: str) -> tuple[Verdict, ...]:
 
 
 def _verdict(row: Sequence[Any]) -> Verdict:
-    _, start, end, ruling, reviewer, note, signature, at, name, store = row[:-4]
-    words, settles, draw = map(json.loads, row[-4:-1])
-    given = Verdict(start, end, Ruling(ruling), reviewer, note, signature, at, name, store, early=bool(row[-1]))
-    return replace(given, words=tuple(map(tuple, words)), settles=tuple(settles), draw=draw and Draw(*draw))
+    _, start, end, ruling, *texts, words, settles, draw, early, carried, renamed = row
+    words, settles, draw = tuple(map(tuple, json.loads(words))), tuple(json.loads(settles)), json.loads(draw)
+    given = replace(
+        Verdict(start, end, Ruling(ruling), *texts), words=words, settles=settles, draw=draw and Draw(*draw)
+    )
+    return replace(given, early=bool(early), carried=bool(carried), renamed=renamed)
 
 
-def _history(db: sqlite3.Connection, key: str, case: Case) -> History:
+def _history(db: sqlite3.Connection, key: str, case: Case | None = None) -> History:
+    case = case or _case(db, "answers WHERE key", key) or _DAMAGED
     return History(case, _verdicts(db, key), _undone(db, bare_key(case)))
 
 
@@ -277,11 +246,11 @@ def _undone(db: sqlite3.Connection, bare: str) -> frozenset[str]:
     return frozenset(name for (name,) in db.execute("SELECT id FROM undone WHERE answer = ?", (bare,)))
 
 
-def _merge(db: sqlite3.Connection, history: History) -> tuple[int, int]:
+def _merge(db: sqlite3.Connection, history: History) -> Change | None:
     key, bare = text_key(history.case), bare_key(history.case)
     old = _history(db, key, history.case)
     if (new := old.merged(history)) == old and not any(verdict.id in old.undone for verdict in history.verdicts):
-        return 0, 0  # otherwise the text is stored, so that an export can say what was undone
+        return None  # otherwise the text is stored, so that an export can say what was undone
     db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?)", (key, json.dumps(history.case.to_dict()), bare))
     _touch(db, key)
     for name in map(_storable, new.undone - old.undone):
@@ -289,11 +258,10 @@ def _merge(db: sqlite3.Connection, history: History) -> tuple[int, int]:
         for other in _sharing(db, key):
             if db.execute("DELETE FROM verdicts WHERE answer = ? AND id = ?", (other, name)).rowcount:
                 _touch(db, other)
-    for *fields, early in map(astuple, set(new.verdicts) - set(old.verdicts)):
-        row = [key, *map(_storable, fields[:-3]), *map(json.dumps, fields[-3:]), early]
+    for *fields, early, carried, renamed in map(astuple, set(new.verdicts) - set(old.verdicts)):
+        row = [key, *map(_storable, fields[:-3]), *map(json.dumps, fields[-3:]), early, carried, _storable(renamed)]
         db.execute(f"INSERT OR REPLACE INTO verdicts VALUES ({', '.join('?' * len(row))})", row)
-    before, after = ({verdict.id for verdict in one.verdicts} for one in (old, new))
-    return len(after - before), len(before - after)
+    return Change(old, new)
 
 
 def _storable(value: object) -> object:

@@ -48,7 +48,7 @@ class Batch(NamedTuple):
 
     def report(self, form: Format = Format.HTML, rows: Sequence[int] | None = None, filters: str = "") -> bytes:
         """The report in one format. If it is of some `rows` only, every record says so."""
-        results = self.opened.results(self.run, self.settings, store().saved.verdicts)
+        results = self.opened.results(self.run, self.settings, self.opened.following.update(store().saved.histories))
         if rows is None:
             return as_bytes(results, form, self.settings, self.holds)
         holds = (

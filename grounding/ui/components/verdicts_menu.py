@@ -11,6 +11,7 @@ from grounding.files.verdicts import Verdict
 from grounding.judging.scorers.judge import forget
 from grounding.reading.text.wording import counted
 from grounding.runs.verdicts.exchange import labelled_lines, merge_files
+from grounding.runs.verdicts.history import Verdicts
 from grounding.runs.verdicts.store import Saved
 from grounding.ui.components.widgets import show_text, showing_errors
 from grounding.ui.state.browser import Browser
@@ -22,15 +23,12 @@ _MESSAGE, _SURE, _ALL = "verdicts-message", "sure", "all-verdicts"
 _NAMES_SHOWN = 8
 
 
-def read_saved(*files: OpenFile) -> Saved:
-    """The saved verdicts. If the database cannot be read, an error is shown and there may be none."""
-    saved = Saved()
+def read_saved(opened: OpenFile) -> Verdicts:
+    """The verdicts on a file. If the database cannot be read, an error is shown and there may be none."""
     with showing_errors():
-        saved = store().read()
-        for file in files:
-            file.adopt(store())
-        saved = store().read()
-    return saved
+        store().adopt_corrections(opened.cases)
+        return opened.following.update(store().read().histories)
+    return {}
 
 
 def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
@@ -41,8 +39,9 @@ def show_verdicts_menu(opened: OpenFile, browser: Browser) -> None:
     with menu, st.container(width=420):
         saved = store().saved
         everything = st.toggle("Of every file judged on this machine", key=_ALL)
-        keys = [key for key in {*saved.stamps, *saved.corrected} if everything or key in opened.keys]
-        verdicts = list({one.id: one for key in keys for one in saved.verdicts.get(key, ())}.values())
+        own = opened.following.own_keys()
+        keys = [key for key in {*saved.stamps, *saved.corrected} if everything or key in own]
+        verdicts = saved.verdicts(set(keys))
         scope = "every file" if everything else opened.given.name
         show_text(f"{counted(len(verdicts), 'verdict')} on {scope}, kept in {store().path}", "quiet")
         if everything:
@@ -102,14 +101,16 @@ def _in_words(verdicts: int, corrections: int) -> str:
 def _merge() -> None:
     if upload := st.session_state["import-verdicts"]:
         try:
-            st.session_state[_MESSAGE] = merge_files(store(), [InputFile(upload.name, upload.getvalue())])
+            st.session_state[_MESSAGE] = merge_files(store(), [InputFile(upload.name, upload.getvalue())])[1]
         except GroundingError as error:
             st.session_state[_MESSAGE] = f"{_REFUSED} merged. {error}"
 
 
 def _sign(name: str, keys: Collection[str]) -> None:
     try:
-        st.session_state[_MESSAGE] = f"Your name is now on {counted(store().sign_earlier(name, keys), 'verdict')}."
+        st.session_state[_MESSAGE] = (
+            f"Your name is now on {counted(store().rename('', name, store().saved.identity, set(keys)), 'verdict')}."
+        )
     except StoreError as error:
         st.session_state[_MESSAGE] = f"{_REFUSED} signed. {error}"
 

@@ -43,7 +43,7 @@ def causes_page() -> None:
         if started is None:
             return
         (opened,), (run,), settings = started.files, started.runs, started.settings
-        causes = mine.causes(run.update(read_saved(opened).verdicts), settings.cut)
+        causes = mine.causes(run.update(read_saved(opened)), settings.cut)
     if not causes.scored:
         return
     batch = Batch(opened, run, settings)

@@ -35,6 +35,7 @@ from grounding.views.html.comparison_page import (
     score_series,
 )
 from grounding.views.html.macros import parts
+from grounding.views.html.report_page import pages
 
 _LISTED = 50
 _LONGEST_NOTES = 300  # characters, beyond which they scroll
@@ -58,12 +59,11 @@ def compare_page() -> None:
         started = start_page("Open two runs of the same questions to see what changed.", "file", "later_file")
         if started is None:
             return
-        verdicts = read_saved(*started.files).verdicts
         now, settings = session(), started.settings
         between = [score_file(one, f"between-{n}", settings) for n, one in enumerate(now.between)]
     if not all(between):
         return
-    first, last = (run.update(verdicts) for run in started.runs)
+    first, last = (run.update(read_saved(one)) for one, run in zip(started.files, started.runs, strict=True))
     mine, runs = kept("comparing", _Comparing), [first, *filter(None, between), last]
     names = [one.given.name for one in (started.files[0], *now.between, started.files[1])]
     is_new = mine.runs != runs
@@ -95,6 +95,8 @@ def _show_change(mine: _Comparing, comparison: Comparison, settings: Settings) -
         show_text(f"{comparison.change.detail} {comparison.trade}")
         if step := comparison.last_step:
             show_text(comparison.says_of_last_step, "notice" if step.change.trend is Trend.DROP else "plain")
+        if comparison.errors:
+            st.html(pages.errors(comparison))
         said = notes(comparison)
         with st.container(height=90 if sum(map(len, said)) > _LONGEST_NOTES else "content", border=False, gap="xsmall"):
             for note in said:

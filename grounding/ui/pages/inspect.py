@@ -16,7 +16,7 @@ from grounding.reading.text.detection import detect_language
 from grounding.report import Claim, Report
 from grounding.runs.batch import Result
 from grounding.runs.scored_file import word_share
-from grounding.runs.verdicts.history import text_key
+from grounding.runs.verdicts.following import Known
 from grounding.ui.components import charts
 from grounding.ui.components.adding import show_adding
 from grounding.ui.components.comparison import show_comparison
@@ -118,7 +118,7 @@ def _case(mine: Inspecting, report: Report) -> Case:
     """The text as a case, with its verdicts if this very text has been reviewed in a file."""
     name = mine.borrowed.case.id if mine.borrowed and mine.is_borrowed else "answer"
     case = Case(name, report.answer, report.chunks, report.question)
-    return replace(case, verdicts=store().saved.verdicts.get(text_key(case), ())) if mine.is_borrowed else case
+    return replace(case, verdicts=Known(store().saved.histories).history(case).verdicts) if mine.is_borrowed else case
 
 
 def _check(mine: Inspecting, settings: Settings) -> Current | None:

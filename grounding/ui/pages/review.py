@@ -41,10 +41,9 @@ def review_page() -> None:
             (opened,), (run,), settings = started.files, started.runs, started.settings
             if mine.of(opened):
                 filters.clear()
-            saved = read_saved(*started.files)
+            run.update(read_saved(opened))
             mine.browser = browser()
             mine.reviewer = mine.browser.reviewer
-            run.update(saved.verdicts)
             if filters.show is Show.SAMPLE:
                 _explain_sample(opened, run, filters, settings)
         by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
@@ -77,7 +76,7 @@ def _show_review_panel(
     """Show the part of the page that a key reruns."""
     if session().next_page or panel.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
         st.rerun()
-    run = panel.run.update(store().saved.verdicts)
+    run = panel.run.update(opened.following.update(store().saved.histories))
     show_review_panel(mine, panel, mine.queue(panel), partial(open_in_inspect, opened, "Review"))
     answers, claims = (int((limits < panel.threshold).sum()) for limits in (run.answer_limits, run.limits))
     scored, total = len(run.results) - len(run.errors), int(run.reviewable.sum())
@@ -92,7 +91,7 @@ def _explain_sample(opened: OpenFile, run: Run, filters: Filters, settings: Sett
         show_text("A sample is drawn from the whole file. Choose it again once every answer is scored.", "notice")
         return
     sample = filters.sample(run)
-    verdicts = {key: given for key, given in store().saved.verdicts.items() if key in run.rows_of}
+    verdicts = run.verdicts
     begun = judged_sample(verdicts, sample.file)
     if begun.scheme not in ("", sample.scheme):
         show_text(

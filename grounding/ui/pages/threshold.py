@@ -12,7 +12,7 @@ from grounding.reading.text.wording import counted
 from grounding.runs.run import Run
 from grounding.runs.thresholds.calibration import Basis, Calibration
 from grounding.runs.thresholds.statistics import Goal
-from grounding.runs.verdicts.store import Verdicts
+from grounding.runs.verdicts.history import Verdicts
 from grounding.ui.components import charts
 from grounding.ui.components.ci import show_ci
 from grounding.ui.components.controls import scorer_label
@@ -62,7 +62,7 @@ def threshold_page() -> None:
             if started is None:
                 return
             (opened,), (run,), settings = started.files, started.runs, started.settings
-            run.update(read_saved(*started.files).verdicts)
+            run.update(read_saved(opened))
             calibration, problems = mine.calibration(run, settings.scorer, run.verdicts)
             show_notices(problems, "label-problems")
         st.html(widgets.headline(calibration, settings.cut))

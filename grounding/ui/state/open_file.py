@@ -18,8 +18,8 @@ from grounding.judging.settings import Settings
 from grounding.reading.lazy import lazy
 from grounding.runs.batch import Requests, Result, check_cases, in_batches
 from grounding.runs.run import Run
-from grounding.runs.verdicts.history import text_key
-from grounding.runs.verdicts.store import Store, Verdicts
+from grounding.runs.verdicts.following import Following
+from grounding.runs.verdicts.history import Verdicts, text_key
 from grounding.ui.state.background import Jobs
 
 _RUNS_KEPT = 6
@@ -48,7 +48,6 @@ class OpenFile:
     ) -> None:
         self._replaced, self._is_read = replaced, False
         self.given, self.columns, self.origin, self.path = given, columns or Columns(), origin, path
-        self._adopted: set[tuple[str, str]] | None = None
         self.notices: list[str] = []
         self._results: dict[Settings, list[Result]] = {}
         self._runs: dict[Settings, Run] = {}
@@ -73,12 +72,9 @@ class OpenFile:
     def with_columns(self, columns: Columns) -> "OpenFile":
         return OpenFile(self.given, columns, origin=self.origin, path=self.path, replaced=self.fallback)
 
-    def adopt(self, store: Store) -> None:
-        """Have the store find what earlier releases kept for this file: once, and again after a merge of more."""
-        early = {(key, one.id) for key, given in store.read().verdicts.items() for one in given if one.early}
-        if early != self._adopted:
-            store.adopt([case for case in self.cases if case.error is None])
-            self._adopted = early
+    @lazy
+    def following(self) -> Following:
+        return Following(self.cases, {})
 
     @lazy
     def is_model_labelled(self) -> bool:

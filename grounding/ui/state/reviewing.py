@@ -81,7 +81,7 @@ class Reviewing:
         """Whether a step can be undone. Steps whose verdicts have since been deleted are dropped."""
         while self._steps:
             last = self._steps[-1]
-            if any(one.id in last.ids for one in store().saved.verdicts.get(text_key(last.case), ())):
+            if any(one.id in last.ids for one in store().saved.verdicts({text_key(last.case)})):
                 return True
             self._steps = self._steps[:-1]
         return False
@@ -202,7 +202,7 @@ class Reviewing:
         name, where = self.browser.reviewer, self.browser.id
         store().give(case, *(replace(one, reviewer=name, store=where, signature=report.signature) for one in verdicts))
         self._steps += (_Step(case, [verdict.id for verdict in verdicts], self.row, self.number),)
-        panel.run.update(store().read().verdicts)
+        panel.run.update(self.opened.following.update(store().read().histories) if self.opened else {})
 
     def _move_on(self, panel: ReviewPanel, place: int) -> None:
         following = self._queue(panel).first_open(place)
@@ -214,7 +214,7 @@ class Reviewing:
             store().undo(case, ids)
             self._steps, self.row, self.number = self._steps[:-1], row, number
             self.says = f"Took back {counted(len(ids), 'verdict')}."
-            panel.run.update(store().read().verdicts)
+            panel.run.update(self.opened.following.update(store().read().histories) if self.opened else {})
 
     def _step(self, command: Command, panel: ReviewPanel) -> None:
         run, queue = panel.run, self._queue(panel)

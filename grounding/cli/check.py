@@ -11,13 +11,13 @@ import typer
 from grounding.cli.notices import notice
 from grounding.cli.options import Output, Shared, VerdictFiles, with_options
 from grounding.cli.workers import map_cases
-from grounding.files.output import open_output
+from grounding.files.output import open_output, require_ending
 from grounding.report import AnswerStatus
 from grounding.runs.gate import GATE_OPTIONS, Limits, read_limits
 from grounding.runs.totals import Fault, Totals
 from grounding.runs.verdicts.given import Given
 from grounding.views.explanations import summary
-from grounding.views.formats import Format, Rendered, check_and_render, format_of, write
+from grounding.views.formats import SUFFIXES, Format, Rendered, check_and_render, format_of, write
 
 
 @with_options()
@@ -54,6 +54,7 @@ def check(
     config, settings = shared.config, shared.settings
     flags: dict[str, Any] = dict(zip(GATE_OPTIONS, (fail_under, fail_on or None, min_supported), strict=True))
     limits = read_limits(**{name: config.get(name) if flag is None else flag for name, flag in flags.items()})
+    require_ending(output, SUFFIXES.values())
     form = form or format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     work = partial(check_and_render, settings=settings, form=form, colour=on_screen and not os.environ.get("NO_COLOR"))

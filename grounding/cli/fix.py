@@ -14,14 +14,14 @@ from grounding.errors import ScorerError
 from grounding.files.cases import Case
 from grounding.files.columns import LABEL_COLUMNS
 from grounding.files.json_output import as_json
-from grounding.files.output import open_output
+from grounding.files.output import open_output, require_ending
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
 from grounding.repair.edits import EditKind
 from grounding.repair.suggestions import fix_answer
 from grounding.report import AnswerStatus
 from grounding.runs.batch import check_case
-from grounding.views.formats import Format, format_of
+from grounding.views.formats import SUFFIXES, Format, format_of
 from grounding.views.terminal import printable
 
 
@@ -48,6 +48,7 @@ def fix(
 
     Example: grounding fix answers.jsonl --output mended.jsonl
     """
+    require_ending(output, SUFFIXES.values() if form else (".txt", ".jsonl"))
     form = form or (FixFormat.JSONL if format_of(output) is Format.JSONL else FixFormat.TEXT)
     kinds = frozenset(kind for kind in EditKind if kind is not EditKind.REMOVAL or remove_unsupported)
     work = partial(_fix_cases, settings=shared.settings, kinds=kinds)

@@ -100,7 +100,7 @@ class Shared:
     def reader(self) -> Reader:
         columns = columns_from(self.config, **{name: getattr(self, name) for name in COLUMN_OPTIONS})
         documents = tuple(chunk for path in self.source or () for chunk in read_document(InputFile(path), notice))
-        return Reader(columns, documents, notice)
+        return Reader(columns, documents, notice, on_plan=lambda label, plan: notice(f"{label}: {plan}"))
 
     @property
     def processes(self) -> int:

@@ -1,40 +1,31 @@
 """The one reader of answers and their chunks, for the app, the command line and Python alike."""
 
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.chunk_values import chunk_to_json, is_empty
-from grounding.files.columns import (
-    LABEL_COLUMNS,
-    Columns,
-    ColumnsError,
-    find_columns,
-    flatten,
-    is_a_grade,
-    likely_paths,
-    plain,
-    recognise,
-    require_no_rival,
-)
+from grounding.files.columns import LABEL_COLUMNS, ROLES, Columns, ColumnsError, complete, is_a_grade, plain, recognise
 from grounding.files.grouping import group_rows
 from grounding.files.literals import read_literal
-from grounding.files.nested import as_data, follow
+from grounding.files.nested import as_data, listed, text_in, text_paths
 from grounding.files.opening import InputFile, Notify, open_bytes
+from grounding.files.plan import Plan, in_words
 from grounding.files.printed import cut_short
+from grounding.files.ranking import Ranking
 from grounding.files.readers import read_rows
 from grounding.files.row import Row
 from grounding.files.row_chunks import row_chunks
 from grounding.files.shapes import Reshaper
-from grounding.files.shapes.chats import last_answers, messages_in, question_in
+from grounding.files.shapes.chats import last_answers, question_in
 from grounding.files.verdicts import Verdict
 from grounding.report import Chunk
 
-_PROBED = 50  # rows, of which one must have usable columns
+_PROBED = 50  # rows that a plan is made from
+_PREVIEWED = 300  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,151 +52,195 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """Reads cases. `documents` are added to each row's chunks, and `on_bytes` is told how much has been read."""
+    """Reads cases. `documents` are added to each row's chunks, and `on_bytes` is told how much has been read.
+
+    `on_plan` is given each file's label and plan. Without it, a notice names any shape that was found.
+    """
 
     columns: Columns = field(default_factory=Columns)
     documents: tuple[Chunk, ...] = ()
     notify: Notify = lambda _: None
     on_bytes: Callable[[int], None] = lambda _: None
+    on_plan: Callable[[str, Plan], None] | None = None
+
+    def plan(self, file: InputFile) -> Plan:
+        """How the file will be read. Unclear columns give a plan with a `doubt`; a damaged file raises InputError."""
+        with self._open(file) as (form, rows):
+            return _Reading(self, rows, file.label, form).plan
 
     def read(self, file: InputFile) -> Iterator[Case]:
         """The file's cases. A bad row gives a case with an `error`; a file that cannot be used raises InputError."""
-        count = 0
-        try:
-            for case in self.cases(self.rows(file), file.label):
-                count += 1
-                yield case
-        except ColumnsError as error:
-            raise ColumnsError(f"{file.label}: {error}", error.names) from None
-        except InputError as error:
-            if not count:
-                raise
-            yield Case(str(count + 1), place=file.label, error=f"{error} The rest of the file was not read.")
-        if not count:
-            raise InputError(f"{file.label} holds no answers.")
+        with self._open(file) as (form, rows):
+            cases = _Reading(self, rows, file.label, form).cases()
+            if (first := next(cases, None)) is None:
+                raise InputError(f"{file.label} holds no answers.")
+            yield from chain([first], cases)
+
+    def cases(self, rows: Iterable[Row]) -> Iterator[Case]:
+        """The cases of records that are already in memory."""
+        return _Reading(self, iter(rows)).cases()
 
     def rows(self, file: InputFile) -> Iterator[Row]:
+        with self._open(file) as (_, rows):
+            yield from rows
+
+    @contextmanager
+    def _open(self, file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
+        """The file's format and rows. If it breaks off after some, the last row says so."""
+
         def known(names: Sequence[str]) -> int:
             count = recognise(names, self.columns)
             return count + bool(count and self.documents)  # the documents stand in for a column of chunks
 
-        with open_bytes(file) as (stream, counted):
-            for row in read_rows(stream, file, known, self.notify):
-                self.on_bytes(counted.count)
-                yield row
-
-    def cases(self, rows: Iterable[Row], label: str = "") -> Iterator[Case]:
-        said: set[str] = set()
-
-        def notify(text: str) -> None:
-            if text not in said:
-                said.add(text)
-                self.notify(f"{label}: {text}" if label else text)
-
-        rows = map(self._spread, rows if self.columns.answer else Reshaper(self._is_plain, notify).rows(rows))
-        head = self._probe(rows)
-        groups = group_rows(chain(head, rows), self._find, notify)
-        for number, group in enumerate(chain.from_iterable(map(self._choices, groups)), 1):
-            place = f"{label}, {group[0].place}" if label else group[0].place
+        def counting(rows: Iterator[Row]) -> Iterator[Row]:
+            row = None
             try:
-                case = self._case(group, str(number), place, notify)
+                for row in rows:
+                    self.on_bytes(counted.count)
+                    yield row
             except InputError as error:
-                name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), None)
-                has_id = name is not None
-                yield Case(str(name if has_id else number), place=place, has_id=has_id, error=f"{place}: {error}")
-            else:
+                if row is None:
+                    raise
+                yield Row(f"after {row.place}", {}, f"{error} The rest of the file was not read.")
+
+        with open_bytes(file) as (stream, counted):
+            form, rows = read_rows(stream, file, known, self.notify)
+            yield form, counting(rows)
+
+
+class _Reading:
+    """One pass over some rows: the plan that the first ones give, and the cases of all."""
+
+    def __init__(self, reader: Reader, rows: Iterator[Row], label: str = "", form: str = "") -> None:
+        self._reader, self._label, self._said, self._question = reader, label, set[str](), ""
+        self._given, self._held = list(islice(rows, _PROBED)), list[str]()
+        shapes, rows = Reshaper(bool(reader.documents), self._held.append), chain(self._given, rows)
+        rows = (row.spread(reader.columns) for row in (rows if reader.columns.answer else shapes.rows(rows)))
+        head = list(islice(rows, _PROBED))
+        self._rows, self.plan = chain(head, rows), self._make_plan(head, Plan(form, " and ".join(shapes.found)))
+
+    def _make_plan(self, head: list[Row], plan: Plan) -> Plan:
+        chosen, needs_chunks = self._reader.columns, not self._reader.documents
+        shaped = [row.values for row in head if row.is_native]
+        own = [row.values for row in head if not row.error and not row.is_native]
+        given = [row.spread(chosen).values for row in self._given[:1] if not row.error]
+        ranking = Ranking(own or given, chosen, needs_chunks=needs_chunks)
+        preview = {path: _preview(values) for path, values in ranking.values.items()}
+        plan = replace(plan, candidates={role: tuple(ranking.candidates(role)) for role in ROLES}, preview=preview)
+        try:
+            if shaped:
+                Ranking(shaped, replace(chosen, answer="answer", chunks=chosen.chunks or ("chunks",))).choose()
+            return replace(plan, columns=ranking.choose() if own else chosen)
+        except ColumnsError as error:
+            if shaped and not chosen.of():  # the other rows are errors of their own
+                return plan
+            tried = tuple(self._suggestions(error.role, plan.candidates[error.role]))
+            guess = complete(tuple(preview), tried[0] if tried else chosen)
+            plan = replace(plan, columns=guess, doubt=str(error), suggestions=tried)
+            self._question = plan.question(ranking.names, error.role)
+            return plan
+
+    def _suggestions(self, role: str, candidates: Sequence[str]) -> Iterator[Columns]:
+        """The best choices for a role under which the first rows give an answer with sources."""
+        for name in (name for name in candidates[:3] if name not in self._reader.columns.of()):
+            change: dict[str, Any] = {role: (name,) if role == "chunks" else name}
+            reader = Reader(replace(self._reader.columns, **change), self._reader.documents)
+            trial = _Reading(reader, iter(self._given))
+            if trial.plan.doubt:
+                yield from trial.plan.suggestions[:1]
+            elif any(case.answer and case.chunks for case in trial.cases()):
+                yield reader.columns
+
+    def _notify(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self._reader.notify(f"{self._label}: {text}" if self._label else text)
+
+    def cases(self) -> Iterator[Case]:
+        if self.plan.doubt:
+            raise ColumnsError(f"{self._label}: {self._question}" if self._label else self._question)
+        if self._reader.on_plan and (self.plan.shape or self.plan.columns.of()):
+            self._reader.on_plan(self._label, self.plan)
+        elif self.plan.shape:
+            self._notify(f"Read as {self.plan.shape}.")
+        number = 0
+        for group in group_rows((row.spread(self.plan.columns) for row in self._rows), self._columns, self._notify):
+            place = f"{self._label}, {group[0].place}" if self._label else group[0].place
+            try:
+                cases = self._cases(group, place)
+            except InputError as error:
+                name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), "")
+                cases = [Case(str(name), place=place, has_id=name != "", error=f"{place}: {error}")]
+            for case in cases:
+                number += 1
                 for lacks in (chunk.lacks for chunk in case.chunks if chunk.lacks):
-                    notify(f"Source text is missing, so claims that may rest on it are not checked. {lacks}")
-                yield case
+                    self._notify(f"Source text is missing, so claims that may rest on it are not checked. {lacks}")
+                yield case if case.has_id else replace(case, id=str(number))
+        for notice in self._held:
+            self._notify(notice)
 
-    def _choices(self, group: list[Row]) -> list[list[Row]]:
-        """The rows of an answer, once for each choice of a response that stands in its column."""
-        row = group[0]
-        try:
-            columns = self._find(row)
-            value = row.values[columns.answer or ""]
-            count = 0 if isinstance(value, str) else len(last_answers(as_data(value)))
-        except InputError:
-            return [group]
-        if count < 2:
-            return [group]
-        values = {name: value for name, value in row.values.items() if plain(name) not in LABEL_COLUMNS}
-        name = row.values.get(columns.id or "")
-        ids = [{} if is_empty(name) else {columns.id or "": f"{name}/{n + 1}"} for n in range(count)]
-        return [
-            [row._replace(place=f"{row.place}, choice {n + 1}", values=values | ids[n], choice=n), *group[1:]]
-            for n in range(count)
-        ]
-
-    def _spread(self, row: Row) -> Row:
-        """The row with a column for each nested value of known tools, and for each path that the user has named."""
-        values = row.values if row.is_native else flatten(row.values, lambda value: messages_in(as_data(value)))
-        chosen = self.columns
-        for path in filter(None, (chosen.answer, *chosen.chunks, chosen.question, chosen.id, chosen.reference)):
-            if path not in values and (found := follow(as_data(row.whole or row.values), path)) is not None:
-                values = values | {path: found}
-        return row._replace(values=values)
-
-    def _is_plain(self, row: Row) -> bool:
-        try:
-            row = self._spread(row)
-            columns = self._find(row)
-        except ColumnsError:
-            return False
-        is_text = isinstance(row.values[columns.answer or ""], str)
-        has_chunks = any(not is_empty(row.values[name]) for name in columns.chunks)
-        return has_chunks or (is_text and "messages" not in row.values)
-
-    def _find(self, row: Row, *, probing: bool = False) -> Columns:
-        names, chosen = tuple(row.values), self.columns
-        if chosen.reference and not probing and plain(chosen.reference) not in map(plain, names):
-            chosen = replace(chosen, reference=None)  # some rows may have none
+    def _columns(self, row: Row) -> Columns:
+        """The plan's columns in a row. Where the row lacks one that the user did not choose, a usual name stands in."""
+        chosen, planned = self._reader.columns, self.plan.columns
         if row.is_native:
-            native = Columns("answer", chosen.chunks or ("chunks",), chosen.question or "question", chosen.id or "id")
-            return find_columns(names, replace(native, reference=chosen.reference), True)
-        columns = find_columns(names, chosen, not self.documents)
-        if not self.columns.answer:
-            require_no_rival(row.values, columns.answer or "", besides=(*columns.chunks, columns.question))
+            planned = replace(chosen, answer="answer", chunks=chosen.chunks or ("chunks",))
+        columns = complete(tuple(row.values), planned)
+        for role in ("answer", "chunks"):
+            is_needed = role == "answer" or not self._reader.documents
+            if set(columns.of(role)) <= set(planned.of(role)) and (columns.of(role) or not is_needed):
+                continue
+            if not columns.of(role) or (chosen.of(role) and not row.is_native):
+                raise ColumnsError(f"it has no {' or '.join(map(repr, planned.of(role))) or role}.", role)
+            if not row.is_native:
+                self._notify(f"Some rows have other columns: {in_words(Columns(columns.answer, columns.chunks))}.")
         return columns
 
-    def _probe(self, rows: Iterator[Row]) -> list[Row]:
-        """The first rows, up to one with usable columns. Raises ColumnsError if the columns are unclear in all."""
-        head: list[Row] = []
-        unclear = None
-        for row in islice(rows, _PROBED):
-            head.append(row)
-            try:
-                if row.error is None and self._find(row, probing=True):
-                    return head
-            except ColumnsError as error:
-                unclear = unclear or _with_paths(error, row)
-        if unclear:
-            raise unclear
-        return head
-
-    def _case(self, group: Sequence[Row], number: str, place: str, notify: Notify) -> Case:
-        row = group[0]
+    def _cases(self, group: Sequence[Row], place: str) -> list[Case]:
+        """The case of some rows, or one for each choice of a response that stands in the answer's column."""
+        row, documents = group[0], self._reader.documents
         if row.error:
             raise InputError(row.error)
-        columns, values = self._find(row), row.values
-        chunks, uncut, described = row_chunks(group, columns, place, notify, is_chosen=bool(self.columns.chunks))
-        used = {columns.answer, columns.question, columns.id, *columns.chunks, *described}
-        answer = values[columns.answer or ""]
-        if not isinstance(answer, str) and (replies := last_answers(as_data(answer), chunks)):
-            answer, chunks = replies[row.choice].text, replies[row.choice].given
-        chunks = _without_gaps(chunks) if self.documents else chunks
-        # Exported verdicts were given on the text as it is, so they must open.
-        if "verdicts" not in values and (problem := cut_short(chunk.text for chunk in chunks)):
-            raise InputError(problem)
-        name = values.get(columns.id or "")
-        question = values.get(columns.question or "")
-        question = _text(question, "question", required=False) or question_in(as_data(question))
-        answer = _text(answer, "answer", required=True)
-        extra = {key: value for key, value in values.items() if key not in used}
-        has_id = not is_empty(name)
-        name, uncut = str(name).strip() if has_id else number, uncut and uncut + self.documents
-        given = name, answer, chunks + self.documents, question or None, extra, place, has_id
-        return Case(*given, uncut=uncut, reference=_reference(values.get(columns.reference or "")))
+        columns, values = self._columns(row), row.values
+        is_chosen = bool(self._reader.columns.chunks)
+        chunks, uncut, described = row_chunks(group, columns, place, self._notify, is_chosen=is_chosen)
+        answer, name, asked = (values.get(one or "") for one in (columns.answer, columns.id, columns.question))
+        replies = [] if isinstance(answer, str) else last_answers(as_data(answer), chunks)
+        said = [(reply.text, reply.given) for reply in replies] or [(_answer(as_data(answer)), chunks)]
+        used = {*columns.of("answer", "chunks", "question", "id"), *described}
+        used |= {key for key in values if len(said) > 1 and plain(key) in LABEL_COLUMNS}  # of no one choice
+        case = Case(
+            "" if is_empty(name) else str(name).strip(),
+            question=_question(as_data(asked)) or None,
+            extra={key: value for key, value in values.items() if key not in used},
+            has_id=not is_empty(name),
+            uncut=uncut and uncut + documents,
+            reference=_reference(as_data(values.get(columns.reference or ""))),
+        )
+        found = []
+        for number, (text, chunks) in enumerate(said, 1):
+            chunks = _without_gaps(chunks) if documents else chunks
+            # Exported verdicts were given on the text as it is, so they must open.
+            if "verdicts" not in values and (problem := cut_short(chunk.text for chunk in chunks)):
+                raise InputError(problem)
+            name, at = (f"{case.id}/{number}", f"{place}, choice {number}") if len(said) > 1 else (case.id, place)
+            found.append(replace(case, id=name, answer=text, chunks=chunks + documents, place=at))
+        return found
+
+
+def _preview(values: Iterable[Any]) -> str:
+    first = next((value for value in values if not is_empty(value)), "")
+    return (" | ".join(text for _, text in islice(text_paths(first), 20)) or str(first))[:_PREVIEWED]
+
+
+def _answer(value: Any) -> str:
+    if (text := text_in(value)) or value == "" or (isinstance(value, dict) and "" in value.values()):
+        return text
+    raise InputError(f"the answer is {'missing' if is_empty(value) else f'a {type(value).__name__}, not a text'}.")
+
+
+def _question(value: Any) -> str:
+    """A text, the last thing that a user said in some messages, or the last of some turns."""
+    return text_in(value) or question_in(value) or text_in(listed(value)[-1:])
 
 
 def _reference(value: Any) -> str | None:
@@ -214,7 +249,7 @@ def _reference(value: Any) -> str | None:
         with suppress(ValueError):
             value = read_literal(value)
     first = next(iter(value), None) if isinstance(value, list) else value
-    text = "" if isinstance(first, bool) else _text(first, "reference", required=False)
+    text = "" if isinstance(first, bool) else text_in(first)
     return text if text.strip() and not is_a_grade(text) else None
 
 
@@ -222,27 +257,3 @@ def _without_gaps(chunks: Iterable[Chunk]) -> tuple[Chunk, ...]:
     """The chunks without those that lack their text, for which documents stand in. Their citations are dropped."""
     known = (chunk for chunk in chunks if chunk.text or chunk.label or not chunk.lacks)
     return tuple(replace(chunk, lacks=None, cited_at=chunk.cited_at if chunk.text else ()) for chunk in known)
-
-
-def _with_paths(error: ColumnsError, row: Row) -> ColumnsError:
-    likely = likely_paths(as_data(row.values))
-    named = [f"--answer-column {shlex.quote(likely.answer)}"] if likely.answer else []
-    named += [f"--chunks-column {' or '.join(map(shlex.quote, likely.chunks))}"] if likely.chunks else []
-    if any(path and path not in row.values for path in (likely.answer, *likely.chunks)):
-        return ColumnsError(f"{error} It may be a path, such as {' and '.join(named)}.", error.names)
-    return error
-
-
-def _text(value: Any, role: str, *, required: bool) -> str:
-    if isinstance(value, list) and len(found := [one for one in value if one is not None]) == 1:
-        value = found[0]  # a path may lead through a list of which one item has it
-    if isinstance(value, dict):
-        value = next((value[name] for name in ("content", "text", "answer", "output", "data") if name in value), value)
-    if isinstance(value, str):
-        return value
-    if isinstance(value, int | float) and not is_empty(value):
-        return str(value)
-    if required:
-        kind = "missing" if is_empty(value) else f"a {type(value).__name__}, not a text"
-        raise InputError(f"the {role} is {kind}.")
-    return ""

@@ -50,6 +50,22 @@ def text_at(value: Any, *paths: str) -> str:
     return next((found for path in paths if isinstance(found := get(value, path), str)), "")
 
 
+def text_in(value: Any) -> str:
+    """The one text or figure that a value is or wraps, or ""."""
+    if isinstance(value, list) and len(found := [one for one in value if one is not None]) == 1:
+        return text_in(found[0])  # a path may lead through a list of which one item has it
+    if isinstance(value, Mapping):
+        return text_in(
+            next((value[key] for key in ("content", "text", "answer", "output", "data") if key in value), None)
+        )
+    return str(value) if isinstance(value, str | int | float) and value == value else ""
+
+
+def words_of(text: str) -> set[str]:
+    """A text's words, roughly: their beginnings, and pairs of characters where a script has no spaces."""
+    return {word[:5] for word in re.findall(r"[\u0e00-\uffff]{2}|\d+|\w{3,}", text.lower())}
+
+
 def whole_number(value: Any) -> int | None:
     """An index or offset as an int, or None. pandas may have written it as 2.0, and protobuf as "2"."""
     return int(float(value)) if re.fullmatch(r"\d{1,9}(?:\.0)?", str(value)) else None

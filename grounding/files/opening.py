@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import io
-import re
 import sys
 import zipfile
 import zlib
@@ -21,10 +20,12 @@ LONGEST_LINE = 64 << 20  # characters of one row
 LARGEST_WHOLE = 256 << 20  # bytes of a file that cannot be streamed, unpacked
 MOST_INFLATION = 500  # times its packed size, for a file that unpacks to over 32 MB
 _ALWAYS_UNPACKED = 32 << 20
-_SNIFFED = 2048  # bytes, in which an image or any other binary file gives itself away
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
+_MOST_BLANK = 1 << 18  # lines, in a file that has hardly any others
+_BLOCK = 1 << 16  # bytes
+# What Windows and Excel save text as. Of those that fit equally well, the first is taken.
+_ENCODINGS = ("utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932", "gb18030", "cp949", "big5", "cp1251",
+              "cp1250", "cp1253", "cp1255", "cp1256", "cp874")  # fmt: skip
+_WESTERN_LEAD = 0.2  # a few accents or currency signs fit nearly any encoding
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +83,9 @@ def open_bytes(file: InputFile) -> Iterator[tuple["io.BufferedReader[Any]", Coun
         raise InputError(f"{file.label!r} cannot be the name of a file: {error}.") from None
     try:
         counted = Counted(raw, file.label)
-        stream = io.BufferedReader(counted, 1 << 16)
+        stream = io.BufferedReader(counted, _BLOCK)
         if stream.peek(2)[:2] == b"\x1f\x8b":
-            stream = io.BufferedReader(Counted(gzip.GzipFile(fileobj=stream), file.label, counted), 1 << 16)
+            stream = io.BufferedReader(Counted(gzip.GzipFile(fileobj=stream), file.label, counted), _BLOCK)
         yield stream, counted
     finally:
         if file.name != "-":
@@ -110,45 +111,54 @@ def too_large(label: str) -> InputError:
     return InputError(f"{limit} Split it, or use JSON Lines or CSV, which stream.")
 
 
-def read_lines(stream: "io.BufferedReader[Any]", label: str, notify: Notify) -> Iterator[str]:
-    """Lines with their endings. The encoding is the byte-order mark's, else UTF-8, else Windows-1252."""
-    head = stream.peek(_SNIFFED)[:_SNIFFED]
-    encoding = _encoding(head[:200])
-    not_text = InputError(f"{label} is not a text file, nor in another format that can be read here.")
-    if encoding == "utf-8-sig" and len(_CONTROL.findall(head)) > 2 and _UNDECODED.search(_start_of(head)):
-        raise not_text
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8-sig" else "strict", newline="")
-    warned, number = False, 0
+def read_lines(stream: IO[bytes], label: str, notify: Notify) -> Iterator[str]:
+    """The lines of a text file, with their endings."""
+    number, blank, last = 0, 0, ""
     try:
-        while line := text.readline(LONGEST_LINE + 1):
-            number += 1
-            if len(line) > LONGEST_LINE:
-                raise InputError(f"{label}, line {number}: it is over {LONGEST_LINE:,} characters long, the limit.")
-            if number == 1 and "\0" in line:
-                raise not_text
-            if not line.isascii() and _UNDECODED.search(line):
-                if not warned:
-                    notify(
-                        f"{label}, line {number}: not UTF-8, so read as Windows-1252. If letters look wrong, "
-                        "save it as UTF-8."
-                    )
-                warned, line = True, line.translate(_WINDOWS)
-            yield line
+        for text in _decoded(stream, label, notify):
+            *lines, last = io.StringIO(last + text, newline="").readlines() or [""]
+            yield from lines
+            number, blank = number + len(lines), blank + sum(map(str.isspace, lines))
+            if len(last) > LONGEST_LINE:
+                raise InputError(f"{label}, line {number + 1}: it is over {LONGEST_LINE:,} characters long, the limit.")
+            if blank > max(_MOST_BLANK, 0.99 * number):
+                raise InputError(f"{label} has over {_MOST_BLANK:,} blank lines, the limit. Take them out.")
     except UnicodeError as error:
-        raise InputError(f"{label}, after line {number}: it is not valid {encoding.upper()} ({error}).") from None
+        raise InputError(f"{label}, after line {number}: its encoding changes ({error}). Save it as UTF-8.") from None
+    yield from filter(None, [last])
 
 
-def _start_of(head: bytes) -> str:
-    """The bytes decoded, without a last character that is cut in two."""
-    return codecs.utf_8_decode(head, "surrogateescape", False)[0]
+def _decoded(stream: IO[bytes], label: str, notify: Notify) -> Iterator[str]:
+    """The text in blocks: as UTF-8, and from the first block that is not, as charset-normalizer reads it."""
+    decoder: codecs.IncrementalDecoder = codecs.getincrementaldecoder("utf-8-sig")()
+    is_guessed = False
+    while block := stream.read(_BLOCK) + stream.readline(LONGEST_LINE):
+        try:
+            text = decoder.decode(block)
+        except UnicodeError:
+            if is_guessed:
+                raise
+            text = None
+        if not is_guessed and (text is None or "\0" in text[:2]):
+            encoding, is_guessed = _encoding_of(block, label), True
+            if not encoding.startswith("utf"):
+                notify(f"{label} is not UTF-8, so it was read as {encoding}. If letters look wrong, save it as UTF-8.")
+            decoder = codecs.getincrementaldecoder(encoding)()
+            text = decoder.decode(block)
+        yield text or ""
+    yield decoder.decode(b"", final=True)
 
 
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-        if high.count(0) > len(high) / 2 and low.count(0) < len(low) / 8:
-            return encoding
-    return "utf-8-sig"
+def _encoding_of(block: bytes, label: str) -> str:
+    from charset_normalizer import from_bytes
+
+    sample = block[: len(block) // 4 * 4] if b"\0" in block else block  # UTF-16 is not cut at a line's end
+    matches = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=0.5, preemptive_behaviour=False)
+    fits = [
+        (match.chaos - _WESTERN_LEAD * (name == "cp1252"), _ENCODINGS.index(name), name)
+        for match in matches
+        for name in match.could_be_from_charset
+    ]
+    if not fits or (b"\0" in block and not min(fits)[2].startswith("utf")):
+        raise InputError(f"{label} is not a text file, nor in another format that can be read here.")
+    return min(fits)[2]

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
@@ -36,6 +36,12 @@ def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextI
                 )
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def require_ending(path: Path | None, endings: Collection[str]) -> None:
+    """Raise InputError if an output's name promises a kind of file that is not written, such as report.xlsx."""
+    if path and path.suffix[1:2].isalpha() and path.suffix.lower() not in (*endings, ".ndjson", ".log", ".out"):
+        raise InputError(f"{path}: no {path.suffix} file can be written. End its name in one of {', '.join(endings)}.")
 
 
 def _is_same_file(path: Path, name: str) -> bool:

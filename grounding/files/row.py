@@ -3,7 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grounding.files.columns import NESTS, Columns
+from grounding.files.nested import as_data, follow
+
 HEADER_WITHIN = 30  # rows
+_OF_A_MESSAGE = {
+    "role",
+    "content",
+    "kwargs",
+    "choices",
+    "candidates",
+    "object",
+    "citations",
+    "finish_reason",
+    "stopReason",
+}
 Recognise = Callable[[Sequence[str]], int]  # how many of the needed columns are among these names
 
 
@@ -17,4 +31,15 @@ class Row(NamedTuple):
     merged: frozenset[str] = frozenset()
     is_native: bool = False  # whether a shape's reader made it, so that its columns need no looking for
     whole: Mapping[str, Any] | None = None  # the record that it was made from, into which a user's path leads
-    choice: int = 0  # which of the choices of the response in its answer's column
+
+    def spread(self, columns: Columns) -> "Row":
+        """The row with a column for each path in `columns`, and for what known nests hold, as in outputs.answer."""
+        values = self.values
+        for name in (name for name in NESTS if isinstance(values.get(name), dict) and not self.is_native):
+            if not values[name].keys() & _OF_A_MESSAGE:
+                inner = {f"{name}.{key}": value for key, value in values[name].items()}
+                values = {key: value for key, value in values.items() if key != name} | inner
+        for path in (path for path in columns.of() if path not in values):
+            if (found := follow(as_data(self.whole or self.values), path)) is not None:
+                values = values | {path: found}
+        return self if values is self.values else self._replace(values=values, whole=self.whole or self.values)

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+import zlib
 from typing import Any, NamedTuple
 
 from grounding.errors import InputError
@@ -13,6 +14,8 @@ from grounding.files.opening import Notify
 # A percentage or a currency among the styles in use: by a format's text, or by the number of a built-in one.
 _HAS_SIGNS = re.compile(r'formatCode="[^"]*[%$€£¥₹]|<xf [^>]*numFmtId="(?:[5-9]|10|42|44)"')
 _BARE_FORMULA = re.compile(rb'(?<!t="str")><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_MOST_EMPTY = 2_000_000  # cells, in a sheet that has hardly any others
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 _CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹])")
 
@@ -49,28 +52,41 @@ def read_workbook(data: bytes, label: str, notify: Notify) -> dict[str, Sheet]:
 
     sheets = {}
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        archive = zipfile.ZipFile(io.BytesIO(data)) if zipfile.is_zipfile(io.BytesIO(data)) else None
-        parts = archive.namelist() if archive else []
-        formats = _signed_formats(data, archive, label) if archive and "xl/workbook.xml" in parts else {}
+        book, parts, formats = CalamineWorkbook.from_filelike(io.BytesIO(data)), [], {}
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            parts = (archive := zipfile.ZipFile(io.BytesIO(data))).namelist()
+            for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, parts):
+                _look_over(archive.read(name), label, notify)
+            formats = _signed_formats(data, archive, label)
         has_merges = "content.xml" not in parts  # calamine cannot give those of an ODS file
         for about in book.sheets_metadata:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
             rows = [
                 [_as_shown(cell, formats.get((about.name, row, column))) for column, cell in enumerate(cells)]
+                if cells.count("") < len(cells)
+                else cells
                 for row, cells in enumerate(sheet.to_python(skip_empty_area=False))
             ]
             if rows:
                 merges = sheet.merged_cell_ranges if has_merges else None
                 sheets[about.name] = Sheet(rows, merges or [], about.visible != SheetVisibleEnum.Visible)
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{label} cannot be read as a spreadsheet ({error}). If it has a password, save it without."
         ) from None
-    sheet_parts = (name for name in parts if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name))
-    if archive and any(_BARE_FORMULA.search(archive.read(name)) for name in sheet_parts):
-        notify(f"{label} has formulas that were never calculated, and read as empty. Open it and save it again.")
     return sheets
+
+
+def _look_over(xml: bytes, label: str, notify: Notify) -> None:
+    """Refuse a sheet that a stray cell makes huge, since calamine holds every cell up to it. Note bare formulas."""
+    if cells := _FILLED_CELL.findall(xml):
+        lowest, widest = max(cells, key=lambda at: int(at[1])), max(cells, key=lambda at: (len(at[0]), at[0]))
+        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest[0])))
+        if width * int(lowest[1]) > _MOST_EMPTY + 100 * len(cells):
+            stray = b"".join(lowest if int(lowest[1]) > 64 * width else widest).decode()
+            raise InputError(f"{label} has a cell at {stray}, far from the others. Delete it, and save the file again.")
+    if _BARE_FORMULA.search(xml):
+        notify(f"{label} has formulas that were never calculated, and read as empty. Open it and save it again.")
 
 
 def _signed_formats(data: bytes, archive: zipfile.ZipFile, label: str) -> dict[tuple[str, int, int], str]:

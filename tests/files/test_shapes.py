@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from files.test_tables import content
 from grounding import Chunk, GroundingError, check, check_many, check_response
 from grounding.files.cases import Case, Reader
 from grounding.files.columns import Columns
@@ -224,15 +225,12 @@ def test_pages_counted_from_0_are_shown_from_1():
     assert pages({"text": LIFT, "page": 0}, {"text": CAFE, "page": 3}) == [1, 4]
 
 
-def test_a_path_leads_into_nested_data_and_the_error_suggests_it():
+def test_a_path_leads_into_nested_data():
     record = {
         "gold": {"answer": f"{LIFT} Really."},
         "run": json.dumps({"final": {"reply": WRONG}, "steps": [{"found": [{"body": CAFE}, {"body": LIFT}]}]}),
     }
-    with pytest.raises(
-        GroundingError, match=r"run\.final\.reply and --chunks-column 'run\.steps\[\*\]\.found\[\*\]\.body'"
-    ):
-        read(record)
+    assert content(read(record)) == [(None, WRONG, [CAFE, LIFT])]
     for path in ("run.steps[*].found[*].body", "run.steps[-1].found.body", "$.run.steps.0.found[].body"):
         (case,) = read(record, answer="run.final.reply", chunks=(path,))
         assert (case.answer, [chunk.text for chunk in case.chunks]) == (WRONG, [CAFE, LIFT])
@@ -393,7 +391,7 @@ def test_a_figure_that_the_user_gave_earlier_is_part_of_the_question(order, stat
 def test_like_records_under_any_name_are_rows_unless_a_path_starts_there(indent):
     runs = [{"ask": "How many guests fit in?", "steps": [{"hits": [CAFE]}, {"final": one}]} for one in (CAFE, OWLS)]
     data = json.dumps({"export": {"version": 3, "runs": runs}}, indent=indent).encode()
-    with pytest.raises(GroundingError, match=r"--answer-column 'steps\[\*\].final' and --chunks-column 'steps"):
+    with pytest.raises(GroundingError, match=r"read with --answer-column 'steps\[\*\].final'$"):
         read(data, name="a.json")
     cases = read(data, name="a.json", answer="steps[*].final", chunks=("steps[*].hits",))
     assert judged(cases) == [[("supported",)], [("unsupported",)]]

@@ -239,7 +239,8 @@ def test_the_gold_context_does_not_stand_in_for_what_was_retrieved(record, statu
 
 def test_a_gold_answer_beside_a_chat_is_asked_for():
     with_gold = {"messages": [said("user", "How many?")], "answer": LIFT, "prediction": WRONG, "chunks": [LIFT]}
-    assert "'answer' or 'prediction'" in read(with_gold)[0].error
+    with pytest.raises(GroundingError, match="'answer' or 'prediction'"):
+        read(with_gold)
 
 
 CHOICES = {"choices": [{"message": said("assistant", text)} for text in (WRONG, LIFT)]}

@@ -193,7 +193,7 @@ def test_three_runs_give_a_trend_and_the_last_is_held_against_the_first(groundin
     done = grounding("compare", *files, "--format", "json", "--fail-on-regression")
     found, comparison = json.loads(done.stdout), compare(*runs)
     assert ([run["supported_share"] for run in found["runs"]], found["change"]) == ([1, 0.25, 0.5], -0.5)
-    assert (done.returncode, done.stderr.strip()) == (1, str(comparison.judge()))
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, str(comparison.judge()))
     assert "run by run" in grounding("compare", *files).stdout
     assert "against the run before the last, this is a drop" in str(compare(runs[1], runs[0], runs[2]).judge())
     assert compare(*map(check_many, runs)).to_dict()["outcomes"] == found["outcomes"]

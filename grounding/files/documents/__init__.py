@@ -53,7 +53,7 @@ def _parts(data: bytes, file: InputFile, notify: Notify) -> list[Chunk]:
         raise InputError(f"{label} is an image. Run text recognition (OCR) on it first, and give the text.")
     if data.startswith((b"PK\x03\x04", b"{\\rtf", b"%!PS")):
         raise InputError(f"{label} is in a format that cannot be a source. Save it as {KINDS}.")
-    return [Chunk("".join(read_lines(io.BufferedReader(io.BytesIO(data)), label, notify)))]
+    return [Chunk("".join(read_lines(io.BytesIO(data), label, notify)))]
 
 
 def _sheets(data: bytes, file: InputFile, notify: Notify) -> list[Chunk]:

@@ -17,23 +17,24 @@ from grounding.files.row import HEADER_WITHIN, Recognise, Row
 _COMMENT = ("#", "//")
 
 
-def read_rows(stream: "io.BufferedReader[Any]", file: InputFile, recognise: Recognise, notify: Notify) -> Iterator[Row]:
+def read_rows(
+    stream: "io.BufferedReader[Any]", file: InputFile, recognise: Recognise, notify: Notify
+) -> tuple[str, Iterator[Row]]:
+    """The name of the file's format, and its rows."""
     magic, label = stream.peek(8)[:8], file.label
     if magic.startswith(b"PAR1"):
-        yield from parquet_rows(read_whole(stream, label), label)
-    elif magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        yield from workbook_rows(read_whole(stream, label), label, recognise, notify)
-    elif magic.startswith(b"%PDF"):
+        return "Parquet", parquet_rows(read_whole(stream, label), label)
+    if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "a workbook", workbook_rows(read_whole(stream, label), label, recognise, notify)
+    if magic.startswith(b"%PDF"):
         raise InputError(f"{label} is a PDF. Give documents as sources, and the answers as CSV, JSON or a spreadsheet.")
-    else:
-        lines = _unfenced(read_lines(stream, label, notify))
-        head = list(islice(lines, HEADER_WITHIN))
-        first = next((line.strip() for line in head if line.strip() and not line.startswith(_COMMENT)), "")
-        if re.match(r"\{|\[\s*(?:[{\[\]]|$)", first) or file.suffix in (".json", ".jsonl", ".ndjson"):
-            uncommented = ("\n" if line.startswith(_COMMENT) else line for line in chain(head, lines))
-            yield from json_rows(list(islice(uncommented, HEADER_WITHIN)), uncommented, label, recognise)
-        else:
-            yield from delimited_rows(head, lines, recognise)
+    lines = _unfenced(read_lines(stream, label, notify))
+    head = list(islice(lines, HEADER_WITHIN))
+    first = next((line.strip() for line in head if line.strip() and not line.startswith(_COMMENT)), "")
+    if re.match(r"\{|\[\s*(?:[{\[\]]|$)", first) or file.suffix in (".json", ".jsonl", ".ndjson"):
+        uncommented = ("\n" if line.startswith(_COMMENT) else line for line in chain(head, lines))
+        return "JSON", json_rows(list(islice(uncommented, HEADER_WITHIN)), uncommented, label, recognise)
+    return "CSV", delimited_rows(head, lines, recognise)
 
 
 def _unfenced(lines: Iterator[str]) -> Iterator[str]:

@@ -24,6 +24,8 @@ def rows_under_header(
     for number, row in enumerate(chain(head[top + 1 :], cells), top + 2):
         if isinstance(row, str):
             yield Row(f"{unit} {number}", {}, row)
+        elif row.count("") == len(row):
+            continue
         elif any(str(cell).strip() for cell in row[len(names) :]):
             problem = f"it has {len(row)} cells under a header of {len(names)}. Quote cells that hold the separator."
             yield Row(f"{unit} {number}", {}, problem)

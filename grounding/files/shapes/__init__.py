@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from grounding.errors import InputError
-from grounding.files.columns import LABEL_COLUMNS, id_in, plain
+from grounding.files.chunk_values import is_empty
+from grounding.files.columns import LABEL_COLUMNS, Columns, complete, plain, usual
 from grounding.files.nested import Record, as_data, get
 from grounding.files.opening import Notify
 from grounding.files.row import Row
@@ -42,10 +43,10 @@ def _read_by_tool(record: Record) -> tuple[str, list[Any]]:
 
 
 class Reshaper:
-    """Turns other tools' records into native rows. `is_plain` tells those that already have an answer and chunks."""
+    """Turns other tools' records into native rows, and lists the shapes that it has `found`."""
 
-    def __init__(self, is_plain: Callable[[Row], bool], notify: Notify) -> None:
-        self._is_plain, self._notify = is_plain, notify
+    def __init__(self, has_documents: bool, notify: Notify) -> None:
+        self._has_documents, self._notify, self.found = has_documents, notify, dict[str, None]()
         self._left_out: Counter[str] = Counter()
         self._traces: dict[str, list[Span]] = {}
 
@@ -75,7 +76,7 @@ class Reshaper:
         record = as_data(row.values)
         tool, found = _read_by_tool(record)
         if found:
-            self._notify(f"Read as {tool}.")
+            self.found[tool] = None
             if tool in TRACERS:
                 for span in found:
                     self._traces.setdefault(span.trace, []).append(span)
@@ -88,12 +89,21 @@ class Reshaper:
             return [made for one in inner for made in ([one] if one.error or one.is_native else self._read(one))]
         if is_plain or not (exchange := find_exchange(record)):
             return [row]
-        self._notify(f"Read as {exchange.name}.")
+        self.found[exchange.name] = None
         answers, columns = exchange.answers, exchange.columns
-        own = columns.pop(id_in(tuple(columns)) or "", None)
+        own = columns.pop(next(iter(usual(columns, "id")), ""), None)
         name = get(columns, "custom_id") or own or get(columns, "name", *_THREADS)
         rows = [one._replace(whole=record) for one in self._rows(row.place, answers, name, columns)]
         return rows or [Row(row.place, {"id": name}, "no assistant's message in it has any text.")]
+
+    def _is_plain(self, row: Row) -> bool:
+        """Whether a row has an answer and chunks under usual names, so that a chat beside them is only its history."""
+        values = row.spread(Columns()).values
+        columns = complete(tuple(values), Columns())
+        if not columns.answer or not (columns.chunks or self._has_documents):
+            return False
+        has_chunks = any(not is_empty(values[name]) for name in columns.chunks)
+        return has_chunks or (isinstance(values[columns.answer], str) and "messages" not in values)
 
     def _rows(self, place: str, answers: list[Answer], name: Any, columns: dict[str, Any]) -> list[Row]:
         if len(answers) == 1:

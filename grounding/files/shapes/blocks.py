@@ -118,7 +118,8 @@ class Content:
 
     def _cited(self, citation: Record) -> list[int]:
         """The indexes of the cited chunks: the whole source if the request gave it, and else the quoted passage."""
-        location = next(iter(records(list(dict(get(citation, "location") or {}).values()))), citation)
+        places = (one for where in records(citation, "location") for one in records(list(where.values())))
+        location = next(places, citation)
         indexes = {kind: whole_number(get(location, f"{kind}_index")) for kind in ("document", "search_result")}
         names = [f"{kind}:{index}" for kind, index in indexes.items() if index is not None]
         quoted = text_at(citation, "cited_text") or content_of(get(citation, "source_content")).text

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grounding.files.columns import CHUNK_NAMES, plain, require_no_rival
+from grounding.files.columns import Columns, plain, rank
 from grounding.files.nested import Record, get, listed, parsed, text_at
+from grounding.files.ranking import Ranking
 from grounding.files.results import context_for
 from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
 from grounding.files.shapes.responses import VENDORS
@@ -22,7 +23,7 @@ _REPLY = (
 )  # fmt: skip
 _REQUEST = ("request.body", "request", "params", "body", "inputs")
 _GIVEN = ("retrieval_results", "conversation.context")
-_HOLDERS = {path.partition(".")[0] for path in (*_CHAT, *_REPLY, *_REQUEST, *_GIVEN)} | CHUNK_NAMES
+_HOLDERS = {path.partition(".")[0] for path in (*_CHAT, *_REPLY, *_REQUEST, *_GIVEN)}
 
 
 class Exchange(NamedTuple):
@@ -35,7 +36,8 @@ class Exchange(NamedTuple):
 
     @property
     def answers(self) -> list[Answer]:
-        require_no_rival(self.record, self.column)
+        if self.column:
+            Ranking([self.record], Columns()).require_no_rival(self.column)
         asked = get(self.record, "question", "query", "input", "user_input", "prompt") or get(self.request, "input")
         question = asked if isinstance(asked, str) else text_at(asked, "text") or question_in(asked)
         return read_chat(self.messages, self._given, question or text_at(self.request, "contents", "message"))
@@ -62,11 +64,11 @@ class Exchange(NamedTuple):
         """The record's other fields, which are kept for filtering and export."""
         if self.is_raw:
             return {name: self.record[name] for name in ("id", "model") if name in self.record}
-        return {name: value for name, value in self.record.items() if name not in _HOLDERS}
+        return {name: value for name, value in self.record.items() if not _holds(name)}
 
 
 def find_exchange(record: Record) -> Exchange | None:
-    fields = {plain(name) if plain(name) in _HOLDERS else name: value for name, value in record.items()}
+    fields = {plain(name) if _holds(plain(name)) else name: value for name, value in record.items()}
     request = next((one for path in _REQUEST if isinstance(one := parsed(get(fields, path)), Mapping)), fields)
     asked = _chat_in(request) or _chat_in(fields)
     candidates = [fields, *(parsed(get(fields, path)) for path in _REPLY)]
@@ -84,6 +86,10 @@ def find_exchange(record: Record) -> Exchange | None:
             messages = asked if is_logged else [*asked, *messages]
             return Exchange("a chat", messages, fields, request, False, path if said and not is_logged else "")
     return Exchange("a chat", asked, fields, request, False) if has_reply(asked) else None
+
+
+def _holds(name: str) -> bool:
+    return name in _HOLDERS or bool(rank(name, "chunks"))
 
 
 def _chat_in(record: Record) -> list[Record]:

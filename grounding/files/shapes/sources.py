@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grounding.files.chunk_values import as_chunks, described, is_empty
-from grounding.files.columns import CHUNK_NAMES, RETRIEVED_NAMES, plain
+from grounding.files.columns import plain, rank, usual
 from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
 from grounding.files.nested import parsed, whole_number
 from grounding.files.results import Call, screened
@@ -39,11 +39,11 @@ def beside(record: Mapping[str, Any]) -> Any:
 
     Beside a field that says what was retrieved, even if that was nothing, another one is the gold.
     """
-    says = any(plain(name) in RETRIEVED_NAMES and value is not None for name, value in record.items())
-    names = RETRIEVED_NAMES if says else CHUNK_NAMES
-    for name, value in record.items():
-        if plain(name) in names and not is_empty(value) and (cut_context(value) or not holds_a_prompt(value)):
-            is_vague = plain(name) in ("sources", "evidence")
+    names = [name for name in usual(record, "chunks") if record[name] is not None]
+    retrieved = [name for name in names if (rank(name, "chunks") or ())[:1] == (0,)]
+    for name in retrieved or [*names, *(name for name in record if plain(name).startswith("retriev"))]:
+        if not is_empty(value := record[name]) and (cut_context(value) or not holds_a_prompt(value)):
+            is_vague = plain(name) in ("sources", "evidence") or name not in names
             if any(not is_vague or (" " in chunk.text and chunk.text[0] != "{") for chunk in chunks_in(value)):
                 return value
     return None

@@ -101,7 +101,11 @@ def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
         if not set(value) >= {"columns", "data"}:
             return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     if all(isinstance(column, dict) for column in columns):
-        if min(named, len(columns)) > 1 and columns[0] and all(column.keys() == columns[0].keys() for column in columns):
+        if (
+            min(named, len(columns)) > 1
+            and columns[0]
+            and all(column.keys() == columns[0].keys() for column in columns)
+        ):
             return [{name: column[key] for name, column in value.items()} for key in columns[0]]  # pandas' default
         if not named and "init_parameters" not in value and all(recognise(list(one)) > 1 for one in columns):
             return [{"id": key} | record for key, record in value.items()]

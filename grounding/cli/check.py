@@ -54,7 +54,7 @@ def check(
     config, settings = shared.config, shared.settings
     flags: dict[str, Any] = dict(zip(GATE_OPTIONS, (fail_under, fail_on or None, min_supported), strict=True))
     limits = read_limits(**{name: config.get(name) if flag is None else flag for name, flag in flags.items()})
-    require_ending(output, SUFFIXES.values())
+    require_ending(None if form else output, SUFFIXES.values())
     form = form or format_of(output)
     on_screen = output is None and sys.stdout.isatty()
     work = partial(check_and_render, settings=settings, form=form, colour=on_screen and not os.environ.get("NO_COLOR"))

@@ -21,7 +21,7 @@ from grounding.repair.edits import EditKind
 from grounding.repair.suggestions import fix_answer
 from grounding.report import AnswerStatus
 from grounding.runs.batch import check_case
-from grounding.views.formats import SUFFIXES, Format, format_of
+from grounding.views.formats import Format, format_of
 from grounding.views.terminal import printable
 
 
@@ -48,7 +48,7 @@ def fix(
 
     Example: grounding fix answers.jsonl --output mended.jsonl
     """
-    require_ending(output, SUFFIXES.values() if form else (".txt", ".jsonl"))
+    require_ending(None if form else output, (".txt", ".jsonl"))
     form = form or (FixFormat.JSONL if format_of(output) is Format.JSONL else FixFormat.TEXT)
     kinds = frozenset(kind for kind in EditKind if kind is not EditKind.REMOVAL or remove_unsupported)
     work = partial(_fix_cases, settings=shared.settings, kinds=kinds)

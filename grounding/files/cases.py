@@ -8,7 +8,7 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.chunk_values import chunk_to_json, is_empty
-from grounding.files.columns import LABEL_COLUMNS, ROLES, Columns, ColumnsError, complete, is_a_grade, plain, recognise
+from grounding.files.columns import LABEL_COLUMNS, ROLES, Columns, ColumnsError, Recognise, complete, is_a_grade, plain
 from grounding.files.grouping import group_rows
 from grounding.files.literals import read_literal
 from grounding.files.nested import as_data, listed, text_in, text_paths
@@ -88,10 +88,6 @@ class Reader:
     def _open(self, file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
         """The file's format and rows. If it breaks off after some, the last row says so."""
 
-        def known(names: Sequence[str]) -> int:
-            count = recognise(names, self.columns)
-            return count + bool(count and self.documents)  # the documents stand in for a column of chunks
-
         def counting(rows: Iterator[Row]) -> Iterator[Row]:
             row = None
             try:
@@ -104,7 +100,7 @@ class Reader:
                 yield Row(f"after {row.place}", {}, f"{error} The rest of the file was not read.")
 
         with open_bytes(file) as (stream, counted):
-            form, rows = read_rows(stream, file, known, self.notify)
+            form, rows = read_rows(stream, file, Recognise(self.columns, bool(self.documents)), self.notify)
             yield form, counting(rows)
 
 
@@ -170,7 +166,9 @@ class _Reading:
                 cases = self._cases(group, place)
             except InputError as error:
                 name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), "")
-                cases = [Case(str(name), place=place, has_id=name != "", error=f"{place}: {error}")]
+                own = "" if group[0].error else text_in(group[0].values.get("error"))[:200]
+                message = f"{place}: {error}{' Its error is: ' * bool(own)}{own}"
+                cases = [Case(str(name), place=place, has_id=name != "", error=message)]
             for case in cases:
                 number += 1
                 for lacks in (chunk.lacks for chunk in case.chunks if chunk.lacks):
@@ -213,7 +211,7 @@ class _Reading:
             question=_question(as_data(asked)) or None,
             extra={key: value for key, value in values.items() if key not in used},
             has_id=not is_empty(name),
-            uncut=uncut and uncut + documents,
+            uncut=(row.uncut or uncut) and (row.uncut or uncut) + documents,
             reference=_reference(as_data(values.get(columns.reference or ""))),
         )
         found = []

@@ -29,7 +29,7 @@ _PRINTED_LIST = re.compile(
 _PRINTED_DOCUMENT = re.compile(r"page_content='(.*?)'(?: metadata=(\{.*\}))?", re.DOTALL)
 _DEEPEVAL_SOURCE = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
 _NUMBERED = re.compile(r"(?im)^ *(?:\[|(?:source|chunk|passage|document) (?=\d+:))(\d{1,3})(?:\]:?|:)")
-_RULED = re.compile(r"(?m)^ *(?:-{3,}|={3,})[ \r]*$")
+RULED = re.compile(r"(?m)^ *(?:-{3,}|={3,})[ \r]*$")
 FILE_AT_PAGE = (
     r"(?P<source>[^\s:#\[\]][^\n:#\[\]]{0,150}\.(?:pdf|docx?|md|txt|html?|csv|xlsx?|pptx?|json))"
     r"(?:#page=(?P<page>\d{1,6}))?"
@@ -60,6 +60,8 @@ def cell_chunks(value: Any, *, barred: bool = False) -> tuple[Chunk, ...]:
     """The chunks of one cell. `barred` is for DeepEval, which joins them with a bar."""
     if is_empty(value):
         return ()
+    if isinstance(value, Mapping) and value.keys() == {"value", "Count"}:  # a list, as PowerShell 5 writes it
+        value = value["value"]
     if isinstance(value, str):
         return as_chunks(_from_text(value, barred))
     return as_chunks(value if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes) else [value])
@@ -88,10 +90,10 @@ def _from_text(text: str, barred: bool) -> list[Any]:
         except ValueError as error:
             if text.rstrip().endswith("]") or "]" not in text:
                 raise InputError(f"the chunks look like a list, but {error}.") from None
-    return _split_at_bars(text) if barred else [text]
+    return split_at_bars(text) if barred else [text]
 
 
-def _split_at_bars(text: str) -> list[str]:
+def split_at_bars(text: str) -> list[str]:
     """The text split at the bars that join chunks, and not at those of a Markdown table."""
     parts, lines = [""], text.split("\n")
     rules = {i for i, line in enumerate(lines) if i and "|" in line and re.fullmatch(r"[ |]*:?--[-:| ]*", line)}
@@ -221,5 +223,5 @@ def split_pasted(text: str) -> tuple[Chunk, ...]:
     numbers = [int(number) for number in rest[::2]]
     if numbers and not ahead.strip() and numbers == sorted(set(numbers)):
         return by_number({number: Chunk(part.strip()) for number, part in zip(numbers, rest[1::2], strict=True)})
-    pieces = _RULED.split(text) if _RULED.search(text) else re.split(r"\n[ \t\r]*\n", text)
+    pieces = RULED.split(text) if RULED.search(text) else re.split(r"\n[ \t\r]*\n", text)
     return tuple(Chunk(piece.strip()) for piece in pieces if piece.strip())

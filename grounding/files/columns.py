@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from typing import NamedTuple
 
 from grounding.errors import InputError
 from grounding.reading.languages import ANY_LANGUAGE
@@ -106,15 +107,21 @@ def usual(names: Iterable[str], role: str) -> list[str]:
     return sorted((name for name in names if rank(name, role)), key=lambda name: rank(name, role) or ())
 
 
-def recognise(names: Sequence[str], chosen: Columns) -> int:
-    """How many of the answer, the chunks and the question have a column among these names."""
-    names = [name for name in names if len(name) < 80]
-    spelled = set(map(plain, names))
-    return sum(
-        any(name != "data" for name in usual(names, role))
-        or any({plain(path), plain(re.split(r"[.\[]", path)[0])} & spelled for path in chosen.of(role))
-        for role in ROLES[:3]
-    )
+class Recognise(NamedTuple):
+    """Counts how many of the answer, the chunks and the question have a column among some names."""
+
+    chosen: Columns
+    has_documents: bool  # which stand in for a column of chunks
+
+    def __call__(self, names: Iterable[str]) -> int:
+        names = [name for name in names if len(name) < 80 and name != "data"]
+        spelled = set(map(plain, names))
+        count = sum(
+            bool(usual(names, role))
+            or any({plain(path), plain(re.split(r"[.\[]", path)[0])} & spelled for path in self.chosen.of(role))
+            for role in ROLES[:3]
+        )
+        return count + bool(count and self.has_documents)
 
 
 @lru_cache(maxsize=256)

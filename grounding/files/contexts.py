@@ -37,7 +37,8 @@ def cut_context(value: Any, answer: str = "", *, whole: bool = False) -> tuple[C
     """The chunks in a value, or None if it is one. With `whole`, as for a tool's result, records keep every field."""
     data = parsed(value)
     if isinstance(data, Mapping):
-        return _documents_in(data, whole) or _keyed(data, answer)
+        inner = get(data, "data_points")
+        return _documents_in(data, whole) or _keyed(inner if isinstance(inner, Mapping) else data, answer)
     return _tagged(value) or _named(value.strip()) if isinstance(value, str) else None
 
 

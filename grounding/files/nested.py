@@ -102,7 +102,12 @@ def as_data(value: Any, depth: int = 0) -> Any:
 
 def follow(value: Any, path: str) -> Any:
     """What a user's path leads to, such as `steps[0].hits[*].text`, or None. A name applies to each item of a list."""
-    return _follow(value, [(match[1], match[2]) for match in _STEP.finditer(path.removeprefix("$."))])
+    return _follow(value, _steps(path))
+
+
+@lru_cache(maxsize=1024)
+def _steps(path: str) -> list[tuple[str | None, str | None]]:
+    return [(match[1], match[2]) for match in _STEP.finditer(path.removeprefix("$."))]
 
 
 def _follow(value: Any, steps: list[tuple[str | None, str | None]]) -> Any:
@@ -112,8 +117,9 @@ def _follow(value: Any, steps: list[tuple[str | None, str | None]]) -> Any:
     if isinstance(value, Mapping):
         names = [str(step[1] or step[0]) for step in steps]
         for count in range(len(steps), 0, -1):  # a key may itself have dots
-            if (key := ".".join(names[:count])) in value:
+            for key in (key for key in _spellings(".".join(names[:count])) if key in value):
                 return _follow(value[key], steps[count:])
+        value = list(value.values()) if names[0] == "*" else None
     if not isinstance(value, list):
         return None
     if re.fullmatch(r"-?\d{1,9}", place := index or name or ""):

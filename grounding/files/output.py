@@ -12,6 +12,8 @@ from grounding.errors import InputError
 from grounding.files.overwriting import is_database, lost_verdicts
 from grounding.judging.models.whole_file import replacing
 
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".parquet", ".gz", ".zip")
+
 
 @contextmanager
 def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
@@ -22,6 +24,8 @@ def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextI
         return
     if path.exists() and any(_is_same_file(path, name) for name in inputs):
         raise InputError(f"{path} is an input file, and is never overwritten. Choose another output.")
+    if path.suffix.lower() in _NEVER_WRITTEN:
+        raise InputError(f"{path}: no {path.suffix} file is written. End it as its format, such as in .jsonl.")
     if is_database(path):
         raise InputError(f"{path} belongs to a database of verdicts, and is never overwritten. Choose another output.")
     is_device = path.exists() and not path.is_file()  # or a pipe, which cannot be replaced
@@ -39,9 +43,9 @@ def open_output(path: Path | None, inputs: Iterable[str] = ()) -> Iterator[TextI
 
 
 def require_ending(path: Path | None, endings: Collection[str]) -> None:
-    """Raise InputError if an output's name promises a kind of file that is not written, such as report.xlsx."""
-    if path and path.suffix[1:2].isalpha() and path.suffix.lower() not in (*endings, ".ndjson", ".log", ".out"):
-        raise InputError(f"{path}: no {path.suffix} file can be written. End its name in one of {', '.join(endings)}.")
+    """Raise InputError unless an output's name has no ending, or one of those by which its format is chosen."""
+    if path and path.suffix[1:2].isalpha() and path.suffix.lower() not in (*endings, ".ndjson", ".log"):
+        raise InputError(f"{path}: no {path.suffix} file is written. Use one of {', '.join(endings)}.")
 
 
 def _is_same_file(path: Path, name: str) -> bool:

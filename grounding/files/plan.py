@@ -31,7 +31,8 @@ class Plan:
         shown = ", ".join(name if len(name) < 60 else f"{name[:57]}..." for name in names[:_MOST_LISTED])
         more = f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
         tried = " or with ".join(map(as_flags, self.suggestions))
-        advice = f"Name one with --{role}-column.{' It can be read with ' * bool(tried)}{tried}"
+        advice = f"Name one with --{role}-column{', or give the documents with --source' * (role == 'chunks')}."
+        advice += f" It can be read with {tried}" * bool(tried)
         return f"{self.doubt} The columns are: {shown}{more}. {advice}"
 
 

@@ -42,7 +42,7 @@ _COMMENT = re.compile(  # the name of what is said about an answer or a source
     r"|reason(?:ing)?|rationale|explanation|comment|note|feedback|critique|error|log|summary|point|solution)s?"
     r"|(?:answer|response)_\w+"
 )
-_JUDGED = re.compile(r"judg|eval(?:uat\w+)?s?(?:_|$)|metric|grad(?:e|ing)|scor(?:e|ing)")
+_JUDGED = re.compile(r"(?:^|_)(?:judge\w*|eval|evaluat\w+|metric|grade|grading|score)s?(?:_|$)")
 _FIGURE = re.compile(r"[\d.:-]+")
 
 
@@ -133,11 +133,14 @@ class Ranking:
             texts = [self._text(path, n) for n, value in enumerate(values) if not is_empty(value)]
             is_nested, named = path not in self.names, rank(_last(path) if path not in self.names else path, "answer")
             is_prose, holder = any(map(_is_prose, texts)), plain(path.removesuffix(_last(path)))
-            if is_nested and (_NOT_THE_APPS.search(holder) or rank(path.partition("[")[0], "chunks")):
+            is_judged = is_nested and _JUDGED.search(holder)
+            if (is_judged and named != (0, 0)) or (
+                is_nested and (_NOT_THE_APPS.search(holder) or rank(path.partition("[")[0], "chunks"))
+            ):
                 continue
             if named and (is_prose or not is_nested) and (any(texts) or not texts or any(map(_is_a_reply, values))):
                 is_weak = named[0] > 0 and not is_prose and bool(texts) and all(map(_is_a_mark, texts))
-                found[path] = (is_weak or bool(is_nested and _JUDGED.search(holder)), is_nested, named[0])
+                found[path] = (is_weak or bool(is_judged), is_nested, named[0])
             elif is_prose and not self._has_another_role(path) and _likeness(_last(path)) is None:
                 found[path] = (True, any(isinstance(value, list) for value in values), _UNNAMED)
         paths = [path for path in found if path not in self._chosen.of(*ROLES[1:])]

@@ -1,10 +1,11 @@
 """One row of a file, whatever its format."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grounding.files.columns import NESTS, Columns
 from grounding.files.nested import as_data, follow
+from grounding.report import Chunk
 
 HEADER_WITHIN = 30  # rows
 _OF_A_MESSAGE = {
@@ -18,7 +19,6 @@ _OF_A_MESSAGE = {
     "finish_reason",
     "stopReason",
 }
-Recognise = Callable[[Sequence[str]], int]  # how many of the needed columns are among these names
 
 
 class Row(NamedTuple):
@@ -31,6 +31,7 @@ class Row(NamedTuple):
     merged: frozenset[str] = frozenset()
     is_native: bool = False  # whether a shape's reader made it, so that its columns need no looking for
     whole: Mapping[str, Any] | None = None  # the record that it was made from, into which a user's path leads
+    uncut: tuple[Chunk, ...] = ()  # all the chunks of a chat, if its reader left some out
 
     def spread(self, columns: Columns) -> "Row":
         """The row with a column for each path in `columns`, and for what known nests hold, as in outputs.answer."""

@@ -6,16 +6,21 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grounding.errors import InputError
-from grounding.files.chunk_values import by_number, cell_chunks, described, is_empty
+from grounding.files.chunk_values import RULED, by_number, cell_chunks, described, is_empty, split_at_bars
 from grounding.files.columns import Columns, chunk_number, plain
 from grounding.files.contexts import cut_context, holds_a_prompt
 from grounding.files.grouping import ONE_CHUNK
 from grounding.files.nested import as_data, get
 from grounding.files.opening import Notify
+from grounding.files.printed import with_gaps_marked
 from grounding.files.results import context_for, sources_among
 from grounding.files.row import Row
 from grounding.report import Chunk
 
+_PARAGRAPHS = re.compile(r"\r?\n\r?\n")
+_CITES_A_SECOND = re.compile(
+    r"(?i)(?:\[\^?(?:\d+, ?)*|[\[(](?:source|doc|document|chunk|passage|context)[ _]?)(?:[2-9]|\d\d)[\]),]"
+)
 _PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
 
 
@@ -28,6 +33,8 @@ class Found(NamedTuple):
 def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notify, *, is_chosen: bool) -> Found:
     """The answer's sources. A column that `is_chosen` by the user is taken at their word."""
     found = _read(group, columns, place, notify, is_chosen)
+    if not group[0].is_native and "verdicts" not in group[0].values:  # what a tool returned is all that the model saw
+        found = found._replace(chunks=with_gaps_marked(found.chunks, " ".join(columns.chunks)))
     if (sources := sources_among(found.chunks)) == found.chunks:
         return found
     notify("Left out as no source: failed or empty results, the model's own words, or what it was never given.")
@@ -56,20 +63,27 @@ def _read(group: Sequence[Row], columns: Columns, place: str, notify: Notify, is
     if not (is_chosen or row.is_native or cut) and holds_a_prompt(value):
         raise InputError(f"{name} holds a prompt or a chat, which is no source. Name the sources with --chunks-column.")
     tell: Notify = (lambda _: None) if cut else notify
-    if is_text and len(parts := _paragraphs_if_cited(chunks[0], answer, place, tell)) > 1:
-        whole = parts
+    if is_text and re.search(r"\[(?:[2-9]|\d\d)\]", answer):  # verdicts on these were always kept under the paragraphs
+        whole = _numbered(chunks[0], _PARAGRAPHS.split(chunks[0].text.strip()), place, tell) or whole
+    if is_text and not cut and len(whole) == 1 and _CITES_A_SECOND.search(answer):
+        pieces = (split(chunks[0].text.strip()) for split in (RULED.split, _PARAGRAPHS.split, _between_bars))
+        if parts := _numbered(chunks[0], next((some for some in pieces if len(some) > 1), []), place, notify):
+            return Found(parts, whole)
     if cut and not row.is_native:
         notify(f"The column {name} was cut into its passages or records.")
     return Found(cut, whole) if cut else Found(whole)
 
 
-def _paragraphs_if_cited(chunk: Chunk, answer: str, place: str, notify: Notify) -> tuple[Chunk, ...]:
-    """The chunk's paragraphs as chunks if the answer cites several, since one string may be chunks that were joined."""
-    paragraphs = re.split(r"\r?\n\r?\n", chunk.text.strip())
-    if len(paragraphs) < 2 or not re.search(r"\[(?:[2-9]|\d\d)\]", answer):
-        return (chunk,)
-    notify(f"{place}: the context is one text, so its paragraphs were numbered as sources. Markers may not match them.")
-    return tuple(replace(chunk, text=paragraph) for paragraph in paragraphs)
+def _numbered(chunk: Chunk, parts: list[str], place: str, notify: Notify) -> tuple[Chunk, ...]:
+    """The parts of a text as chunks, if it has several, since one string may be chunks that were joined."""
+    if len(parts) < 2:
+        return ()
+    notify(f"{place}: the context is one text, so its parts were numbered as sources. Markers may not match them.")
+    return tuple(replace(chunk, text=part) for part in parts)
+
+
+def _between_bars(text: str) -> list[str]:
+    return [part.strip() for part in split_at_bars(text) if part.strip()]
 
 
 def _chunks_by_column(values: dict[str, Any], names: Sequence[str]) -> tuple[Chunk, ...]:

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from grounding import Chunk, GroundingError
@@ -164,11 +166,13 @@ def test_a_bad_row_names_its_place_and_the_rest_are_read(row, cause):
         ("user_input,response,reference\na,b,c", "may hold the chunks or the gold answer"),
         (gzip.compress(SHEET.encode())[:-20], "damaged or cut off"),
         (gzip.compress(b"\n" * 8 + b"a" * (40 << 20)), "unpacks to over"),
+        (gzip.compress(b"\n" * (20 << 20) + b"a,b"), "blank lines|holds no answers"),
+        (frame_bytes("to_parquet", [{"answer": A}]).replace(b"answer", b"answe\xd7"), "damaged"),
         (b"PK\x03\x04 not a workbook", "damaged"),
         (b"PAR1 not parquet", "Parquet"),
         (b"\x89PNG\r\n\0\0\0", "not a text file|No column"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_used_says_why(data, message):
     with pytest.raises(GroundingError, match=message):
@@ -340,3 +344,38 @@ def test_a_printed_document_that_is_whole_is_read():
 )
 def test_pasting_many_chunks(text):
     assert split_pasted(text) == (Chunk("a\nb"), Chunk("c"))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("エレベーターの定員は90人です。", "cp932"), ("Лифт вмещает 46 человек.", "cp1251"), ("It’s €90.", "cp1252"),
+        ("엘리베이터 정원은 46명입니다.", "cp949"), ("Åsa köpte två äpplen.", "cp1252"), ("The café 🙂", "utf-16-be"),
+    ],
+)  # fmt: skip
+def test_text_is_read_in_the_encoding_that_it_was_saved_in(text, encoding):
+    plain = "It is open.,It is open.\r\n" * (3000 * (encoding == "cp1252"))  # more than one block
+    assert content(read(f"answer,context\r\n{plain}{text},{text}\r\n".encode(encoding)))[-1] == (None, text, [text])
+
+
+@pytest.mark.parametrize("cell", ["System.Object[]", "[object Object],[object Object]"])
+def test_a_list_that_was_saved_as_the_name_of_its_type_is_named(cell):
+    assert "PowerShell" in read(f'#TYPE PSCustomObject\n"answer","contexts"\n"{A}","{cell}"\n')[0].error
+
+
+@pytest.mark.parametrize("is_in_one_cell", [False, True])
+def test_a_parquet_file_that_repeats_a_long_value_is_refused(is_in_one_cell):
+    texts = pa.DictionaryArray.from_arrays(pa.array([0] * 1000, pa.int32()), ["word " * 200_000])
+    table = pa.table({"chunks": pa.ListArray.from_arrays([0, 1000], texts) if is_in_one_cell else texts})
+    pq.write_table(table, out := io.BytesIO(), compression="zstd", store_schema=False, write_statistics=False)
+    with pytest.raises(GroundingError, match="over 256 MB unpacked"):
+        read(out.getvalue())
+
+
+def test_a_stray_cell_far_from_the_table_is_named():
+    book = openpyxl.Workbook()
+    book.active.append(["answer", "context"])
+    book.active["Z1048576"] = "x"
+    book.save(out := io.BytesIO())
+    with pytest.raises(GroundingError, match="a cell at Z1048576"):
+        read(out.getvalue())

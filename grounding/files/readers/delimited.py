@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
+from grounding.files.columns import Recognise
 from grounding.files.opening import LONGEST_LINE
 from grounding.files.readers.header import rows_under_header
-from grounding.files.row import Recognise, Row
+from grounding.files.row import Row
 
 
 def delimited_rows(head: list[str], rest: Iterator[str], recognise: Recognise) -> Iterator[Row]:
@@ -19,7 +20,7 @@ def delimited_rows(head: list[str], rest: Iterator[str], recognise: Recognise) -
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [_cells(line[:5000], delimiter) for line in head if line.strip()]
-        return max(map(recognise, rows), default=0), len(rows[0]) if rows else 0
+        return max((recognise(row) for row in rows), default=0), len(rows[0]) if rows else 0
 
     delimiter = declared[1] if declared else max(",;\t|", key=fit)
     yield from rows_under_header(_csv_rows(chain(head, rest), delimiter), recognise)

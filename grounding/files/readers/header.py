@@ -5,7 +5,8 @@ from itertools import chain, islice, repeat
 from statistics import median_low
 from typing import Any
 
-from grounding.files.row import HEADER_WITHIN, Recognise, Row
+from grounding.files.columns import Recognise
+from grounding.files.row import HEADER_WITHIN, Row
 
 
 def rows_under_header(

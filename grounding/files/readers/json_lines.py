@@ -5,31 +5,39 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from grounding.errors import InputError
-from grounding.files.nested import DEEPEST, get
-from grounding.files.opening import LARGEST_WHOLE, too_large
-from grounding.files.row import Recognise, Row
+from grounding.files.columns import Recognise, plain, rank, usual
+from grounding.files.nested import DEEPEST, Record, follow, listed, records, text_in
+from grounding.files.opening import LARGEST_WHOLE, Notify, too_large
+from grounding.files.row import Row
 from grounding.files.shapes import is_one_record
+from grounding.files.shapes.known import pick
 
-_WRAPPERS = ("results", "data", "rows", "records", "items", "examples", "samples", "goldens", "test_cases", "outputs")
+_NEXT_PAGE = r"cursors.next,next_cursor,next_page_token,meta.cursor,has_more=True,meta.total_pages=[2-9]|\d\d+"
+_NO_ANSWERS = re.compile(r"gold|expect|truth|target|reference|history|step|tool|example|shot")  # within a record
+_INHERITED = ("question", "chunks", "reference")
+_LOOKED_AT = 20  # items of a list, of which one must be a record
 _JSON = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s,\ufeff\x1a]*")
 
 
-def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recognise) -> Iterator[Row]:
+def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recognise, notify: Notify) -> Iterator[Row]:
     filled = [line.strip() for line in head if line.strip()]
     opens_a_document = bool(filled) and (filled[0] in ("{", "[") or filled[0].endswith(("[", "{", ",")))
     whole_lines = sum(line.startswith("{") and line.rstrip().endswith("}") for line in head)
     if not opens_a_document or (filled[0][0] != "[" and whole_lines > max(1, len(filled) / 2)):
+        last: list[Any] = []
         for number, line in enumerate(chain(head, rest), 1):
             try:
                 values = list(_json_values(line))
             except ValueError as error:
                 yield Row(f"line {number}", {}, _json_message(error))
             else:
-                yield from _records(values, f"line {number}", recognise, is_all=len(filled) == 1)
+                yield from _rows(values, f"line {number}", recognise, is_all=len(filled) == 1)
+                last = values or last
+        _note_pages(last, label, notify)
         return
     text = io.StringIO(newline="")
     for line in chain(head, rest):
@@ -39,7 +47,15 @@ def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recog
         values = list(_json_values(text.getvalue()))
     except ValueError as error:
         raise InputError(f"{label}, line {getattr(error, 'lineno', 1)}: {_json_message(error)}") from None
-    yield from _records(values, "", recognise, is_all=True)
+    yield from _rows(values, "", recognise, is_all=True)
+    _note_pages(values, label, notify)
+
+
+def _note_pages(values: list[Any], label: str, notify: Notify) -> None:
+    if values and isinstance(values[-1], dict) and pick(values[-1], _NEXT_PAGE):
+        notify(
+            f"{label} is one page of a listing that has more. Save every page, or answers and sources may be missed."
+        )
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -58,12 +74,10 @@ def _json_message(error: ValueError) -> str:
     return f"it cannot be read ({error})."
 
 
-def _records(values: list[Any], place: str, recognise: Recognise, *, is_all: bool) -> Iterator[Row]:
-    records = [record for value in values for record in _unwrap(value, recognise)]
-    if is_all and len(records) == 1 and not _too_deep(records[0]) and not is_one_record(records[0]):
-        records = _like_records(records[0], recognise) or records
-    for number, record in enumerate(records, 1):
-        where = place if place and len(records) == 1 else f"record {number}"
+def _rows(values: list[Any], place: str, recognise: Recognise, *, is_all: bool) -> Iterator[Row]:
+    found = [record for value in values for record in _records(value, recognise, is_all=is_all and len(values) == 1)]
+    for number, record in enumerate(found, 1):
+        where = place if place and len(found) == 1 else f"record {number}"
         if not isinstance(record, dict):
             shown = "a list" if _too_deep(record) else json.dumps(record)[:40]
             yield Row(where, {}, f"it is {shown}, not an object with an answer and chunks.")
@@ -83,51 +97,86 @@ def _too_deep(value: Any) -> bool:
     return True
 
 
-def _is_whole(value: Any) -> bool:
-    return not _too_deep(value) and is_one_record(value)
-
-
-def _unwrap(value: Any, recognise: Recognise, depth: int = 0) -> list[Any]:
-    """The records of a JSON value: a list, an object around a list, columns side by side, or one record."""
-    is_plain = isinstance(value, dict) and isinstance(value.get("answer"), str)
-    if not is_plain and _is_whole(value) and not get(value, "results.results"):
-        return [{"messages": value} if isinstance(value, list) else value]
+def _records(value: Any, recognise: Recognise, *, is_all: bool = False) -> list[Any]:
+    """The records of a JSON value: itself, or those that it holds under any names."""
     if isinstance(value, list):
-        return [{"messages": one} if isinstance(one, list) and _is_whole(one) else one for one in value]
-    if not isinstance(value, dict) or not value or depth > 3:
+        if not _too_deep(value) and is_one_record(value):
+            return [{"messages": value}]
+        return [record for one in value for record in ([one] if _too_deep(one) else _records(one, recognise))]
+    if not isinstance(value, dict) or _too_deep(value):
         return [value]
-    columns, named = list(value.values()), recognise(list(value))
-    if all(isinstance(column, list) for column in columns) and len(set(map(len, columns))) == 1 and len(columns) > 1:
-        if not set(value) >= {"columns", "data"}:
-            return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-    if all(isinstance(column, dict) for column in columns):
-        if (
-            min(named, len(columns)) > 1
-            and columns[0]
-            and all(column.keys() == columns[0].keys() for column in columns)
-        ):
-            return [{name: column[key] for name, column in value.items()} for key in columns[0]]  # pandas' default
-        if not named and "init_parameters" not in value and all(recognise(list(one)) > 1 for one in columns):
-            return [{"id": key} | record for key, record in value.items()]
+    if recognise(value) > 1 and any(isinstance(value[name], str) for name in usual(value, "answer")[:1]):
+        return [value]
+    found = list(_within(value, recognise, {}, ""))
+    keyed = [one for one in found if one.key]
+    if len(keyed) < len(found) or (len(keyed) == 1 and not is_one_record(keyed[0].record)):
+        found = [one for one in found if not one.key]  # the others are a summary, or a part of this record
+    if len({one.path for one in found}) > 1:
+        return [({"id": key} if key else {"group": path}) | record for path, record, key in found]
+    return [one.record for one in found] or (_like_records(value, recognise) if is_all else []) or [value]
+
+
+class _Found(NamedTuple):
+    path: str  # of its list
+    record: dict[str, Any]
+    key: str = ""  # if it is in no list
+
+
+def _within(value: Record, recognise: Recognise, given: dict[str, Any], path: str) -> Iterator[_Found]:
+    """The records within an object. They inherit the question, chunks and reference that are `given` around them."""
+    if (table := _table(value, recognise)) or _is_whole(value, recognise):
+        yield from (_Found(path, one) for one in ([] if table and is_one_record(value) else table))
+        return
+    if recognise(value):
+        given = given | {name: value[name] for role in _INHERITED for name in usual(value, role)}
+    answers = usual(value, "answer") if recognise(value) > 1 else []
+
+    def is_record(one: Any) -> bool:
+        if not isinstance(one, dict) or (not answers and is_one_record(one)):
+            return isinstance(one, dict)
+        fields = Row("", one).spread(recognise.chosen).values
+        names = [name for name in usual(fields, "answer") if not given or (rank(name, "answer") or ()) < (1,)]
+        is_said = any(
+            isinstance(fields.get(name, 0), str | list | dict) for name in (*names, recognise.chosen.answer or "")
+        )
+        return is_said and recognise([*fields, *given]) > 1
+
+    for name in answers or value:
+        inner, at = value[name], f"{path}.{name}".lstrip(".")
+        if name in given or (given and _NO_ANSWERS.search(plain(name))):
+            continue
+        if isinstance(inner, list) and any(map(is_record, inner[:_LOOKED_AT])):
+            yield from (_Found(at, {**given, **one}) for one in records(_records(inner, recognise)))
+        elif isinstance(inner, dict) and not _table(inner, recognise) and is_record(inner):
+            yield _Found(at, given | inner, name)
+        elif isinstance(inner, dict | list):
+            for place, one in enumerate(records(inner)):
+                yield from _within(one, recognise, given, at if one is inner else f"{at}[{place}]")
+
+
+def _is_whole(value: Record, recognise: Recognise) -> bool:
+    """Whether an object is itself a record: another tool's, or one with a text where the answer is wanted."""
+    return is_one_record(value) or bool(text_in(follow(value, recognise.chosen.answer or "answer")))
+
+
+def _table(value: Record, recognise: Recognise) -> list[dict[str, Any]]:
+    """The records of columns that stand side by side, in any of pandas' ways."""
+    columns = list(value.values())
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        names = list(map(str, value["columns"]))
-        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
-    for name, inner in value.items() if named < 2 else ():
-        wraps = name in _WRAPPERS
-        if wraps and isinstance(inner, dict) and (records := _unwrap(inner, recognise, depth + 1)) != [inner]:
-            return records
-        if isinstance(inner, list) and inner and isinstance(inner[0], dict):
-            if recognise(list(inner[0])) > 1 or (wraps and not recognise([n for n in value if n != name])):
-                return inner
-    return [value]
+        return [dict(zip(map(str, value["columns"]), listed(row), strict=False)) for row in value["data"]]
+    if len(columns) > 1 and all(isinstance(one, list) and len(one) == len(columns[0]) for one in columns):
+        has_texts = any(isinstance(cell, str) for column in columns for cell in column[:1])
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)] * has_texts
+    if len(columns) > 1 and all(isinstance(one, dict) and one.keys() == columns[0].keys() for one in columns):
+        return [{name: column[key] for name, column in value.items()} for key in columns[0]] * (recognise(value) > 1)
+    return []
 
 
 def _like_records(value: Any, recognise: Recognise) -> list[Any]:
-    """The records of a file that is only a list of like records, under any name. Empty for any other."""
-    for _ in range(DEEPEST):
-        if not isinstance(value, dict) or recognise(list(value)):
-            break
-        rest = [inner for inner in value.values() if isinstance(inner, dict | list) or " " in str(inner)]
-        value = rest[0] if len(rest) == 1 else None
-    is_list = isinstance(value, list) and len(value) > 1
-    return value if is_list and all(isinstance(one, dict) and one.keys() == value[0].keys() for one in value) else []
+    """The records of a file whose names say little, if most of it is one list of like records."""
+    is_beside_prose = False
+    while isinstance(value, dict) and value and not usual(value, "question") and not _is_whole(value, recognise):
+        is_beside_prose |= any(isinstance(one, str) and one.count(" ") > 2 for one in value.values())
+        value = max(value.values(), key=lambda one: len(str(one)))
+    is_list = isinstance(value, list) and all(isinstance(one, dict) and one.keys() & value[0].keys() for one in value)
+    return value if is_list and value and (not is_beside_prose or usual(value[0], "answer")) else []

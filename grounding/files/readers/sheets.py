@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from grounding.files.columns import Recognise
 from grounding.files.opening import Notify
 from grounding.files.readers.header import rows_under_header
-from grounding.files.row import HEADER_WITHIN, Recognise, Row
+from grounding.files.row import HEADER_WITHIN, Row
 from grounding.files.workbook import read_workbook
 
 

@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.chunk_values import is_empty
 from grounding.files.columns import LABEL_COLUMNS, Columns, complete, plain, usual
-from grounding.files.nested import Record, as_data, get
+from grounding.files.nested import as_data, get
 from grounding.files.opening import Notify
 from grounding.files.row import Row
 from grounding.files.shapes.chats import Answer, messages_in, role_of
+from grounding.files.shapes.conversions import WHOLE
 from grounding.files.shapes.exchanges import find_exchange
-from grounding.files.shapes.responses import response_messages
-from grounding.files.shapes.runs import RUNNERS, WHOLE
-from grounding.files.shapes.spans import TRACERS, Span
+from grounding.files.shapes.known import Kind, read_shape
+from grounding.files.shapes.responses import read_response
+from grounding.files.shapes.spans import Span, read_spans
+from grounding.files.shapes.streams import joined
 from grounding.files.shapes.traces import read_trace
 
 _THREADS = ("conversation_id", "session_id", "thread_id", "chat_id")
@@ -32,14 +34,10 @@ def shape_named(notice: str) -> str:
 def is_one_record(value: Any) -> bool:
     """Whether a JSON value is to be read whole, and not as a list or a table of records."""
     if isinstance(value, list):
-        return bool(value) and all(role_of(item) for item in value) and not all(map(response_messages, value))
-    return isinstance(value, dict) and bool(_read_by_tool(value)[1] or find_exchange(value))
-
-
-def _read_by_tool(record: Record) -> tuple[str, list[Any]]:
-    """The name of the tracer or test tool that wrote a record, and the spans or records in it."""
-    readers: dict[str, Callable[[Record], list[Any]]] = {**TRACERS, **RUNNERS}
-    return next(((name, found) for name, read in readers.items() if (found := read(record))), ("", []))
+        return bool(value) and all(map(role_of, value)) and not all(read_response(item)[0] for item in value)
+    return isinstance(value, dict) and bool(
+        read_shape(value, Kind.SPAN, Kind.CASE, Kind.PIECE)[0] or find_exchange(value)
+    )
 
 
 class Reshaper:
@@ -48,11 +46,12 @@ class Reshaper:
     def __init__(self, has_documents: bool, notify: Notify) -> None:
         self._has_documents, self._notify, self.found = has_documents, notify, dict[str, None]()
         self._left_out: Counter[str] = Counter()
-        self._traces: dict[str, list[Span]] = {}
+        self._traces: dict[str, dict[str, Span]] = {}
 
     def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         """The native rows. Those of traces come last, since a trace's spans may lie anywhere."""
-        for thread, some in groupby(rows, _thread):
+        whole = joined((row, row.values) for row in rows)
+        for thread, some in groupby((row._replace(values=dict(values)) for row, values in whole), _thread):
             for row in some if thread is None else [_as_chat(list(some), thread)]:
                 try:
                     yield from [row] if row.error else self._read(row)
@@ -60,7 +59,7 @@ class Reshaper:
                     yield row._replace(values={}, error=str(error))
         for name, spans in self._traces.items():
             try:
-                answers = read_trace(spans)
+                answers = read_trace(list(spans.values()))
             except InputError as error:
                 yield Row(f"trace {name}", {"id": name}, str(error))
                 continue
@@ -71,15 +70,15 @@ class Reshaper:
 
     def _read(self, row: Row) -> list[Row]:
         is_plain = self._is_plain(row)
-        if is_plain and not {"run_type", "vars", "observations"} & row.values.keys():
-            return [row]
-        record = as_data(row.values)
-        tool, found = _read_by_tool(record)
-        if found:
-            self.found[tool] = None
-            if tool in TRACERS:
-                for span in found:
-                    self._traces.setdefault(span.trace, []).append(span)
+        record = row.values if is_plain else as_data(row.values)
+        shape, found = read_shape(record, Kind.SPAN, Kind.CASE)
+        if shape and (shape.is_certain or not is_plain):
+            self.found[shape.name] = None
+            if shape.kind is Kind.SPAN:
+                for span in (span for one in found for span in read_spans(as_data(one))):
+                    spans = self._traces.setdefault(span.trace, {})
+                    if span.output is not None or span.id not in spans:  # it may be saved as it starts, and again
+                        spans[span.id or str(len(spans))] = span
                 return []
             places = [row.place if len(found) == 1 else f"{row.place}, case {n + 1}" for n in range(len(found))]
             inner = (
@@ -118,7 +117,7 @@ class Reshaper:
     def _row(self, place: str, answer: Answer, name: Any, columns: dict[str, Any]) -> Row:
         self._left_out.update(answer.left_out)
         native = {"id": name, "question": answer.question, "answer": answer.text, "chunks": answer.chunks}
-        return Row(place, columns | native, is_native=True)
+        return Row(place, columns | native, is_native=True, uncut=answer.uncut)
 
 
 def _thread(row: Row) -> str | None:
@@ -126,7 +125,7 @@ def _thread(row: Row) -> str | None:
     if row.error or not ({"role", "type", "lc"} & row.values.keys()):
         return None
     record = as_data(row.values)
-    is_message = role_of(record) and messages_in(record) and not response_messages(record)
+    is_message = role_of(record) and messages_in(record) and not read_response(record)[0]
     return str(get(record, *_THREADS) or "") if is_message and not get(record, "answer", "chunks") else None
 
 

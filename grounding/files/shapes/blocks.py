@@ -26,6 +26,10 @@ _NO_PAGES = "The response names web pages without their text. Ask for it with in
 _NO_REQUEST = "The response holds only the passages that it cites. Save the request beside it, under 'request'."
 _NO_FILE = "A document was sent as a file. Turn on its citations, or add its text as a source."
 _ENCRYPTED = "The API gives only the passages that it cites from a web page. Add the pages as sources."
+_NO_LOGS = "The response lacks what its code printed. Ask for it with include=['code_interpreter_call.outputs']."
+ATTACHED = "A file was attached, and its text is not here. Add it as a source."
+BUILT_IN_TOOLS = ("file_search_call", "web_search_call", "search_results", "code_interpreter_call")
+_FILES = ("input_file", "file", "input_image", "image", "image_url", "file_data", "inline_data", "container_upload")
 _RESULTS = ("tool_result", "tool_call_result", "function_response")  # keys of blocks that have no type
 _CALLS = ("tool_use", "tool_call", "function_call")
 _RESULT_KIND = re.compile(r"\w*tool_(?:result|call_response)")
@@ -41,7 +45,7 @@ class Content:
         self.sources, self.text = sources, ""
         self._starts: list[int] = []  # of each block in the text
         self.returns = False  # whether a tool's result is among them
-        self._is_interrupted = False
+        self.has_file = self._is_interrupted = False
 
     def read(self, content: Any) -> "Content":
         for block in listed(content):
@@ -57,7 +61,14 @@ class Content:
         if not isinstance(block, Mapping):
             return
         kind = text_at(block, "type").strip().lower().replace("-", "_")
-        if get(block, *_RESULTS) is not None or _RESULT_KIND.fullmatch(kind) or ("tool" in kind and "output" in block):
+        if kind in BUILT_IN_TOOLS:
+            self.returns = self._is_interrupted = True
+            self._add_built_in(block, kind)
+        elif kind in _FILES or (not kind and get(block, *_FILES)):
+            self.has_file = True
+        elif (
+            get(block, *_RESULTS) is not None or _RESULT_KIND.fullmatch(kind) or ("tool" in kind and "output" in block)
+        ):
             self.returns = self._is_interrupted = True
             self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
         elif get(block, *_CALLS) is not None or kind.endswith(_CALLS):
@@ -148,15 +159,17 @@ class Content:
             places = [self.sources.add(source(quoted, lacks, **about(fields) | {"id": file or None}))]
         self.sources.cite(places, _annotated(fields, text, start))
 
-    def add_search(self, item: Record) -> None:
-        """Add the results of a search item of OpenAI's or Perplexity's Responses API."""
-        is_of_files = get(item, "type") == "file_search_call"
-        lacks = f"The response lacks the passages that were found. {_NO_PASSAGES}" if is_of_files else _NO_PAGES
-        for result in records(item, "results") * (not has_failed(item)):
+    def _add_built_in(self, item: Record, kind: str) -> None:
+        """Add the results of a tool that OpenAI's or Perplexity's Responses API runs itself."""
+        no_passages = f"The response lacks the passages that were found. {_NO_PASSAGES}"
+        lacks = {"file_search_call": no_passages, "code_interpreter_call": _NO_LOGS}.get(kind, _NO_PAGES)
+        for result in records(item, "results", "outputs") * (not has_failed(item)):
             name = get(result, "file_id") or (f"[{result['id']}]" if isinstance(result.get("id"), int) else None)
-            fields = about(result) | {"id": name}
-            self.sources.chunks.append(source(text_at(result, "text", "snippet"), lacks, **fields))
-        if item.get("results") is None and not has_failed(item):
+            text = text_at(result, "text", "snippet", "logs")
+            self.sources.chunks += [source(text, lacks, **about(result) | {"id": name})] * (
+                result.get("type") != "image"
+            )
+        if item.get("results", item.get("outputs")) is None and not has_failed(item):
             self.sources.rest = lacks
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grounding.files.nested import Record, get, listed, parsed, records, text_at
+from grounding.files.nested import Record, get, listed, parsed, records, text_at, words_of
 from grounding.files.results import sources_among
-from grounding.files.shapes.blocks import Content, content_of
-from grounding.files.shapes.responses import CHOICE, read_citations, response_messages
-from grounding.files.shapes.sources import Gathered, beside, chunks_in, returned, unseen
+from grounding.files.shapes.blocks import ATTACHED, BUILT_IN_TOOLS, Content, content_of
+from grounding.files.shapes.responses import CHOICE, read_citations, read_response
+from grounding.files.shapes.sources import NOTHING_RETRIEVED, Gathered, beside, chunks_in, returned, unseen
+from grounding.files.shapes.streams import joined
 from grounding.reading.claims.cutting import read_claims
 from grounding.reading.claims.framing import speaks_for_itself
 from grounding.reading.claims.statement import Statement
@@ -22,20 +23,19 @@ _ROLES = {
     for role, names in {
         _USER: "user human",
         _ASSISTANT: "assistant ai model chatbot bot gpt agent",
-        _TOOL: "tool function observation function_call_output custom_tool_call_output mcp_call",
+        _TOOL: "tool function observation mcp_call",
         _OTHER: "system developer reasoning function_call custom_tool_call mcp_list_tools",
     }.items()
     for name in names.split()
 }
-_SEARCHES = ("file_search_call", "web_search_call", "search_results")
 _SHORTEST_FACT = 3  # content words and figures
+_WHOLE_TURNS = 15  # with results; to check every later answer against them all would take ever longer
+_CLOSEST = 3  # earlier chunks for each sentence after that
+_MOST_PLACES = 100  # of one word that are looked at
 _BLOCKS = ("text", "output_text")
 _FIGURE = re.compile(r"(?<![\[\d])\d+(?:[.,]\d+)*")
-NOTHING_RETRIEVED = (
-    "No tool result or document came with the answer, and a prompt is never taken for one. Save what was retrieved "
-    "as 'chunks' beside it, or in a file name its place with --chunks-column."
-)
 REMARKS = "Remarks before a tool call, such as “Let me look”, that were not checked"
+DISTANT = "Answers late in a long chat that were checked against the latest results and only the closest earlier ones"
 LOST_CITATIONS = "Citations left out because the response lacks their place or their source"
 
 
@@ -45,6 +45,7 @@ class Answer(NamedTuple):
     question: str = ""
     left_out: tuple[str, ...] = ()  # a reason for each thing that was
     is_alternative: bool = False  # to the answer before it, as a response's second choice is
+    uncut: tuple[Chunk, ...] = ()  # all of its chunks, if some were left out
 
     @property
     def given(self) -> tuple[Chunk, ...]:
@@ -69,7 +70,7 @@ def role_of(message: Any) -> str | None:
     message = unwrapped(message)
     name = text_at(message, "role", "type").strip().lower().removesuffix("messagechunk")
     has_content = "role" in message or "content" in message or "_" in name or name == "reasoning"
-    if name in _SEARCHES:
+    if name in BUILT_IN_TOOLS or name.endswith("_call_output"):
         return _TOOL
     return _ROLES.get(name, _OTHER if name.endswith("_call") else None) if has_content else None
 
@@ -80,6 +81,7 @@ def messages_in(value: Any) -> list[Record]:
     if items and all(isinstance(item, Mapping) for item in items):
         if any(item.get("type") in _BLOCKS and "role" not in item for item in items) and not any(map(_has_role, items)):
             return [{"role": _ASSISTANT, "content": items}]
+        items = [item for _, item in joined(enumerate(items))]
         found = [_as_messages(item) for item in items]
         if all(found) or (any(found) and all(some or "type" in item for some, item in zip(found, items, strict=True))):
             return [message for some in found for message in some]
@@ -97,7 +99,7 @@ def _has_role(item: Record) -> bool:
 def _as_messages(item: Record) -> list[Record]:
     if role_of(item):
         return [item] if "content" in (fields := unwrapped(item)) or "parts" in fields or _is_bare(fields) else []
-    return response_messages(item)
+    return read_response(item)[1]
 
 
 def _is_bare(message: Record) -> bool:
@@ -138,6 +140,10 @@ class _Chat:
         self._told: dict[str, str] = {}  # the user's latest message with each figure
         self._turn = self._latest = 0  # where the sources of this turn begin, and those of the last that had any
         self._is_remark = self._has_spoken = False
+        self._left_out: list[str] = []  # since the last answer
+        self._turns = 0  # that had sources
+        self._with_word: dict[str, list[int]] = {}  # the places of the first `_indexed` chunks
+        self._indexed = 0
 
     def read(self, message: Record, role: str | None) -> None:
         content = Content(self.sources)
@@ -151,6 +157,10 @@ class _Chat:
                 self.question, self._is_remark, self._has_spoken = content.text, False, False
                 self._turn = first if self.answers else 0
                 self._told |= dict.fromkeys(_FIGURE.findall(content.text), content.text)
+            if content.has_file or get(message, "attachments"):
+                self.sources.rest = ATTACHED
+        elif role == _ASSISTANT and message.get("phase") == "commentary":
+            self._left_out.append(REMARKS)
         elif role == _ASSISTANT:
             self._read_reply(message)
         elif text_at(message, "type").endswith("_call"):
@@ -162,8 +172,8 @@ class _Chat:
 
     def _read_result(self, message: Record, content: Content) -> None:
         blocks = records(_content(message)) if isinstance(_content(message), list) else []
-        if message.get("type") in _SEARCHES:
-            content.add_search(message)
+        if message.get("type") in BUILT_IN_TOOLS:
+            content.read(message)
         elif not content_of(blocks).returns:
             content.add_result({**message, "content": _content(message)})
         else:
@@ -183,12 +193,14 @@ class _Chat:
             return
         count = len(own.chunks)
         read_citations(message, content)
-        chunks = own.chunks if len(own.chunks) > count else self._in_order(own.chunks, content.text)
+        chunks, uncut = (own.chunks, []) if len(own.chunks) > count else self._in_order(own.chunks, content.text)
         rest, question = own.rest or self.sources.rest, self._asked(content.text, sources_among(chunks))
-        left_out = (LOST_CITATIONS,) * own.lost + ((*self.answers.pop().left_out, REMARKS) if self._is_remark else ())
-        chunks = [*chunks, unseen(rest)] if rest else chunks
-        self.answers.append(Answer(content.text, chunks, question, left_out, bool(message.get(CHOICE))))
-        self._is_remark, self._has_spoken = False, True
+        self._left_out += [LOST_CITATIONS] * own.lost + [DISTANT] * bool(uncut)
+        self._left_out += [*self.answers.pop().left_out, REMARKS] if self._is_remark else []
+        chunks, uncut = ([*chunks, unseen(rest)], uncut and [*uncut, unseen(rest)]) if rest else (chunks, uncut)
+        is_alternative = bool(message.get(CHOICE))
+        self.answers.append(Answer(content.text, chunks, question, tuple(self._left_out), is_alternative, tuple(uncut)))
+        self._is_remark, self._has_spoken, self._left_out = False, True, []
 
     def _asked(self, answer: str, chunks: Iterable[Chunk]) -> str:
         """The question, after any earlier message from which alone the answer has a figure, such as an order number."""
@@ -197,14 +209,34 @@ class _Chat:
         earlier = dict.fromkeys(self._told[figure] for figure in told if figure not in given)
         return "\n\n".join([*earlier, self.question])
 
-    def _in_order(self, chunks: list[Chunk], text: str) -> list[Chunk]:
-        """The chunks in the order that markers count: the latest results first, unless a marker goes past them."""
-        self._latest = self._turn if sources_among(chunks[self._turn :]) else self._latest
+    def _in_order(self, chunks: list[Chunk], text: str) -> tuple[list[Chunk], list[Chunk]]:
+        """The chunks in the order that markers count: the latest results first, unless a marker goes past them.
+
+        Late in a long chat only the closest of the earlier ones are kept, and the second list has them all.
+        """
+        if sources_among(chunks[self._turn :]) and self._turn != self._latest:
+            self._latest, self._turns = self._turn, self._turns + 1
         earlier, latest = chunks[: self._latest], chunks[self._latest :]
-        highest = max(map(int, re.findall(r"\[(\d{1,4})\]", text)), default=0)
+        cited = set(map(int, re.findall(r"\[(\d{1,4})\]", text)))
         is_named = any((chunk.id or "").startswith("[") for chunk in latest)
-        numbers_on = highest > len(sources_among(latest)) and not is_named
-        return chunks if numbers_on else latest + earlier
+        if max(cited, default=0) > len(sources_among(latest)) and not is_named:
+            return chunks, []
+        if self._turns < _WHOLE_TURNS or (cited and is_named):
+            return latest + earlier, []
+        return latest + [earlier[place] for place in self._closest(earlier, text)], latest + earlier
+
+    def _closest(self, earlier: list[Chunk], text: str) -> list[int]:
+        """The places of the chunks that share the rarest words with each sentence of the text."""
+        for place in range(self._indexed, len(earlier)):
+            for word in words_of(earlier[place].text):
+                self._with_word.setdefault(word, []).append(place)
+        self._indexed, kept = len(earlier), set[int]()
+        for sentence in re.split(r"(?<=[.!?])\s|[\n。]", text):
+            weights: dict[int, float] = {}
+            for places in (self._with_word.get(word, []) for word in sorted(words_of(sentence))):
+                weights |= {place: weights.get(place, 0) + 1 / len(places) for place in places[-_MOST_PLACES:]}
+            kept.update(sorted(weights, key=lambda place: (weights[place], place))[-_CLOSEST:])
+        return sorted(kept)
 
 
 def states_a_fact(text: str) -> bool:

@@ -9,7 +9,7 @@ from grounding.files.nested import Record, get, listed, parsed, text_at
 from grounding.files.ranking import Ranking
 from grounding.files.results import context_for
 from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
-from grounding.files.shapes.responses import VENDORS
+from grounding.files.shapes.responses import read_response
 from grounding.files.shapes.sources import beside, chunks_in
 from grounding.report import Chunk
 
@@ -73,19 +73,29 @@ def find_exchange(record: Record) -> Exchange | None:
     asked = _chat_in(request) or _chat_in(fields)
     candidates = [fields, *(parsed(get(fields, path)) for path in _REPLY)]
     for response in (one for one in candidates if isinstance(one, Mapping)):
-        for name, read in VENDORS.items():
-            if has_reply(messages := read(response)):
-                return Exchange(name, [*asked, *messages], fields, request, response is fields)
+        name, messages = read_response(response)
+        if has_reply(messages):
+            return Exchange(name, _followed_by(asked, messages), fields, request, response is fields)
     for path, response in zip(_REPLY, candidates[1:], strict=True):
         whole = _chat_in(response) if isinstance(response, Mapping) else []  # an agent returns all of its messages
         if has_reply(whole):
             return Exchange("a chat", whole, fields, request, False)
         said: list[Record] = [{"role": "assistant", "content": response}] if isinstance(response, str) and asked else []
         if has_reply(messages := said or messages_in(response)):
-            is_logged = asked and isinstance(response, str) and asked[-1].get("content") == response
-            messages = asked if is_logged else [*asked, *messages]
+            is_logged = said and _text_of(asked[-1:]) == response  # with whatever the chat saved beside it
+            messages = asked if is_logged else _followed_by(asked, messages)
             return Exchange("a chat", messages, fields, request, False, path if said and not is_logged else "")
     return Exchange("a chat", asked, fields, request, False) if has_reply(asked) else None
+
+
+def _followed_by(chat: list[Record], reply: list[Record]) -> list[Record]:
+    """A chat and then a reply, which may already have been saved as the chat's last message."""
+    is_saved_twice = chat and _text_of(chat[-1:]) and _text_of(chat[-1:]) == _text_of(reply[-1:])
+    return [*chat[: -1 if is_saved_twice else None], *reply]
+
+
+def _text_of(messages: list[Record]) -> str:
+    return "".join(answer.text for answer in read_chat(messages))
 
 
 def _holds(name: str) -> bool:

@@ -7,14 +7,17 @@ from typing import Any
 from grounding.files.chunk_values import as_chunks, described, is_empty
 from grounding.files.columns import plain, rank, usual
 from grounding.files.contexts import cut_context, holds_a_prompt, shown_whole
-from grounding.files.nested import parsed, whole_number
-from grounding.files.results import Call, screened
-from grounding.files.shapes.calls import Calls
+from grounding.files.nested import Record, get, parsed, text_at, whole_number
+from grounding.files.results import Call, has_failed, screened
 from grounding.reading.text.sentences import Range
 from grounding.report import Chunk
 
 CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
 Unit = tuple[str, int]
+NOTHING_RETRIEVED = (
+    "No tool result or document came with the answer, and a prompt is never taken for one. Save what was retrieved "
+    "as 'chunks' beside it, or in a file name its place with --chunks-column."
+)
 
 
 def chunks_in(value: Any, *, whole: bool = False) -> list[Chunk]:
@@ -63,6 +66,37 @@ def unseen(lacks: str) -> Chunk:
     return Chunk("", lacks=lacks)
 
 
+class Calls:
+    """The tool calls of a chat, and the one that each result answers."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[str, Call]] = []  # with their ids
+        self._written: dict[str, None] = {}
+
+    def add(self, record: Record) -> None:
+        self._open.append(made := _read_call(record))
+        self._written |= dict.fromkeys(made[1].prose)
+
+    def answered_by(self, result: Record) -> Call:
+        """The call with the result's id, or else the earliest that fits. A result may also hold its own call."""
+        key, own = _read_call(result)
+        fitting = [one for one in self._open if key and one[0] == key]
+        fitting = fitting or [one for one in self._open if own.name in ("", one[1].name)]
+        call = self._open.pop(self._open.index(fitting[0]))[1] if fitting else own
+        self._written |= dict.fromkeys(own.prose)
+        return Call(own.name or call.name, own.arguments or call.arguments, has_failed(result), tuple(self._written))
+
+
+def _read_call(record: Record) -> tuple[str, Call]:
+    for name in ("tool_call", "tool_use", "function_call", "function", "origin"):
+        if isinstance(inner := get(record, name), Mapping):
+            record = {**record, **inner}
+    kind = text_at(record, "type")
+    name = text_at(record, "name", "tool_name") or (kind[5:] if kind.startswith("tool-") and "state" in record else "")
+    key = get(record, "tool_call_id", "tool_use_id", "call_id", "additional_kwargs.tool_call_id", "id")
+    return str(key or ""), Call(name, get(record, "arguments", "args", "input", "input_parameters", "parameters"))
+
+
 class Gathered:
     """The chunks that an answer had, as they are gathered from a chat or a response."""
 
@@ -73,9 +107,6 @@ class Gathered:
 
     def where(self, is_meant: Callable[[Chunk], object]) -> list[int]:
         return [place for place, chunk in enumerate(self.chunks) if is_meant(chunk)]
-
-    def with_text(self, text: str) -> list[int]:
-        return self.where(lambda chunk: chunk.text == text)
 
     def add(self, chunk: Chunk) -> int:
         """Add a chunk unless an equal one is there, and return its index."""

@@ -4,14 +4,22 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any, NamedTuple
 
 from grounding.files.columns import plain
-from grounding.files.nested import Record, get, parsed, records, text_at
+from grounding.files.nested import Record, get, parsed, records, text_at, whole_number
 from grounding.files.results import has_failed
 
 RETRIEVER, RERANKER, TOOL, MODEL, EVALUATOR = "retriever", "reranker", "tool", "model", "evaluator"
+PLAIN = ("", "span", "unknown")  # the kinds that say nothing
+# Attributes of OpenInference, OpenTelemetry's GenAI, Langfuse and MLflow, best first.
+_KIND = ("openinference.span.kind", "mlflow.spanType", "langfuse.observation.type", "gen_ai.operation.name")
+_DOCUMENTS = ("reranker.output_documents", "retrieval.documents", "gen_ai.retrieval.documents")
+_INPUT = ("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "reranker.input_documents", "input.value",
+          "mlflow.spanInputs", "langfuse.observation.input", "gen_ai.tool.call.arguments")  # fmt: skip
+_OUTPUT = ("gen_ai.output.messages", "llm.output_messages", "gen_ai.completion", "gen_ai.tool.call.result",
+           "output.value", "mlflow.spanOutputs", "langfuse.observation.output")  # fmt: skip
+_ERROR = ("error", "status_message", "status.message", "status.description")
 _KINDS = {
     "retrieval": RETRIEVER,
     "execute_tool": TOOL,
@@ -35,52 +43,54 @@ class Span(NamedTuple):
     end: str  # its start, if none is recorded
     input: Any
     output: Any
-    has_failed: bool
+    error: str  # why it failed, if it did
+    is_partial: bool  # whether the tracer dropped some of its attributes
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.error)
 
 
-def _span(fields: Record, kind: Any, given: Any, returned: Any, trace: Any = None) -> Span:
-    kind = str(kind or "").lower()
-    start = get(fields, "start_time_unix_nano", "start_time", "timestamp") or ""
-    end, name = get(fields, "end_time_unix_nano", "end_time") or start, text_at(fields, "name")
-    if kind in ("", "span", "unknown", "chain", "agent") and _NAMED_EVALUATOR.fullmatch(plain(name)):
+def read_spans(record: Record) -> Iterator[Span]:
+    """The span in a record, and any that it holds. Its attributes, in any tracer's convention, outrank its fields."""
+    tree = _tree(_attributes(record))
+    kind = str(get(tree, *_KIND) or get(record, "span_kind", "run_type", "type") or "").strip('"').lower()
+    given = _decoded(get(tree, *_INPUT) or get(record, "inputs", "input"))
+    output = _decoded(get(tree, *_OUTPUT) or record.get("outputs", record.get("output")))
+    name = text_at(tree, "tool.name", "gen_ai.tool.name") or text_at(record, "name")
+    if kind in (*PLAIN, "chain", "agent") and _NAMED_EVALUATOR.fullmatch(plain(name)):
         kind = EVALUATOR
-    is_named = kind in ("", "span", "unknown") and _NAMED_RETRIEVER.search(name)
+    is_named = kind in PLAIN and _NAMED_RETRIEVER.search(name) and isinstance(parsed(output), list | Mapping)
+    kind = RETRIEVER if is_named else _KINDS.get(kind, kind)
+    if kind != EVALUATOR and (documents := get(tree, *_DOCUMENTS)):
+        if kind not in (RETRIEVER, RERANKER) and output:  # one span for the whole of it
+            output = {"answer": output, "documents": documents}
+        else:
+            kind, output = RERANKER if kind == RERANKER else RETRIEVER, documents
+    start = get(record, "start_time_unix_nano", "start_time", "timestamp") or ""
+    end = get(record, "end_time_unix_nano", "end_time") or start
     started, ended = (str(time).zfill(30) if str(time).isdecimal() else str(time) for time in (start, end))
-    given, output = (_decoded(one) if isinstance(one, str) and one[:1] == '"' else one for one in (given, returned))
-    return Span(
-        str(trace or fields.get("context.trace_id") or get(fields, "trace_id", "context.trace_id") or ""),
-        str(fields.get("context.span_id") or get(fields, "span_id", "context.span_id", "id") or ""),
-        str(get(fields, "parent_span_id", "parent_id", "parent_observation_id", "parent_run_id") or ""),
-        RETRIEVER if is_named and isinstance(parsed(returned), list | Mapping) else _KINDS.get(kind, kind),
-        name,
-        started,
-        ended,
-        given,
-        output,
-        has_failed(fields),
+    is_failed = any(map(has_failed, (record, tree, get(tree, "langfuse.observation", "otel"))))
+    yield (
+        span := Span(
+            str(_decoded(get(tree, "mlflow.traceRequestId")) or get(record, "trace_id") or ""),
+            str(get(record, "span_id", "context.span_id", "id") or ""),
+            str(get(record, "parent_span_id", "parent_id", "parent_observation_id", "parent_run_id") or ""),
+            *(kind, name, started, ended, given, output),
+            (text_at(record, *_ERROR) or f"its step {name!r} is marked as failed") * is_failed,
+            bool(whole_number(get(record, "dropped_attributes_count"))),
+        )
     )
+    for child in records(record, "child_runs"):
+        yield from read_spans({**child, "trace_id": span.trace, "parent_id": get(child, "parent_run_id") or span.id})
 
 
-def _from_attributes(fields: Record, attributes: Record) -> Span:
-    """A span from attributes in the conventions of OpenInference, OpenTelemetry's GenAI, Langfuse or MLflow."""
-    tree = _tree(attributes)
-    at = partial(get, tree)
-    kind = at("openinference.span.kind", "mlflow.spanType", "langfuse.observation.type", "gen_ai.operation.name")
-    documents = at("reranker.output_documents", "retrieval.documents", "gen_ai.retrieval.documents")
-    given = at("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "input.value", "mlflow.spanInputs")
-    returned = at("gen_ai.output.messages", "llm.output_messages", "gen_ai.completion", "gen_ai.tool.call.result")
-    returned = returned or at("output.value", "mlflow.spanOutputs", "langfuse.observation.output")
-    given = given or at("langfuse.observation.input", "gen_ai.tool.call.arguments")
-    span = _span(fields, kind or fields.get("span_kind"), given, returned)
-    span = span._replace(
-        name=text_at(tree, "tool.name", "gen_ai.tool.name") or span.name,
-        has_failed=span.has_failed or has_failed(tree) or has_failed(at("langfuse.observation", "otel")),
-    )
-    if span.kind == EVALUATOR:
-        return span
-    if documents and span.kind not in (RETRIEVER, RERANKER) and returned:  # one span for the whole of it
-        return span._replace(output={"answer": returned, "documents": documents})
-    return span._replace(output=documents, kind=RERANKER if span.kind == RERANKER else RETRIEVER) if documents else span
+def _attributes(record: Record) -> Record:
+    """A span's attributes: OTLP's list of keys and values, a record, or a table's columns."""
+    if isinstance(own := parsed(record.get("attributes")), Mapping | list):
+        return own if isinstance(own, Mapping) else _key_values(records(own))
+    columns = {key.removeprefix("attributes."): one for key, one in record.items() if key.startswith("attributes.")}
+    return {name: value if name.endswith(".value") else parsed(value) for name, value in columns.items()}
 
 
 def _tree(value: Any) -> Any:
@@ -100,12 +110,6 @@ def _tree(value: Any) -> Any:
     return [tree[name] for name in sorted(tree, key=int)] if is_list else tree
 
 
-def _otlp(record: Record) -> list[Span]:
-    scopes = [scope for one in records(record, "resource_spans", "batches") for scope in records(one, "scope_spans")]
-    spans = [span for scope in scopes for span in records(scope, "spans")]
-    return [_from_attributes(span, _key_values(records(span, "attributes"))) for span in spans]
-
-
 def _key_values(pairs: list[Record]) -> dict[str, Any]:
     return {text_at(pair, "key"): _any_value(pair.get("value")) for pair in pairs}
 
@@ -118,60 +122,8 @@ def _any_value(value: Any) -> Any:
     return get(value, "string_value", "int_value", "double_value", "bool_value")
 
 
-def _mlflow(record: Record) -> list[Span]:
-    found = []
-    for span in records(parsed(record.get("trace")), "data.spans") or records(record, "data.spans", "spans"):
-        attributes = span.get("attributes")
-        if isinstance(attributes, Mapping) and any(name.startswith("mlflow.") for name in attributes):
-            given, returned, kind = (_decoded(attributes.get(f"mlflow.span{n}")) for n in ("Inputs", "Outputs", "Type"))
-            found.append(_span(span, kind, given, returned, _decoded(attributes.get("mlflow.traceRequestId"))))
-    return found
-
-
 def _decoded(value: Any) -> Any:
-    """The value decoded if it is JSON in a string, as all of MLflow's attributes are and some of others'."""
-    with suppress(ValueError, TypeError, RecursionError):
-        return json.loads(value)
+    """The value decoded if it is JSON for a text or for nothing, as MLflow's attributes are and some of others'."""
+    with suppress(ValueError):
+        return json.loads(value) if isinstance(value, str) and value.startswith(('"', "null")) else value
     return value
-
-
-def _phoenix(record: Record) -> list[Span]:
-    if not (record.get("context.trace_id") or get(record, "context.trace_id")):
-        return []
-    columns = {key.removeprefix("attributes."): one for key, one in record.items() if key.startswith("attributes.")}
-    attributes = {name: value if name.endswith(".value") else parsed(value) for name, value in columns.items()}
-    attributes = attributes or parsed(record.get("attributes"))
-    return [_from_attributes(record, attributes)] if isinstance(attributes, Mapping) else []
-
-
-def _langfuse(record: Record) -> list[Span]:
-    def observed(one: Record, trace: Any = None) -> Span:
-        return _span(one, one.get("type"), one.get("input"), one.get("output"), trace)
-
-    if get(record, "trace_id") and text_at(record, "type").isupper() and get(record, "start_time"):
-        return [observed(record)]
-    root = record["trace"] if isinstance(record.get("trace"), Mapping) else record
-    if not isinstance(record.get("observations", root.get("observations")), list) or not (name := get(root, "id")):
-        return []
-    inner = [observed(one, name) for one in records(record, "observations", "trace.observations")]
-    return [_span({"id": name}, "trace", root.get("input"), root.get("output"), name), *inner]
-
-
-def _langsmith(record: Record) -> list[Span]:
-    def runs(run: Record, trace: Any, parent: str) -> Iterator[Span]:
-        span = _span(run, run.get("run_type"), parsed(run.get("inputs")), parsed(run.get("outputs")), trace)
-        yield span._replace(parent=span.parent or parent)
-        for child in records(run, "child_runs"):
-            yield from runs(child, trace, span.id)
-
-    return list(runs(record, get(record, "trace_id", "id"), "")) if "run_type" in record and "inputs" in record else []
-
-
-# By name, the readers of spans. Each gives none for another tool's record.
-TRACERS = {
-    "OpenTelemetry traces": _otlp,
-    "MLflow traces": _mlflow,
-    "a table of spans": _phoenix,
-    "Langfuse traces": _langfuse,
-    "LangSmith runs": _langsmith,
-}

@@ -1,16 +1,19 @@
 """The answer of one trace, with what was retrieved for it."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from grounding.errors import InputError
+from grounding.files.chunk_values import has_text
 from grounding.files.nested import Record, get, listed, parsed, records, text_paths
 from grounding.files.results import Call, has_failed, relayed, screened, sources_among
 from grounding.files.shapes.blocks import content_of
 from grounding.files.shapes.chats import Answer, last_answers, last_turn, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
 from grounding.files.shapes.sources import chunks_in, returned, unseen
-from grounding.files.shapes.spans import EVALUATOR, MODEL, RERANKER, RETRIEVER, TOOL, Span
+from grounding.files.shapes.spans import EVALUATOR, MODEL, PLAIN, RERANKER, RETRIEVER, TOOL, Span
 from grounding.report import Chunk
 
 _ANSWER = ("answer", "response", "output", "result", "generation", "completion", "text", "content", "final_output")
@@ -19,6 +22,11 @@ _BESIDE = ("documents", "context", "contexts", "source_documents", "source_nodes
 _STEPS = (RETRIEVER, RERANKER, TOOL)  # the kinds of span whose output may be a source
 _NO_SPAN = (
     "The trace has no retriever or tool span with a result, and a prompt is never taken for one. Record that step."
+)
+_DROPPED = "The tracer dropped attributes of a span, and documents with them. Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT."
+_SEARCHES = re.compile(r"(?i)search|retriev|look_?up|knowledge|(?:get|fetch|find).?(?:doc|context|chunk|passage)")
+_NO_RETRIEVER = re.compile(
+    r"(?i)prompt|gold|expect|truth|history|memory|dataset|rewrit|expan|generat|answer|claim|split"
 )
 _NO_TEXT = "The trace lacks the text of what was retrieved. Have the retriever's span record it."
 
@@ -34,8 +42,12 @@ def read_trace(spans: Sequence[Span]) -> list[Answer]:
     speakers = [*models, *reversed(outer)] if len(roots) > 1 and all(s.parent for s in roots) else [*outer, *models]
     speakers.sort(key=trace.evaluates)
     speaker, texts = next(((span, texts) for span in speakers if (texts := answers_in(span.output))), (None, []))
+    failures = [span.error for span in (*outer, *models[:1]) if span.error and not trace.evaluates(span)]
+    if failures and (speaker is None or speaker.kind == MODEL):  # what a model said on the way is not the answer
+        raise InputError(f"the run failed before it answered: {failures[0][:200]}")
     if speaker is None:
         return []
+    spans = trace.with_plain_retrievers(speaker)
     unheard = trace.unheard(speaker, texts)
     retrievers = [span for span in spans if span.kind == RETRIEVER and span not in unheard]
     question = next(filter(None, (_question(span.input) for span in [*outer, *retrievers, *models])), "")
@@ -49,6 +61,9 @@ def read_trace(spans: Sequence[Span]) -> list[Answer]:
             chunks, has_called = results, True
     if not (sources_among(chunks) or has_called or any(span.output is not None for span in retrievers)):
         chunks = [unseen(_NO_TEXT if retrievers else _NO_SPAN)]
+    chunks += [unseen(_DROPPED)] * any(
+        span.is_partial and span.kind in _STEPS and span not in unheard for span in spans
+    )
     cited = {answer.text: answer.chunks for answer in last_answers(speaker.output, chunks) if chunks}
     return [Answer(text, cited.get(text, chunks), question, (), n > 0) for n, text in enumerate(texts)]
 
@@ -100,6 +115,15 @@ class _Trace:
     def evaluates(self, span: Span) -> bool:
         return any(one.kind == EVALUATOR for one in (span, *self.ancestors(span)))
 
+    def with_plain_retrievers(self, speaker: Span) -> list[Span]:
+        """The spans. If none is a retriever, a plain one that returns documents and calls no model is taken for one."""
+        if not any(span.kind == RETRIEVER for span in self.spans):
+            writing = {one.id for span in self.spans if span.kind == MODEL for one in self.ancestors(span)}
+            for place, span in enumerate(self.spans):
+                if span.kind in PLAIN and span is not speaker and span.id not in writing and _retrieves(span):
+                    self.spans[place] = self.by_id[span.id] = span._replace(kind=RETRIEVER)
+        return self.spans
+
     def unheard(self, speaker: Span, texts: list[str]) -> list[Span]:
         """The steps whose results the model never had: an evaluator's, and those after it had written the answer."""
         writers = [span for span in self.spans if span.kind == MODEL and answers_in(span.output) == texts]
@@ -120,8 +144,9 @@ class _Trace:
         outer = [span for span in retrievers if all(one.kind != RETRIEVER for one in self.ancestors(span))]
         wrapping = {one.id for span in outer for one in self.ancestors(span)}
         reranked = [s for s in self.spans if s.kind == RERANKER and s.output is not None and s not in unheard]
+        reranked = [span for span in reranked if not span.has_failed]
         chunks, written = list[Chunk](), list[str]()
-        for span in [span for span in reranked if not span.has_failed] or outer:
+        for span in [*reranked, *(span for span in outer if not any(_reranks(one, span) for one in reranked))]:
             call = Call("search", span.input, span.has_failed or span in unheard)
             chunks += screened(_documents(span.output), span.output, call)
         for tool in (span for span in self.spans if span.kind == TOOL and span.id not in wrapping):
@@ -132,6 +157,23 @@ class _Trace:
             chunks += relayed(found, said, is_shown=any(span.kind == TOOL for span in inner))
             written += call.prose
         return list(dict.fromkeys(chunks)) if len(outer) > 1 else chunks
+
+
+def _retrieves(span: Span) -> bool:
+    data = parsed(span.output)
+    items = listed(get(data, *_BESIDE, "results", "hits", "matches", "docs") or data)
+    are_documents = all(isinstance(one, Mapping) and has_text(one) for one in items)
+    is_found = _SEARCHES.search(span.name) or (are_documents and not isinstance(data, Mapping))
+    return bool(items and is_found and not messages_in(items) and not _NO_RETRIEVER.search(span.name))
+
+
+def _reranks(reranker: Span, retriever: Span) -> bool:
+    """Whether a reranker chose among a retriever's documents: by their texts, or else because it came later."""
+    given, kept, found = (
+        {text for _, text in text_paths(value) if " " in text}
+        for value in (reranker.input, reranker.output, [chunk.text for chunk in _documents(retriever.output)])
+    )
+    return bool(found & (given | kept)) or (not given & kept and retriever.start <= reranker.start)
 
 
 def _documents(value: Any) -> list[Chunk]:

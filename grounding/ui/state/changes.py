@@ -14,7 +14,8 @@ from grounding.files.chunk_values import split_pasted
 from grounding.files.nested import parsed
 from grounding.files.opening import InputFile
 from grounding.files.shapes import shape_named
-from grounding.files.shapes.chats import NOTHING_RETRIEVED, states_a_fact
+from grounding.files.shapes.chats import states_a_fact
+from grounding.files.shapes.sources import NOTHING_RETRIEVED
 from grounding.reading.claims.exemptions import NO_SOURCE_TEXT
 from grounding.reading.text.chunk_names import read_pages
 from grounding.reading.text.cited_ranges import after_edit

@@ -10,7 +10,7 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.literals import read_literal
-from grounding.files.nested import get, parsed, records, text_at, text_paths
+from grounding.files.nested import get, parsed, text_at, text_paths
 from grounding.files.printed import cut_short, with_quoted_contents
 from grounding.reading.quantities.dates import parse_date
 from grounding.report import Chunk
@@ -74,7 +74,8 @@ def is_empty(value: Any) -> bool:
 
 def has_text(record: Mapping[str, Any]) -> bool:
     """Whether a record is a document with a text, and not only fields."""
-    return any(name in one for one in (record, *records([record.get(name) for name in _INNER])) for name in _TEXT)
+    holders = (record, *(record[name] for name in _INNER if isinstance(record.get(name), Mapping)))
+    return any(_as_text(one.get(name)) is not None for one in holders for name in _TEXT)
 
 
 def _from_text(text: str, barred: bool) -> list[Any]:

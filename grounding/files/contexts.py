@@ -87,7 +87,7 @@ def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
     """The chunks of a record whose keys are ids, or None. Keys that are years or names are facts."""
     if not data or not any(all(isinstance(one, kind) for one in data.values()) for kind in (str, Mapping)):
         return None
-    are_ids = all(str(get(one, "id")) == key or _LIKE_AN_ID.fullmatch(key) for key, one in data.items())
+    are_ids = all(str(get(one, "id")) in (key, f"{key}.0") or _LIKE_AN_ID.fullmatch(key) for key, one in data.items())
     if not are_ids and not any(f"[{key}]" in answer for key in data):
         return None
     return _labelled([(key, shown_whole([one])[-1]) for key, one in data.items()])

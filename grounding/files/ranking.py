@@ -23,7 +23,7 @@ from grounding.files.columns import (
     usual,
 )
 from grounding.files.contexts import holds_a_prompt
-from grounding.files.nested import Record, as_data, follow, listed, parsed, text_in, text_paths, words_of
+from grounding.files.nested import Record, as_data, follow, listed, parsed, records, text_in, text_paths, words_of
 from grounding.reading.lazy import lazy
 
 _MOST_PATHS = 300
@@ -238,6 +238,5 @@ def _is_a_reply(value: Any) -> bool:
 
 
 def _holds_texts(value: Any) -> bool:
-    """Whether a value is nothing but texts or documents."""
-    items = listed(parsed(value))
-    return not holds_a_prompt(items) and all(not isinstance(one, Mapping) or has_text(one) for one in items)
+    """Whether a value is texts or documents, and not other records."""
+    return not holds_a_prompt(listed(value)) and (not records(value) or any(map(has_text, records(value))))

@@ -116,17 +116,16 @@ class _Reading:
         self._rows, self.plan = chain(head, rows), self._make_plan(head, Plan(form, " and ".join(shapes.found)))
 
     def _make_plan(self, head: list[Row], plan: Plan) -> Plan:
-        chosen, needs_chunks = self._reader.columns, not self._reader.documents
-        shaped = [row.values for row in head if row.is_native]
-        own = [row.values for row in head if not row.error and not row.is_native]
-        given = [row.spread(chosen).values for row in self._given[:1] if not row.error]
-        ranking = Ranking(own or given, chosen, needs_chunks=needs_chunks)
-        preview = {path: _preview(values) for path, values in ranking.values.items()}
-        plan = replace(plan, candidates={role: tuple(ranking.candidates(role)) for role in ROLES}, preview=preview)
+        chosen, shaped = self._reader.columns, any(row.is_native for row in head)
+        own = [row for row in head if not row.error and not row.is_native]
+        # Of a shape's records, the first is shown as it was given, so that the user can name other fields.
+        ranking = Ranking([_sample(row) for row in own or self._given[:1]], chosen)
+        preview = {path: _preview(one.values) for path, one in ranking.fields.items()}
+        plan = replace(plan, candidates={role: ranking.candidates(role) for role in ROLES}, preview=preview)
         try:
-            if shaped:
-                Ranking(shaped, replace(chosen, answer="answer", chunks=chosen.chunks or ("chunks",))).choose()
-            return replace(plan, columns=ranking.choose() if own else chosen)
+            if shaped and chosen.of():
+                Ranking([dict.fromkeys(row.values) for row in head], _of_a_shape(chosen)).choose()
+            return replace(plan, columns=ranking.choose(needs_chunks=not self._reader.documents) if own else chosen)
         except ColumnsError as error:
             if shaped and not chosen.of():  # the other rows are errors of their own
                 return plan
@@ -138,7 +137,7 @@ class _Reading:
 
     def _suggestions(self, role: str, candidates: Sequence[str]) -> Iterator[Columns]:
         """The best choices for a role under which the first rows give an answer with sources."""
-        for name in (name for name in candidates[:3] if name not in self._reader.columns.of()):
+        for name in [name for name in candidates if name not in self._reader.columns.of()][:3]:
             change: dict[str, Any] = {role: (name,) if role == "chunks" else name}
             reader = Reader(replace(self._reader.columns, **change), self._reader.documents)
             trial = _Reading(reader, iter(self._given))
@@ -179,9 +178,8 @@ class _Reading:
 
     def _columns(self, row: Row) -> Columns:
         """The plan's columns in a row. Where the row lacks one that the user did not choose, a usual name stands in."""
-        chosen, planned = self._reader.columns, self.plan.columns
-        if row.is_native:
-            planned = replace(chosen, answer="answer", chunks=chosen.chunks or ("chunks",))
+        chosen = self._reader.columns
+        planned = _of_a_shape(chosen) if row.is_native else self.plan.columns
         columns = complete(tuple(row.values), planned)
         for role in ("answer", "chunks"):
             is_needed = role == "answer" or not self._reader.documents
@@ -223,6 +221,19 @@ class _Reading:
             name, at = (f"{case.id}/{number}", f"{place}, choice {number}") if len(said) > 1 else (case.id, place)
             found.append(replace(case, id=name, answer=text, chunks=chunks + documents, place=at))
         return found
+
+
+def _of_a_shape(chosen: Columns) -> Columns:
+    return replace(chosen, answer="answer", chunks=chosen.chunks or ("chunks",))
+
+
+def _sample(row: Row) -> dict[str, Any]:
+    """A row's values as plain data. One that is nested too deeply is left to be an error of its row."""
+    sample = dict.fromkeys(row.values)
+    for name, value in row.values.items():
+        with suppress(InputError):
+            sample[name] = None if is_empty(value) else as_data(value)
+    return sample
 
 
 def _preview(values: Iterable[Any]) -> str:

@@ -60,8 +60,6 @@ def cell_chunks(value: Any, *, barred: bool = False) -> tuple[Chunk, ...]:
     """The chunks of one cell. `barred` is for DeepEval, which joins them with a bar."""
     if is_empty(value):
         return ()
-    if isinstance(value, Mapping) and value.keys() == {"value", "Count"}:  # a list, as PowerShell 5 writes it
-        value = value["value"]
     if isinstance(value, str):
         return as_chunks(_from_text(value, barred))
     return as_chunks(value if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes) else [value])

@@ -14,7 +14,7 @@ from grounding.report import Chunk
 _LISTS = (
     "data_points.text", "data_points", "documents", "source_documents", "source_nodes", "docs", "chunks", "passages",
     "contexts", "retrieval_results", "search_results", "results", "matches", "hits.hits", "hits", "citations", "nodes",
-    "data", "content", "sources",
+    "data", "content", "sources", "value",
 )  # fmt: skip
 _ROLES = ("system", "developer", "user", "human", "assistant", "ai", "tool")
 _NO_FACT = re.compile(  # what a search was asked, or says of itself

@@ -25,7 +25,7 @@ _ELLIPSIS = re.compile(r"(?i)(?:\.\.\.|…)[\])]?\s*$")
 _SAYS_CUT = re.compile(r"(?i)(?:[\[(<]|\.\.\. ?)truncated[\])>]?\W{0,4}$")
 _SHORTEST_PREVIEW, _LONGEST_PREVIEW = 40, 1020  # characters
 _A_NAME = re.compile(
-    r"https?://\S+|[^\n.]{1,80}\.(?:pdf|docx?|md|txt|html?)(?:[#:]\S*)?|(?=.*[a-z])(?=.*\d)\w+[_-][\w:-]+"
+    r"https?://\S+|(?:[^\s.]+ ){0,4}\S+\.(?:pdf|docx?|md|txt|html?)(?:[#:]\S*)?|(?=.*[a-z])(?=.*\d)\w+[_-][\w:-]+"
 )
 _ONLY_NAMED = "The sources are only named. Save their text, or give it with --source."
 _PREVIEWS = "The sources were cut short when they were saved. Save their whole text, or give it with --source."
@@ -49,11 +49,16 @@ def cut_short(texts: Iterable[str]) -> str | None:
     return None
 
 
+def is_a_name(text: str) -> bool:
+    """Whether a text is only an address, a file's name or an id."""
+    return len(text) < 500 and bool(_A_NAME.fullmatch(text))
+
+
 def with_gaps_marked(chunks: Sequence[Chunk], column: str) -> tuple[Chunk, ...]:
     """The chunks, of which each that is a mere name or a preview says what it lacks."""
     fields = [max(text_paths(one.text), key=lambda field: len(field[1]), default=("", "")) for one in chunks]
     texts = [text for _, text in fields]  # of a record, the longest
-    if all(_A_NAME.fullmatch(one.text[:500]) for one in chunks):
+    if all(is_a_name(one.text) for one in chunks):
         return tuple(replace(one, lacks=one.lacks or _ONLY_NAMED) for one in chunks)
     longest = max(map(len, texts))
     full = [text for text in texts if len(text) > 0.85 * longest]

@@ -4,11 +4,13 @@ import json
 import shlex
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from files.test_shapes import CAFE, LIFT, OWLS, WRONG, judged, read, said
 from files.test_tables import content
-from grounding import GroundingError
+from grounding import GroundingError, check_many
 from grounding.files.cases import Reader
 from grounding.files.columns import Columns
 from grounding.files.opening import InputFile
@@ -39,6 +41,8 @@ def plan_of(record, **chosen):
         {"question": Q, "result": "PASS", "rag_answer": WRONG, "contexts": TEXTS},
         {**ROW, "response": WRONG, "documents": TEXTS, "passages": TEXTS},
         {**ROW, "tool_calls": [{"arguments": {"answer": LIFT}}], "history": [{"question": OWLS, "answer": OWLS}]},
+        {"question": Q, "history": [said("user", "Hi"), said("assistant", OWLS)], "actual_answer": WRONG,
+         "retrieval": {"context": TEXTS}},
         {"request": {"question": Q}, "result": {"answer": WRONG, "sources": DOCUMENTS}},
         {"question": Q, "output_text": WRONG, "contexts": {"value": TEXTS, "Count": 2}},
         {"question": Q, "final_answer": WRONG, "contexts": TEXTS, "steps": [{"input": Q, "output": LIFT}] * 2},
@@ -78,7 +82,8 @@ def test_records_may_lie_under_any_names(whole, groups, indent):
          [Columns("a_answer"), Columns("b_answer")]),
         ({"answer": WRONG, "restated": WRONG}, "the chunks", [Columns(chunks=("restated",))]),
         ({"answer": WRONG, "prompt": f"{LIFT} {CAFE} {WRONG}", "claims": [WRONG] * 2, **JUDGED}, "the chunks", []),
-        ({"answer": WRONG, "bm25": TEXTS, "dense": [WRONG, OWLS]}, "'dense' or 'bm25'",
+        ({"answer": WRONG, "trail": [CAFE, OWLS, WRONG]}, "the chunks", [Columns(chunks=("trail",))]),
+        ({"answer": WRONG, "bm25": TEXTS, "dense": [f"{WRONG[:-1]} a day.", OWLS]}, "'dense' or 'bm25'",
          [Columns(chunks=("dense",)), Columns(chunks=("bm25",))]),
     ],
 )  # fmt: skip
@@ -90,6 +95,16 @@ def test_a_guess_is_asked_for_and_each_suggestion_works(record, doubt, suggested
     for columns in suggested:
         (case,) = Reader(columns).read(InputFile("a.json", json.dumps(record).encode()))
         assert (case.error, bool(case.chunks)) == (None, True)
+
+
+def test_what_was_said_in_a_chat_is_never_offered_as_its_sources():
+    record = {"final": WRONG, "dialogue": [said("user", Q), said("assistant", f"{WRONG[:-1]} a day. {CAFE}")]}
+    assert plan_of(record, answer="final").candidates["chunks"] == ()
+
+
+def test_a_frame_with_arrays_and_missing_values_is_planned():
+    row = {"answer": WRONG, "contexts": np.array(TEXTS), "candidates": np.array([1, 2]), "type": pd.NA}
+    assert list(check_many(pd.DataFrame([row])).wrong_number) == [1]
 
 
 def test_a_command_shows_the_plan_and_its_suggestion_can_be_pasted(grounding, jsonl):

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.chunk_values import is_empty
-from grounding.files.columns import LABEL_COLUMNS, Columns, complete, plain, usual
+from grounding.files.columns import LABEL_COLUMNS, Columns, ColumnsError, complete, plain, usual
 from grounding.files.nested import as_data, get
 from grounding.files.opening import Notify
+from grounding.files.ranking import Ranking
 from grounding.files.row import Row
 from grounding.files.shapes.chats import Answer, messages_in, role_of
 from grounding.files.shapes.conversions import WHOLE
@@ -22,6 +24,7 @@ from grounding.files.shapes.streams import joined
 from grounding.files.shapes.traces import read_trace
 
 _THREADS = ("conversation_id", "session_id", "thread_id", "chat_id")
+_OF_A_TOOL = {"run_type", "vars", "observations", "startTime", "parent_observation_id"}  # even beside usual names
 _NO_ANSWER = "Traces that hold no answer to check"
 
 
@@ -69,13 +72,13 @@ class Reshaper:
             self._notify(f"{reason}: {count:,}.")
 
     def _read(self, row: Row) -> list[Row]:
-        is_plain = self._is_plain(row)
-        record = row.values if is_plain else as_data(row.values)
-        shape, found = read_shape(record, Kind.SPAN, Kind.CASE)
-        if shape and (shape.is_certain or not is_plain):
+        if (is_plain := self._is_plain(row)) and not _OF_A_TOOL & row.values.keys():
+            return [row]
+        shape, found = read_shape(record := as_data(row.values), Kind.SPAN, Kind.CASE)
+        if shape:
             self.found[shape.name] = None
             if shape.kind is Kind.SPAN:
-                for span in (span for one in found for span in read_spans(as_data(one))):
+                for span in (span for one in found for span in read_spans(one)):
                     spans = self._traces.setdefault(span.trace, {})
                     if span.output is not None or span.id not in spans:  # it may be saved as it starts, and again
                         spans[span.id or str(len(spans))] = span
@@ -88,8 +91,12 @@ class Reshaper:
             return [made for one in inner for made in ([one] if one.error or one.is_native else self._read(one))]
         if is_plain or not (exchange := find_exchange(record)):
             return [row]
-        self.found[exchange.name] = None
         answers, columns = exchange.answers, exchange.columns
+        if exchange.column and not any(answer.given for answer in answers):
+            with suppress(ColumnsError):  # a reply whose sources lie elsewhere, after a chat that is its history
+                Ranking([record], Columns()).choose()
+                return [row]
+        self.found[exchange.name] = None
         own = columns.pop(next(iter(usual(columns, "id")), ""), None)
         name = get(columns, "custom_id") or own or get(columns, "name", *_THREADS)
         rows = [one._replace(whole=record) for one in self._rows(row.place, answers, name, columns)]

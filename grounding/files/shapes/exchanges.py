@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grounding.files.columns import Columns, plain, rank
+from grounding.files.columns import Columns, plain, rank, usual
 from grounding.files.nested import Record, get, listed, parsed, text_at
 from grounding.files.ranking import Ranking
 from grounding.files.results import context_for
@@ -36,8 +36,8 @@ class Exchange(NamedTuple):
 
     @property
     def answers(self) -> list[Answer]:
-        if self.column:
-            Ranking([self.record], Columns()).require_no_rival(self.column)
+        if self.column in self.record:
+            (ranking := Ranking([self.record], Columns())).unrivalled(ranking.fields[self.column])
         asked = get(self.record, "question", "query", "input", "user_input", "prompt") or get(self.request, "input")
         question = asked if isinstance(asked, str) else text_at(asked, "text") or question_in(asked)
         return read_chat(self.messages, self._given, question or text_at(self.request, "contents", "message"))
@@ -71,12 +71,13 @@ def find_exchange(record: Record) -> Exchange | None:
     fields = {plain(name) if _holds(plain(name)) else name: value for name, value in record.items()}
     request = next((one for path in _REQUEST if isinstance(one := parsed(get(fields, path)), Mapping)), fields)
     asked = _chat_in(request) or _chat_in(fields)
-    candidates = [fields, *(parsed(get(fields, path)) for path in _REPLY)]
+    replies = (*_REPLY, *(name for name in usual(fields, "answer") if isinstance(fields[name], str)))
+    candidates = [fields, *(parsed(get(fields, path)) for path in replies)]
     for response in (one for one in candidates if isinstance(one, Mapping)):
         name, messages = read_response(response)
         if has_reply(messages):
             return Exchange(name, _followed_by(asked, messages), fields, request, response is fields)
-    for path, response in zip(_REPLY, candidates[1:], strict=True):
+    for path, response in zip(replies, candidates[1:], strict=True):
         whole = _chat_in(response) if isinstance(response, Mapping) else []  # an agent returns all of its messages
         if has_reply(whole):
             return Exchange("a chat", whole, fields, request, False)

@@ -6,8 +6,9 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from grounding.files.chunk_values import is_empty
 from grounding.files.columns import plain
-from grounding.files.nested import Record, follow, listed, records
+from grounding.files.nested import Record, as_data, follow, listed, records
 from grounding.files.shapes import conversions
 
 # What a shape's parts are: pieces of a streamed response, a response's messages or its choices, spans, or test cases.
@@ -23,7 +24,6 @@ class Shape(NamedTuple):
     parts: str = ""  # the path of its parts, if it is not the one part itself
     fields: Mapping[str, str] = {}  # our name for each path in a part; "*" opens a record into it
     convert: Callable[[Record], list[Record]] = lambda part: [part]  # what paths cannot say
-    is_certain: bool = False  # even where it has an answer and chunks under usual names
 
 
 _CHOICES = {"*": "message", "context": "message.context,context"}
@@ -62,12 +62,12 @@ SHAPES = (
           "resource_spans.scope_spans.spans,batches.scope_spans.spans"),
     Shape("MLflow traces", Kind.SPAN, _MLFLOW.replace("spans", "spans.attributes.mlflow.spanType"), _MLFLOW),
     Shape("a table of spans", Kind.SPAN, "context.trace_id span_kind,attributes,attributes.openinference.span.kind",
-          "", {"trace_id": "context.trace_id", "span_id": "context.span_id"}, is_certain=True),
-    Shape("Langfuse traces", Kind.SPAN, "trace_id type=[A-Z]+ start_time", is_certain=True),
+          "", {"trace_id": "context.trace_id", "span_id": "context.span_id"}),
+    Shape("Langfuse traces", Kind.SPAN, "trace_id type=[A-Z]+ start_time"),
     Shape("Langfuse traces", Kind.SPAN,
           "observations,trace.observations trace.id,id input,output,trace,observations.type", "",
-          {"observations": "observations,trace.observations", "*": "trace"}, conversions.langfuse_trace, True),
-    Shape("LangSmith runs", Kind.SPAN, "run_type inputs", "", {"trace_id": "trace_id,id"}, is_certain=True),
+          {"observations": "observations,trace.observations", "*": "trace"}, conversions.langfuse_trace),
+    Shape("LangSmith runs", Kind.SPAN, "run_type inputs", "", {"trace_id": "trace_id,id"}),
 
     Shape("a DeepEval test run", Kind.CASE, _DEEPEVAL, "test_run_data.test_cases,test_cases",
           {"id": "name", "question": "input", "answer": "actual_output", "reference": "expected_output"},
@@ -78,7 +78,7 @@ SHAPES = (
     Shape("promptfoo's results", Kind.CASE, "vars test_case,provider", "",
           {"question": "vars.query,vars.question,vars.input", "answer": "response.output.answer,response.output",
            "provider": "provider.label,provider.id", "test": "test_case.description", "error": "response.error,error"},
-          conversions.promptfoo_result, True),
+          conversions.promptfoo_result),
     Shape("a Bedrock evaluation", Kind.CASE, "conversation_turns", "conversation_turns",
           {"question": "prompt.content.text,input_record.prompt.content.text", "output": "output,input_record.output"},
           conversions.bedrock_turn),
@@ -91,13 +91,13 @@ SHAPES = (
 def pick(record: Record, paths: str) -> Any:
     """What lies at the first of these paths, apart by commas, that leads to anything.
 
-    With `path=pattern` the value must match. An empty list counts only under a plain name.
+    `path=pattern` gives True if the value matches. An empty list counts only under a plain name.
     """
     for path, has_pattern, pattern in (one.partition("=") for one in paths.split(",") if one):
-        found = follow(record, path)
-        if has_pattern:
-            found = next((one for one in listed(found) if re.fullmatch(pattern, str(one))), None)
-        if found is not None and found == found and (has_pattern or (found != "" and (found != [] or "." not in path))):
+        found = found if isinstance(found := follow(record, path), list | dict) else as_data(found)
+        if has_pattern and any(re.fullmatch(pattern, str(one)) for one in listed(found)):
+            return True
+        if not (has_pattern or is_empty(found) or (found == [] and "." in path)):
             return found
     return None
 

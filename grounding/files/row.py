@@ -3,22 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from grounding.files.columns import NESTS, Columns
+from grounding.files.columns import NESTS, Columns, usual
 from grounding.files.nested import as_data, follow
 from grounding.report import Chunk
 
 HEADER_WITHIN = 30  # rows
-_OF_A_MESSAGE = {
-    "role",
-    "content",
-    "kwargs",
-    "choices",
-    "candidates",
-    "object",
-    "citations",
-    "finish_reason",
-    "stopReason",
-}
+_OF_A_REPLY = {"role", "content", "kwargs", "choices", "candidates", "object", "citations", "message"}
 
 
 class Row(NamedTuple):
@@ -37,7 +27,8 @@ class Row(NamedTuple):
         """The row with a column for each path in `columns`, and for what known nests hold, as in outputs.answer."""
         values = self.values
         for name in (name for name in NESTS if isinstance(values.get(name), dict) and not self.is_native):
-            if not values[name].keys() & _OF_A_MESSAGE:
+            has_answer = any(isinstance(values[name][key], str) for key in usual(values[name], "answer"))
+            if has_answer or name.startswith(("input", "vars")) or not values[name].keys() & _OF_A_REPLY:
                 inner = {f"{name}.{key}": value for key, value in values[name].items()}
                 values = {key: value for key, value in values.items() if key != name} | inner
         for path in (path for path in columns.of() if path not in values):

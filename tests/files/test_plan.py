@@ -43,6 +43,8 @@ def plan_of(record, **chosen):
         {**ROW, "tool_calls": [{"arguments": {"answer": LIFT}}], "history": [{"question": OWLS, "answer": OWLS}]},
         {"question": Q, "history": [said("user", "Hi"), said("assistant", OWLS)], "actual_answer": WRONG,
          "retrieval": {"context": TEXTS}},
+        {**ROW, "id": "a", "input": Q, "observations": "Fine.", "candidates": ["a"], "model_version": "2"},
+        {"inputs": {"query": Q}, "outputs": {"result": WRONG, "citations": ["a.pdf"], "docs": TEXTS}},
         {"request": {"question": Q}, "result": {"answer": WRONG, "sources": DOCUMENTS}},
         {"question": Q, "output_text": WRONG, "contexts": {"value": TEXTS, "Count": 2}},
         {"question": Q, "final_answer": WRONG, "contexts": TEXTS, "steps": [{"input": Q, "output": LIFT}] * 2},

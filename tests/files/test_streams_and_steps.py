@@ -14,7 +14,7 @@ REPLY = said("assistant", [{"type": "output_text", "text": WRONG}], type="messag
 
 
 def chunk(delta):
-    return {"id": "c", "object": "chat.completion.chunk", "choices": [{"index": 0, "delta": delta}]}
+    return {"id": "c", "created": 1, "object": "chat.completion.chunk", "choices": [{"index": 0, "delta": delta}]}
 
 
 def gemini(text, **more):

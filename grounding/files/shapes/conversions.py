@@ -36,6 +36,8 @@ def anthropic_event(event: Record) -> list[Record]:
 
 
 def langfuse_trace(trace: Record) -> list[Record]:
+    if not isinstance(trace["observations"], list):
+        return []
     root = {"id": trace["id"], "type": "trace", "input": trace.get("input"), "output": trace.get("output")}
     return [{**span, "trace_id": trace["id"]} for span in (root, *records(trace, "observations"))]
 

@@ -31,14 +31,15 @@ _DEEPEVAL = "test_run_data,conversational_test_cases"
 _MLFLOW = "trace.data.spans,data.spans,spans"
 SHAPES = (
     # A piece belongs to the `stream` of that id, and may be its `first` or `last`.
-    Shape("OpenAI", Kind.PIECE, r"object=chat\.completion\.chunk| choices", "",
+    Shape("OpenAI", Kind.PIECE, r"object=chat\.completion\.chunk| choices created", "",
           {"stream": "id"}, conversions.chat_chunk),
     Shape("OpenAI", Kind.PIECE, r"type=response\..*", "",
           {"first": "response.id,context.data_points", "last": r"type=response\.(completed|incomplete|failed)"},
           conversions.responses_event),
     Shape("Anthropic", Kind.PIECE, r"type=message_(start|delta|stop)|content_block_\w+|ping", "",
           {"last": "type=message_stop"}, conversions.anthropic_event),
-    Shape("Gemini", Kind.PIECE, "candidates response_id,model_version,usage_metadata", "",
+    Shape("Gemini", Kind.PIECE,
+          "candidates.content,candidates.finish_reason response_id,model_version,usage_metadata", "",
           {"stream": "response_id", "last": "candidates.finish_reason"}),
     Shape("Azure", Kind.PIECE, "delta.role,delta.content", "", {"first": "context.data_points", "message": "delta"}),
     Shape("Dify", Kind.PIECE, r"event=(agent_|tts_)?message\w*|agent_thought|(workflow|node)_\w+ message_id", "",

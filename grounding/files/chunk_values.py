@@ -10,7 +10,7 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.literals import read_literal
-from grounding.files.nested import get, parsed, text_at, text_paths
+from grounding.files.nested import get, parsed, text_at, text_paths, whole_number
 from grounding.files.printed import cut_short, with_quoted_contents
 from grounding.reading.quantities.dates import parse_date
 from grounding.report import Chunk
@@ -60,6 +60,8 @@ def cell_chunks(value: Any, *, barred: bool = False) -> tuple[Chunk, ...]:
     """The chunks of one cell. `barred` is for DeepEval, which joins them with a bar."""
     if is_empty(value):
         return ()
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
+        value = value[0] if all(isinstance(one, str) for one in value[0]) else value  # a batch of one query's results
     if isinstance(value, str):
         return as_chunks(_from_text(value, barred))
     return as_chunks(value if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes) else [value])
@@ -152,8 +154,7 @@ def _from_mapping(item: Mapping[str, Any]) -> tuple[Chunk, int | None]:
     if text is None:  # a tool's record: its fields are the source
         is_blank = any(name in item for name in _TEXT) and all(name in _ABOUT or is_empty(item[name]) for name in item)
         return Chunk("" if is_blank else json.dumps(item, ensure_ascii=False, default=str)), None
-    index = fields.get("source_index")
-    return described(text, fields), index if isinstance(index, int) else None
+    return described(text, fields), whole_number(fields.get("source_index"))
 
 
 def _as_text(value: Any) -> str | None:

@@ -19,6 +19,8 @@ _LIKE_SOURCES = (  # parts of a path, best first
     re.compile(r"retriev|rerank|context|chunk|passage"),
     re.compile(r"doc(?:ument)?s?(?:_|$)|snippet|excerpt|source|evidence|citation|hits|search_results|knowledge"),
 )
+_OF_A_HIT = {"score", "distance", "similarity", "title", "source", "url", "page", "chunk_id", "doc_id", "page_content"}
+_OF_A_REPLY = {"role", "type", "kwargs", "choices", "candidates", "message", "output", "content", "text"}
 _NOT_THE_APPS = re.compile(  # what is neither the answer nor a source, nor holds one
     r"prompt|instruction|thought|expect|gold|truth|ideal|target|reference|correct|label|oracle|arguments|history|rubric"
     r"|(?:^|_)(?:gt|ref|args|tool_calls?|tool_input|judge\w*|eval|evaluat\w+|metrics?|grad(?:e|ing)|scores?)(?:_|$)"
@@ -68,7 +70,7 @@ class Field:
             return GUESS if is_prose and not self._is_aside and _likeness(self.name) is None else None
         if self.is_nested:
             return _NESTED + named[0] if is_prose else None
-        is_reply = any(path.endswith(("text", "content")) for value in self.values for path, _ in text_paths(value))
+        is_reply = any(one.keys() & _OF_A_REPLY for value in self.values for one in records(value))
         if not (any(self.said) or is_reply or all(map(is_empty, self.values))):
             return None
         return GUESS if named[0] and any(self.said) and all(map(is_a_mark, filter(None, self.said))) else named[0]
@@ -79,12 +81,15 @@ class Field:
         named, texts = rank(self.name, "chunks"), [text for some in self.texts for text in some]
         if named and not self.is_nested:
             return named[0] + _ONLY_NAMES * bool(texts and all(map(is_a_name, texts)))
+        found = [one for value in self.values for one in records(value)]
+        are_hits = any(has_text(one) and one.keys() & _OF_A_HIT for one in found)
         if plain(self.path) in ("reference", "references"):
-            return GUESS
-        are_documents = all(not records(one) or any(map(has_text, records(one))) for one in self.values)
-        if self._is_aside or rank(self.name, "answer") or not are_documents or any(map(holds_a_prompt, self.values)):
+            return LIKELY + len(_LIKE_SOURCES) if are_hits else GUESS
+        is_other = (found and not any(has_text(one) or _is_keyed(one) for one in found)) or self._is_aside
+        if is_other or (rank(self.name, "answer") and not are_hits) or any(map(holds_a_prompt, self.values)):
             return None
         likeness, found_none = _likeness(self.path), not texts and [] in self.values
+        likeness = len(_LIKE_SOURCES) if likeness is None and are_hits else likeness
         if any(map(_is_prose, texts)) or (found_none and (named or likeness == 0)):
             return _NESTED + named[0] if named else GUESS if likeness is None else LIKELY + likeness
         return None
@@ -111,7 +116,7 @@ def _paths(value: Any, path: str, depth: int = 0) -> Iterator[str]:
     """The path of each field within a value. What anybody said in a chat has none."""
     value = parsed(value) if depth < _DEEPEST else None
     for record in (one for one in records(value)[:20] if not one.keys() & {"role", "speaker", "from", "tool_calls"}):
-        for name, inner in record.items():
+        for name, inner in () if _is_keyed(record) else record.items():
             yield (own := f"{path}{'[*]' * isinstance(value, list)}.{name}")
             yield from _paths(inner, own, depth + 1)
 
@@ -119,6 +124,11 @@ def _paths(value: Any, path: str, depth: int = 0) -> Iterator[str]:
 def _likeness(path: str) -> int | None:
     """How much a path sounds like sources, from 0 for the most, or None."""
     return next((n for n, like in enumerate(_LIKE_SOURCES) if like.search(plain(path))), None)
+
+
+def _is_keyed(record: Record) -> bool:
+    """Whether a record is texts under numbered keys."""
+    return all(key[-1:].isdigit() and isinstance(value, str) for key, value in record.items())
 
 
 def _is_prose(text: str) -> bool:

@@ -71,7 +71,7 @@ class Ranking:
         best, said = next(iter(self._sources), None), self._said
         if not are_needed and (best is None or best.is_nested or not rank(best.name, "chunks")):
             return ()
-        if best and plain(best.path) in ("reference", "references"):
+        if best and best.as_sources == GUESS and plain(best.path) in ("reference", "references"):
             raise ColumnsError(f"The column {best.path!r} may hold the chunks or the gold answer.", "chunks")
         if best is None or (best.as_sources == GUESS and not _reads_as_sources(best, said)):
             raise ColumnsError("No column holds the chunks.", "chunks")

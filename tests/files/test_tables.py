@@ -142,7 +142,7 @@ def test_a_cell_is_never_evaluated(tmp_path):
         ('{"answer": "x", "chunks": [', "not valid JSON"),
         ('{"answer": null, "chunks": []}', "the answer is missing"),
         ('{"answer": "x"}', "it has no 'chunks'"),
-        ('{"answer": "x", "chunks": [["a", "b"]]}', "chunk 1 is a list"),
+        ('{"answer": "x", "chunks": [["a", "b"], ["c"]]}', "chunk 1 is a list"),
         ('{"answer": "x", "chunks": "[\'a\' ... \'z\']"}', "shortened"),
         ("7", "not an object"),
         ("[" * 100_000, "nested deeper"),

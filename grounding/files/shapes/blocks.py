@@ -30,7 +30,7 @@ _NO_LOGS = "The response lacks what its code printed. Ask for it with include=['
 ATTACHED = "A file was attached, and its text is not here. Add it as a source."
 BUILT_IN_TOOLS = ("file_search_call", "web_search_call", "search_results", "code_interpreter_call")
 _FILES = ("input_file", "file", "input_image", "image", "image_url", "file_data", "inline_data", "container_upload")
-_RESULTS = ("tool_result", "tool_call_result", "function_response")  # keys of blocks that have no type
+_RESULTS = ("tool_result", "tool_call_result", "function_response", "code_execution_result")  # of untyped blocks
 _CALLS = ("tool_use", "tool_call", "function_call")
 _RESULT_KIND = re.compile(r"\w*tool_(?:result|call_response)")
 _TEXTS = ("", "text", "refusal")

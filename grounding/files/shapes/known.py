@@ -31,7 +31,7 @@ _DEEPEVAL = "test_run_data,conversational_test_cases"
 _MLFLOW = "trace.data.spans,data.spans,spans"
 SHAPES = (
     # A piece belongs to the `stream` of that id, and may be its `first` or `last`.
-    Shape("OpenAI", Kind.PIECE, r"object=chat\.completion\.chunk| choices created", "",
+    Shape("OpenAI", Kind.PIECE, r"object=chat\.completion\.chunk| choices.delta,created,usage", "",
           {"stream": "id"}, conversions.chat_chunk),
     Shape("OpenAI", Kind.PIECE, r"type=response\..*", "",
           {"first": "response.id,context.data_points", "last": r"type=response\.(completed|incomplete|failed)"},

@@ -71,16 +71,17 @@ def read_spans(record: Record) -> Iterator[Span]:
     end = get(record, "end_time_unix_nano", "end_time") or start
     started, ended = (str(time).zfill(30) if str(time).isdecimal() else str(time) for time in (start, end))
     is_failed = any(map(has_failed, (record, tree, get(tree, "langfuse.observation", "otel"))))
-    yield (
-        span := Span(
-            str(_decoded(get(tree, "mlflow.traceRequestId")) or get(record, "trace_id") or ""),
-            str(get(record, "span_id", "context.span_id", "id") or ""),
-            str(get(record, "parent_span_id", "parent_id", "parent_observation_id", "parent_run_id") or ""),
-            *(kind, name, started, ended, given, output),
-            (text_at(record, *_ERROR) or f"its step {name!r} is marked as failed") * is_failed,
-            bool(whole_number(get(record, "dropped_attributes_count"))),
-        )
+    raised = (_attributes(event).get("exception.message") for event in records(record, "events"))
+    error = text_at(record, *_ERROR) or next(filter(None, raised), f"its step {name!r} is marked as failed")
+    span = Span(
+        str(_decoded(get(tree, "mlflow.traceRequestId")) or get(record, "trace_id") or ""),
+        str(get(record, "span_id", "context.span_id", "id") or ""),
+        str(get(record, "parent_span_id", "parent_id", "parent_observation_id", "parent_run_id") or ""),
+        *(kind, name, started, ended, given, output),
+        error=str(error) if is_failed else "",
+        is_partial=bool(whole_number(get(record, "dropped_attributes_count"))),
     )
+    yield span
     for child in records(record, "child_runs"):
         yield from read_spans({**child, "trace_id": span.trace, "parent_id": get(child, "parent_run_id") or span.id})
 

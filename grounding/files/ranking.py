@@ -38,16 +38,16 @@ class Ranking:
         for role in ROLES:
             if missing := [wanted for wanted in chosen.of(role) if not names.spelled_as(self.names, wanted)]:
                 raise ColumnsError(f"There is no column {missing[0]!r}.", role)
+        is_of_chunks = rank(chosen.reference or "", "chunks") and not (chosen.chunks or self._sources)
+        if is_of_chunks or chosen.reference in chosen.of("answer", "chunks"):
+            raise ColumnsError(f"The column {chosen.reference!r} cannot also be the reference.", "reference")
         if not chosen.answer and self._said.as_answer in (None, GUESS):
             raise ColumnsError("No column holds the answer under a usual name.")
         answer = chosen.answer or self.unrivalled(self._said)
         chosen = replace(chosen, answer=answer, chunks=chosen.chunks or self._chunks(needs_chunks))
         question = next((path for path in self.candidates("question") if path not in chosen.of()), None)
         chosen = replace(chosen, question=chosen.question or question)
-        columns = names.complete((*self.names, *(path for path in chosen.of() if path in self.fields)), chosen)
-        if columns.reference in columns.of("answer", "chunks"):
-            raise ColumnsError(f"The column {columns.reference!r} cannot also be the reference.", "reference")
-        return columns
+        return names.complete((*self.names, *(path for path in chosen.of() if path in self.fields)), chosen)
 
     def unrivalled(self, answer: Field) -> str:
         """The answer's path, or that of an equal field less likely to be the gold. Raises ColumnsError at a rival."""

@@ -1,6 +1,8 @@
 """From an answer and its chunks to a report: claims, passages, evidence, findings and scores."""
 
+import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from grounding.errors import CitationError
@@ -52,12 +54,39 @@ def check_answer(
 ) -> Report:
     """The report on one answer. `on_claim` is given each claim as soon as it is scored, before any threshold."""
     require_within_limits(answer, chunks, question, reference)
+    scorer = settings.build_scorer()
+    with nullcontext() if scorer.costly else _collection_paused():
+        return _report(answer, chunks, question, reference, settings, scorer, strict, on_claim)
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Hold off the cycle collector. All that a check reads lives to its end, and scanning it would double the time."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def _report(
+    answer: str,
+    chunks: Sequence[Chunk],
+    question: str | None,
+    reference: str | None,
+    settings: Settings,
+    scorer: Scorer,
+    strict: bool,
+    on_claim: Callable[[Claim], None],
+) -> Report:
     language = detect_language(answer, (chunk.text for chunk in chunks))
     asked = Statement(question or "", language)
     claim_texts = read_claims(answer, chunks, asked, settings.disclaimers)
     if strict:
         _require_chunks(answer, claim_texts, len(chunks))
-    scorer = settings.build_scorer()
     sources = Sources(chunks, language, settings.as_of)
     if settings.entry.only_english and language.code != ENGLISH.code:
         for claim_text in claim_texts:

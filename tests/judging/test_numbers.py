@@ -27,6 +27,8 @@ def number_findings(answer, *chunks, question=None):
         ("version 3.10", "version 3.10.2"), ("1,00,000", "100000"), ("555-123-4567", "(555) 123-4567"),
         ("one year", "12 months"), ("24 hours", "a day"), ("0.25 percentage points", "25 basis points"),
         ("2 TB", "2,000 GB"), ("$5.00", "five dollars"), ("COVID-19", "COVID-19"), ("5mg", "5 milligrams"),
+        ("15p", "£0.15"), ("11.5c", "11.5 cents"), ("0.25 points", "0.25 percentage points"),
+        ("412 mg", "412, 236 and 305 mg"), ("2 milliseconds", "2,000 microseconds"),
     ],
 )  # fmt: skip
 def test_the_same_quantity(stated, given):
@@ -43,7 +45,7 @@ def test_the_same_quantity(stated, given):
         ("1.2.3", "1.2.4"), ("5 percentage points", "5%"), ("555-123-4567", "555-123-4568"), ("2019", "2018"),
         ("$19.99", "$19.49"), ("0.5 mg", "5 mg"), ("2 million", "2.4 million"),
         ("less than 200", "more than 200"), ("one bedroom", "three bedrooms"), ("two bedrooms", "three bedrooms"),
-        ("June", "July"),
+        ("June", "July"), ("15p", "13p"),
     ],
 )  # fmt: skip
 def test_another_quantity_comes_with_the_sources(stated, given):
@@ -132,6 +134,28 @@ def test_a_long_list_is_checked_figure_by_figure():
     stated = ["100.3", *readings[1:50], "999", *readings[51:]]
     lists = (f"The readings were {', '.join(figures)}." for figures in (stated, readings))
     assert number_findings(*lists) == [("999", None)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "found"),
+    [
+        ("It costs £28 a quarter.", "It costs £28 and £35 a month.", [("£28 a quarter", "£28 and £35 a month")]),
+        ("In week 3 the fee is 70%.", "The fee is 70% in week 2, 50% in week 3 and 25% in week 4.", [("70%", "50%")]),
+        ("Leave a 10 mm gap.", "Air it for ten minutes, and leave a 10 cm gap.", [("10 mm", "10 cm")]),
+        ("It passed within about 30 feet.", "It passed the plane near runway 29.", [("30 feet", None)]),
+        ("It opens at 9 on Monday.", '{"Monday": "9:00", "Tuesday": "10:00"}', []),
+        ("Revenue was $550 million.", "| $m | This year | Last year |\n|---|---|---|\n| Revenue | 550 | 500 |", []),
+        ("It opened in 1998.", "| $m | Year opened | Cost |\n|---|---|---|\n| Plant | 1998 | 500 |", []),
+    ],
+)  # fmt: skip
+def test_a_figure_is_read_with_the_measure_that_its_list_or_table_gives_it(answer, chunk, found):
+    assert number_findings(answer, chunk) == found
+
+
+@pytest.mark.parametrize(("day", "status"), [("Monday", "contradicted"), ("Tuesday", "supported")])
+def test_a_day_said_to_be_closed_is_held_against_the_schedule(day, status):
+    schedule = '{"name": "shop", "hours": {"Monday": "9:00-17:00", "Tuesday": "closed"}}'
+    assert check(f"The shop is closed on {day}.", [schedule]).claims[0].status == status
 
 
 def test_a_score_is_no_time_of_day():

@@ -27,6 +27,12 @@ DERIVED = [
     ("Valves fell 5% in 2025.", SEGMENTS, "", "(320 million − 304 million) / 320 million = 5%"),
     ("Revenue was $1,072 million in 2025.", SEGMENTS, "", "552 million + 304 million + 216 million = $1,072 million"),
     ("The margin fell 1.8 points to 37.2%.", "The margin fell from 39% to 37.2%.", "", "39% − 37.2% = 1.8"),
+    (
+        "It cost 3 million over the estimate.",
+        "It cost 14 million against an estimate of 11 million.",
+        "",
+        "14 million − 11 million = 3 million",
+    ),
     ("78% responded.", "Of 1,250 staff, 975 responded.", "", "975 / 1,250 = 78%"),
     ("You accrue 18 days a year.", "You accrue 1.5 days a month.", "", "1.5 days × 12 = 18 days"),
     ("Take 1000 mg daily.", "Take 250 mg every 6 hours.", "", "250 mg × 4 = 1,000 mg"),

@@ -25,6 +25,8 @@ def checked(answer, chunks=PARK):
         ("- Bring boots\n- Bring water.\n  - Cold water", ["Bring boots", "Bring water.", "Cold water"]),
         ("1) Unplug it\r\n2) Wait a while", ["Unplug it", "Wait a while"]),
         ("The long northern trail is closed in\nwinter.", ["The long northern trail is closed in\nwinter."]),
+        ("**The cause.** Ponds thaw.", ["Ponds thaw."]),
+        ("**2. Cause.** Ponds thaw.", ["Ponds thaw."]),
         ("**Lakes freeze.** Ponds thaw.", ["**Lakes freeze.**", "Ponds thaw."]),
         ("# Parks\n\nLakes freeze.\n\n```py\nx = [1]\n```\n---\n> Ponds thaw.", ["Lakes freeze.", "Ponds thaw."]),
         ("## Revenue fell 40% last year", ["## Revenue fell 40% last year"]),

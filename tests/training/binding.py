@@ -70,7 +70,7 @@ def accuracy(weights, values, explains, exists):
 
 
 if __name__ == "__main__":
-    data = choices([*scenarios(), *tables.examples(100), *tables.pairs(40)])
+    data = choices([*scenarios(), *tables.examples(150), *tables.pairs(60)])
     fitted = minimize(loss, np.zeros(data[0].shape[2]), data, jac=True, bounds=_SIGNS)
     weights = dict(zip(binding.Features._fields, fitted.x.round(2).tolist(), strict=True))
     Path(binding.__file__).with_suffix(".json").write_text(json.dumps(weights, indent=2) + "\n", "utf-8")

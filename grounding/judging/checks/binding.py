@@ -17,7 +17,7 @@ from grounding.reading.quantities.quantity import COUNT
 
 # How sure a binding must be to offer the fact's value, and to have it put in unread.
 OFFERED, CERTAIN = 0.6, 0.9
-OUTRANKS = 1.4  # the lead, in log-odds, that rules another fact out
+OUTRANKS = 1.3  # the lead, in log-odds, that rules another fact out
 _UNSAID = 0.3
 
 

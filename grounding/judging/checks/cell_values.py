@@ -18,12 +18,13 @@ def check_cell_values(check: Check) -> Iterator[Observation]:
     """A finding for "Alice's city is Paris" where Paris is Bob's, or "the handler is Dev" where Dev is the assessor."""
     claim, statement = check.claim, check.claim.statement
     closest = check.scope.cells.closest(statement.content, _CANDIDATES) if check.sources.cells else []
-    fields = [p for p, _ in closest if p.cell and p.cell.value is Value.TEXT and not p.cell.subject and p.content]
-    given, done = [field for field in fields if field.topic <= statement.topic], set[Passage]()
-    for field in given:
+    fields = [p for p, _ in closest if p.cell and p.cell.value is Value.TEXT and not p.cell.subject]
+    said, done = [field for field in fields if not statement.topic.isdisjoint(field.sequence)], set[Passage]()
+    for field in (field for field in said if field.topic and field.topic <= statement.topic):
         words = [word for word in statement.content if word.keys[0] in field.topic]
         start, end = words[0].start, words[-1].end
-        others = [one for one in fields if one.topic.isdisjoint(statement.topic) and _could_replace(one, field, check)]
+        others = [one for one in fields if _could_replace(one, field, check)]
+        others = [one for one in others if one.topic and one.topic.isdisjoint(statement.topic)]
         if others and polarity(statement, start, end):
             same = [one for one in fields if not one.topic.isdisjoint(field.topic)]
             facts = {source_fact(one, (0, len(one.text))): one for one in (*same, *others)}

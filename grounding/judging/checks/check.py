@@ -101,10 +101,6 @@ class Check:
         return [passage for passage, _ in self.ranking]
 
     @lazy
-    def closest_keys(self) -> frozenset[str]:
-        return frozenset().union(*(passage.keys for passage in self.closest))
-
-    @lazy
     def closest_spelled(self) -> frozenset[str]:
         return frozenset().union(*[passage.spelled for passage in self.closest])
 

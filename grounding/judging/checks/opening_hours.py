@@ -109,8 +109,8 @@ def _check_open_days(claim: ClaimText, groups: list[tuple[Range, set[int]]], wee
         else:
             wrong = [day for day in sorted(days - excepted) if not _is_open(week, day)]
             wrong.sort(key=lambda day: day in week)
-        if wrong and wrong[0] in week and week[wrong[0]].quantities:
-            continue  # hours that end when they begin may mean either always or never
+            if wrong and wrong[0] in week and week[wrong[0]].quantities:
+                continue  # hours that end when they begin may mean either always or never
         if wrong and wrong[0] in week:
             passage = week[wrong[0]]
             found = finding(Kind.NEGATION, claim, start, end, Cause.OPPOSITE, Status.CONTRADICTED)

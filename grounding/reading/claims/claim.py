@@ -3,11 +3,9 @@
 from dataclasses import dataclass, field
 
 from grounding.reading.claims.framing import states_something
-from grounding.reading.claims.statement import Statement, label_topic
+from grounding.reading.claims.statement import Statement
 from grounding.reading.lazy import lazy
 from grounding.reading.quantities.quantity import Quantity
-from grounding.reading.quantities.rates import rate_words, rates_in
-from grounding.reading.quantities.units import Unit
 from grounding.reading.text.identifiers import Form, Identifier, read_identifiers
 from grounding.reading.text.markers import Marker
 from grounding.reading.text.sentences import Range
@@ -63,18 +61,6 @@ class ClaimText:
         """Whether its lead-in has a denial, so that its own words do not say what it claims."""
         return self.lead_in is not None and self.lead_in.may_negate and bool(self.opening)
 
-    @lazy
-    def rates(self) -> frozenset[Unit]:
-        """Every unit that something in it, or in its headers, is given per."""
-        statement = self.statement
-        if (
-            not self.columns
-            and "/" not in statement.text
-            and statement.spelled.isdisjoint(rate_words(statement.language))
-        ):
-            return frozenset()
-        return rates_in(self.as_sentence, statement.language)
-
     @property
     def cites(self) -> tuple[int, ...]:
         if not self.markers:
@@ -95,19 +81,8 @@ class ClaimText:
         text = self.statement.text
         return ", ".join(f"{header}: {text[start:end]}" for (start, end), header in self.columns) or text
 
-    def beside(self, quantity: Quantity) -> frozenset[str]:
-        """The keys of what a quantity is a figure for: its clause, or in a table its row and column."""
-        if names := self._row_and_column(quantity):
-            return label_topic(" ".join(names), self.statement.language)
-        return self.statement.beside(quantity)
-
     def wording_of(self, quantity: Quantity) -> str:
         """The text that qualifies a quantity: its clause, and in a table its row's and column's names."""
-        return ", ".join([*self._row_and_column(quantity), self.statement.wording_of(quantity)])
-
-    def _row_and_column(self, quantity: Quantity) -> tuple[str, ...]:
-        """The names of a quantity's row and column, if it is in a table."""
-        for (start, end), header in self.columns[1:]:
-            if start <= quantity.start < end:
-                return self.statement.text[slice(*self.columns[0][0])], header
-        return ()
+        headers = [header for (start, end), header in self.columns[1:] if start <= quantity.start < end]
+        row = [self.statement.text[slice(*self.columns[0][0])]] if headers else []
+        return ", ".join([*row, *headers, self.statement.wording_of(quantity)])

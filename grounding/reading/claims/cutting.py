@@ -28,7 +28,8 @@ _MARKER_GAP = re.compile(r"[ \t,;]*(?:and )?")
 # A citation beside the answer may cover a few words only, so it cuts a sentence only where a clause ends.
 _JOINT = re.compile(r"([,;，；]|(?= (?:and|but|while|whereas) ))")
 _AFTER_MARKER = re.compile(r"[*_]*[ ]?[.,;:!?。，；！？)\"”]*[*_]*")
-_HEADING_MARKS = re.compile(r"#+ +(?:\d+[.)] )?")
+_HEADING_MARKS = re.compile(r"(?:#+ +|\*\*(?=\d))(?:\d+[.)] )?")
+_BOLD_WORD = re.compile(r"\*\*(?:\d+[.)] )?(?:\w+ )?\w+(?:\.\*\*|\*\*\.)")  # a run-in heading, with any article
 _LABEL = re.compile(r"(\*\*|__)[^*_\n]{1,60}?(?::\1|\1 ?[:–—]|\1 -(?= ))")
 _LONGEST_LABEL = 5  # words
 
@@ -157,10 +158,12 @@ class _Cutter:
                 if self.plain[start:end] in self.disclaimers:
                     yield self._skipped(start, end, exemptions.DISCLAIMER)
                     continue
+                runs_in = start == block.start and end < block.end and _BOLD_WORD.fullmatch(self.plain, start, end)
                 for claim in (pieces := list(self._cut(start, end))):
-                    said = self.plain[claim.start : claim.end]
+                    said, statement = self.plain[claim.start : claim.end], claim.statement
+                    heads = heading or bool(runs_in and len(statement.content) == 1 and not statement.may_negate)
                     wary = bool(lead_in or claim.markers or claim.cited or claim.identifiers) or len(pieces) > 1
-                    claim.reason = exemption(said, claim.statement, self.question, heading=heading, wary=wary)
+                    claim.reason = exemption(said, statement, self.question, heading=heads, wary=wary)
                     claim.label_end = label.end() if (label := _LABEL.match(said)) else 0
                     yield claim
 

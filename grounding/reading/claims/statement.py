@@ -93,21 +93,6 @@ class Statement:
     def clause(self, position: int) -> int:
         return bisect_right(self._clause_starts, position)
 
-    @lazy
-    def _clause_keys(self) -> dict[int, set[str]]:
-        keys: dict[int, set[str]] = {}
-        starts = self._clause_starts if self.content else []
-        for word in self.content:
-            keys.setdefault(bisect_right(starts, word.start), set()).add(word.keys[0])
-        for quantity in self.quantities:
-            if quantity.is_period:
-                keys.setdefault(self.clause(quantity.start), set()).update(quantity.keys)
-        return keys
-
-    def beside(self, quantity: Quantity) -> frozenset[str]:
-        """The keys of the words and dates in a quantity's own clause: what it is a figure for."""
-        return frozenset(self._clause_keys.get(self.clause(quantity.start), ())).difference(quantity.keys)
-
     def wording_of(self, quantity: Quantity) -> str:
         """The text that qualifies a quantity: its clause."""
         starts, clause = self._clause_starts, self.clause(quantity.start)
@@ -115,7 +100,12 @@ class Statement:
 
     def rates(self, quantity: Quantity) -> frozenset[Unit]:
         """The units that a quantity is given per, as said right after it: the month of "$10 per user per month"."""
-        return rates_after(self.text, quantity.end, self.language)[0].union(filter(None, [quantity.per]))
+        said = rates_after(self.text, quantity.listed_until or quantity.end, self.language)[0]
+        return said.union(filter(None, [quantity.per]))
+
+    def rate_end(self, quantity: Quantity) -> int:
+        """Where a quantity ends, with its rates."""
+        return rates_after(self.text, quantity.listed_until or quantity.end, self.language)[1]
 
     def neighbours(self, quantity: Quantity) -> list[Quantity]:
         """The quantities just before and just after this one."""
@@ -130,10 +120,3 @@ class Statement:
     def clause_words(self, position: int) -> list[Word]:
         clause = self.clause(position)
         return [word for word in self.words if self.clause(word.start) == clause]
-
-
-def label_topic(label: str, language: Language) -> frozenset[str]:
-    """The keys of a row's or column's name, with those of any figure in it, such as a year."""
-    statement = Statement(label, language)
-    digits = (word for word in statement.spelled if word.isdigit())  # the 13 of "Aero 13" is part of a name
-    return statement.topic.union(digits, *(quantity.keys for quantity in statement.quantities))

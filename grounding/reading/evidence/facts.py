@@ -1,16 +1,18 @@
 """A fact: a value with what it is said of. Claims and sources, prose and tables, are all read into these."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from operator import attrgetter
 
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing, listed
-from grounding.reading.lazy import lazy
+from grounding.reading.lazy import Memo, lazy
 from grounding.reading.quantities.quantity import Quantity
 from grounding.reading.quantities.rates import rates_in
 from grounding.reading.quantities.reading import allow_rates
@@ -97,8 +99,7 @@ class Fact:
         """Those of the other figures of its sentence or row."""
         cell = self.statement.cell if isinstance(self.statement, Passage) else None
         row: Sequence[Statement] = cell.record.fields[:_REACH] if cell else [self.statement]
-        others = (q for one in row for q in one.quantities[: 4 * _MOST_FIGURES])
-        return {tuple(q.keys) for q in others if q is not self.value and not q.loose}
+        return {keys for one in row for q, keys in one.remembered(_first_values) if q is not self.value}
 
     @lazy
     def nearby_rates(self) -> frozenset[Unit]:
@@ -129,11 +130,12 @@ class Fact:
         return bool(self.value and _DERIVED[self.statement.language].search(self.wording))
 
 
-def source_facts(passage: Passage) -> list[Fact]:
-    """A fact for each figure of a passage. Ask through `passage.remembered`, so that it is read once."""
+def source_facts(passage: Passage) -> Mapping[int, Fact]:
+    """The fact of each figure of a passage, by its place. Ask through `passage.remembered`, so that it is read once."""
     for line in passage.above:
         allow_rates(passage.quantities, line.text, passage.language)
-    return [source_fact(passage, (one.lead, one.end), one) for one in passage.quantities]
+    figures = passage.quantities
+    return Memo(lambda at: source_fact(passage, (figures[at].lead, figures[at].end), figures[at]), len(figures))
 
 
 def source_fact(passage: Passage, span: Range, value: Quantity | None = None) -> Fact:
@@ -195,10 +197,10 @@ def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: 
 
 
 def _figures_around(statement: Statement, span: Range, value: Quantity | None) -> list[Quantity]:
-    own = (value, statement.other_end(value)) if value else ()
-    others = [q for q in statement.quantities if not (q.loose and not q.days) and not any(q is one for one in own)]
-    place = sum(q.start < span[0] for q in others)
-    return others[max(0, place - _MOST_FIGURES) : place + _MOST_FIGURES]
+    figures, other_end = statement.quantities, value and statement.other_end(value)
+    place = bisect_left(figures, span[0], key=attrgetter("start"))
+    near = figures[max(0, place - _MOST_FIGURES) : place + _MOST_FIGURES + 1]
+    return [q for q in near if (q.days or not q.loose) and q is not value and q is not other_end]
 
 
 def _is_rival(one: Quantity, value: Quantity, statement: Statement) -> bool:
@@ -237,6 +239,10 @@ def _label(name: str, language: Language) -> Statement:
 def _roots(language: Language) -> dict[str, str]:
     groups = (stems(listed(group), language) for group in language.contrasts.synonyms)
     return {key: keys[0] for keys in groups for key in keys}
+
+
+def _first_values(statement: Statement) -> list[tuple[Quantity, tuple[str, ...]]]:
+    return [(one, tuple(one.keys)) for one in statement.quantities[: 4 * _MOST_FIGURES] if not one.loose]
 
 
 def _names(statement: Statement) -> frozenset[str]:

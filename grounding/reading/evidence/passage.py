@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from grounding.reading.claims.statement import Statement, label_topic
+from grounding.reading.claims.statement import Statement
 from grounding.reading.languages import ENGLISH
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing
@@ -130,9 +130,6 @@ class Passage(Statement):
             return self.keys | self.cell.record.traits
         return self.keys | self.previous.keys if self.previous and self.leans_on_previous else self.keys
 
-    def beside(self, quantity: Quantity) -> frozenset[str]:
-        return self._about_value if self.cell else super().beside(quantity)
-
     def rates(self, quantity: Quantity) -> frozenset[Unit]:
         """The units that a quantity is given per, which for a cell may be in its header."""
         own = super().rates(quantity)
@@ -141,12 +138,6 @@ class Passage(Statement):
     def wording_of(self, quantity: Quantity) -> str:
         clause = super().wording_of(quantity)
         return f"{self.cell.record.name}, {self.cell.property}, {clause}" if self.cell else clause
-
-    @lazy
-    def _about_value(self) -> frozenset[str]:
-        assert self.cell is not None
-        label = f"{self.cell.path} {self.cell.property}"
-        return self.context | label_topic(label, self.language) if any(map(str.isdigit, label)) else self.context
 
     def locate(self, start: int, end: int) -> Evidence:
         if not self.positions:

@@ -144,6 +144,7 @@ class Measures(_Shareable):
     times_as_much: Phrases = ""  # after a ratio
     points: Phrases = ""  # after a difference of percentages
     compares: Phrases = ""  # show that a figure is a difference: "more"
+    margins: Phrases = ""  # show the same right after it: "3 million over the estimate"
     remainders: Phrases = ""  # show that it is no sum: "left"
     totals: Phrases = ""  # show that it is no difference: "combined"
     adjusts: Phrases = ""  # show that it is another figure, changed: "discount"

@@ -30,6 +30,7 @@ _SCALE = Phrasing(
 )
 _IN_BRACKETS = re.compile(r"[\s*_]*[$€£]? ?\([^()]+\)[\s*_%]*")
 _UNSCALED = Phrasing(r"%|\b«measures.unscaled»\b", re.IGNORECASE)
+_UNSCALED_YEAR = Phrasing(r"%|\b(?:«measures.unscaled»|«measures.periods»)\b", re.IGNORECASE)
 _WORD = re.compile(r"[$€£%]|°?[^\W\d_]+")
 _COUNTED = re.compile(r"(?<![^\s_])\d+[ _-]?[^\W\d_]+")
 _CAPTION_LINE = 80  # characters on each side of a scale, in which its currency is looked for
@@ -107,8 +108,9 @@ def read_cell(text: str, quantity: Quantity, labels: tuple[str, ...], caption: M
         return
     unit, scale, per = next((own for label in labels if (own := read_header(label, language)) != PLAIN), PLAIN)
     fits_caption = unit is None or unit.dimension.startswith("money")
-    if scale == 1 and fits_caption and caption != PLAIN and not _UNSCALED[language].search(" ".join(labels)):
-        unit, scale = unit or caption.unit, caption.scale
+    if scale == 1 and fits_caption and caption != PLAIN:
+        if not (_UNSCALED_YEAR if quantity.unit is YEAR else _UNSCALED)[language].search(" ".join(labels)):
+            unit, scale = unit or caption.unit, caption.scale
     rescale(quantity, scale)
     quantity.scale_implied = scale != 1 or bool(quantity.side)
     if bare and (unit or scale != 1):

@@ -59,6 +59,7 @@ class Quantity:
     counts: str | None = None
     loose: bool = False
     side: int = 0  # -1 for the low end of a range, 1 for the high end
+    listed_until: int = 0  # the end of the last figure of its list, whose rate it shares
     scale_implied: bool = False  # whether the scale is a header's or a caption's
     working_days: bool | None = None  # for a duration that says which days count
     per: Unit | None = None  # the physical unit by which `unit` is divided: the kg of "15 mg/kg"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing, by_name
 from grounding.reading.quantities.units import PHYSICAL, SECOND, SYMBOLS, Unit, unit_at, unit_names
-from grounding.reading.text.words import read_keys, split_words
+from grounding.reading.text.words import read_keys
 
 _PER = Phrasing(
     r"(?:\b«measures.per»[ -]|(?<=[\w%€£$])/(?=[a-z]))(?P<thing>(?:\d[\d,.]* ?)?[^\W\d]+)"
@@ -35,15 +35,6 @@ def _units(language: Language) -> dict[str, Unit]:
     periods = by_name(language.measures.periods) | by_name(language.measures.period_adverbs)
     return (
         unit_names(language) | {"s": SECOND} | {name: SYMBOLS.get(period, _QUARTER) for name, period in periods.items()}
-    )
-
-
-@cache
-def rate_words(language: Language) -> frozenset[str]:
-    """The folded words of which a rate has one, unless it has a slash."""
-    measures = language.measures
-    return frozenset(
-        split_words(" ".join([measures.per, *measures.periods.values(), *measures.period_adverbs.values()]))
     )
 
 

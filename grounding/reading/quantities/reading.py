@@ -59,6 +59,8 @@ _HALF_MORE = Phrasing(r" «numerals.and_a_half»\b(?! «numerals.article» | «m
 _ORDINAL = Phrasing(r"«measures.ordinal_endings»\b", re.IGNORECASE)
 _OR_MORE = Phrasing(r"\+(?!\d)|«measures.or_more»|(«measures.or_less»)")
 _RANGE = Phrasing(r" ?[-–—~] ?|«measures.range_words»")
+_LAST_IN_LIST = Phrasing(r",? (?:«syntax.and_words»|«syntax.or_words») ")
+_NUMBERED = Phrasing(r"\b(?:«measures.periods»|«framing.numbered») $", re.IGNORECASE)  # "week 3"
 _BETWEEN = Phrasing(r"«measures.between» $", re.IGNORECASE)
 _A_UNIT = Phrasing(r"\b«numerals.article»(?= «numerals.one_of»\b)")
 _SIGNS = {"~": Bound.ABOUT, "≈": Bound.ABOUT, ">": Bound.MORE, "≥": Bound.AT_LEAST, "<": Bound.LESS, "≤": Bound.AT_MOST}
@@ -123,6 +125,7 @@ def read_quantities(text: str, language: Language, spelled: frozenset[str] | Non
     for low, high in pairwise(found):
         if _RANGE[language].fullmatch(text, low.end, high.start):
             _share_in_range(text, low, high, language)
+    _share_in_lists(text, found, language)
     for quantity in found:
         _read_surroundings(rest, quantity, language)
     allow_rates(found, text, language)
@@ -302,18 +305,40 @@ def _share_in_range(text: str, low: Quantity, high: Quantity, language: Language
         year = low.values[0] // 100 * 100 + high.values[0]
         high.unit, high.values = YEAR, (year + (100 if year < low.values[0] else 0),)
     if joiner in listed(language.syntax.and_words) and not _BETWEEN[language].search(text[: low.start][-_LOOKED_BACK:]):
-        if low.unit is not COUNT or high.start != high.figure[0]:
-            return
-    else:
-        low.side, high.side = -1, 1
-    bare = low.end == low.figure[1]
-    if bare and high.scale > 1 and low.values[0] * high.scale <= high.values[0]:
-        rescale(low, high.scale)
-    if bare and (low.unit is COUNT or (low.unit is YEAR and high.unit is not COUNT and not joiner.isalpha())):
-        low.unit, low.loose = (COUNT if high.unit is YEAR else high.unit), False
-        low.working_days, low.per, low.may_mean = high.working_days, high.per, high.may_mean
-    elif high.unit is COUNT and low.family == "money":
+        return
+    low.side, high.side = -1, 1
+    if low.unit is YEAR and high.unit not in (COUNT, YEAR) and not joiner.isalpha():
+        low.unit = COUNT
+    _take_measure(low, high)
+    if high.unit is COUNT and low.family == "money":
         high.unit = low.unit
+
+
+def _take_measure(one: Quantity, later: Quantity) -> None:
+    """Give a figure with nothing after it the scale and the unit of a later one."""
+    if one.end != one.figure[1]:
+        return
+    if later.scale > 1 and one.values[0] * later.scale <= later.values[0]:
+        rescale(one, later.scale)
+    if one.unit is COUNT:
+        one.unit, one.loose = (COUNT if later.unit is YEAR else later.unit), False
+        one.working_days, one.per, one.may_mean = later.working_days, later.per, later.may_mean
+
+
+def _share_in_lists(text: str, found: list[Quantity], language: Language) -> None:
+    """Give the bare figures of a list the unit and the rate of its last: "£22, £28 and £35 a month"."""
+    last = None
+    for later, one in pairwise(reversed(found)):
+        if _LAST_IN_LIST[language].fullmatch(text, one.end, later.start) and not later.side:
+            last = later
+        elif text[one.end : later.start] != ", ":
+            last = None
+        if not last or not last.values or _NUMBERED[language].search(text, max(0, one.start - _LOOKED_BACK), one.start):
+            continue
+        if one.unit is COUNT and last.start == last.figure[0] and not (one.loose and last.loose):
+            _take_measure(one, last)
+        if one.unit == last.unit:
+            one.listed_until = last.end
 
 
 def _read_surroundings(text: str, quantity: Quantity, language: Language) -> None:

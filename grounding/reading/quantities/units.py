@@ -32,13 +32,13 @@ _QUOTIENTS = {"length/duration": ("speed", 3.6), "data/duration": ("bandwidth", 
 _TABLE: dict[str, dict[float, str]] = {
     "percent": {1: "%|％"},
     "points": {1: "percentage point", 0.01: "bps"},
-    "duration": {1e-3: "ms", 1: "second|sec", 60: "minute|min", 3600: "hour|h|hr", 86400: "day", 604800: "week",
-                 2629800: "month", 31557600: "year|yr", 315576000: "decade", 3155760000: "centuries"},
+    "duration": {1e-6: "µs|μs", 1e-3: "ms", 1: "second|sec", 60: "minute|min", 3600: "hour|h|hr", 86400: "day",
+                 604800: "week", 2629800: "month", 31557600: "year|yr", 315576000: "decade", 3155760000: "centuries"},
     "activity": {1: "iu"},
     "degrees": {1: "°|º|deg"},
     "money:USD": {1: "$|us$|usd", 0.01: "¢"},
     "money:EUR": {1: "€|eur"},
-    "money:GBP": {1: "£|gbp", 0.01: "pence"},
+    "money:GBP": {1: "£|gbp", 0.01: "pence|p"},
     "money:JPY": {1: "¥|￥|jpy"},
     "money:CNY": {1: "cny|rmb"},
     "money:INR": {1: "₹|inr|rs|rs."},
@@ -56,7 +56,7 @@ _TABLE: dict[str, dict[float, str]] = {
 _ONLY_IN_THEIR_CASE = ("A", "N", "J", "V", "Pa", "Ah", "mA", "Nm")
 # After a figure these are units only if no noun follows ("2 bar stools"), and the others never ("4 bars").
 _ALSO_WORDS = frozenset("A N J bar stone atm amp hp knot newton pascal kelvin".split())
-_MOSTLY_WORDS = frozenset("bars stones atms bit bits calorie calories".split())
+_MOSTLY_WORDS = frozenset("bars stones atms bit bits calorie calories point points".split())
 
 
 def _read_table() -> tuple[dict[str, Unit], dict[str, Unit]]:
@@ -85,6 +85,7 @@ SYMBOLS |= {
         ("$", "usd", "CAD AUD NZD HKD SGD"), ("¥", "jpy", "CNY"), ("￥", "jpy", "CNY"), ("pound", "lb", "GBP"),
     )
 }  # fmt: skip
+CASED["c"] = SYMBOLS["¢"]._replace(may_be=SYMBOLS["$"].may_be | {"money:EUR", "temperature", "volume"})
 HOUR, SECOND = SYMBOLS["h"], SYMBOLS["second"]
 WORD_END = rf"(?:(?<=[{HAN}{KANA}%％$€£°])|(?![^\W{HAN}{KANA}_]|['’]\w))"
 _LETTERS = "mglLWhFCVANJ"  # other single letters after a figure are too often something else
@@ -120,7 +121,8 @@ def unit_at(text: str, start: int, language: Language) -> Written | None:
         return None
     name, lower = match[0], match[0].lower().replace("-", " ")
     unit = CASED.get(name) or unit_names(language).get(lower)
-    if unit is None or (len(name) == 1 and name.isascii() and name.isalpha() and name not in _LETTERS):
+    letters = _LETTERS + "pc" * text[start - 1 : start].isdigit()  # pence and cents
+    if unit is None or (len(name) == 1 and name.isascii() and name.isalpha() and name not in letters):
         return None
     is_a_name = name != lower and lower in _ALSO_WORDS  # "Newton", "ATM"
     return Written(unit, match.end(), name in _ALSO_WORDS, is_a_name or lower in _MOSTLY_WORDS)

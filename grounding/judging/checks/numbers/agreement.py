@@ -26,8 +26,11 @@ def gives(theirs: Fact, ours: Fact, *, loosely: bool = True) -> bool:
     ):  # a fall or a payment needs no minus
         if is_downward(ours) or (isinstance(theirs.statement, Passage) and theirs.statement.is_outflow):
             given = replace(given, values=tuple(map(abs, given.values)))
-    if theirs.is_cell and (given.start, given.end) == given.figure and given.family != stated.family and not given.days:
-        given = replace(given, unit=COUNT)  # a key such as salary_per_year names a unit that is not its own
+    if given.family != stated.family and not (given.days or given.unit is TIME):
+        if not theirs.is_cell:
+            loosely &= given.unit is not COUNT  # "runway 27" is not about 30 feet
+        elif (given.start, given.end) == given.figure:
+            given = replace(given, unit=COUNT)  # a key such as salary_per_year names a unit that is not its own
     return backs(given, stated, loosely=loosely) and not has_other_rate(theirs, ours)
 
 

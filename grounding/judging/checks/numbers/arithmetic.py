@@ -30,7 +30,6 @@ class Value(NamedTuple):
     rises: bool | None = None  # for a change, whether it is upward
     noun: str = ""  # what a count counts
     named_at: frozenset[int] = frozenset()  # where the claim has the words of its passage
-    kin: frozenset[object] = frozenset()  # its sentence, row and column; empty where it goes with anything
 
     @property
     def given(self) -> list["Value"]:
@@ -89,17 +88,16 @@ def _steps(a: Value, b: Value) -> Iterator[Value]:
     elif b.dimension in MOMENTS:
         return
     elif a.dimension == b.dimension:
-        apart = bool(a.kin and b.kin) and a.kin.isdisjoint(b.kin)
-        if a.dimension == PERCENT and (apart or a.parts or b.parts):
+        if a.dimension == PERCENT and (a.parts or b.parts):
             return  # shares of different wholes
-        unlike, dated = _STRAINED * (apart or a.noun != b.noun), bool(a.when and b.when) and a.when != b.when
+        unlike, dated = _STRAINED * (a.noun != b.noun), bool(a.when and b.when) and a.when != b.when
         if not (a.per and b.per and a.per != b.per):
             if a.uses < b.uses:
-                yield step(x + y, a.dimension, "{} + {}", apart)
+                yield step(x + y, a.dimension, "{} + {}")
             if x > y:
                 dimension = POINTS if a.dimension == PERCENT else a.dimension
-                yield step(x - y, dimension, "{} − {}", apart, a.when > b.when if dated else _is_named_first(a, b))
-            if y > 0 and x != y and not (dated and a.when < b.when) and not apart:
+                yield step(x - y, dimension, "{} − {}", 0, a.when > b.when if dated else _is_named_first(a, b))
+            if y > 0 and x != y and not (dated and a.when < b.when):
                 yield step(
                     100 * abs(x - y) / y, PERCENT, "({0} − {1}) / {1}" if x > y else "({1} − {0}) / {1}", unlike, x > y
                 )

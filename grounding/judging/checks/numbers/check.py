@@ -1,6 +1,7 @@
 """Whether the fact that each of a claim's figures speaks of has that figure's value."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from grounding.judging.checks.binding import CERTAIN, OFFERED, OUTRANKS, Binding
@@ -28,7 +29,6 @@ from grounding.judging.checks.numbers.tallies import tally
 from grounding.reading.claims.statement import Statement
 from grounding.reading.evidence.facts import Fact, claim_fact
 from grounding.reading.quantities.quantity import COUNT, Bound, Quantity, backs
-from grounding.reading.quantities.rates import rates_after
 from grounding.report import Cause, Finding, Kind, Status, Working
 
 _OUTWEIGHS = 0.7  # how sure another value must be to fail a figure that the sources do have
@@ -50,9 +50,8 @@ def check_numbers(check: Check) -> list[Observation]:
 
 def _rate_spans(statement: Statement) -> list[tuple[int, int]]:
     """Where a period such as "a year" is the rate of the figure before it, and is checked with that."""
-    ends = (one.end for one in statement.quantities if not one.loose)
-    spans = [(end, rates_after(statement.text, end, statement.language)[1]) for end in ends]
-    return [(q.start, q.end) for q in statement.quantities if q.loose and any(a <= q.start < b for a, b in spans)]
+    figures = pairwise(statement.quantities)
+    return [(q.start, q.end) for one, q in figures if q.loose and q.start < statement.rate_end(one)]
 
 
 def check_declined_numbers(check: Check) -> list[Observation]:
@@ -149,11 +148,11 @@ def _part_of_a_range(check: Check, ours: Fact, theirs: Fact) -> Finding:
 
 def _other_measure(check: Check, ours: Fact, theirs: Fact) -> Finding | None:
     """The fault where a fact has the claim's very digits, but for another period, unit or bound."""
-    a, b, language = ours.figure, theirs.figure, ours.statement.language
+    a, b = ours.figure, theirs.figure
     if not ours.own.intersection(theirs.said | theirs.context) and ours.own:
         return None
     if has_other_rate(theirs, ours):
-        spans = [(q.start, rates_after(one.statement.text, q.end, language)[1]) for one, q in ((ours, a), (theirs, b))]
+        spans = [(one.figure.start, one.statement.rate_end(one.figure)) for one in (ours, theirs)]
         if not (ours.rates and theirs.rates):
             return None
     elif a.bound is not b.bound and a.family == b.family:

@@ -29,10 +29,12 @@ def is_comparable(theirs: Fact, ours: Fact) -> bool:
     ]
     if a.side != b.side or rates[0].per != rates[1].per or is_listed(ours) or is_listed(theirs):
         return False
+    if b.unit is COUNT and not theirs.is_cell and a.family != b.family:
+        return False
     if follows_a_denial(ours.statement, a.start) != follows_a_denial(theirs.statement, b.start):
         return False
     # "$480 for 320 square feet" is not the price of one, nor "two 500 mg tablets" a dose of 500 mg.
-    is_multiplied = any(q.unit is COUNT and 0 <= b.lead - q.end <= 2 for q in theirs.statement.neighbours(b))
+    is_multiplied = any(q.unit is COUNT and b.lead - q.end in (0, 1) for q in theirs.statement.neighbours(b))
     if is_multiplied or (ours.conditions and not theirs.conditions and not theirs.is_cell):
         return False
     if a.bound in (Bound.EXACT, Bound.ABOUT) and backs(a, b):  # 64 months is "over 5 years"

@@ -11,7 +11,7 @@ from grounding.judging.checks.check import Check
 from grounding.judging.checks.numbers.arithmetic import COUNTED, DAY, DURATION, MOMENTS, PERCENT, UNDATED, Value, total
 from grounding.judging.checks.numbers.candidates import hints_for
 from grounding.reading.claims.statement import Statement
-from grounding.reading.evidence.facts import Fact, claim_fact, source_facts
+from grounding.reading.evidence.facts import Fact, claim_fact, source_fact, source_facts
 from grounding.reading.evidence.passage import Passage, Record
 from grounding.reading.languages.patterns import Phrasing
 from grounding.reading.quantities.quantity import CODE, COUNT, HALF, ORDINAL, QUARTER, TIME, YEAR, Quantity, backs
@@ -41,8 +41,9 @@ class _Given(NamedTuple):
     @property
     def fact(self) -> Fact | None:
         """Where it is taken straight from a source."""
-        facts = self.passage.remembered(source_facts) if self.passage and self.passage is self.statement else ()
-        return next((fact for fact in facts if fact.value is self.quantity), None)
+        if self.passage is not self.statement or self.passage is None:
+            return None
+        return self.passage.remembered(source_facts)[self.passage.quantities.index(self.quantity)]
 
 
 def unit_size(quantity: Quantity) -> float:
@@ -149,7 +150,7 @@ class Operands:
     def _read(self, one: _Given, amount: float) -> Iterator[Value]:
         """The readings of a figure: as it is, if bare in the target's unit, and if a rate for the target's period."""
         cost, statement, quantity, passage, header = one
-        target, uses = self.target, 1 << len(self.passages)
+        claim, target, uses = self.check.claim.statement, self.target, 1 << len(self.passages)
         self.passages.append(passage)
         if isinstance(statement, Passage) and statement.cell and target.values and target.values[0] > 0:
             amount = abs(amount) if statement.is_outflow else amount
@@ -157,25 +158,16 @@ class Operands:
         written = abs(quantity.values[0]) if quantity.values else amount
         rates = _rates(one)
         noun = (quantity.counts or (passage.label if passage else "")) if quantity.unit is COUNT else ""
-        value = Value(
-            amount, quantity.dimension, written, shown, cost, (), uses, rates, _when(one), noun=noun, kin=self._kin(one)
-        )
-        about = passage.context if passage else frozenset()
-        value = value._replace(
-            named_at=frozenset(w.start for w in self.check.claim.statement.content if w.keys[0] in about)
-        )
+        named = frozenset(w.start for w in claim.content if passage and w.keys[0] in passage.context)
+        value = Value(amount, quantity.dimension, written, shown, cost, (), uses, rates, _when(one), None, noun, named)
         readings = [value]
-        topic = self.check.claim.statement.topic
-        in_source = passage is statement and passage.cell is not None
-        is_cell = bool(header) or (
-            in_source and passage is not None and (cost < FAR or not topic.isdisjoint(passage.keys))
-        )
-        if quantity.unit is COUNT and is_cell and target.family not in (COUNTED, PERCENT, "date", "time"):
+        in_source = isinstance(statement, Passage) and statement.cell and (cost < FAR or claim.topic & statement.keys)
+        is_beside = any(other.dimension == target.dimension for other in statement.neighbours(quantity))
+        is_bare = quantity.unit is COUNT and (header or in_source or (is_beside and not quantity.counts))
+        if is_bare and target.family not in (COUNTED, PERCENT, "date", "time"):
             readings.append(value._replace(amount=amount * target.unit.factor, dimension=target.dimension))
         yield from readings
-        periods = {
-            unit for unit in rates_in(self.check.claim.statement.text, statement.language) if unit.dimension == DURATION
-        }
+        periods = {unit for unit in rates_in(claim.text, statement.language) if unit.dimension == DURATION}
         for old in (unit for unit in value.per if unit.dimension == DURATION):
             yield from (_for_period(readings[-1], old, new) for new in periods - {old})
         if target.working_days and quantity.unit == SYMBOLS["week"]:
@@ -184,14 +176,6 @@ class Operands:
             )
         if quantity.dimension == target.dimension == PERCENT and amount < 100 and cost < FAR:
             yield Value(100 - amount, PERCENT, 100 - amount, "100% − {}", cost + 1, (value,), uses)
-
-    def _kin(self, one: _Given) -> frozenset[object]:
-        """The sentence, row and column that make two figures alike. Empty for the asker's, which go with any."""
-        if one.statement is self.check.question:
-            return frozenset()
-        home = one.passage or one.statement
-        in_table = (one.passage.cell.record, one.passage.label) if one.passage and one.passage.cell else ()
-        return frozenset({home, one.statement, *in_table})
 
     def totals(self) -> Iterator[Value]:
         """The sum of the claim's like figures, of a sentence's and of a column; their mean, if it speaks of one."""
@@ -257,8 +241,13 @@ def _when(one: _Given) -> tuple[float, ...]:
     statement, quantity = one.statement, one.quantity
     if _FROM[statement.language].search(statement.text, max(0, quantity.lead - 20), quantity.lead):
         return (0,)
-    keys = " ".join(one.passage.beside(quantity) if one.passage and one.passage.cell else statement.beside(quantity))
-    years, quarters = (re.findall(pattern, keys) for pattern in (r"#(\d{4})\b", r"#q(\d)"))
+    if one.passage and one.passage.cell:
+        keys = " ".join(key for _, key in source_fact(one.passage, (0, len(one.passage.text))).conditions)
+    else:
+        periods = (q for q in statement.quantities if q.is_period and q is not quantity)
+        clause = statement.clause(quantity.start)
+        keys = " ".join({key for q in periods if statement.clause(q.start) == clause for key in q.keys})
+    years, quarters = (set(re.findall(pattern, keys)) for pattern in (r"#(\d{4})\b", r"#q(\d)"))
     if len(years) > 1 or len(quarters) > 1:
         return ()
     return tuple(map(float, (*years, *quarters))) or (

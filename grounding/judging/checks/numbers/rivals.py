@@ -5,7 +5,7 @@ from grounding.judging.checks.check import Check
 from grounding.judging.checks.numbers.agreement import gives, is_limit
 from grounding.judging.checks.numbers.corrections import is_listed
 from grounding.reading.evidence.facts import Fact
-from grounding.reading.quantities.quantity import COUNT, Bound, backs
+from grounding.reading.quantities.quantity import Bound, backs
 
 _ROUNDED = 1.5  # what a fact loses, in log-odds, if it has the figure only when rounded
 
@@ -16,8 +16,6 @@ def with_value_of(fact: Fact, binding: Binding) -> list[Fact]:
 
 def lead_of(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> float:
     """By how much, in log-odds, another value fits better than the facts that have the claim's."""
-    if ours.conditions and _is_in_a_name(ours) and any(map(_is_in_a_name, matches)):
-        return 0  # "Tier 2" is there, and a wrong price for it is the price's fault
     if any(is_listed(one) or (one.figure.family == ours.figure.family != rival.figure.family) for one in matches):
         return 0  # no word tells a list's figures apart, and a bare number says less than one with the claim's unit
     elsewhere = (one for one in matches if one.passage.place.chunk != rival.passage.place.chunk)
@@ -48,11 +46,6 @@ def is_stray(ours: Fact, matches: list[Fact], check: Check) -> bool:
     return is_told and all(
         ours.own.isdisjoint(one.said) and len(one.own) > 1 and one.statement.text[-1] == "." for one in matches
     )
-
-
-def _is_in_a_name(ours: Fact) -> bool:
-    ahead = ours.statement.text[: ours.start].split()[-1:]
-    return ours.figure.unit is COUNT and any(word.strip("*|").istitle() and word[-1].isalpha() for word in ahead)
 
 
 def says_the_same(theirs: Fact, ours: Fact) -> bool:

@@ -29,6 +29,7 @@ _TOTAL = Phrasing(r"\b«measures.totals»\b", re.IGNORECASE)
 _REMAINDER = Phrasing(r"\b«measures.remainders»\b", re.IGNORECASE)
 _DERIVED = Phrasing(r"\b(?:«measures.compares»|«measures.adjusts»)\b", re.IGNORECASE)
 _COMPARISON = Phrasing(r"\b(?:(«measures.greater»)|«measures.smaller»)\b(?=[^,;]*\b«syntax.than»\b)", re.IGNORECASE)
+_MARGIN = Phrasing(r"[*_]*(?: \w+)? (?:«measures.greater»|«measures.smaller»|«measures.margins») ?(?!\W*\d)", re.I)
 _POINTS = Phrasing(r" «measures.points»\b", re.IGNORECASE)
 
 
@@ -41,6 +42,7 @@ class Target:
         is_total, is_remainder = (bool(cue[language].search(wording)) for cue in (_TOTAL, _REMAINDER))
         self._unfitting = ("{} − {}",) * (is_total > is_remainder) + ("{} + {}",) * (is_remainder > is_total)
         self.is_announced = is_total or bool(_DERIVED[language].search(statement.text))
+        self.is_announced |= bool(_MARGIN[language].match(self.text, quantity.end))
         self._may_be_a_change = self.is_announced > is_total or self._rises is not None or statement.may_negate
         self._is_moment = quantity.dimension in MOMENTS
         step = quantity.step * unit_size(quantity)

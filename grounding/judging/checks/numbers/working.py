@@ -61,6 +61,12 @@ class _Unbacked:
     def _workings(self) -> list[Observation]:
         return [seen for one in around(self.checks, self.place) for seen in one.observations if seen.working]
 
+    @property
+    def _is_mismeasured(self) -> bool:
+        """Whether the source has its very digits, in another unit or for another period."""
+        given = self.seen.fact.figure.values if self.seen.fact and self.found.expected else None
+        return bool(given) and given == self.quantity.values
+
     def has_news(self) -> bool:
         return self._known != len(self._workings)
 
@@ -73,7 +79,7 @@ class _Unbacked:
     def doubt_if_derivable(self) -> None:
         """Fail it only where it is not likely to follow from the figures around it."""
         seen, target = self.check.observations[self.slot], self.target
-        if self._known < 0 or seen.finding is None or seen.finding.working:
+        if self._known < 0 or seen.finding is None or seen.finding.working or self._is_mismeasured:
             return
         if self.found.expected and not (target.is_announced or self._operands.asked or self._is_unsure()):
             return
@@ -145,7 +151,7 @@ class _Unbacked:
             self._first = [*(v for v in operands.values if v.parts), *operands.totals(), *one_step(operands.values)]
             self._results = self._fitting(self._first)
         operands, target, needed = self._operands, self.target, self._needed()
-        most = min(most, _ELSEWHERE) if self.found.cause is Cause.ELSEWHERE else most
+        most = min(most, NEAR if self._is_mismeasured else _ELSEWHERE if self.found.cause is Cause.ELSEWHERE else most)
         best = target.choose(self._results, most, needed)
         if best is None and most > 2 * NEAR and not target.is_small and all(needed):  # two steps reach any small number
             further = self._fitting(filter(target.is_around, second_step(self._first, operands.values, most)))
@@ -171,18 +177,7 @@ class _Unbacked:
         return [asked if is_final else asked | self._operands.bits_of(rival)]
 
     def _fitting(self, values: Iterable[Value]) -> list[Value]:
-        fitting = (v for v in values if self.target.has_its_unit(v) and self._operands.are_its_own(v.uses))
-        return [value for value in fitting if not self._adds_a_bystander(value)]
-
-    def _adds_a_bystander(self, value: Value) -> bool:
-        """Whether a sum adds another sentence's figure to the source's own, with no word such as "total" to call for
-        it.
-        """
-        rival, operands = self.check.observations[self.slot].passage, self._operands
-        if rival is None or rival.cell or self.target.is_announced or value.uses & operands.asked:
-            return False
-        used = {passage for bit, passage in enumerate(operands.passages) if value.uses >> bit & 1}
-        return value.formula == "{} + {}" and None not in used and rival in used and len(used) > 1
+        return [v for v in values if self.target.has_its_unit(v) and self._operands.are_its_own(v.uses)]
 
     def _is_stated(self, value: Value) -> bool:
         stated = (amount_of(quantity) or 0 for quantity in self.check.claim.statement.quantities)

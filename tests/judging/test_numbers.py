@@ -4,6 +4,11 @@ import pytest
 
 from grounding import check
 
+BANDS = (
+    "| Band | Discount | Time |\n|---|---|---|\n| up to 2 kg | 5% | 7 days |\n| 2-10 kg | 10% | 9 days |\n"
+    "| 10-25 kg | 15% | 22 days |\n| over 25 kg | 20% | 16 days |"
+)
+
 
 def number_findings(answer, *chunks, question=None):
     claims = check(answer, chunks, question=question).claims
@@ -145,6 +150,8 @@ def test_a_long_list_is_checked_figure_by_figure():
         ("It passed within about 30 feet.", "It passed the plane near runway 29.", [("30 feet", None)]),
         ("It opens at 9 on Monday.", '{"Monday": "9:00", "Tuesday": "10:00"}', []),
         ("Revenue was $550 million.", "| $m | This year | Last year |\n|---|---|---|\n| Revenue | 550 | 500 |", []),
+        ("| Band | Time |\n|---|---|\n| over 25 kg | 7 days |", BANDS, [("7 days", "16 days")]),
+        ("The discount for 2-10 kg is 20%.", BANDS, [("20%", "10%")]),
         ("It opened in 1998.", "| $m | Year opened | Cost |\n|---|---|---|\n| Plant | 1998 | 500 |", []),
     ],
 )  # fmt: skip

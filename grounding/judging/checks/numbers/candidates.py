@@ -36,21 +36,30 @@ def candidates_for(check: Check, ours: Fact) -> list[Fact]:
     scope, statement, value = check.scope, check.claim.statement, ours.figure
     words = [*statement.content, *(word for line in statement.above[-1:] for word in line.content)]
     words = words or check.question.content
-    digits = [key.strip("#+-") for _, key in sorted(ours.conditions)] if check.sources.cells else []
+    keys = _cell_keys(ours) if check.sources.cells else []
     is_run = len(statement.quantities) > _MOST_IN_PASSAGE and not check.claim.columns
-    most, facts = (1, []) if is_run else (_PASSAGES, _like(value, _near(check, ours, words, digits)))
+    most, facts = (1, []) if is_run else (_PASSAGES, _like(value, _near(check, ours, words, keys)))
     for by_value in (False, True):  # other spellings are looked for last, since that reads every figure of the sources
         if not any(fact.value and backs(fact.value, value, loosely=False) for fact in facts):
             written = split_words(statement.text[slice(*value.figure)])[:1]
             same = scope.with_value(*value.keys) if by_value else scope.with_key(*written)
-            passages = [passage for passage, _ in same.closest(words, most, digits)]
+            passages = [passage for passage, _ in same.closest(words, most, keys)]
             facts += _like(value, [*passages, *islice(same, most)], 0 if is_run else _MOST_IN_PASSAGE)
     return list(dict.fromkeys(facts or _like(value, check.closest[:1])))
 
 
-def _near(check: Check, ours: Fact, words: list[Word], digits: list[str]) -> list[Passage]:
+def _cell_keys(ours: Fact) -> list[str]:
+    """What names a cell beside the claim's words: its column in the answer, and digits such as those of "2-10 kg"."""
+    others = (word for word in ours.statement.words if not ours.start <= word.start < ours.end)
+    digits = {word.folded for word in others if word.folded.isdigit()}
+    return sorted(
+        digits.union((key.strip("#+-") for _, key in ours.conditions), ours.attribute if ours.is_cell else ())
+    )
+
+
+def _near(check: Check, ours: Fact, words: list[Word], keys: list[str]) -> list[Passage]:
     """The passages with most of the words, what stands under them, and the cells of their rows that the claim names."""
-    closest = [passage for passage, _ in check.scope.with_figures.closest(words, _PASSAGES, digits)]
+    closest = [passage for passage, _ in check.scope.with_figures.closest(words, _PASSAGES, keys)]
     headed = (one for passage in check.closest[:2] for one in passage.below if isinstance(one, Passage))
     rows = dict.fromkeys(passage.cell.record for passage in closest if passage.cell)
     cells = (one for row in rows for one in row.fields[:_MOST_IN_PASSAGE])

@@ -55,6 +55,8 @@ class _Unbacked:
         self.check = checks[place]
         self.seen = self.check.observations[slot]
         self.target = Target(self.check.claim.statement, quantity, amount_of(quantity) or 0)
+        if self.seen.fact and self.seen.fact.is_derived and not self._is_unsure():
+            self.target.is_announced = False  # the "total" or the "discount" is the source's own
         self._known = -1  # how many workings the answer had when the operands were gathered
 
     @property

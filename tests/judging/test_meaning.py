@@ -72,6 +72,7 @@ def test_a_proof_stands_at_any_threshold_and_is_mended_but_a_guess_is_a_doubt():
     proved, guessed = meaning("The lift carries 90 visitors."), meaning("The cafe opened in 1911.")
     assert [edit.after for edit in suggest_edits(proved, Settings("meaning"))] == ["46"]
     assert proved.at(0).claims[0].status == "wrong-number"
+    assert meaning("Two lifts carry 2 × 46 = 96 visitors.").at(0).claims[0].status == "wrong-number"
     assert (guessed.status, guessed.at(0).claims[0].doubtful) == ("flagged", True)
 
 

@@ -20,7 +20,7 @@ def guesses_as_doubts(check: Check, kinds: Collection[Kind]) -> list[Finding]:
 
 
 def _is_proof(found: Finding, passage: Passage | None) -> bool:
-    """Whether the source gives another value for a figure, or has a field that is true or false."""
+    """Whether the source gives another value for a figure, a sum has another result, or a field is true or false."""
     if found.kind is Kind.NUMBER:
-        return found.expected is not None
+        return bool(found.expected or found.working)
     return bool(passage and passage.cell and passage.cell.value is not Value.TEXT)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from grounding.judging.scorers.base import Scorable
 from grounding.reading.languages.patterns import Phrasing
 from grounding.reading.text.words import everyday
-from grounding.report import Kind, Reading, Signal
+from grounding.report import Cause, Kind, Reading, Signal
 
 # How each signal is put to a reviewer: when it is above that of a typical claim, and when below.
 WORD_SIGNALS = {
@@ -27,7 +27,7 @@ MODEL_SIGNALS = {
 }
 MEANING_SIGNALS = {
     "at_fault": ("the model suspects some of its words", "the model reads it as backed"),
-    "missing_share": WORD_SIGNALS["missing_share"],
+    "missing_count": ("the sources lack many of its words", "the sources lack few of its words"),
     "other_value": ("the source gives another value", "no source gives another value"),
     "unfound_figure": ("it has a figure that could not be found or worked out", "it has no unknown figure"),
     "worked_figure": ("its figure was worked out", "it has no figure that was worked out"),
@@ -81,9 +81,9 @@ def meaning_signals(item: Scorable, odds: float) -> dict[str, float]:
     figures = [finding for finding in item.findings if finding.kind is Kind.NUMBER]
     return {
         "at_fault": odds,
-        "missing_share": 1 - item.share,
-        "other_value": float(any(finding.expected for finding in figures)),
-        "unfound_figure": float(any(not finding.expected for finding in figures)),
+        "missing_count": math.log1p(len(item.missing)),
+        "other_value": float(any(finding.expected or finding.cause is Cause.ELSEWHERE for finding in figures)),
+        "unfound_figure": float(any(finding.cause is Cause.ABSENT for finding in figures)),
         "worked_figure": float(bool(item.workings) and not figures),
         "opposite": float(any(finding.opposes for finding in item.findings)),
     }

@@ -21,7 +21,7 @@ from grounding.files.row import Row
 from grounding.files.row_chunks import row_chunks
 from grounding.files.shapes import Reshaper
 from grounding.files.shapes.chats import last_answers, question_in
-from grounding.files.verdicts import Verdict
+from grounding.files.verdicts import Verdict, require_texts
 from grounding.report import Chunk
 
 _PROBED = 50  # rows that a plan is made from
@@ -110,6 +110,7 @@ class _Reading:
     def __init__(self, reader: Reader, rows: Iterator[Row], label: str = "", form: str = "") -> None:
         self._reader, self._label, self._said, self._question = reader, label, set[str](), ""
         self._given, self._held = list(islice(rows, _PROBED)), list[str]()
+        require_texts([] if reader.columns.answer else [row.values for row in self._given if not row.error], label)
         shapes, rows = Reshaper(bool(reader.documents), self._held.append), chain(self._given, rows)
         rows = (row.spread(reader.columns) for row in (rows if reader.columns.answer else shapes.rows(rows)))
         head = list(islice(rows, _PROBED))

@@ -3,7 +3,7 @@
 import datetime as dt
 import os
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import platformdirs
+
+from grounding.errors import InputError
 
 DATABASE = "verdicts.sqlite3"
 APPLICATION_ID = 0x47524E44  # in the header of that file
@@ -83,3 +85,14 @@ class Verdict:
 
 def word_records(verdict: Verdict, answer: str) -> list[dict[str, Any]]:
     return [{"start": start, "end": end, "text": answer[start:end]} for start, end in verdict.words]
+
+
+def require_texts(records: Sequence[Mapping[str, Any]], label: str) -> None:
+    """Refuse one of our own reports that lacks the answers and their chunks, and name the download that has them."""
+    if records and all(
+        {"signature", "status", "outcome"} <= record.keys() and "answer" not in record for record in records
+    ):
+        raise InputError(
+            f"{label or 'This'} is a report without the answers' whole texts and sources. The app's download as "
+            "JSON or JSON Lines has them, with the verdicts, and so has an export of verdicts."
+        )

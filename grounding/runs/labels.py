@@ -36,6 +36,7 @@ def read_labels(case: Case) -> Labels:
     claims = [
         Label(*read_range(item, case, "claims"), read_truth(item.get("supported"), "supported", case))
         for item in read_items(values, "claims", case)
+        if not ("signature" in values and "status" in item)  # a report's claims are the scorer's, and no labels
     ]
     spans = [Label(*read_range(item, case, "spans"), False) for item in read_items(values, "spans", case)]
     return Labels(grounded, tuple(claims), tuple(spans) if "spans" in values else None)

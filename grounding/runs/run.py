@@ -108,6 +108,11 @@ class Run(ScoredFile):
         return Counter(dict(zip(_REVIEW_STATUSES, counts, strict=False)))
 
     @property
+    def to_look_at(self) -> Mask:
+        """The claims that have no verdict, or only carried ones that leave them open."""
+        return (self.reviewable & ~self.judged) | (self.carried & (self.unsure | self.disputed))
+
+    @property
     def agreement(self) -> tuple[int, int]:
         """How many claims people judged alike, and how many several people judged, each before any settling."""
         return int(self._agreed.sum()), int(self._compared.sum())

@@ -1,6 +1,8 @@
 """A scored file as arrays, so that any threshold applies to all of its claims at once."""
 
-from collections.abc import Collection, Sequence
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,20 @@ def word_share(claim: Claim) -> float:
     if claim.words_total:
         return claim.has_source * claim.words_found / claim.words_total
     return float(claim.has_source and not any(finding.fails for finding in claim.findings))
+
+
+def claim_ids(claims: Iterable[Claim]) -> list[str]:
+    """The ids of an answer's claims. Each is a hash of its text, so it outlasts edits elsewhere."""
+    return _told_apart(f"{zlib.crc32(claim.text.encode('utf-8', 'surrogatepass')):x}" for claim in claims)
+
+
+def _told_apart(names: Iterable[str]) -> list[str]:
+    """The names, each with its number after it if it has come before."""
+    seen, found = Counter[str](), []
+    for name in names:
+        found.append(f"{name}-{seen[name]}" if seen[name] else name)
+        seen[name] += 1
+    return found
 
 
 class ScoredFile:
@@ -87,6 +103,36 @@ class ScoredFile:
     def places(self, row: int) -> range:
         """Where an answer's claims are in the arrays."""
         return range(*self.rows.searchsorted([row, row + 1]))
+
+    @lazy
+    def answer_ids(self) -> list[str]:
+        """Each answer's id, which follows from its texts, whatever its row."""
+        return _told_apart(key[:12] for key in self.keys)
+
+    def claim_id(self, place: int) -> str:
+        """A claim's id, after that of its answer."""
+        row, number = self.locate(place)
+        return f"{self.answer_ids[row]}.{claim_ids(self.results[row].report.claims)[number]}"
+
+    def find(self, name: str) -> tuple[int, int | None] | None:
+        """The row of the answer or the claim with that id, and a claim's number there."""
+        answer, _, claim = name.partition(".")
+        if (row := self._row_of.get(answer)) is None:
+            return None
+        ids = claim_ids(self.results[row].report.claims)
+        return (row, ids.index(claim)) if claim in ids else None if claim else (row, None)
+
+    def place_of(self, name: str) -> int | None:
+        row, number = self.find(name) or (0, None)
+        return None if number is None else self.places(row)[number]
+
+    @lazy
+    def _row_of(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.answer_ids)}
+
+    @lazy
+    def repeated_questions(self) -> set[str]:
+        return {asked for asked, n in Counter(case.question for case, _ in self.results).items() if asked and n > 1}
 
     @lazy
     def by_limit(self) -> Numbers:

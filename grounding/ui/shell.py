@@ -3,7 +3,7 @@
 import streamlit as st
 
 from grounding.ui.components.sharing import keep_in_address
-from grounding.ui.components.widgets import drawing, show_text, showing_errors, widgets
+from grounding.ui.components.widgets import show_text, showing_errors, widgets
 from grounding.ui.pages.causes import causes_page
 from grounding.ui.pages.compare import compare_page
 from grounding.ui.pages.inspect import inspect_page
@@ -26,19 +26,16 @@ def show_app() -> None:
     page = st.navigation(pages, position="top")
     with showing_errors():
         now = session()
-        if now.awaits_browser:
-            keep_in_address(page.title)
+        if (wanted := next((one for one in pages if one.title == now.next_page), page)).title != page.title:
+            keep_in_address(wanted.url_path, is_leaving=True)
             return
-        if now.next_page not in (None, page.title):  # it stays set, since a message from the browser can undo a switch
-            st.switch_page(next(one for one in pages if one.title == now.next_page))
-        now.next_page = None
+        now.next_page, now.drawn_page = "", now.drawn_page * (now.drawn_page == page.title)
         with st.container(key="link-notice"):
-            if now.says:
-                st.toast(now.says)
-                now.says = ""
-            if unusable := now.unusable:
-                show_text(f"The address has settings that cannot be used here: {', '.join(unusable)}.", "notice")
-        with showing_errors(), drawing(page.title):
+            if now.notice:
+                show_text(now.notice, "notice")
+        with showing_errors():
             page.run()
-        keep_in_address(page.title)  # last, so that the results are on their way first
-        now.unusable = []
+        if page.title != "Inspect":  # where an answer of a file may be looked at while the rest are scored
+            now.file_jobs.rest()
+        now.drawn_page, now.notice = page.title, ""
+        keep_in_address(page.url_path, is_leaving=False)  # last, so that the results are on their way first

@@ -146,7 +146,9 @@ def detail(claim: Claim, report: Report) -> list[str]:
     """Further sentences on a claim, which show once it is chosen."""
     sentences = []
     if claim.backed_by and not (claim.flagged or claim.doubtful):
-        sentences.append(f"Backed on its own by {name_sources(claim.backed_by, report)}.")
+        sentences.append(f"Supported on its own by {name_sources(claim.backed_by, report)}.")
+    if claim.flagged and claim.reason is None and claim.score >= report.threshold:
+        sentences.append(f"It scores {score_text(claim.score)}, but no threshold clears this fault.")
     if claim.score_reason and not (claim.nli or claim.signals) and claim.score >= report.threshold:
         sentences.append(claim.score_reason)
     if nli := claim.nli:

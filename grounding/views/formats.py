@@ -47,11 +47,11 @@ class Rendered(NamedTuple):
     sweep: Sweep  # filled only for the HTML report
 
 
-def render(results: Sequence[Result], form: Format, colour: bool = False) -> Rendered:
+def render(results: Sequence[Result], form: Format, colour: bool = False, with_texts: bool = False) -> Rendered:
     draw: dict[Format, Callable[[Result], str]] = {
         Format.TEXT: lambda result: terminal.piece(result, colour),
-        Format.JSON: json_report.json_record,
-        Format.JSONL: lambda result: json_report.json_record(result) + "\n",
+        Format.JSON: lambda result: json_report.json_record(result, with_texts),
+        Format.JSONL: lambda result: json_report.json_record(result, with_texts) + "\n",
         Format.HTML: lambda result: inert(str(report_page.piece(result)), as_reference),
         # The file's other columns are known only at the end, so the rows wait as JSON.
         Format.CSV: lambda result: (
@@ -102,9 +102,11 @@ def write(
     return totals
 
 
-def as_bytes(results: Sequence[Result], form: Format, settings: Settings, holds: str = "") -> bytes:
-    out = io.StringIO(newline="")
-    write([render(results, form)], form, settings, out, holds)
+def as_bytes(results: Sequence[Result], form: Format, settings: Settings, holds: str = "", appendix: str = "") -> bytes:
+    """A download of the app. Its JSON holds the texts, and its web page ends with the `appendix`."""
+    out, rendered = io.StringIO(newline=""), render(results, form, with_texts=True)
+    rendered.pieces.extend([inert(str(appendix), as_reference)] * (form is Format.HTML))
+    write([rendered], form, settings, out, holds)
     return out.getvalue().encode("utf-8", "backslashreplace")
 
 

@@ -7,10 +7,13 @@ from grounding.files.verdicts import word_records
 from grounding.report import Claim
 from grounding.runs.batch import Result
 from grounding.runs.verdicts.claim_review import ClaimReview, after_review, claim_reviews, is_raised
+from grounding.runs.verdicts.exchange import history_fields
+from grounding.runs.verdicts.history import History
 from grounding.views.verdicts import verdict_name
 
 
-def json_record(result: Result) -> str:
+def json_record(result: Result, with_texts: bool = False) -> str:
+    """The answer's record. One `with_texts` can be opened and merged, like a line of exported verdicts."""
     case, report = result
     record = {"id": case.id, **report.to_dict()}
     if case.verdicts and report.error is None:
@@ -26,6 +29,8 @@ def json_record(result: Result) -> str:
         if c.label
     ]:
         record["sources"] = about
+    if with_texts:
+        record |= case.to_dict() | history_fields(History(case, case.verdicts))
     return as_json(record | {"columns": case.extra} if case.extra else record)
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from grounding.files.verdicts import Ruling, Verdict
-from grounding.report import Outcome, Report
+from grounding.reading.text.wording import counted
+from grounding.report import AnswerStatus, Outcome, Report
+from grounding.runs.totals import Fault, Totals
 from grounding.runs.verdicts.claim_review import ClaimReview, ReviewStatus, after_review
 
 RULINGS = {
@@ -17,6 +19,14 @@ REVIEW_STATUSES = {
     ReviewStatus.DISMISSED: "dismissed",
     ReviewStatus.OPEN: "still open",
     ReviewStatus.MISSED: "missed by the scorer",
+}
+# The pages have one word for what the scorer finds and what people find. The words above are those of the exports.
+SHOWN = RULINGS | {Ruling.BACKED: "supported", Ruling.NOT_BACKED: "unsupported"}
+SHOWN_STATUSES = {
+    ReviewStatus.CONFIRMED: "unsupported",
+    ReviewStatus.DISMISSED: "supported, though flagged",
+    ReviewStatus.OPEN: "still open",
+    ReviewStatus.MISSED: "unsupported, though not flagged",
 }
 DISPUTED = "disputed"
 
@@ -35,6 +45,14 @@ def say_review_statuses(counts: Mapping[ReviewStatus, int]) -> str:
     return ", ".join(f"{count:,} {REVIEW_STATUSES[status]}" for status, count in shown_counts(counts))
 
 
+def say_flagged(scored: Totals) -> str:
+    """How much of a run the scorer has flagged, before any verdict."""
+    answers, flagged = scored.answers.total() - scored.answers[AnswerStatus.ERROR], scored.answers[AnswerStatus.FLAGGED]
+    claims = counted(scored.sum(lambda one: one.checked), "claim")
+    in_answers = f"{flagged:,} of {counted(answers, 'answer')} flagged ({flagged / max(1, answers):.0%})"
+    return f"By the scorer, {in_answers}, for {scored.faults[Fault.FLAGGED]:,} of {claims}."
+
+
 def say_review_status(review: ClaimReview, is_raised: bool) -> str:
     """What review made of a claim, or nothing where it left the claim as it was."""
     if review.is_disputed:
@@ -43,10 +61,10 @@ def say_review_status(review: ClaimReview, is_raised: bool) -> str:
     return "" if status in (ReviewStatus.OPEN, ReviewStatus.CLEAR) else REVIEW_STATUSES[status]
 
 
-def say_verdict(verdict: Verdict, answer: str, name: str = "") -> str:
+def say_verdict(verdict: Verdict, answer: str, name: str = "", rulings: Mapping[Ruling, str] = RULINGS) -> str:
     words = ", ".join(f"“{answer[start:end]}”" for start, end in verdict.words)
     when = f", carried from {verdict.at[:10] or 'an earlier run'}" if verdict.carried else ""
-    says = f"{name or verdict.name}{' settled it' * bool(verdict.settles)}{when}: {RULINGS[verdict.ruling]}"
+    says = f"{name or verdict.name}{' settled it' * bool(verdict.settles)}{when}: {rulings[verdict.ruling]}"
     return says + (f" ({words})" if words else "") + (f". {verdict.note}" if verdict.note else "")
 
 

@@ -28,7 +28,7 @@ def test_every_bar_and_row_opens_its_answers_and_the_page_can_be_mailed(app, vis
 
 
 def test_compare_draws_outcomes_and_with_a_third_run_the_trend(app, visit, tmp_path):
-    page = visit(f"{app}/compare?file=sample&later_file=sample")
+    page = visit(f"{app}/compare?runs=sample&runs=sample-after")
     expect(page.get_by_role("radio", name="By outcome")).to_be_checked()
     rows = [json.loads(line) for line in sample_path("batch.jsonl").read_text("utf-8").splitlines()]
     refusals = "".join(json.dumps(row | {"answer": "I could not find that."}) + "\n" for row in rows)
@@ -50,7 +50,7 @@ def test_threshold_keeps_its_goal_in_the_link_and_gives_a_missed_error_no_tick(a
     expect(page.get_by_role("combobox", name="Goal")).to_have_value("Catch at least a share")
     settle(page)
     click(page, "Missed errors", "radio")
-    expect(page.locator(".g-pinned")).to_contain_text("not backed")
-    expect(page.locator(".g-pinned")).not_to_contain_text("Backed on its own")
+    expect(page.locator(".g-pinned")).to_contain_text("label: unsupported")
+    expect(page.locator(".g-pinned")).not_to_contain_text("Supported on its own")
     mailed = download(page, "This page, to mail", tmp_path).read_text("utf-8")
     assert all(part in mailed for part in ("g-overlay", "missed errors: passed, but not backed", "model-labelled"))

@@ -66,7 +66,7 @@ def test_the_column_chooser_can_be_cancelled(app, visit, tmp_path):
     page.get_by_role("button", name="Cancel", exact=True).click()
     click(page, "Open the sample batch")
     click(page, "Open")
-    click(page, "Choose the columns myself")
+    click(page, "See how it is read")
     page.get_by_role("button", name="Cancel", exact=True).dblclick()
     expect(page.get_by_text("of 60 answers flagged")).to_be_visible()
     click(page, "Open")

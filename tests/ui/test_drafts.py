@@ -121,3 +121,9 @@ def test_a_file_that_could_be_either_of_two_sources_fills_neither():
     gaps = tuple(Chunk("", source=f"https://{site}.example/index.html", lacks="Add it.") for site in "ab")
     text, _ = add(Text(chunks=gaps, keys=("a", "b")), document("index.html", LIFT))
     assert text.chunks == (*gaps, Chunk(LIFT, source="index.html"))
+
+
+@pytest.mark.parametrize("form", ["{}\n\n{}", "{}\n---\n{}", "1. {}\n2. {}", "[1] {}\n[2] {}"])
+def test_sources_pasted_into_one_field_can_be_split(form):
+    text, _ = rearrange(Text(chunks=(Chunk(form.format(CAFE, LIFT)),)), "0", "split")
+    assert text.chunks == (Chunk(CAFE), Chunk(LIFT))

@@ -1,6 +1,6 @@
 import re
 
-from driving import choose, choose_other, click, fill, slider, statuses, upload, write_own
+from driving import choose, choose_other, click, download, fill, slider, statuses, upload, write_own
 from playwright.sync_api import expect
 
 
@@ -96,7 +96,7 @@ def test_a_document_becomes_chunks(app, visit):
     expect(page.locator(".g-claim").nth(4)).to_contain_text("Source 4 (gold.md) backs it")
 
 
-def test_the_token_map_and_where_scorers_disagree(app, visit):
+def test_the_token_map_and_where_scorers_disagree(app, visit, tmp_path):
     page = visit(f"{app}/?scorer=bertscore&similarity=0.95")
     page.locator(".g-token", has_text="damage").hover()
     expect(page.locator(".g-readout")).to_contain_text("closest to “damage” in source 3")
@@ -104,6 +104,12 @@ def test_the_token_map_and_where_scorers_disagree(app, visit):
     expect(page.get_by_text(re.compile("disagree on [1-5] of 5"))).to_be_visible()
     slider(page, "Word similarity").press("Home")
     expect(page.get_by_text("100% of the answer has a close match")).to_be_visible()
+    report = visit(download(page, "Web page", tmp_path).as_uri())
+    expect(report.get_by_text("100% of the answer has a close match")).to_be_visible()
+    report.locator(".g-token", has_text="damage").hover()
+    expect(report.locator(".g-readout")).to_contain_text("closest to “damage” in source 3")
+    choose(page, "Sample", "Finance")
+    expect(page.locator(".g-grid strong", has_text="Revenue")).to_be_visible()
 
 
 def test_the_nli_slider_has_fine_steps_near_zero(app, visit):

@@ -42,7 +42,7 @@ def test_from_upload_to_the_same_counts_in_the_cli(visit, jsonl, grounding, tmp_
         for text, backed in given.items():
             search(page, text)
             expect(page.locator(".g-claim", has_text=text).locator(".g-verdict")).to_have_text(
-                f"first: {'' if backed else 'not '}backed"
+                f"first: {'' if backed else 'un'}supported"
             )
         click(page, "Verdicts")
         with page.expect_download() as download:
@@ -75,7 +75,8 @@ def test_unclear_columns_are_mapped_and_bad_rows_are_named(app, visit, tmp_path)
     choose(page, "Answer", "said")
     choose(page, "Sources", "found")
     page.keyboard.press("Escape")
-    click(page, "Use these columns")
+    expect(page.locator(".g-first-value", has_text="Lakes freeze.")).to_have_count(2)
+    click(page, "Read it so")
     page.get_by_text("1 row could not be checked").click()
     expect(page.get_by_text("row 3: it has 3 cells")).to_be_visible()
     click(page, "Threshold", "link")
@@ -141,8 +142,8 @@ def test_the_threshold_demo_and_the_comparison(app, visit, grounding, tmp_path):
     expect(page.locator(".g-inspect .g-answer .g-text").first).to_have_text(text)
     click(page, "Back")
     click(page, re.compile("^Open(?! in)"))
-    click(page, "Choose the columns of After")
-    expect(page.get_by_text("After: Choose the columns below")).to_be_visible()
+    click(page, "See how After is read")
+    expect(page.get_by_text("After: Read as JSON: answer from answer")).to_be_visible()
 
 
 def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):

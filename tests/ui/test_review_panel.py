@@ -106,7 +106,7 @@ def test_notes_marked_words_a_name_and_the_end(review, tmp_path):
     press(page, "n")
     assert (len(stored()), {verdict.reviewer for _, verdict in stored()}) == (count, {"first"})
     expect(page.locator(".g-review-counts")).to_have_text(
-        "✕1 confirmed ✓3 dismissed ?0 still open !1 missed by the scorer"
+        "Reviewers: ✕1 unsupported ✓3 supported, though flagged ?0 still open !1 unsupported, though not flagged"
     )
     press(page, "u")
     assert len(stored()) == count - 3
@@ -153,7 +153,7 @@ def test_to_the_editor_and_back_through_reloads(review, tmp_path):
     rows = list(map(json.loads, download(page, "The batch with 1 correction", tmp_path).read_bytes().splitlines()))
     before = rooms(6)
     after = before[3] | {"answer": "Oh. " + before[3]["answer"].replace("9", "4")}
-    assert rows == [*before[:3], after | {"corrected_from": {"answer": before[3]["answer"]}}, *before[4:]]
+    assert rows == [*before[:3], after, *before[4:]]
     assert (tmp_path / "answers.jsonl").read_bytes() == original
     click(page, "Discard")
     assert Store().read().corrected == set()
@@ -168,7 +168,15 @@ def test_a_colleagues_verdicts_are_merged_settled_and_deleted_with_their_file(re
     press(page, "y", "n")
     click(page, "Verdicts")
     page.locator("input[type=file]").set_input_files(tmp_path / "theirs.jsonl")
-    expect(page.get_by_text("Merged 4 new verdicts")).to_be_visible()
+    expect(
+        page.get_by_text(re.compile("This would merge 4 new verdicts.* 1 claim would be in dispute"))
+    ).to_be_visible()
+    for button, count in (("Merge them", 6), ("Undo the merge", 2)):
+        assert len(stored()) != count
+        click(page, button)
+        assert len(stored()) == count
+    page.locator("input[type=file]").set_input_files(tmp_path / "theirs.jsonl")
+    click(page, "Merge them")
     press(page, "Escape")
     choose(page, "Show", "Disagreements")
     expect(page.locator(".g-readout")).to_have_text(
@@ -176,7 +184,7 @@ def test_a_colleagues_verdicts_are_merged_settled_and_deleted_with_their_file(re
     )
     press(page, "y")
     expect(page.locator(".g-done")).to_have_text("No disagreement is left.")
-    expect(page.locator("del.g-verdict")).to_contain_text("not backed")
+    expect(page.locator("del.g-verdict")).to_contain_text("unsupported")
     click(page, "Verdicts")
     page.get_by_text("Everybody's").click()
     page.get_by_text("I want to delete 5 verdicts").click()
@@ -198,7 +206,7 @@ def test_each_browser_signs_and_deletes_its_own(visit, jsonl):
         first = visit(f"{address}/review")
         current(first).wait_for()
         press(first, "y")
-        second = visit(first.url)
+        second = visit(f"{address}/review")
         current(second).wait_for()
         press(second, "n")
         fill(second, "Reviewer", "second")
@@ -213,7 +221,7 @@ def test_each_browser_signs_and_deletes_its_own(visit, jsonl):
             page.goto(f"{address}/review")
         expect(name(second)).to_have_value("second")
         click(second, "Verdicts")
-        click(second, "Sign 1 unnamed verdict")
+        click(second, "Sign them as mine")
         click(first, "Verdicts")
         expect(first.get_by_text("To go: 2 by you. To stay, with their texts: 2 verdicts.")).to_be_visible()
         first.get_by_text("I want to delete 2 verdicts").click()

@@ -49,7 +49,7 @@ def live(request, app, visit, tmp_path):
 
 
 def test_every_step_agrees_with_report_at(live):
-    case = next(case for name, case in samples().items() if name.startswith("Finance"))
+    case = samples()["finance"]
     scored = check(case.answer, case.chunks, question=case.question, strict=False)
     steps = slider(live("sample=finance")).evaluate(SHOWN)
     assert len({str(shown) for shown in steps}) >= 3
@@ -133,7 +133,7 @@ def test_a_link_gives_the_same_view_and_says_what_it_cannot_carry(app, visit):
     expect(page.get_by_text("A link cannot carry your edits. Send the report instead.")).to_be_visible()
     expect(visit(page.url).get_by_text("A link cannot carry its sender's edits")).to_be_visible()
     expect(visit(f"{app}/review?file=own").get_by_text("A link cannot carry a file,")).to_be_visible()
-    expect(visit(f"{app}/?as_of=soon&threshold=2").get_by_text("here: threshold=2, as_of=soon.")).to_be_visible()
+    expect(visit(f"{app}/?as_of=soon&threshold=2").get_by_text("here: as_of=soon, threshold=2.")).to_be_visible()
 
 
 def test_a_reload_keeps_the_options_that_no_link_may_set(app, visit):

@@ -10,7 +10,7 @@ import pytest
 from grounding.files.opening import InputFile
 from grounding.judging.models.cache import Cache
 from grounding.judging.settings import Settings
-from grounding.ui.state.open_file import OpenFile
+from grounding.runs.open_file import OpenFile
 
 
 def test_a_cache_is_bounded():
@@ -43,10 +43,10 @@ def test_two_runs_that_score_one_file_give_each_answer_once():
     rows = [{"id": str(n), "answer": "Lakes freeze.", "chunks": ["Lakes freeze."]} for n in range(6)]
     opened, frozen = OpenFile(InputFile("a.json", json.dumps(rows).encode())), gc.get_freeze_count()
 
-    def rerun_meanwhile(done, _total):
-        if done == 3:
-            opened.score(Settings(), lambda *_: None)
+    def rerun_meanwhile():
+        if opened.count_scored(Settings()) == 3:
+            opened.score(Settings(), lambda: None)
 
-    run = opened.score(Settings(), rerun_meanwhile)
-    assert [case.id for case, _ in run.results] == [row["id"] for row in rows]
+    opened.score(Settings(), rerun_meanwhile)
+    assert [case.id for case, _ in opened.scored(Settings()).results] == [row["id"] for row in rows]
     assert gc.get_freeze_count() == frozen

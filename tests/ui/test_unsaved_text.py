@@ -109,7 +109,7 @@ def test_a_restart_loses_nothing_and_no_old_verdict_stands_under_new_text(visit)
         expect(page).to_have_url(re.compile("threshold=0.52&sample=own"))
         expect(other.locator(".g-claim .g-text")).to_have_text(["Penguins swim."], timeout=90_000)
         choose(other, "Sample", "Finance")
-        choose(other, "Sample", "Your edits")
+        choose(other, "Sample", "of batch.jsonl")
         expect(field(other)).to_have_value("Penguins swim.")
 
 

@@ -9,19 +9,19 @@ from streamlit.testing.v1 import AppTest
 from grounding import check
 from grounding.files.opening import InputFile
 from grounding.files.verdicts import Ruling, Verdict
+from grounding.runs.open_file import OpenFile
 from grounding.runs.verdicts.store import Store
-from grounding.ui.state.open_file import OpenFile
 
 
 def menu(opened):
     import streamlit as st
 
-    from grounding.ui.components.verdicts_menu import read_saved, show_verdicts_menu
-    from grounding.ui.state.browser import Browser
+    from grounding.ui.components.verdicts_menu import show_verdicts_menu
+    from grounding.ui.state.session import store
 
     st.session_state["verdicts-menu"] = True
-    read_saved(opened)
-    show_verdicts_menu(opened, Browser("0" * 32))
+    opened.following.update(store().read().histories)
+    show_verdicts_menu(opened)
 
 
 def test_deleting_verdicts_erases_the_judges_quotations_of_those_answers_only(tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ from grounding.runs.verdicts.corrections import corrected_lines
 from grounding.runs.verdicts.exchange import labelled_lines
 from grounding.runs.verdicts.history import History, text_key
 from grounding.runs.verdicts.store import Store
-from grounding.views.formats import SUFFIXES, Format, as_bytes
+from grounding.views.formats import SUFFIXES, Format, as_bytes, render, write
 
 CASE = Case("a", "Lakes freeze. Ponds thaw. Owls guard it.", (Chunk("Lakes freeze."),))
 LAKES, PONDS, OWLS = (0, 13), (14, 25), (26, 40)
@@ -51,8 +51,8 @@ def test_json_and_csv_gain_fields_and_change_none():
 
 def test_the_other_formats_lead_with_the_review_and_keep_notes_as_text():
     page, text = written(Format.HTML), written(Format.TEXT)
-    assert page.index("</b> dismissed") < page.index("By the scorer alone")
-    assert "first: not backed (“freeze”). =1+1 &lt;b&gt;" in page
+    assert page.index("</b> supported, though flagged") < page.index("By the scorer alone")
+    assert "first: unsupported (“freeze”). =1+1 &lt;b&gt;" in page
     assert "Review: 0 confirmed, 1 dismissed, 1 still open, 1 missed by the scorer." in text
     assert "\x1b" not in text
     case = ElementTree.fromstring(written(Format.JUNIT)).find(".//testcase")
@@ -133,7 +133,8 @@ def test_verdicts_are_kept_however_their_file_was_saved(tmp_path, form):
 
 @pytest.mark.parametrize("form", list(Format))
 def test_a_report_that_shows_verdicts_can_be_replaced(tmp_path, form):
-    (report := tmp_path / f"report{SUFFIXES[form]}").write_text(written(form), "utf-8")
+    with open_output(report := tmp_path / f"report{SUFFIXES[form]}") as out:
+        write([render([check_case(replace(CASE, verdicts=JUDGED), Settings())], form)], form, Settings(), out)
     with open_output(report) as out:
         out.write("new")
     assert report.read_text("utf-8") == "new"

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from grounding.judging.models import runtimes
 from grounding.judging.models.cache import Cache
 from grounding.judging.models.defaults import EMBEDDING_MODEL
-from grounding.judging.models.hub import ONNX_FILES, TORCH_FILES, load_model
+from grounding.judging.models.hub import INT8_FILE, ONNX_FILES, TORCH_FILES, load_model
 
 Vectors = NDArray[np.float32]
 
 WINDOW = 126  # tokens; the default model was trained on 128 with its two special ones
 _MARGIN = 12  # tokens at a window's cut edge, which serve as context only
-_INT8_FILE = ("onnx/model_quantized.onnx",)
 _AT_ONCE = 64
 _CACHE_BYTES = 192 << 20
 
@@ -34,10 +33,10 @@ class Encoder:
 
     def __init__(self, name: str, *, exact: bool) -> None:
         self.name = name
-        files = _INT8_FILE if name == EMBEDDING_MODEL and not exact else ONNX_FILES
+        files = INT8_FILE if name == EMBEDDING_MODEL and not exact else ONNX_FILES
         # A sentence is too little int8 work to share between cores, so each core takes a sentence of its own.
         cores = runtimes.usable_cores()
-        self._workers, threads = (cores, 1) if files is _INT8_FILE else (1, cores)
+        self._workers, threads = (cores, 1) if files is INT8_FILE else (1, cores)
 
         def load(folder: Path) -> None:
             if onnx := next((folder / file for file in files if (folder / file).exists()), None):
@@ -47,7 +46,7 @@ class Encoder:
             runtimes.read_as_written(self._tokenizer)
             self._edges = self._tokenizer.encode("").ids
 
-        self.setup = load_model(name, files if files is _INT8_FILE else files + TORCH_FILES, load)
+        self.setup = load_model(name, files if files is INT8_FILE else files + TORCH_FILES, load)
         self.cache: Cache[str, Embedded] = Cache(_CACHE_BYTES, lambda text, item: item.vectors.nbytes + len(text) + 200)
 
     def embed_many(self, texts: Sequence[str]) -> Iterator[Embedded]:

@@ -17,6 +17,7 @@ from grounding.judging.models.runtimes import explained
 log = logging.getLogger("grounding")
 
 ONNX_FILES = ("onnx/model.onnx", "model.onnx")
+INT8_FILE = ("onnx/model_quantized.onnx",)
 SAFETENSORS = ("model.safetensors",)
 TORCH_FILES = (*SAFETENSORS, "model.safetensors.index.json", "pytorch_model.bin")
 CLASSIFIER_FILES = TORCH_FILES + ONNX_FILES

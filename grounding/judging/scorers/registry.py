@@ -9,7 +9,14 @@ from typing import NamedTuple
 from grounding.errors import InputError
 from grounding.judging.models.chat import find_server
 from grounding.judging.models.defaults import EMBEDDING_MODEL, NLI_MODEL
-from grounding.judging.models.hub import CLASSIFIER_FILES, ONNX_FILES, SAFETENSORS, download_size
+from grounding.judging.models.hub import (
+    CLASSIFIER_FILES,
+    INT8_FILE,
+    ONNX_FILES,
+    SAFETENSORS,
+    TORCH_FILES,
+    download_size,
+)
 from grounding.judging.scorers.base import Scorer
 from grounding.judging.scorers.calibrated import CalibratedScorer
 from grounding.judging.scorers.ngram import NgramScorer
@@ -103,6 +110,10 @@ def _nli(build: Build) -> Scorer:
     return NliScorer(build.model)
 
 
+def _bertscore_download(model: str) -> int:
+    return download_size(model, INT8_FILE if model == EMBEDDING_MODEL else ONNX_FILES + TORCH_FILES)
+
+
 def _nli_download(model: str) -> int:
     return download_size(model, CLASSIFIER_FILES) + download_size(EMBEDDING_MODEL, ONNX_FILES)
 
@@ -158,6 +169,7 @@ _ENTRIES = (
         build=_bertscore,
         options=frozenset({Option.MODEL, Option.SIMILARITY}),
         model=EMBEDDING_MODEL,
+        download_size=_bertscore_download,
     ),
     Entry(
         name="nli",

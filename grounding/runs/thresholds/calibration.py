@@ -59,7 +59,7 @@ class Calibration:
         level: Level = Level.AUTO,
         problems: list[str] | None = None,
     ) -> None:
-        self.run, self._steps = run, steps
+        self.run, self._steps, self.problems = run, steps, problems
         self._suggestions: dict[Goal, Suggestion] = {}
         self._claim_limits, self._answer_limits = np.sort(run.limits[run.checked]), np.sort(run.answer_limits)
         exported = {row for row, (case, _) in enumerate(run.results) if "verdicts" in case.extra}

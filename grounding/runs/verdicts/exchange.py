@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from grounding.errors import InputError
+from grounding.errors import InputError, noted_in
 from grounding.files.cases import Case, Reader
 from grounding.files.json_output import as_json
 from grounding.files.opening import InputFile
@@ -29,8 +29,28 @@ def labelled_lines(histories: Iterable[History]) -> Iterator[str]:
             {"start": start, "end": end, "text": case.answer[start:end], "supported": backed}
             for start, end, backed in verdict_labels(case.answer, verdicts)
         ]
-        said = {"claims": claims, "verdicts": [_written(verdict, case) for verdict in verdicts]}
-        yield as_json(case.to_dict() | said | {"undone": sorted(undone), "verdicts_version": VERSION}) + "\n"
+        yield as_json(case.to_dict() | {"claims": claims} | history_fields(History(case, verdicts, undone))) + "\n"
+
+
+def history_fields(history: History) -> dict[str, Any]:
+    """The fields by which a record with an answer's texts also holds its verdicts."""
+    verdicts = [_written(verdict, history.case) for verdict in history.verdicts]
+    return {"verdicts": verdicts, "undone": sorted(history.undone), "verdicts_version": VERSION}
+
+
+def as_downloaded(case: Case) -> Case:
+    """The case of a downloaded report as it was opened then: with its own columns, and with no others."""
+    if not {"signature", "verdicts_version"} <= case.extra.keys():
+        return case
+    columns, error = case.extra.get("columns"), None if case.answer else case.extra.get("error")
+    return replace(case, extra=columns if isinstance(columns, dict) else {}, error=error and str(error))
+
+
+def enclosed_histories(cases: Iterable[Case], problems: list[str]) -> Iterator[History]:
+    """The histories that came in a file of answers. Those that cannot be read are named in `problems`."""
+    for case in cases:
+        with noted_in(problems, "That row's verdicts are not counted."):
+            yield from [read_history(case)] if case.extra.get("verdicts") else []
 
 
 def _written(verdict: Verdict, case: Case) -> dict[str, Any]:

@@ -89,7 +89,7 @@ class Following:
     def __init__(self, cases: Iterable[Case], enclosed: Mapping[str, History]) -> None:
         """`enclosed` are the histories that came in the file."""
         self._cases = {text_key(case): case for case in cases if case.error is None}
-        self._enclosed, self._lock = enclosed, threading.Lock()
+        self.enclosed, self._lock = enclosed, threading.Lock()
         self._stored: Mapping[str, History] | None = None
         self.known = Known({})
         self.verdicts: Verdicts = {}
@@ -98,7 +98,7 @@ class Following:
         """The verdicts under the `stored` histories. Those that have not changed are the same objects as before."""
         with self._lock:
             if stored is not self._stored:
-                old, new = self.known.histories, joined(stored, self._enclosed)
+                old, new = self.known.histories, joined(stored, self.enclosed)
                 keys = {key for key in {*old, *new} if old.get(key) != new.get(key)}
                 changes = [Known({key: side[key] for key in keys if key in side}) for side in (old, new)]
                 self.known, found = Known(new), dict(self.verdicts)

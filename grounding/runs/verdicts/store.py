@@ -135,7 +135,9 @@ class Store:
                     db.execute("DELETE FROM corrections WHERE answer = ?", (key,))
         return [case for case in touched if case and not case.error]
 
-    def histories(self, cases: Iterable[Case] | None = None, enclosed: Iterable[History] = ()) -> list[History]:
+    def histories(
+        self, cases: Iterable[Case] | None = None, enclosed: Mapping[str, History] | None = None
+    ) -> list[History]:
         """The histories of these answers with what carries to them, or else all whose stored text is sound.
 
         `enclosed` are further ones, which came in the answers' file.
@@ -145,7 +147,7 @@ class Store:
             return [history for history in stored.values() if not history.case.error]
         with self._database.reading() as db:
             undone = {bare: _undone(db, bare) for (bare,) in db.execute("SELECT DISTINCT answer FROM undone")}
-        known, found = Known(joined(stored, by_answer(enclosed))), []
+        known, found = Known(joined(stored, enclosed or {})), []
         for case in cases:
             ids = frozenset[str]().union(*(undone.get(bare, ()) for bare in bare_keys(case)))  # they outlast the text
             found.append(known.history(case).merged(History(case, undone=ids)))
@@ -166,7 +168,9 @@ class Store:
             if corrected:
                 db.execute("INSERT INTO corrections VALUES (?, ?)", (text_key(case), json.dumps(corrected.to_dict())))
 
-    def corrections(self, keys: Iterable[str]) -> dict[str, Case]:
+    def corrections(self, keys: Collection[str]) -> dict[str, Case]:
+        if not keys:
+            return {}
         with self._database.reading() as db:
             found = {key: _case(db, "corrections WHERE answer", key) for key in keys}
             if damaged := [key for key, case in found.items() if case and case.error]:

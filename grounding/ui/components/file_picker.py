@@ -1,218 +1,181 @@
-"""Opening a file of answers in the app: upload it, and map its columns."""
+"""Opening files of answers in the app. Compare has its own `runs`, and the other pages share one `file`."""
 
-from collections.abc import Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
-from grounding.files.cases import Reader
-from grounding.files.columns import Columns, ColumnsError
-from grounding.files.nested import as_data, text_paths
+from grounding.errors import InputError
 from grounding.files.opening import InputFile
-from grounding.files.shapes import shape_named
 from grounding.judging.settings import Settings
 from grounding.reading.text.wording import counted
+from grounding.runs.open_file import OpenFile
 from grounding.runs.run import Run
 from grounding.ui.components.controls import show_controls
-from grounding.ui.components.file_progress import score_file
+from grounding.ui.components.preview import show_preview
+from grounding.ui.components.scoring import is_ready, score_file
 from grounding.ui.components.sharing import show_share
-from grounding.ui.components.waiting import is_ready
-from grounding.ui.components.widgets import show_lines, show_notices, show_text, widgets
-from grounding.ui.state.open_file import OpenFile, Origin
-from grounding.ui.state.session import open_sample, session
-from grounding.views.html.comparison_page import SIDES
+from grounding.ui.components.widgets import menu, row, show_lines, show_notices, show_text, showing_errors, widgets
+from grounding.ui.state.session import SAMPLES, chosen, session, store
 
 _FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet or xlsx"
-_MOST_PATHS = 2000  # texts of one row that are offered by their paths
-_CHOOSE = "Choose a column, or type a path"
-_CLOSED = {"file-menu": False, "remap": None}
+
+
+@dataclass
+class _Opening:
+    before: tuple[str, list[str]] | None = None  # the choice that Cancel brings back
+    previewed: str = ""  # the id of a file whose fields are being chosen
 
 
 class Started(NamedTuple):
-    """A page's files, runs and settings, and the column for its Share menu."""
+    """A page's files, their runs with their verdicts, the settings, and the column for its Share menu."""
 
     files: list[OpenFile]
     runs: list[Run]
     settings: Settings
-    share: DeltaGenerator
+    place: DeltaGenerator
+
+    def share(self, report: Callable[[], bytes | str] | None) -> None:
+        with self.place:
+            show_share(report, "your file" * any(opened.path is None for opened in self.files))
 
 
-def _reopen() -> None:
+def _choose(slot: str, ids: list[str], previewed: str = "") -> None:
+    """Have the files of these ids open. Another file than before starts on its own queue."""
+    choices, mine = chosen(), session().held(_Opening)
+    if slot == "file" and ids != choices.file:
+        choices.clear()
+        choices.show, choices.at = None, ""
+    if slot == "runs" and ids != choices.runs:
+        choices.direction = choices.chart = ""
+    mine.before, mine.previewed = (slot, getattr(choices, slot)), previewed
+    setattr(choices, slot, ids)
+    st.session_state["file-menu"] = False
+
+
+def _upload(slot: str, key: str, ids: list[str | None]) -> None:
+    """Open the uploaded file in place of the None among the ids, unless it is one that is awaited after a restart."""
+    if upload := st.session_state[key]:
+        now, awaited = session(), [name for name in getattr(chosen(), slot) if not session().file(name)]
+        name = now.upload(InputFile(upload.name, upload.getvalue()))
+        _choose(slot, getattr(now.choices, slot) if name in awaited else [name if one is None else one for one in ids])
+
+
+def _sides(slot: str, count: int) -> list[str]:
+    return [""] if slot == "file" else ["Before: ", *(f"Run {n}: " for n in range(2, count)), "After: "]
+
+
+def _show_choices(slot: str, ids: list[str]) -> None:
     now = session()
-    now.file, now.set_aside = now.set_aside, None
-    st.session_state.update(_CLOSED)
+    for place, side in enumerate(_sides(slot, len(ids))):
+        key, others = f"upload-{slot}-{place}", [*ids[:place], None, *ids[place + 1 :]]
+        st.file_uploader(f"{side or 'Answers: '}{_FORMATS}", key=key, on_change=_upload, args=(slot, key, others))
+        if side and (opened := now.file(ids[place])):
+            show_text(f"{side}{opened.given.name}", "quiet")
+    label = "Open the sample batch" if slot == "file" else "Open the sample runs"
+    st.button(label, on_click=_choose, args=(slot, list(SAMPLES)[: len(_sides(slot, 2))]))
+    for name, opened in now.files.items() if slot == "file" else ():
+        if name not in (*ids, *SAMPLES):
+            with row():
+                st.button("Go back to", key=f"reopen-{name}", on_click=_choose, args=(slot, [name]))
+                show_text(opened.given.name)
 
 
-def _open_samples(*slots: str) -> None:
-    if (file := session().file) and file.origin is not Origin.SAMPLE:
-        session().set_aside = file
-    session().between = []
-    for slot in slots:
-        setattr(session(), slot, open_sample(slot))
-    st.session_state.update(_CLOSED)
+def _show_menu(slot: str, ids: list[str]) -> None:
+    _show_choices(slot, ids)
+    if slot == "runs":
+        key, label = "upload-another", "A still later run, to see the trend"
+        st.file_uploader(label, key=key, on_change=_upload, args=(slot, key, [*ids, None]))
+    with row(wrap=True):
+        for name, side in zip(ids, _sides(slot, len(ids)), strict=True):
+            label = f"See how {side[:-2] or 'it'} is read"
+            st.button(label, on_click=_choose, args=(slot, ids, name))
+        if slot == "runs":
+            st.button("Swap them", on_click=_choose, args=(slot, ids[::-1]))
+        if len(ids) > 2:
+            st.button("Keep only the first and last", on_click=_choose, args=(slot, [ids[0], ids[-1]]))
 
 
-def _swap() -> None:
-    now = session()
-    now.file, now.between, now.later_file = now.later_file, now.between[::-1], now.file
-    st.session_state.update(_CLOSED)
-
-
-def show_uploader(slot: str, label: str) -> None:
-    """Show an uploader whose file goes to the session's attribute `slot`."""
-
-    def take() -> None:
-        if upload := st.session_state[f"upload-{slot}"]:
-            earlier = getattr(session(), slot)
-            given = InputFile(upload.name, upload.getvalue())
-            setattr(session(), slot, OpenFile(given, replaced=earlier and earlier.fallback))
-            st.session_state.update(_CLOSED)
-
-    st.file_uploader(f"{label}: {_FORMATS}", key=f"upload-{slot}", on_change=take)
-
-
-def _add_later() -> None:
-    if upload := st.session_state["upload-another"]:
-        now = session()
-        now.between = [*now.between, *filter(None, [now.later_file and now.later_file.fallback])]
-        now.later_file = OpenFile(InputFile(upload.name, upload.getvalue()), replaced=now.later_file)
-        st.session_state.update(_CLOSED)
-
-
-def _drop_between() -> None:
-    session().between = []
-    st.session_state.update(_CLOSED)
-
-
-def _names(slots: Sequence[str]) -> Markup:
-    """The names of the open files, with the shapes that they were read as."""
+def _names(ids: list[str], files: list[OpenFile], sides: list[str]) -> Markup:
+    """The names of the first and the last file, each with how it is read."""
     names = []
-    for slot, side in zip(slots, SIDES, strict=False):
-        file: OpenFile = getattr(session(), slot)
-        notes = ["a model-labelled sample"] * (file.origin is Origin.SAMPLE)
-        notes += [f"read as {shape}" for shape in map(shape_named, file.notices) if shape]
-        names.append(f"{side}: " * (len(slots) > 1) + file.given.name + f" ({'; '.join(notes)})" * bool(notes))
-    return widgets.file_names(names)
+    for name, file, side in zip(ids, files, sides, strict=True):
+        plan = None
+        with suppress(InputError):  # which the page shows where the file is read
+            plan = file.plan
+        notes = ["a model-labelled sample"] * (name in SAMPLES) + (
+            [f"read as {plan.shape}"] if plan and plan.shape else []
+        )
+        names.append((side + file.given.name + f" ({'; '.join(notes)})" * bool(notes), plan or ""))
+    return widgets.file_names([names[0], *names[1:][-1:]])
 
 
-def show_file_menu(*slots: str) -> DeltaGenerator:
-    """Show the Open menu. Returns the element beside it that names the open files."""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        menu = st.popover("Open", key="file-menu", on_change="rerun")
-        names = st.html(_names(slots))
-    if menu.open:
-        with menu:
-            show_choices(*slots)
-            if len(slots) > 1:
-                st.file_uploader("A still later run, to see the trend", key="upload-another", on_change=_add_later)
-            with st.container(horizontal=True):
-                for slot, side in zip(slots, SIDES, strict=False):
-                    label = f"Choose the columns of {side}" if len(slots) > 1 else "Choose the columns myself"
-                    st.button(label, on_click=st.session_state.update, args=(_CLOSED | {"remap": slot},))
-                if len(slots) > 1:
-                    st.button("Swap them", on_click=_swap)
-                if len(slots) > 1 and session().between:
-                    st.button("Keep only the first and last", on_click=_drop_between)
-    return names
+def _cancel(*, is_read: bool) -> None:
+    """Go back to the fields in use or, for a file that has none, to the file that was open before."""
+    mine = session().held(_Opening)
+    if mine.before and not is_read:
+        setattr(chosen(), *mine.before)
+    mine.previewed = ""
 
 
-def show_choices(*slots: str) -> None:
-    for slot, label in zip(slots, SIDES if len(slots) > 1 else ("Answers",), strict=True):
-        show_uploader(slot, label)
-        if len(slots) > 1 and (opened := getattr(session(), slot)):
-            show_text(f"{label} is now {opened.given.name}.", "quiet")
-    st.button("Open the sample runs" if len(slots) > 1 else "Open the sample batch", on_click=_open_samples, args=slots)
-    now = session()
-    if now.file and now.file.origin is not Origin.SAMPLE:
-        show_text(f"A sample takes the place of {now.file.given.name} on every page. Its verdicts stay.", "quiet")
-    elif now.set_aside:
-        st.button("Go back to your own file", on_click=_reopen)
-
-
-def load_run(slot: str, settings: Settings, in_part: bool, prefix: str) -> Run | None:
-    """The scored file, or None while it is being scored or the user is asked for its columns."""
-    opened: OpenFile = getattr(session(), slot)
-    try:
-        if st.session_state.get("remap") == slot:
-            raise ColumnsError("")
-        run = score_file(opened, slot, settings, in_part=in_part)
-    except ColumnsError as error:
-        _map_columns(slot, opened, prefix + str(error).partition(" The columns are")[0])
+def _load(name: str, opened: OpenFile, side: str, settings: Settings, in_part: bool) -> Run | None:
+    """The scored file with its verdicts, or None while it is being scored or its fields are being chosen."""
+    mine = session().held(_Opening)
+    if opened.plan.doubt or mine.previewed == name:
+        if reread := show_preview(opened, name, side, lambda: _cancel(is_read=not opened.plan.doubt)):
+            session().hold(name, reread)
+            mine.previewed = ""
+            st.rerun()
         return None
-    show_notices([notice for notice in opened.notices if not shape_named(notice)], f"notices-{slot}")
+    if run := score_file(opened, settings, side or "file", in_part=in_part):
+        with showing_errors():
+            session().memo(("adopted", side), opened, lambda: store().adopt_corrections(opened.cases))
+            store().read()
+        run.update(opened.following.update(store().saved.histories))
+    show_notices(opened.notices, f"notices-{side}")
     if run and run.errors:
-        label = f"{prefix}{counted(len(run.errors), 'row')} could not be checked"
-        with st.expander(label, icon=":material/error:", key=f"errors-{slot}"):
+        label = f"{side}{counted(len(run.errors), 'row')} could not be checked"
+        with st.expander(label, icon=":material/error:", key=f"errors-{side}"):
             show_lines(run.results[row].report.error or "" for row in run.errors)
-            if run is opened.scored(settings) and any(case.scorer_failed for case, _ in run.results):
-                st.button("Try again", key=f"retry-{slot}", on_click=opened.forget, args=(settings,))
+            if len(run.results) == len(opened.cases) and any(case.scorer_failed for case, _ in run.results):
+                st.button(
+                    "Try again", f"retry-{side}", on_click=opened.forget, args=(replace(settings, threshold=None),)
+                )
     return run
 
 
-def _map_columns(slot: str, opened: OpenFile, problem: str) -> None:
-    rows = [row.values for row in islice(Reader(opened.columns).rows(opened.given), 50) if row.error is None][:5]
-    first: dict[str, str] = {}  # text under each column or path
-    for row in rows:
-        for name, value in row.items():
-            inner = list(islice(text_paths(as_data(value), name), _MOST_PATHS))
-            is_nested = inner and not isinstance(value, str)
-            held = f"A {'list' if isinstance(value, list) else 'record'}" if is_nested else str(value)
-            for path, text in [(name, held), *inner]:
-                first.setdefault(path, text)
-    show_text(f"{problem} Choose the columns below.".strip(), "notice")
-    with st.container(width=900):
-        st.dataframe(pd.DataFrame(first.items(), columns=["Column or path", "Its first value"]), hide_index=True)
-        left, right = st.columns(2)
-        choose: dict[str, Any] = {"options": list(first), "accept_new_options": True, "placeholder": _CHOOSE}
-        answer = left.selectbox("Answer", index=None, key=f"map-answer-{slot}", **choose)
-        chunks = right.multiselect("Sources (one column, or one for each)", key=f"map-chunks-{slot}", **choose)
-        question = left.selectbox("Question (optional)", index=None, key=f"map-question-{slot}", **choose)
-        name = right.selectbox("Id (optional)", index=None, key=f"map-id-{slot}", **choose)
-        wanted = left.selectbox("Reference (optional)", index=None, key=f"map-reference-{slot}", **choose)
-    with st.container(horizontal=True):
-        if st.button("Use these columns", type="primary", disabled=not (answer and chunks), key=f"map-{slot}"):
-            setattr(session(), slot, opened.with_columns(Columns(answer, tuple(chunks), question, name, wanted)))
-            st.session_state["remap"] = None
-            st.rerun()
-        st.button("Cancel", key=f"cancel-{slot}", on_click=_cancel, args=(slot, opened))
-
-
-def _cancel(slot: str, opened: OpenFile) -> None:
-    """Go back to the columns in use or, for a file that has none, to the file that was open before."""
-    st.session_state["remap"] = None
-    session().between = [one for one in session().between if one is not opened.fallback]
-    setattr(session(), slot, opened.fallback)
-
-
-def start_page(invitation: str, *slots: str, in_part: bool = False) -> Started | None:
+def start_page(invitation: str, slot: str = "file", *, in_part: bool = False) -> Started | None:
     """The controls and the scored files of a page, or None while something is still to be chosen.
 
     With `in_part`, a file is given as soon as some of it is scored.
     """
-    if any(getattr(session(), slot) is None for slot in slots):
+    choices = chosen()
+    if slot == "file":
+        choices.file = choices.file[:1] or list(filter(None, choices.runs[-1:]))
+    ids = choices.file if slot == "file" else choices.runs or choices.file[:1]
+    ids = ids + [""] * (len(sides := _sides(slot, len(ids))) - len(ids))
+    if len(files := list(filter(None, map(session().file, ids)))) < len(ids):
         with st.container(width=640):
             show_text(invitation, "headline")
-            if any(slot in session().linked and not getattr(session(), slot) for slot in slots):
-                show_text(
-                    "A link cannot carry a file, and the app does not keep one when it stops. Open it here, or ask "
-                    "its sender for the report.",
-                    "notice",
-                )
-            show_choices(*slots)
+            if len(files) < sum(map(bool, ids)):
+                lost = "A link cannot carry a file, and the app does not keep one when it stops."
+                show_text(f"{lost} Open it here to go on where you were, or ask its sender for the report.", "notice")
+            _show_choices(slot, ids)
         return None
     subject, share, settings = show_controls()
-    with subject:
-        names = show_file_menu(*slots)
-    prefixes = ("Before: ", "After: ") if len(slots) > 1 else ("",)
-    asked = zip(slots, prefixes, strict=True) if is_ready(settings) else ()
-    runs = [run for slot, prefix in asked if (run := load_run(slot, settings, in_part, prefix))]
-    names.html(_names(slots))
-    if len(runs) == len(slots):
-        return Started([getattr(session(), slot) for slot in slots], runs, settings, share)
-    with share:
-        show_share(None, of_file=True)
-    return None
+    with subject, row():
+        opened = menu("Open", "file-menu", 420)
+        st.html(_names(ids, files, sides))
+    if opened:
+        with opened:
+            _show_menu(slot, ids)
+    asked = zip(ids, files, sides, strict=True) if is_ready(settings) else ()
+    started = Started(files, [run for one in asked if (run := _load(*one, settings, in_part))], settings, share)
+    if len(started.runs) < len(files):
+        started.share(None)
+        return None
+    return started

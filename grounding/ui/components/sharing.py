@@ -2,65 +2,57 @@
 
 from collections.abc import Callable
 from typing import Literal
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from grounding.ui.components.assets import component
+from grounding.ui.components.component import Component
 from grounding.ui.components.downloads import offer
-from grounding.ui.components.widgets import show_text
-from grounding.ui.state.address import write_address
-from grounding.ui.state.inspecting import OWN_TEXT, inspecting
-from grounding.ui.state.open_file import Origin
-from grounding.ui.state.reloading import resume
-from grounding.ui.state.session import SAMPLES, SCORER_COOKIE, session
-from grounding.ui.state.tabs import keep_for_reload, tab
+from grounding.ui.components.widgets import menu, show_text
+from grounding.ui.state.messages import Message
+from grounding.ui.state.session import BROWSER_COOKIE, SCORER_COOKIE, session
 
-_component = component("address")
-_KEY = "address"
+_component = Component("connection", "address")
 
 
 def _query() -> str:
-    now, mine = session(), inspecting()
-    values = {"scorer": now.scorer, "threshold": now.choice.threshold} | now.changed_options() | mine.in_address()
-    return write_address(values | {slot: file.origin for slot in SAMPLES if (file := getattr(now, slot))})
+    return urlencode(session().choices.write(session().usual), doseq=True)
 
 
-def keep_in_address(page: str) -> None:
-    """Have the browser write the page's address, since `st.query_params` would add to its history each time.
+def keep_in_address(path: str, *, is_leaving: bool) -> None:
+    """Have the browser write the address, since Streamlit would add to its history each time, and keep what is private.
 
-    The browser also keeps what no link may set, so that a reload does not drop it.
+    If it `is_leaving`, the browser then goes to the page of that path.
     """
     now = session()
 
-    def restore() -> None:
-        if earlier := st.session_state[_KEY].get("kept"):
-            resume(earlier["token"], earlier["models"])
+    def greet(message: Message) -> None:
+        now.recognise(message.value["browser"])
+        now.choices.read(message.value["kept"], private=True)
 
-    if not now.awaits_browser:
-        keep_for_reload()
-    kept = {"token": tab().token, "models": now.changed_models()}
-    data = {"query": _query(), "page": page, "kept": kept, "waits": now.awaits_browser}
-    data |= {"scorer": [SCORER_COOKIE, now.scorer]}
-    _component(key=_KEY, data=data, on_kept_change=restore)
+    data = {
+        "query": _query(),
+        "path": path,
+        "isLeaving": is_leaving,
+        "kept": now.choices.write(now.usual, private=True),
+    }
+    cookies = {"browser": [BROWSER_COOKIE, now.browser], "scorer": [SCORER_COOKIE, now.choices.scorer]}
+    _component.show("address", data | cookies, {"greet": greet})
 
 
-def show_share(report: Callable[[], bytes | str] | None, *, of_file: bool) -> None:
-    """Show the Share menu. `report` makes the download, and is None while there is nothing to report."""
-    menu = st.popover("Share", key="share", on_change="rerun", width="stretch")
-    if not menu.open:
+def show_share(report: Callable[[], bytes | str] | None, left_out: str) -> None:
+    """Show the Share menu. `report` makes the download, if there is one yet, and `left_out` is what no link carries."""
+    if not (opened := menu("Share", "share", 440, width="stretch")):
         return
-    now, mine = session(), inspecting()
-    if of_file:
-        left_out = ["your file"] * any(file and file.origin is Origin.UPLOAD for file in (now.file, now.later_file))
-    else:
-        left_out = ["your own text"] if mine.name == OWN_TEXT or mine.is_borrowed else ["your edits"] * mine.is_edited
-    left_out += ["the model or weights that you chose"] * (now.scorer in now.changed_models())
-    with menu, st.container(width=440):
-        if left_out:
-            show_text(f"A link cannot carry {' or '.join(left_out)}. Send the report instead.", "notice")
+    now = session()
+    is_private = any(name.endswith(f".{now.choices.scorer}") for name in now.choices.write(now.usual, private=True))
+    lost = " or ".join(filter(None, [left_out, "the model or weights that you chose" * is_private]))
+    with opened:
+        if lost:
+            show_text(f"A link cannot carry {lost}. Send the report instead.", "notice")
         else:
             show_text("This link opens the same view, for anyone who can reach this app.")
         st.code(f"{st.context.url}?{_query()}", language=None, wrap_lines=True)
-        kind: Literal["primary", "secondary"] = "primary" if left_out else "secondary"
+        kind: Literal["primary", "secondary"] = "primary" if lost else "secondary"
         offer("Download the report", report or bytes, "grounding-report.html", type=kind, disabled=report is None)
         show_text("One file with the texts and the figures. It needs no network and no install.", "quiet")

@@ -1,16 +1,19 @@
 """Small pieces that every page uses."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from grounding.errors import GroundingError
+from grounding.ui.state.session import session
 from grounding.views.html.macros import Macros
+from grounding.views.score_charts import Chart
 
 widgets = Macros("ui/templates/widgets.html")
-_DRAWN = "drawn-page"
+UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed"}
 _NOTICES_SHOWN = 3
 
 
@@ -45,35 +48,40 @@ def show_lines(lines: Iterable[str]) -> None:
     st.code("\n".join(lines), language=None, wrap_lines=True, height=160)
 
 
-def marked_menu(label: str, key: str, in_use: bool, width: Literal["content", "stretch"] = "content") -> Any:
-    """A menu whose button shows that something in it is set. The button changes only while shut, or it would shut."""
-    if not st.session_state.get(key) or f"{key}-marked" not in st.session_state:
-        st.session_state[f"{key}-marked"] = in_use
-    kind: Literal["primary", "secondary"] = "primary" if st.session_state[f"{key}-marked"] else "secondary"
-    return st.popover(label, key=key, on_change="rerun", width=width, type=kind)
+def show_chart(chart: Chart, height: Any, **options: Any) -> None:
+    st.vega_lite_chart(chart.data, chart.spec, height=height, alt=chart.alt, **options)
 
 
-@contextmanager
-def drawing(page: str) -> Iterator[None]:
-    """A context around a page's run, which tells `bound` whether the browser has been given this page's values."""
-    if st.session_state.get(_DRAWN) != page:
-        st.session_state[_DRAWN] = None
-    yield
-    st.session_state[_DRAWN] = page
+def row(**options: Any) -> DeltaGenerator:
+    """A container for things side by side."""
+    return st.container(horizontal=True, **dict[str, Any](vertical_alignment="center", wrap=False) | options)
 
 
-def bound(owner: object, name: str, key: str | None = None, then: Callable[[], None] = lambda: None) -> dict[str, Any]:
-    """Arguments that tie a widget to an attribute, which outlives the widget when its page is left.
+def menu(label: str, key: str, room: int, in_use: bool = False, **options: Any) -> DeltaGenerator | None:
+    """Show a menu's button, and return its inside if it is open.
 
-    On another page it is a new widget, which shows its default unless told. It is not told on every run, since that
-    would undo what was typed meanwhile.
+    The button shows whether something in it is `in_use`. It changes only while the menu is shut, or that would shut.
     """
-    key, value = key or name, getattr(owner, name)
-    if not st.session_state.get(_DRAWN) or key not in st.session_state or st.session_state[key] != value:
+    is_marked = session().memo(("marked", key), st.session_state.get(key) or object(), lambda: in_use)
+    popover = st.popover(label, key=key, on_change="rerun", type="primary" if is_marked else "secondary", **options)
+    return popover.container(width=room) if popover.open else None
+
+
+def bound(name: str, options: Collection[Any] | None = None, owner: object = None, key: str = "") -> dict[str, Any]:
+    """Arguments that tie a widget to one of the choices, or to an attribute of another `owner`.
+
+    A value that is not among the `options` is shown as the first of them. On another page it is a new widget, which
+    shows its default unless told. It is not told on every run, since that would undo what was typed meanwhile.
+    """
+    owner, key = owner or session().choices, key or name
+    value = getattr(owner, name)
+    if options is not None:
+        value = [one for one in value if one in options] if isinstance(value, list) else among(value, options)
+    if not session().drawn_page or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    tied = {"key": key, "on_change": lambda: setattr(owner, name, st.session_state[key])}
+    return tied | ({} if options is None else {"options": list(options)})
 
-    def changed() -> None:
-        setattr(owner, name, st.session_state[key])
-        then()
 
-    return {"key": key, "on_change": changed}
+def among(value: Any, options: Collection[Any]) -> Any:
+    return value if value in options else next(iter(options))

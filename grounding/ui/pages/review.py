@@ -1,99 +1,102 @@
 """Review: a file of answers, worst first, with one key a verdict."""
 
-from functools import partial
+from collections.abc import Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from grounding.errors import StoreError
 from grounding.judging.scorers.registry import DEFAULT_SCORER
-from grounding.judging.settings import Settings
-from grounding.reading.text.wording import counted
+from grounding.runs.open_file import OpenFile
+from grounding.runs.queue import Show, sample_of
 from grounding.runs.run import Run
 from grounding.runs.sampling import judged_sample
-from grounding.ui.components import charts
 from grounding.ui.components.downloads import Batch, show_batch_downloads
 from grounding.ui.components.file_picker import start_page
 from grounding.ui.components.review_panel import show_review_panel
-from grounding.ui.components.sharing import show_share
-from grounding.ui.components.verdicts_menu import read_saved, show_verdicts_menu
-from grounding.ui.components.widgets import bound, marked_menu, show_text, widgets
-from grounding.ui.state.browser import browser
-from grounding.ui.state.filters import Filters, Show
-from grounding.ui.state.inspecting import open_in_inspect
-from grounding.ui.state.open_file import OpenFile
-from grounding.ui.state.reviewing import Reviewing, ReviewPanel
-from grounding.ui.state.session import session
-from grounding.ui.state.stored_verdicts import store
-from grounding.ui.state.tabs import kept
+from grounding.ui.components.verdicts_menu import offer_renaming, show_verdicts_menu
+from grounding.ui.components.widgets import UNLABELLED, bound, menu, row, show_chart, show_text, widgets
+from grounding.ui.state.reviewing import Review, Reviewing
+from grounding.ui.state.session import chosen, session, store
+from grounding.views import score_charts
 from grounding.views.explanations import COLOURS
 from grounding.views.html.macros import parts
+from grounding.views.verdicts import say_flagged
 
 _STATUSES = {badge.name: badge.count_label for badge in COLOURS}
 
 
 def review_page() -> None:
-    mine, filters = kept("reviewing", Reviewing), kept("filters", Filters)
+    now, choices, mine = session(), chosen(), session().held(Reviewing)
     with st.container(key="review"):
         with st.container():
-            started = start_page("Open a file of answers to review them, worst first.", "file", in_part=True)
-            if started is None:
+            if not (started := start_page("Open a file of answers to review them, worst first.", in_part=True)):
                 return
-            (opened,), (run,), settings = started.files, started.runs, started.settings
-            if mine.of(opened):
-                filters.clear()
-            run.update(read_saved(opened))
-            mine.browser = browser()
-            mine.reviewer = mine.browser.reviewer
-            if filters.show is Show.SAMPLE:
-                _explain_sample(opened, run, filters, settings)
-        by_words = session().word_chart and settings.scorer != DEFAULT_SCORER
+            (opened,), (run,), settings, _ = started
+            choices.show = choices.show or (Show.NEW if run.carried.any() else Show.ALL)
+            if choices.show is Show.SAMPLE:
+                _explain_sample(opened, run)
+            if mine.former_name:
+                _ask_about_name(mine)
+        by_words = choices.word_chart and settings.scorer != DEFAULT_SCORER
         scores, scorer = (run.word_shares, DEFAULT_SCORER) if by_words else (run.scores, settings.scorer)
-        panel = ReviewPanel(run, filters, settings.cut, charts.bins_of(scores, scorer))
-        filters.bar_ranges = charts.bin_ranges(scorer)
-        batch = Batch(opened, run, settings)
-        with st.container(horizontal=True, vertical_alignment="center", key="review-tools"):
+        review = Review(opened, run, settings.cut, score_charts.bins_of(scores, scorer))
+        batch, ranges = Batch(opened, run, settings), score_charts.bin_ranges(scorer)
+        with row(wrap=True, key="review-tools"):
             headline = st.container(key="review-totals").empty()
-            _filters(run, filters)
-            tied = bound(mine, "reviewer", then=mine.sign)
-            st.text_input("Reviewer", placeholder="Your name", label_visibility="collapsed", width=120, **tied)
-            show_verdicts_menu(opened, mine.browser)
-            show_batch_downloads(batch, filters.says, lambda: mine.queue(panel).rows.tolist())
+            st.selectbox("Show", width=195, **UNLABELLED, **bound("show", list(Show)))
+            if inside := menu("Filter", "filter-menu", 420, bool(choices.narrowing(ranges))):
+                with inside:
+                    _show_filters(run, ranges)
+            (tied := bound("reviewer", owner=now)).update(on_change=_sign, args=(mine,))
+            st.text_input("Reviewer", placeholder="Your name", width=120, **UNLABELLED, **tied)
+            show_verdicts_menu(opened)
+            show_batch_downloads(batch, choices.says(ranges), lambda: review.queue().rows.tolist())
         with st.container(key="review-panel-room"):
-            _show_review_panel(mine, panel, opened, headline, filters.says)
+            _show_review(review, headline, ranges, choices.says(ranges))
             with st.container(key="overview"):
                 if run.checked.any():
-                    charts.status_chart(scores, scorer, run, settings)
+                    show_chart(score_charts.status_chart(scores, scorer, run, settings), 108)
                 else:
                     show_text("There are no scores to chart.", "quiet")
-    with started.share:
-        show_share(batch.report, of_file=True)
+    started.share(batch.report)
 
 
 @st.fragment
-def _show_review_panel(
-    mine: Reviewing, panel: ReviewPanel, opened: OpenFile, headline: DeltaGenerator, filtered: str
-) -> None:
+def _show_review(review: Review, headline: DeltaGenerator, ranges: Sequence[str], filtered: str) -> None:
     """Show the part of the page that a key reruns."""
-    if session().next_page or panel.filters.says != filtered or mine.reviewer != mine.browser.reviewer:
+    if session().next_page or chosen().says(ranges) != filtered:
         st.rerun()
-    run = panel.run.update(opened.following.update(store().saved.histories))
-    show_review_panel(mine, panel, mine.queue(panel), partial(open_in_inspect, opened, "Review"))
-    answers, claims = (int((limits < panel.threshold).sum()) for limits in (run.answer_limits, run.limits))
-    scored, total = len(run.results) - len(run.errors), int(run.reviewable.sum())
-    flagged = f"{answers:,} of {counted(scored, 'answer')} flagged ({answers / max(1, scored):.0%}), "
-    flagged += f"and {claims:,} of {counted(total, 'claim')} ({claims / max(1, total):.0%})"
-    headline.html(parts.review_counts(run.review_counts(panel.threshold)) + widgets.message(flagged, "quiet g-scored"))
+    show_review_panel(review, review.settle_in(), chosen().narrowing(ranges))
+    run, threshold = review.run, review.threshold
+    scored = session().memo("totals", (run, threshold), lambda: run.totals(threshold, reviewed=False))
+    carried, new = int((run.carried & ~run.to_look_at).sum()), int(run.to_look_at.sum())
+    judged = int(run.judged.sum() - run.carried.sum())
+    news = f"{carried:,} carried, {f'{judged:,} judged, ' * bool(judged)}{new:,} to look at. " * bool(carried)
+    headline.html(parts.review_counts(run.review_counts(threshold)) + widgets.progress(news, say_flagged(scored)))
 
 
-def _explain_sample(opened: OpenFile, run: Run, filters: Filters, settings: Settings) -> None:
-    if run is not opened.scored(settings):
-        filters.show = Show.ALL
+def _sign(mine: Reviewing) -> None:
+    """Take the name that was typed. It goes on this browser's unnamed verdicts, and on no others unasked."""
+    mine.former_name = session().reviewer
+    try:
+        claimed = store().sign(st.session_state["reviewer"].strip(), session().browser)
+        mine.says = "Your name is now on your earlier verdicts." * bool(claimed)
+    except StoreError as error:
+        mine.problem = f"Your name was not saved. {error}"
+
+
+def _ask_about_name(mine: Reviewing) -> None:
+    with row():
+        if offer_renaming(mine.former_name, session().browser, place="page"):
+            st.button("That was someone else", on_click=setattr, args=(mine, "former_name", ""))
+
+
+def _explain_sample(opened: OpenFile, run: Run) -> None:
+    if len(run.results) < len(opened.cases):
+        chosen().show = Show.ALL
         show_text("A sample is drawn from the whole file. Choose it again once every answer is scored.", "notice")
-        return
-    sample = filters.sample(run)
-    verdicts = run.verdicts
-    begun = judged_sample(verdicts, sample.file)
-    if begun.scheme not in ("", sample.scheme):
+    elif (begun := judged_sample(run.verdicts, sample_of(run).file)).scheme not in ("", sample_of(run).scheme):
         show_text(
             f"A sample of {len(begun.drawn) + begun.beyond:,} was drawn under another scorer or other options, and "
             "holds for this one too. To add to it, go back to those.",
@@ -101,22 +104,14 @@ def _explain_sample(opened: OpenFile, run: Run, filters: Filters, settings: Sett
         )
 
 
-def _filters(run: Run, filters: Filters) -> None:
-    st.selectbox("Show", list(Show), label_visibility="collapsed", width=195, **bound(filters, "show"))
-    menu = marked_menu("Filter", "filter-menu", bool(filters.narrowing))
-    if not menu.open:
+def _show_filters(run: Run, ranges: Sequence[str]) -> None:
+    if (choices := chosen()).show is Show.SAMPLE:
+        show_text("A sample is drawn from the whole file, so no filter applies to it.")
         return
-    with menu, st.container(width=420):
-        if filters.show is Show.SAMPLE:
-            show_text("A sample is drawn from the whole file, so no filter applies to it.")
-            return
-        st.text_input("Search", placeholder="In questions, answers and ids", **bound(filters, "search"))
-        st.pills(
-            "Status", _STATUSES, selection_mode="multi", format_func=_STATUSES.__getitem__, **bound(filters, "statuses")
-        )
-        if run.columns:
-            st.selectbox("Column", list(run.columns), index=None, **bound(filters, "column"))
-            values = sorted(run.columns.get(filters.column or "", ()))
-            filters.values = [value for value in filters.values if value in values]
-            st.multiselect("Values", values, **bound(filters, "values"))
-        st.button("Clear the filters", on_click=filters.clear, disabled=not filters.narrowing)
+    st.text_input("Search", placeholder="In questions, answers and ids", **bound("search"))
+    st.pills("Status", selection_mode="multi", format_func=_STATUSES.__getitem__, **bound("statuses", _STATUSES))
+    if run.columns:
+        choices.column = choices.column if choices.column in run.columns else None
+        st.selectbox("Column", list(run.columns), index=None, **bound("column"))
+        choices.values = st.multiselect("Values", **bound("values", sorted(run.columns.get(choices.column or "", ()))))
+    st.button("Clear the filters", on_click=choices.clear, disabled=not choices.narrowing(ranges))

@@ -27,6 +27,7 @@ from grounding.report import Chunk
 from grounding.ui.state.draft import Text
 
 _PASTED = "pasted.json"
+_LIST_NUMBER = re.compile(r"(?m)^ *(\d{1,3})[.)][ \t]+")
 # An answer in JSON may list its own "sources" or "evidence", which are its claims and not what it was given.
 _NAMES_CHUNKS = re.compile(r'"(?:chunks|contexts?|retriev\w+|source_(?:documents|nodes)|documents)"\s*:')
 
@@ -54,11 +55,15 @@ def rearrange(text: Text, key: str, action: str) -> tuple[Text, str]:
     return Text(answer, text.question, after_edit(chunks, text.answer, answer), keys), f"{says}."
 
 
+def pasted_sources(text: str) -> tuple[Chunk, ...]:
+    """The sources of a text that was pasted in one go. Its lines may also be numbered as a list's are, from "1."."""
+    return split_pasted(_LIST_NUMBER.sub(r"[\1] ", text) if re.match(r"\s*1[.)]\s", text) else text)
+
+
 def parts_of(chunk: Chunk) -> tuple[Chunk, ...]:
-    """The sources that were pasted into one field, if it begins as a numbered or a printed list does."""
+    """The sources that may have been pasted into the field of one that has no title or citations of its own."""
     try:
-        begins_so = chunk.text.lstrip()[:9].lower().startswith(("[", "source ", "chunk ", "passage ", "document "))
-        parts = split_pasted(chunk.text) if begins_so and not (chunk.label or chunk.cited_at) else ()
+        parts = () if chunk.label or chunk.cited_at else pasted_sources(chunk.text)
     except InputError:
         return ()
     return parts if sum(bool(part.text) for part in parts) > 1 else ()

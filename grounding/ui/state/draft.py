@@ -75,6 +75,10 @@ class Draft:
         self._apply()
 
     @property
+    def is_edited(self) -> bool:
+        return self.text != self.original
+
+    @property
     def offer(self) -> dict[str, Any] | None:
         if not self._changes:
             return None

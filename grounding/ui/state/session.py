@@ -1,123 +1,137 @@
-"""What one browser tab holds across reruns and pages."""
+"""The state of one browser tab: its choices, and what the app holds for it in memory."""
 
-import datetime as dt
+import hashlib
 import os
+import re
+import secrets
+from collections import deque
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from grounding.errors import InputError
 from grounding.files.config import read_config, settings_from
+from grounding.files.opening import InputFile
 from grounding.files.samples import sample_path
-from grounding.judging.scorers.registry import MEANING, SCORERS, Option, find_scorer
-from grounding.judging.settings import Settings
-from grounding.runs.thresholds.statistics import Goal
-from grounding.ui.state.address import AIMS, OPTIONS, read_address
-from grounding.ui.state.open_file import OpenFile, Origin
-from grounding.ui.state.tabs import kept
+from grounding.files.verdicts import home
+from grounding.judging.scorers.registry import MEANING
+from grounding.runs.open_file import OpenFile
+from grounding.runs.verdicts.store import Store
+from grounding.ui.state.background import Jobs
+from grounding.ui.state.choices import Choice, Choices
+from grounding.ui.state.messages import Inbox
 
-SAMPLES = {"file": "batch.jsonl", "later_file": "batch-after.jsonl"}  # by the attribute that takes the file
-SCORER_COOKIE = "grounding-scorer"  # the one last chosen in this browser
+T = TypeVar("T")
+BROWSER_COOKIE, SCORER_COOKIE = "grounding-browser", "grounding-scorer"
+SAMPLES = {"sample": "batch.jsonl", "sample-after": "batch-after.jsonl"}  # by their ids
+GIVEN = "given"  # the id of the file that the command named
+_FILES_KEPT = 6  # by a tab, beside those in use
+
+# Files by browser and id, while a tab holds them or they are among the last opened, so that a reload finds them.
+_files: WeakValueDictionary[tuple[str, str], OpenFile] = WeakValueDictionary()
+_last_opened: deque[OpenFile] = deque(maxlen=3)
+_store = lru_cache(maxsize=1)(Store)
 
 
-@dataclass
-class Choice:
-    """What is chosen for one scorer."""
-
-    threshold: float
-    model: str = ""
-    weights: str = ""
+def store() -> Store:
+    """The store of verdicts, which all tabs share."""
+    return _store(home())
 
 
 @dataclass
 class Session:
-    scorer: str
-    similarity: float
-    min_sources: int
-    as_of: dt.date | None
-    disclaimers: str  # one a line
-    choices: dict[str, Choice] = field(default_factory=lambda: {n: Choice(a.threshold) for n, a in SCORERS.items()})
-    word_chart: bool = False  # whether to chart word overlap under another scorer
-    download_sizes: dict[tuple[str, str], int] = field(default_factory=dict)  # by scorer and model
-    may_load: set[tuple[str, str]] = field(default_factory=set)  # those that are here, or may be downloaded
-    file: OpenFile | None = None
-    later_file: OpenFile | None = None
-    between: list[OpenFile] = field(default_factory=list)  # the runs from after `file` to before `later_file`
-    set_aside: OpenFile | None = None  # for a sample
-    aim: str = AIMS[0]  # of the suggested threshold,
-    catch: int = 90  # with the percentage of errors to catch,
-    miss_cost: float = 5.0  # or the false alarms that a missed one is worth
-    last_move: str = ""  # the slider's stamp
-    unusable: list[str] = field(default_factory=list)  # parts of the address that opened this tab
-    linked: dict[str, str] = field(default_factory=dict)  # the origin that it gave each file
-    awaits_browser: bool = False  # which may know the tab that this one was before a reload
-    next_page: str | None = None
-    says: str = ""  # on arriving there
-    usual: "Session | None" = None  # as the app starts, without an address
+    """One tab. Only its `choices` need to outlast it: the rest is made again, or sent again by the browser."""
+
+    choices: Choices
+    usual: Choices  # as the app starts, without an address
+    browser: str = field(default_factory=lambda: secrets.token_hex(16))
+    id: str = field(default_factory=secrets.token_hex)
+    files: dict[str, OpenFile] = field(default_factory=dict)
+    text_jobs: Jobs = field(default_factory=Jobs)
+    file_jobs: Jobs = field(default_factory=Jobs)
+    inbox: Inbox = field(default_factory=Inbox)
+    notice: str = ""  # for the top of the next page that is drawn
+    next_page: str = ""
+    drawn_page: str = ""  # whose widgets the browser has
+    _held: dict[object, Any] = field(default_factory=dict)
 
     @property
-    def choice(self) -> Choice:
-        return self.choices[self.scorer]
+    def reviewer(self) -> str:
+        """The name that was last typed in this browser."""
+        return store().saved.reviewers.get(self.browser, "")
 
-    @property
-    def goal(self) -> Goal:
-        return (Goal(), Goal(catch=self.catch / 100), Goal(miss_cost=self.miss_cost))[AIMS.index(self.aim)]
+    def recognise(self, cookie: object) -> None:
+        if isinstance(cookie, str) and re.fullmatch("[0-9a-f]{32}", cookie):
+            self.browser = cookie
 
-    def takes(self, option: Option) -> bool:
-        return option in find_scorer(self.scorer).options
+    def held(self, kind: type[T]) -> T:
+        """This tab's one object of a type, made on first use."""
+        return self.memo(kind, None, kind)
 
-    def settings(self, scorer: str | None = None) -> Settings:
-        choice = self.choices[scorer := scorer or self.scorer]
-        model, weights = choice.model.strip() or None, choice.weights.strip() or None
-        disclaimers = tuple(filter(str.strip, self.disclaimers.splitlines()))
-        return Settings(
-            scorer, choice.threshold, model, self.similarity, weights, self.min_sources, self.as_of, disclaimers
-        )
+    def memo(self, name: object, key: object, make: Callable[[], T]) -> T:
+        """What `make` gave the last time under this name, unless the key has changed since."""
+        if name not in self._held or self._held[name][0] != key:
+            self._held[name] = key, make()
+        made: T = self._held[name][1]
+        return made
 
-    def changed_options(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != getattr(self.usual, name)}
+    def file(self, name: str) -> OpenFile | None:
+        """The file of that id. An upload is found only in the browser that opened it, and until the app stops."""
+        if name in self.files:
+            return self.files[name]
+        found, given = _files.get((self.browser, name)), os.environ.get("GROUNDING_APP_FILE")
+        if path := sample_path(SAMPLES[name]) if name in SAMPLES else name == GIVEN and given and Path(given):
+            try:
+                on_disk = InputFile(path.name, path.read_bytes())
+            except OSError as error:
+                raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+            found = found if found and found.given == on_disk else OpenFile(on_disk, path=str(path))
+        if found:
+            self.hold(name, found)
+        return found
 
-    def changed_models(self) -> dict[str, tuple[str, str]]:
-        """The model and weights of each scorer that has others than usual."""
-        usual = self.usual.choices if self.usual else self.choices
-        chosen = {name: (choice.model, choice.weights) for name, choice in self.choices.items()}
-        return {name: pair for name, pair in chosen.items() if pair != (usual[name].model, usual[name].weights)}
+    def upload(self, given: InputFile) -> str:
+        """Hold an uploaded file, and return its id, which is the same whenever it is opened."""
+        name = hashlib.sha256(ascii(given.name).encode() + (given.data or b"")).hexdigest()[:12]
+        self.hold(name, self.file(name) or OpenFile(given))
+        return name
+
+    def hold(self, name: str, opened: OpenFile) -> None:
+        kept = {*list(self.files)[1 - _FILES_KEPT :], *self.choices.file, *self.choices.runs}
+        self.files = {other: file for other, file in self.files.items() if other in kept} | {name: opened}
+        _files[self.browser, name] = opened
+        _last_opened.append(opened)
 
 
 def session() -> Session:
-    return kept("session", _start)
+    if "session" not in st.session_state:
+        st.session_state["session"] = _start()
+    found: Session = st.session_state["session"]
+    return found
+
+
+def chosen() -> Choices:
+    return session().choices
 
 
 def _start() -> Session:
-    """A new session. Its settings come from the address, else the flags, else pyproject.toml, else the defaults."""
+    """A new session. Its choices come from the address, else the flags, else pyproject.toml, else the defaults."""
     flags = {name: os.environ.get(f"GROUNDING_APP_{name.upper()}") or None for name in ("scorer", "model")}
     settings = settings_from(config := read_config(), **flags)
-    started = Session(
-        settings.scorer, settings.similarity, settings.min_sources, settings.as_of, "\n".join(settings.disclaimers)
-    )
-    started.choices[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
-    started.usual = deepcopy(started)
+    usual = Choices(scorer=settings.scorer, similarity=settings.similarity, min_sources=settings.min_sources)
+    usual.as_of, usual.disclaimers = settings.as_of, "\n".join(settings.disclaimers)
+    usual.scorers[settings.scorer] = Choice(settings.cut, settings.model or "", settings.weights or "")
+    started = Session(choices := deepcopy(usual), usual)
+    started.recognise(st.context.cookies.get(BROWSER_COOKIE))
+    choices.file = [GIVEN] if os.environ.get("GROUNDING_APP_FILE") else []
     if st.context.cookies.get(SCORER_COOKIE) == MEANING and not (flags["scorer"] or "scorer" in config):
-        started.scorer = MEANING
-    _follow_address(started, st.query_params.to_dict())
-    if (path := os.environ.get("GROUNDING_APP_FILE")) and started.linked.get("file", Origin.COMMAND) == Origin.COMMAND:
-        started.file = OpenFile.at(Path(path), Origin.COMMAND)
+        choices.scorer = MEANING
+    if unusable := choices.read({name: st.query_params.get_all(name) for name in st.query_params}):
+        started.notice = f"The address has settings that cannot be used here: {', '.join(unusable)}."
     return started
-
-
-def _follow_address(started: Session, query: dict[str, str]) -> None:
-    if (scorer := query.get("scorer", started.scorer)) in started.choices:
-        started.scorer = scorer
-    else:
-        started.unusable.append(f"scorer={scorer}")
-    for name, value in read_address(query, started.unusable):
-        setattr(started.choice if name == "threshold" else started, name, value)
-    started.linked = {slot: query[slot] for slot in SAMPLES if slot in query}
-    started.awaits_browser = bool(started.linked)
-    for slot in (slot for slot, origin in started.linked.items() if origin == Origin.SAMPLE):
-        setattr(started, slot, open_sample(slot))
-
-
-def open_sample(slot: str) -> OpenFile:
-    return OpenFile.at(sample_path(SAMPLES[slot]), Origin.SAMPLE)

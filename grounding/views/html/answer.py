@@ -18,9 +18,9 @@ from grounding.views.explanations import Badge, badge, blames_words, detail, exp
 from grounding.views.html.layout import Layout, Place
 from grounding.views.html.macros import Macros, parts
 from grounding.views.html.sweep import stepped, steps_of, turning_points
-from grounding.views.verdicts import DISPUTED, RULINGS, say_review_status, say_verdict
+from grounding.views.verdicts import DISPUTED, SHOWN, say_verdict
 
-_html = Macros("views/templates/answer.html", HEADER=Shape.TABLE_HEADER, say_verdict=say_verdict)
+_html = Macros("views/templates/answer.html", HEADER=Shape.TABLE_HEADER, say_verdict=say_verdict, SHOWN=SHOWN)
 _SYMBOLS = {Ruling.BACKED: "✓", Ruling.NOT_BACKED: "✕", Ruling.UNSURE: "?", Ruling.NOT_A_CLAIM: "–"}
 _IN_SIGHT = 12  # claims; the browser lays out later ones only as they come near
 
@@ -63,7 +63,11 @@ class AnswerView:
 
     def pane(self, title: str = "Answer", tools: str = "", above: str = "") -> Markup:
         raw = "" if self._layout.is_plain else _html.raw(self._report.answer)
-        return parts.pane(title, above + self.body() + raw, "answer", "", tools)
+        return parts.pane(title, above + self.body() + raw, "answer", self.legend(), tools)
+
+    def legend(self) -> Markup:
+        """What the marks and the figures mean."""
+        return _html.legend(self._entry.counts_words) if self._report.checked else Markup()
 
     def body(self) -> Markup:
         groups: list[tuple[Place, list[Markup]]] = []  # a claim alone, or the rows of one table
@@ -112,7 +116,9 @@ class AnswerView:
         }
         spans = read_cells(report.answer, claim.start, claim.end) if place.in_table else [(claim.start, claim.end)]
         chunks, by_words = self._report.chunks, self._entry.counts_words and claim.words_total and claim.has_source
-        status = review.verdicts and say_review_status(review, is_raised(claim))
+        explains = (
+            not claim.flagged or claim.score < report.threshold
+        )  # a full score beside a wrong number would puzzle
         return _html.claim(
             claim,
             place,
@@ -121,9 +127,9 @@ class AnswerView:
             ruling=_ruling_badge(review),
             texts=[self._text(*span, marks) for span in spans],
             cites=[n for n in claim.cites if 0 < n <= len(chunks) and chunks[n - 1].cited_at],  # not in its text
-            score=is_scored and ("words" if by_words else "model"),
+            score=is_scored and explains and ("words" if by_words else "model"),
             notes=_notes(claim, report, waiting, is_quiet, is_denied=review.backed is False),
-            verdicts=_html.verdicts(review, status, report.answer, self._me) if review.verdicts else "",
+            verdicts=_html.verdicts(review, report.answer, self._me) if review.verdicts else "",
             below="" if waiting else self._below(number, claim),
         )
 
@@ -137,7 +143,7 @@ def _ruling_badge(review: ClaimReview) -> Badge | None:
     """The badge of people's verdicts, which takes the place of the scorer's."""
     if review.is_disputed:
         return Badge(DISPUTED, DISPUTED, "!")
-    return Badge(review.ruling, RULINGS[review.ruling], _SYMBOLS[review.ruling]) if review.ruling else None
+    return Badge(review.ruling, SHOWN[review.ruling], _SYMBOLS[review.ruling]) if review.ruling else None
 
 
 def _notes(

@@ -56,6 +56,12 @@ def headline(causes: Causes) -> str:
 def notes(causes: Causes) -> list[str]:
     """What limits the outcomes."""
     said = []
+    flagged = sum(len(causes.by_outcome.get(one, ())) for one in (Outcome.DISTORTED, Outcome.INVENTED))
+    if others := len(causes.failed) - flagged:
+        said.append(
+            f"An answer fails for a flagged claim ({flagged:,} here), or else because it declines, is blank, or "
+            f"lacks the answer that was wanted ({others:,}). Review counts only flags, and before your verdicts."
+        )
     if (lacking := causes.without_reference) == causes.scored:
         said.append(
             "No answer has a reference, the answer that was wanted. With a column named “reference”, you also see "

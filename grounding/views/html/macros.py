@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from grounding.reading.text.wording import counted
 from grounding.views.explanations import BADGES, COLOURS, score_text
-from grounding.views.verdicts import REVIEW_STATUSES, shown_counts
+from grounding.views.verdicts import SHOWN_STATUSES, shown_counts
 
 
 @cache
@@ -27,7 +27,7 @@ def _source(path: str) -> str:
 _environment = Environment(loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined)
 _environment.filters.update(counted=counted, score=score_text, thousands="{:,}".format, short="{:g}".format)
 _environment.globals.update(asset=asset, shown_counts=shown_counts)
-_environment.globals.update(BADGES=BADGES, COLOURS=COLOURS, REVIEW_STATUSES=REVIEW_STATUSES)
+_environment.globals.update(BADGES=BADGES, COLOURS=COLOURS, SHOWN_STATUSES=SHOWN_STATUSES)
 
 
 class Macros:

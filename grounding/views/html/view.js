@@ -57,6 +57,7 @@ function linkView(view, onLight = () => {}) {
     for (const chunk of item?.dataset.also?.split(" ") ?? []) all(`[data-chunk="${chunk}"]`)[0]?.classList.add("g-lit");
     const places = [".g-exact", ".g-sources .g-text .g-lit", ".g-number.g-lit"];
     if (scroll) reveal(places.flatMap(all).find((element) => element.offsetParent));
+    if (item?.dataset.says) view.querySelector(".g-readout").textContent = item.dataset.says;
     onLight(item, scroll);
   }
 

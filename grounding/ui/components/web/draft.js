@@ -2,8 +2,6 @@
 // The history is ours and not the text field's, because one step may change the answer and the sources together.
 const STEPS_KEPT = 200;
 const STEP_ENDS_AFTER = 1000; // milliseconds without typing
-const OF_FILE = "grounding-of-file";
-const newId = () => Math.random().toString(36).slice(2);
 
 class Draft {
   // A draft outlives its page in `window`, and a reload in sessionStorage.
@@ -13,16 +11,10 @@ class Draft {
     return drafts.get(name);
   }
 
-  // The edited answer of a file that was open last. The app forgets its name when it is restarted.
-  static get ofFile() {
-    const { name, original } = JSON.parse(sessionStorage.getItem(OF_FILE)) ?? {};
-    const draft = name && Draft.named(name, original);
-    return draft?.isEdited ? draft : null;
-  }
-
   constructor(name, original) {
-    const stored = JSON.parse(sessionStorage.getItem(`grounding-draft:${name}`)) ?? {};
-    Object.assign(this, { name, original, past: [], future: [], asked: [], done: [], says: "", isStored: true });
+    this.kept = new Kept("sessionStorage", `draft:${name}`);
+    const stored = this.kept.value ?? {};
+    Object.assign(this, { name, original, past: [], future: [], asked: [], done: [], says: "" });
     this.text = stored.text ?? original;
     this.stamp = stored.text ? newId() : "";
     this.editing = stored.editing ?? { answer: !original.answer, sources: !original.answer };
@@ -31,11 +23,6 @@ class Draft {
 
   get isEdited() {
     return this.text !== this.original;
-  }
-
-  get message() {
-    const { name, stamp, text, asked, done } = this;
-    return { name, stamp, text, asked, done, id: newId() };
   }
 
   // Edits of one `run`, such as letters typed into one field, make one step.
@@ -68,15 +55,6 @@ class Draft {
   }
 
   store() {
-    const key = `grounding-draft:${this.name}`;
-    try {
-      const { name, original, editing, caret } = this;
-      if (this.isOfFile) sessionStorage.setItem(OF_FILE, JSON.stringify({ name, original }));
-      sessionStorage.setItem(key, JSON.stringify({ text: this.isEdited ? this.text : null, editing, caret }));
-      this.isStored = true;
-    } catch {
-      sessionStorage.removeItem(key); // an older text must not come back as if it were the last
-      this.isStored = false;
-    }
+    this.kept.value = { text: this.isEdited ? this.text : null, editing: this.editing, caret: this.caret };
   }
 }

@@ -1,5 +1,4 @@
 const PAUSE = 120; // milliseconds after a keystroke
-const PATIENCE = 5000; // milliseconds without a reply, after which an earlier text's verdicts are taken down
 const OFFLINE = "Out of touch with the app, so nothing new is checked. What you type is kept, and checked once the app is back.";
 const UNANSWERED = "The app has not answered yet, so this text is not checked. What you type is kept.";
 const UNDATED = "This is kept, but names no single day, so it does not order the sources. Write it as 2026-03-31.";
@@ -7,8 +6,8 @@ const NOTHING = { drawn: null, splits: {}, undated: [] };
 const IS_DATA = /^\s*(```\w*\s*)?[[{]\s*["'{]/;
 
 class Editor {
-  constructor(root) {
-    Object.assign(this, { root, isOffline: chartState().isOffline });
+  constructor(root, channel) {
+    Object.assign(this, { root, channel, isOffline: chartState().isOffline });
     this.view = this.find(".g-view");
     this.area = this.find(".g-answer textarea");
     this.links = linkView(this.view, (claim, scroll) => this.lit(claim, scroll));
@@ -19,7 +18,7 @@ class Editor {
     root.onkeydown = (event) => this.pressed(event);
     root.addEventListener("beforeinput", (event) => this.aboutToType(event));
     root.addEventListener("compositionend", () => this.sendSoon());
-    root.addEventListener("focusin", ({ target }) => target.dataset.field && queueMicrotask(typeStrayKeys));
+    channel.onOverdue = () => this.showState(true);
     root.addEventListener("focusout", () => this.timer && this.send());
     for (const type of ["click", "keyup"]) this.area.addEventListener(type, () => this.followCaret());
   }
@@ -33,13 +32,10 @@ class Editor {
     const isFirst = !this.draft;
     const isInvited = data.invitations > (window.groundingInvitations ?? 0);
     window.groundingInvitations = data.invitations;
-    if (data.inspecting !== this.data?.inspecting) this.sent = null; // the app has started again, and has heard nothing
+    if (this.channel.isNewSession) this.sent = null; // the app has started again, and has heard nothing
     this.data = data;
-    const draft = (data.lacksFile && Draft.ofFile) || Draft.named(data.name, data.original);
-    draft.isOfFile ||= data.isOfFile;
+    const draft = Draft.named(data.name, data.original);
     if (this.draft !== draft) this.open(draft);
-    clearTimeout(this.waiting);
-    this.waiting = null;
     const [source, isUnpacking] = [draft.text.chunks[0]?.key, draft.asked.some(({ action }) => action === "unpack")];
     if (!this.isComposing && draft.accept(data.offer, data.stamp)) this.showText();
     if (isUnpacking && source !== draft.text.chunks[0]?.key) this.showUnpacked();
@@ -64,11 +60,10 @@ class Editor {
   send() {
     clearTimeout(this.timer);
     this.timer = null;
-    const { draft } = this;
-    const what = [draft.stamp, ...draft.asked.map(({ id }) => id)].join();
-    if (this.sent !== what) this.setStateValue("draft", draft.message);
+    const { name, stamp, text, asked, done } = this.draft;
+    const what = [stamp, ...asked.map(({ id }) => id)].join();
+    if (this.sent !== what) this.channel.send("type", name, { stamp, text, asked, done }, true);
     this.sent = what;
-    this.waiting ??= setTimeout(() => this.showState(true), PATIENCE);
   }
 
   // Sends again, since what was sent while the app was out of reach is lost.
@@ -102,8 +97,6 @@ class Editor {
 
   showState(isOverdue = false) {
     const { draft, data } = this;
-    if (isOverdue) this.waiting = null;
-    if (!this.root.isConnected && isOverdue) return;
     if (data.stamp !== draft.stamp && (isOverdue || this.isOffline) && !this.isUnanswered) {
       this.isUnanswered = true;
       this.paint(NOTHING);
@@ -119,10 +112,10 @@ class Editor {
     this.find(".g-redo").disabled = !draft.future.length;
     Object.assign(this.find(".g-reset"), { disabled: !draft.isEdited, textContent: data.isOwn ? "Clear" : "Reset" });
     if (draft.isEdited) draft.hasBeenEdited = true;
-    const says = draft.isStored ? draft.says : "This text is too long for the browser to keep, so a reload would lose it.";
+    const says = draft.kept.isStored ? draft.says : "This text is too long for the browser to keep, so a reload would lose it.";
     const notice = this.find(".g-says");
     const alarm = this.isOffline ? OFFLINE : this.isUnanswered ? UNANSWERED : "";
-    const wanted = (draft.isStored ? alarm : `${alarm} ${says}`) || says || (draft.hasBeenEdited ? "" : data.lost);
+    const wanted = (draft.kept.isStored ? alarm : `${alarm} ${says}`) || says || (draft.hasBeenEdited ? "" : data.lost);
     notice.classList.toggle("g-alarm", Boolean(alarm));
     if (notice.textContent !== wanted) notice.textContent = wanted;
   }
@@ -133,13 +126,15 @@ class Editor {
     const sameClaims = drawn?.ranges.length === this.drawn?.ranges.length;
     const isFirstResult = drawn && !this.drawn; // it takes room from the text
     this.drawn = drawn;
-    for (const [name, holder] of Object.entries({ counts: ".g-totals", answer: ".g-answer .g-result", sources: ".g-sources .g-result" })) {
+    for (const [name, holder] of Object.entries({ counts: ".g-totals", answer: ".g-answer .g-result", legend: ".g-marks", sources: ".g-sources .g-result" })) {
       const [element, html] = [this.find(holder), drawn?.[name] ?? ""];
       if (element.drawn !== html) element.innerHTML = element.drawn = html;
     }
+    this.find(".g-hint").dataset.key = (drawn?.lacksSource && Object.keys(splits)[0]) || "";
     for (const button of this.root.querySelectorAll("[data-ask=split]")) {
       const count = splits[button.closest("[data-key]").dataset.key];
-      Object.assign(button, { hidden: !count, textContent: `Split into ${count} sources` });
+      const why = button.matches(".g-hint") ? "The answer cites more sources than there are. " : "";
+      Object.assign(button, { hidden: !count, textContent: `${why}Split into ${count} sources` });
     }
     for (const field of this.root.querySelectorAll("[data-field=date]")) {
       if (undated.includes(field.closest("[data-key]").dataset.key)) field.title = UNDATED;
@@ -221,11 +216,10 @@ class Editor {
     const [key, name] = [field.closest("[data-key]")?.dataset.key, field.dataset.field];
     const isLetter = /^(insertText|insertComposition|deleteContent)/.test(inputType);
     this.draft.editing[field.closest(".g-pane").dataset.pane] = true; // it may be open only for want of a reply
-    strayKeys.isTyping = true;
     this.draft.caret = { key, name, at: field.selectionStart };
     const run = isLetter ? `${key} ${name} ${inputType} ${isComposing ? (this.compositions ??= newId()) : ""}` : null;
     if (!isComposing) this.compositions = null;
-    this.draft.edit(withField(this.draft, field, name === "text" && this.isReplacing && !this.draft.isOfFile), { run });
+    this.draft.edit(withField(this.draft, field, name === "text" && this.isReplacing && this.data.isSample), { run });
     if (field.matches("textarea")) backdropOf(field);
     if (this.isReplacing) this.showText();
     if (this.isReplacing && name === "answer" && IS_DATA.test(field.value) && !this.draft.asked.length) {
@@ -276,7 +270,7 @@ class Editor {
       if (ask) draft.asked.push({ id: newId(), action: ask, key: button.closest("[data-key]").dataset.key });
       if (ask === "remove" || ask === "split") this.find(".g-add").focus({ preventScroll: true });
       if (ask || this.timer) this.send();
-      if (action) this.setTriggerValue("action", action);
+      if (action) this.channel.send("dialog", action);
     }
   }
 
@@ -299,7 +293,6 @@ class Editor {
   }
 }
 
-function show({ parentElement, data, setStateValue, setTriggerValue }) {
-  const root = parentElement.querySelector(".g-root");
-  Object.assign((root.editor ??= new Editor(root)), { setStateValue, setTriggerValue }).receive(data);
+function show({ root, data, channel }) {
+  (root.editor ??= new Editor(root, channel)).receive(data);
 }

@@ -1,5 +1,4 @@
-function show({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector(".g-root");
+function show({ root, data, channel }) {
   const view = root.firstElementChild ?? root.appendChild(document.createElement("div"));
   const refocus = focusKeeper(view);
   const sameSubject = root.subject === data.subject;
@@ -18,10 +17,6 @@ function show({ parentElement, data, setTriggerValue }) {
 
   root.onclick = ({ target, detail }) => {
     const action = target.closest("[data-action]")?.dataset.action;
-    if (action && detail < 2) setTriggerValue("action", action);
-  };
-  root.onmouseover = root.onkeyup = ({ target }) => {
-    const readout = view.querySelector(".g-readout");
-    if (readout && target.dataset.says) readout.textContent = target.dataset.says;
+    if (action && detail < 2) channel.send(...action.split(":"));
   };
 }

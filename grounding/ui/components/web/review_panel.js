@@ -1,14 +1,10 @@
-// The highlight is the one current claim, and each key sends that claim's identity. `state/reviewing.py` hears it.
-// Commands wait until Python has heard them, so a change of page loses none, and a reload no verdict.
-const unheard = new Kept("sessionStorage", "verdicts");
-const commands = (window.groundingCommands ??= unheard.value ?? []);
-const drafts = (window.groundingNotes ??= new Drafts());
-const PATIENCE = 4000; // milliseconds after which commands are sent again
-const COOKIE_SECONDS = 400 * 86400; // the most that browsers allow
+// The highlight is the one current claim, and each key sends that claim's id. `state/reviewing.py` hears it.
+// After a verdict the highlight moves at once, to the next of the claims that Python has sent ahead.
+const notes = (window.groundingNotes ??= new Notes());
 const FIELDS = "textarea, input:not([type=range], [type=checkbox]), [contenteditable]";
 const MENUS = "[data-testid=stPopoverBody], [role=dialog], [role=listbox], [role=menu]";
-const GLANCE = 100; // milliseconds that a claim shown ahead of the reply must be seen before it can be judged
 const ARROWS = { ArrowDown: 1, ArrowUp: -1 };
+const answerOf = (id) => id?.split(".")[0];
 
 // A list keeps the focus after a choice, and would take the next keys as a search.
 function leaveList() {
@@ -17,8 +13,8 @@ function leaveList() {
 }
 
 class ReviewPanel {
-  constructor(root) {
-    Object.assign(this, { root, current: null, isDrawn: false, movedAt: 0 });
+  constructor(root, channel) {
+    Object.assign(this, { root, channel, movedAt: 0, answer: { claims: [], panes: [] } });
     this.view = this.find(".g-main");
     this.note = this.find(".g-keys input");
     this.links = linkView(this.view);
@@ -32,7 +28,8 @@ class ReviewPanel {
     this.note.onblur = () => this.amend();
     listen(root, "keydown", (event) => this.pressed(event));
     listen(root, "pointerup", ({ target }) => target.closest("[role=option]") && leaveList());
-    listen(root, CHART_STATE, () => this.data && (chartState().picked ?? null) !== this.bar && this.pick(chartState().picked));
+    listen(root, CHART_STATE, () => (chartState().picked ?? null) !== this.bar && this.ask("pick", "", { bar: (this.bar = chartState().picked) }));
+    channel.onOverdue = () => (this.find(".g-problem").textContent = "The app is not answering. Your verdicts wait here, and are saved once it is back.");
     linkBars(root);
   }
 
@@ -40,129 +37,88 @@ class ReviewPanel {
     return this.root.querySelector(selector);
   }
 
+  get number() {
+    return this.answer.claims.findIndex(({ id }) => id === this.at);
+  }
+
   get claim() {
-    return this.data?.claims[this.current];
+    return this.answer.claims[this.number];
   }
 
   get element() {
-    return this.view.querySelector(`[data-link="${this.current}"]`);
+    return this.view.querySelector(`[data-link="${this.number}"]`);
   }
 
-  get subject() {
-    return { answer: this.data.answer, claim: this.claim?.range };
-  }
-
-  get draft() {
-    return this.claim ? drafts.of(this.data.answer, this.claim) : { note: "", words: [] };
+  // The ids of the claims whose verdicts are on their way.
+  get sent() {
+    return this.channel.waiting.flatMap(({ value }) => value.claims?.map(({ id }) => id) ?? []);
   }
 
   keep(changes) {
-    drafts.keep(this.data.answer, this.claim, changes);
+    notes.keep(this.claim, changes);
     this.markUnsaved();
   }
 
-  // What a command that gives verdicts on these claims carries.
-  about(claims) {
-    return { ...this.subject, drafts: claims.map((claim) => ({ range: claim.range, ...drafts.of(this.data.answer, claim) })) };
-  }
-
-  // A reply is drawn only once it answers every command, so it never pulls the highlight back.
-  receive(data) {
-    const heard = commands.splice(0, commands.findIndex(({ id }) => id === data.heard) + 1);
-    for (const { id, answer, drafts: sent = [] } of heard) {
-      for (const draft of sent) if (data.saved.includes(`${id}-${draft.range[0]}`)) drafts.saved(answer, draft);
-    }
-    if (heard.some((command) => command.do === "undo")) drafts.restore(data.answer, data.claims);
-    this.wait();
-    const isFirst = !this.data;
-    if (!commands.length) this.draw(data);
-    else if (!this.hasSent) this.post();
-    if (!commands.length && this.recognise(data.cookie) && isFirst && this.claim?.own) this.amend();
-  }
-
-  // Whether Python knows this browser by its cookie. If not, it is told.
-  recognise([name, id]) {
-    const known = document.cookie.match(`(?:^|; )${name}=([0-9a-f]{32})(?:;|$)`)?.[1] ?? id;
-    document.cookie = `${name}=${known}; max-age=${COOKIE_SECONDS}; path=/; samesite=lax`;
-    if (known !== id) this.send({ do: "recognise", cookie: known }, false);
-    return known === id;
-  }
-
-  // After a command that `moves` the highlight, no verdict is taken until its new place has been drawn.
-  send(command, moves = true) {
-    const id = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-    commands.push({ id, saw: this.data.problem, ...command });
-    if (moves) this.isDrawn = false;
-    this.root.ariaBusy = true;
-    this.post();
-  }
-
-  post() {
-    this.hasSent = true;
-    this.setStateValue("commands", { waiting: [...commands], at: Date.now() });
-    this.wait();
-  }
-
-  // Warns and sends again if Python does not answer in time, since what was sent while the connection was down is lost.
-  wait() {
-    unheard.value = commands.filter((command) => command.drafts);
-    if (!commands.length) this.patience = clearTimeout(this.patience);
-    else this.patience ??= setTimeout(() => {
-      this.patience = null;
-      if (!this.root.isConnected) return;
-      const waiting = unheard.value.length ? ", so your last verdict is not saved yet" : "";
-      this.find(".g-problem").textContent = `The app is not answering${waiting}. If it was restarted, reload this page to go on.`;
-      this.post();
-    }, PATIENCE);
-  }
-
-  draw(data) {
-    const [isSameAnswer, before] = [data.answer === this.data?.answer, this.data && JSON.stringify(this.subject)];
-    const refocus = focusKeeper(this.root);
-    Object.assign(this, { data, current: data.current, bar: data.bar });
-    setChartState({ picked: data.bar });
-    this.root.ariaBusy = commands.length > 0;
-    for (const [selector, html] of [[".g-totals", data.counts], [".g-done", data.done]]) {
+  // Python's place is taken only once it has heard every message, so that a reply never pulls the highlight back.
+  receive(data, heard) {
+    const [isFirst, isLate, before] = [!this.data, this.channel.waiting.length > 0, this.at];
+    for (const { id, value } of heard) if (!data.failed.includes(id)) value.claims?.forEach((claim) => notes.saved(claim));
+    Object.assign(this, { data, bar: isLate && !isFirst ? this.bar : data.bar, isLost: isLate && (this.isLost || isFirst) });
+    setChartState({ picked: this.bar });
+    for (const [selector, html] of [[".g-totals", data.counts], [".g-done", isLate ? "" : data.done]]) {
       if (this.find(selector).drawn !== html) this.find(selector).innerHTML = this.find(selector).drawn = html;
     }
     this.find(".g-problem").textContent = data.problem;
-    this.say(data.says);
+    if (data.says) this.say(data.says);
+    const refocus = focusKeeper(this.root);
     drawPane(this.find(".g-side"), 1, data.queue, true);
-    drawPanes(this.view, data.panes, isSameAnswer);
     this.links.reveal(this.find("[aria-current]"));
-    const hasMoved = before !== JSON.stringify(this.subject);
-    this.show(hasMoved);
+    if (heard.some((message) => message.do === "undo")) notes.restore(data.answers[answerOf(data.at)]?.claims ?? []);
+    this.show(isLate && !isFirst ? this.at : data.at);
     refocus();
-    this.movedAt = Math.min(performance.now(), hasMoved ? Infinity : this.movedAt);
-    this.isDrawn = true;
+    if (this.at !== before) this.movedAt = performance.now();
+    if (isFirst && !isLate) this.amend();
   }
 
-  show(hasMoved) {
-    const { claim, element, data } = this;
+  send(what, about, value = {}) {
+    this.channel.send(what, about, { saw: this.data.problem, ...value });
+    this.root.ariaBusy = true;
+  }
+
+  // Sends a message after which Python moves the highlight. No verdict is taken until its new place is drawn.
+  ask(what, about, value) {
+    this.isLost = true;
+    this.send(what, about, value);
+  }
+
+  show(at) {
+    const [hasMoved, isSameAnswer] = [at !== this.at, answerOf(at) === answerOf(this.at)];
+    if (hasMoved) this.note.blur();
+    this.at = at;
+    this.answer = this.data.answers[answerOf(at)] ?? (isSameAnswer ? this.answer : { claims: [], panes: [] });
+    drawPanes(this.view, this.answer.panes, isSameAnswer);
+    const { claim, element } = this;
     this.links.pin(element);
     if (hasMoved) {
       this.words.close();
       this.links.reveal(element);
-      this.note.blur();
       if (this.root.getRootNode().activeElement?.dataset.link) element?.focus({ preventScroll: true });
+      putInAddress("at", at);
     }
-    if (!this.note.matches(":focus")) this.note.value = this.draft.note;
+    if (!this.note.matches(":focus")) this.note.value = notes.of(claim).note;
     this.markUnsaved();
-    const usable = { u: data.canUndo, j: Boolean(data.answer), k: Boolean(data.answer) };
+    const usable = { u: this.data.canUndo || this.sent.length, j: Boolean(at), k: Boolean(at) };
     for (const key of this.root.querySelectorAll("button[data-key]")) key.ariaDisabled = !(usable[key.dataset.key] ?? claim);
     this.note.disabled = !claim;
-    for (const [key, label] of Object.entries({ y: "Backed", n: "Not backed" })) {
-      this.find(`[data-key=${key}] span`).textContent = data.settles ? `Settle: ${label.toLowerCase()}` : label;
-    }
+    this.root.ariaBusy = this.channel.waiting.length > 0;
   }
 
   markUnsaved() {
-    const { answer, claims } = this.data;
-    const isSent = ({ range }) => commands.some((one) => one.answer === answer && one.drafts?.some((draft) => draft.range[0] === range[0]));
-    drafts.unsaved(answer, claims).forEach((what, number) => {
+    const [{ claims }, { sent }] = [this.answer, this];
+    notes.unsaved(claims).forEach((what, number) => {
       const claim = this.view.querySelector(`[data-link="${number}"]`);
       claim?.querySelector(".g-unsaved")?.remove();
-      if (!what || isSent(claims[number])) return;
+      if (!what || sent.includes(claims[number].id)) return;
       const until = what === "note" && claims[number].own && this.note.matches(":focus") ? "you press Enter" : "you judge this claim";
       const mark = Object.assign(document.createElement("p"), { className: "g-unsaved", textContent: `Not saved until ${until}: your ${what}` });
       (claim?.querySelector(".g-body") ?? claim?.lastElementChild)?.append(mark);
@@ -170,57 +126,53 @@ class ReviewPanel {
   }
 
   say(text) {
-    const element = this.find(".g-says");
-    element.textContent = text;
+    const element = Object.assign(this.find(".g-says"), { textContent: text });
     clearTimeout(this.timer);
     this.timer = setTimeout(() => (element.textContent = ""), 3000);
   }
 
   go(element) {
-    if (!element) return;
-    const hasMoved = this.current !== Number(element.dataset.link);
-    if (hasMoved) this.note.blur();
-    this.current = Number(element.dataset.link);
-    if (hasMoved || commands.length) this.send({ do: "go", ...this.subject }, false);
-    this.isDrawn = true;
-    this.show(hasMoved);
+    const at = this.answer.claims[element?.dataset.link]?.id;
+    if (!at) return;
+    if (at !== this.at) this.note.blur();
+    if (at !== this.at || this.channel.waiting.length) this.send("go", at);
+    this.isLost = false;
+    this.show(at);
   }
 
-  pick(bar) {
-    this.bar = bar;
-    this.send({ do: "pick", bar });
+  // Gives these claims a verdict. Unless told the `next` claim, it moves on to the next that is open.
+  give(claims, ruling, settle, next) {
+    const [{ ahead }, done] = [this.data, [...this.sent, ...claims.map(({ id }) => id)]];
+    next ??= ahead.includes(this.at) ? ahead.slice(ahead.indexOf(this.at) + 1).find((id) => !done.includes(id)) : null;
+    const given = claims.map((claim) => ({ id: claim.id, ...notes.of(claim) }));
+    this[next ? "send" : "ask"]("judge", this.at, { ruling, settle, claims: given, next: next ?? null });
+    return next;
   }
 
-  judge(command) {
-    // A key that waited while the browser was busy was pressed before the move too.
-    if (!this.isDrawn || this.pressedAt < this.movedAt) return this.say("That key came too soon after the last, and was not used.");
+  judge(claims, ruling, settle = this.data.settles) {
+    // A key that waited while the browser was busy was pressed before Python's move was drawn too.
+    if (this.isLost || this.pressedAt < this.movedAt) return this.say("That key came before its claim, and was not used.");
+    if (!claims.length) return this.say("No claim of this answer is left for you to judge.");
     this.note.blur();
-    const ahead = !commands.length && this.data.ahead[command.do ?? "judge"];
-    const about = this.about(command.do === "accept" ? this.data.claims : [this.claim]);
-    this.send({ do: "judge", ...about, settle: this.data.settles, stay: false, ...command });
-    if (!ahead) return;
-    this.draw({ ...this.data, says: "", ...ahead });
-    this.movedAt += GLANCE;
+    this.show(this.give(claims, ruling, settle) ?? this.at);
   }
 
   // A note on a claim that has your verdict is saved at once. On another, it waits for the verdict.
   amend() {
-    const { own } = this.claim ?? {};
-    if (own && own.note !== this.draft.note.trim()) {
-      this.send({ do: "judge", ...this.about([this.claim]), ruling: own.ruling, settle: false, stay: true }, false);
-    }
+    const { claim } = this;
+    if (claim?.own && claim.own.note !== notes.of(claim).note.trim()) this.give([claim], claim.own.ruling, false, claim.id);
     this.markUnsaved();
   }
 
   use(key) {
     const control = this.find(`[data-key="${key}"]`);
     if (control.ariaDisabled === "true") return;
-    if (control.dataset.ruling) this.judge({ ruling: control.dataset.ruling });
-    else if (key === "a") this.judge({ do: "accept" });
-    else if (key === "u") this.send({ do: "undo" });
+    if (control.dataset.ruling) this.judge([this.claim], control.dataset.ruling);
+    else if (key === "a") this.judge(this.answer.claims.filter(({ id, isOpen }) => isOpen && !this.sent.includes(id)), "backed", false);
+    else if (key === "u") this.ask("undo", "");
     else if (key === "t") this.note.focus();
-    else if (key === "w") this.words.isOpen ? this.words.close() : this.markWords(this.draft.words);
-    else this.send({ do: "step", by: key === "j" ? 1 : -1 });
+    else if (key === "w") this.words.isOpen ? this.words.close() : this.markWords(notes.of(this.claim).words);
+    else this.ask("step", "", { by: key === "j" ? 1 : -1 });
   }
 
   markWords(words) {
@@ -232,15 +184,15 @@ class ReviewPanel {
 
   // The arrows reach skipped text too, and go on through the queue at either end of an answer.
   arrow(by) {
-    const next = this.claim && this.view.querySelector(`[data-link="${this.current + by}"]`);
-    if (next && this.isDrawn) this.go(next);
+    const next = this.claim && this.view.querySelector(`[data-link="${this.number + by}"]`);
+    if (next && !this.isLost) this.go(next);
     else this.use(by > 0 ? "j" : "k");
   }
 
   pressed(event) {
     const [target] = event.composedPath();
     this.pressedAt = event.timeStamp;
-    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || !this.data) return;
+    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.matches(FIELDS)) {
       const leaves = target === this.note ? ["Enter", "Escape"] : target.closest(".st-key-reviewer") ? ["Enter"] : [];
       if (event.key === "Enter") leaveList();
@@ -254,7 +206,7 @@ class ReviewPanel {
     if (!ARROWS[event.key] && !/^[ynsxtwaukje]$/.test(key)) return event.repeat && target.dataset.key && event.preventDefault();
     event.preventDefault();
     event.stopPropagation();
-    if (event.repeat && (commands.length || !(ARROWS[event.key] || "jk".includes(key)))) return;
+    if (event.repeat && (this.channel.waiting.length || !(ARROWS[event.key] || "jk".includes(key)))) return;
     if (ARROWS[event.key]) this.arrow(ARROWS[event.key]);
     else if (key === "e") this.find("[data-action=inspect]")?.click();
     else this.use(key);
@@ -266,24 +218,20 @@ class ReviewPanel {
     const key = target.closest("button[data-key]")?.dataset.key;
     const [action, about] = target.closest("[data-action]")?.dataset.action.split(":") ?? [];
     const cited = target.closest("[data-for]")?.dataset.for.split(" ") ?? [];
-    const link = cited.includes(String(this.current)) ? this.current : cited[0];
-    const claim = target.closest("[data-link]") ?? this.view.querySelector(`[data-link="${link}"]`);
-    this.go(claim);
+    const link = cited.includes(String(this.number)) ? this.number : cited[0];
+    const isOnClaim = target.closest("[data-link]");
+    this.go(isOnClaim ?? this.view.querySelector(`[data-link="${link}"]`));
     if (key) this.use(key);
-    else if (action === "settle") this.judge({ ruling: about, settle: true });
-    else if (action === "open") this.send({ do: "open", answer: about });
-    else if (action === "inspect") this.setTriggerValue("inspect", { answer: this.data.answer, number: this.current });
-    else if (action === "clear" || action === "more") this.send({ do: action });
-    else if (action) this.send({ do: action, ...this.subject });
-    else if (target.closest("[data-link]")) {
+    else if (action === "settle") this.judge([this.claim], about, true);
+    else if (action) this.ask(action, about ?? this.at);
+    else if (isOnClaim) {
       const selected = rangeOf(String(this.root.getRootNode().getSelection?.() ?? getSelection()).trim(), this.claim);
-      if (selected) this.markWords([...this.draft.words, selected]);
+      if (selected) this.markWords([...notes.of(this.claim).words, selected]);
     }
     if (key && detail && key !== "w") target.closest("button").blur(); // or Enter and Space would press it again
   }
 }
 
-function show({ parentElement, data, setStateValue, setTriggerValue }) {
-  const root = parentElement.querySelector(".g-root");
-  Object.assign((root.panel ??= new ReviewPanel(root)), { setStateValue, setTriggerValue }).receive(data);
+function show({ root, data, channel, heard }) {
+  (root.panel ??= new ReviewPanel(root, channel)).receive(data, heard);
 }

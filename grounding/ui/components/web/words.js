@@ -26,7 +26,7 @@ class WordPicker {
     return ranges;
   }
 
-  open({ text, range: [start] }, marked) {
+  open({ text, start }, marked) {
     const buttons = [];
     for (const { segment, index, isWordLike } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)) {
       const range = [start, (start += [...segment].length)];
@@ -46,7 +46,7 @@ class WordPicker {
 }
 
 // Where a selected text lies in a claim, if it is there just once.
-function rangeOf(selected, { text, range: [start] }) {
+function rangeOf(selected, { text, start }) {
   const at = selected ? text.indexOf(selected) : -1;
   if (at < 0 || at !== text.lastIndexOf(selected)) return null;
   const first = start + [...text.slice(0, at)].length;

@@ -1,39 +1,32 @@
 """The Altair charts of answers by outcome and by group, and of several runs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import altair as alt
 import pandas as pd
-import streamlit as st
 
 from grounding.report import Outcome
 from grounding.runs.comparing.comparison import Point
-from grounding.ui.components.charts import GREY, PURPLE
 from grounding.views.html.causes_page import Row
 from grounding.views.outcomes import OUTCOMES
+from grounding.views.score_charts import GREY, PURPLE, Chart, without_data
 
 _LABELS = alt.Axis(labelFontSize=13.5, labelLimit=190, ticks=False, domain=False)
 _LEGEND = alt.Legend(title=None, orient="top", labelFontSize=13, offset=4)
-_PICK = "pick"
-_LINE, _AXIS = 45, 40  # pixels, so that each bar stands beside its line of the list
+PICK = "pick"
 
 
-def bars_chart(key: str, rows: Sequence[Row], title: str, on_pick: Callable[[str], None]) -> None:
-    """Show the rows' shares as bars, with any intervals. A click on a bar's line calls `on_pick` with its id."""
-
-    def pick() -> None:
-        for point in st.session_state[key]["selection"].get(_PICK) or ():
-            on_pick(point["id"])
-
+def bars_chart(rows: Sequence[Row], title: str) -> Chart:
+    """The rows' shares as bars, with any intervals. A click on a bar's line selects its id, as `PICK`."""
     data = pd.DataFrame(
         {"id": row.id, "label": _valid(row.label), "share": row.share, "colour": row.colour, "place": place}
         | {"says": _valid(f"{row.label}: {row.figure}. {row.note}")}
         | dict(zip(("low", "high"), row.interval or (None, None), strict=True))
         for place, row in enumerate(rows)
     )
-    st.vega_lite_chart(data, _bars_spec(title), height=_LINE * len(rows) + _AXIS, key=key, on_select=pick, alt=title)
+    return Chart(data, _bars_spec(title), title)
 
 
 def _valid(text: str) -> str:
@@ -49,12 +42,12 @@ def _bars_spec(title: str) -> dict[str, Any]:
     intervals = base.mark_rule(strokeWidth=2, color="#4c7fea", aria=False).encode(x="low:Q", x2="high:Q")
     lines = base.transform_calculate(share="1").mark_bar(opacity=0, cursor="pointer")  # so that a short bar can be hit
     lines = lines.encode(x, tooltip="says:N", description="says:N")
-    lines = lines.add_params(alt.selection_point(name=_PICK, fields=["id"], toggle=False, clear=False))
-    return _spec(alt.layer(bars, intervals, lines, data=alt.NamedData("rows")))
+    lines = lines.add_params(alt.selection_point(name=PICK, fields=["id"], toggle=False, clear=False))
+    return without_data(alt.layer(bars, intervals, lines, data=alt.NamedData("rows")))
 
 
-def change_chart(outcomes: Mapping[Outcome, tuple[int, int]], sides: tuple[str, ...], height: int) -> None:
-    """Show how many answers had each failing outcome, before and after."""
+def change_chart(outcomes: Mapping[Outcome, tuple[int, int]], sides: tuple[str, ...]) -> Chart:
+    """How many answers had each failing outcome, before and after."""
     rows = [
         {"label": OUTCOMES[one].label, "side": side, "count": count}
         for one, counts in outcomes.items()
@@ -62,7 +55,7 @@ def change_chart(outcomes: Mapping[Outcome, tuple[int, int]], sides: tuple[str, 
         if any(counts) and one is not Outcome.GOOD
     ]
     data = pd.DataFrame(rows, columns=["label", "side", "count"])
-    st.vega_lite_chart(data, _change_spec(sides), height=height, alt="Answers by outcome, before and after")
+    return Chart(data, _change_spec(sides), "Answers by outcome, before and after")
 
 
 @cache
@@ -73,11 +66,11 @@ def _change_spec(sides: tuple[str, ...]) -> dict[str, Any]:
         y=alt.Y("count:Q", title="Answers", axis=alt.Axis(tickMinStep=1, tickCount=3)),
         color=alt.Color("side:N", scale=alt.Scale(domain=list(sides), range=[GREY, PURPLE]), legend=_LEGEND),
     )
-    return _spec(base.mark_bar() + base.mark_text(baseline="bottom", dy=-1, fontSize=13).encode(text="count:Q"))
+    return without_data(base.mark_bar() + base.mark_text(baseline="bottom", dy=-1, fontSize=13).encode(text="count:Q"))
 
 
-def trend_chart(points: Sequence[Point], height: int) -> None:
-    """Show the share of answers with each outcome, run by run."""
+def trend_chart(points: Sequence[Point]) -> Chart:
+    """The share of answers with each outcome, run by run."""
     rows = [
         {"run": _valid(f"{n}. {name}"), "label": OUTCOMES[one].label, "share": counts[one] / max(1, counts.total())}
         for n, (name, _, counts) in enumerate(points, 1)
@@ -86,7 +79,7 @@ def trend_chart(points: Sequence[Point], height: int) -> None:
     ]
     shown = [one for one in OUTCOMES.values() if any(row["label"] == one.label for row in rows)]
     scale = alt.Scale(domain=[one.label for one in shown], range=[one.colour for one in shown])
-    lines = alt.Chart(pd.DataFrame(rows)).encode(
+    lines = alt.Chart(alt.NamedData("rows")).encode(
         x=alt.X("run:N", title=None, sort=None, axis=alt.Axis(labelAngle=0, labelFontSize=13)),
         y=alt.Y("share:Q", title="Answers", axis=alt.Axis(format="%", tickCount=4)),
         color=alt.Color("label:N", scale=scale, legend=_LEGEND),
@@ -94,11 +87,6 @@ def trend_chart(points: Sequence[Point], height: int) -> None:
     )
     points_shown = lines.mark_point(filled=True, size=80, opacity=1)
     shapes = alt.Shape("label:N", scale=alt.Scale(domain=[one.label for one in shown]), legend=_LEGEND)
-    st.altair_chart(lines.mark_line() + points_shown.encode(shape=shapes), height=height, alt="Outcomes, run by run")
-
-
-def _spec(chart: Any) -> dict[str, Any]:
-    spec: dict[str, Any] = chart.configure_axis(labelFontSize=12.5, titleFontSize=13).to_dict()
-    del spec["data"]  # Streamlit supplies it
-    spec["config"].pop("view", None)
-    return spec
+    return Chart(
+        pd.DataFrame(rows), without_data(lines.mark_line() + points_shown.encode(shape=shapes)), "Outcomes, run by run"
+    )

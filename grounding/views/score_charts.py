@@ -1,17 +1,16 @@
-"""The Altair charts. Each specification is built once; a rerun sends only its data, which keeps the slider quick."""
+"""The Altair charts of scores. Each specification is built once, which keeps the slider quick."""
 
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import streamlit as st
 from numpy.typing import ArrayLike, NDArray
 
 from grounding.judging.scorers.registry import BARS, find_scorer
@@ -36,6 +35,14 @@ _BAR_FIELDS = pa.schema(
 )
 
 
+class Chart(NamedTuple):
+    """A chart's rows, its Vega-Lite specification, and what it shows in words."""
+
+    data: pd.DataFrame | pa.Table
+    spec: dict[str, Any]
+    alt: str
+
+
 def position(scores: ArrayLike, scorer: str) -> NDArray[np.float64]:
     """Where scores lie along the slider, from 0 to 1."""
     steps = find_scorer(scorer).scale.steps
@@ -53,8 +60,8 @@ def bin_ranges(scorer: str) -> list[str]:
     return [f"{low:.3g} to {high:.3g}" for low, high in pairwise(edges)]
 
 
-def status_chart(scores: ArrayLike, scorer: str, run: Run, settings: Settings) -> None:
-    """Show a small chart of a file's claims by score, stacked by status, at the current threshold."""
+def status_chart(scores: ArrayLike, scorer: str, run: Run, settings: Settings) -> Chart:
+    """A small chart of a file's claims by score, stacked by status, at the current threshold."""
     badges = [BADGES[name] for name in (*STATUSES, DOUBTFUL)]
     counts = np.zeros((BARS, len(badges)), dtype=int)
     kinds = np.where(run.doubtful(settings.cut), len(STATUSES), run.statuses(settings.cut))
@@ -62,13 +69,13 @@ def status_chart(scores: ArrayLike, scorer: str, run: Run, settings: Settings) -
     stacks = (Counter(dict(zip(badges, row, strict=True))) for row in counts.tolist())
     bars = {number: [Stage(BELOW_ALL, stack)] for number, stack in enumerate(stacks)}
     data = _bar_rows(bars, scorer, with_rule=scorer == settings.scorer)
-    st.vega_lite_chart(data, _status_spec(scorer, True), height=108, alt=_ALT)
+    return Chart(data, _status_spec(scorer, True), _ALT)
 
 
-def live_chart(sweep: Sweep, scorer: str, *, with_rule: bool) -> None:
-    """Show the chart of claims by score with its bars at every threshold, so that it follows the slider at once."""
+def live_chart(sweep: Sweep, scorer: str, *, with_rule: bool) -> Chart:
+    """The chart of claims by score with its bars at every threshold, so that it follows the slider at once."""
     data = _bar_rows({number: list(bar.stages()) for number, bar in sweep.bars.items()}, scorer, with_rule=with_rule)
-    st.vega_lite_chart(data, _status_spec(scorer, False), height="stretch", alt=_ALT)
+    return Chart(data, _status_spec(scorer, False), _ALT)
 
 
 def _bar_rows(bars: Mapping[int, list[Stage[Counter[Badge]]]], scorer: str, *, with_rule: bool) -> pa.Table:
@@ -88,9 +95,9 @@ def _bar_rows(bars: Mapping[int, list[Stage[Counter[Badge]]]], scorer: str, *, w
 
 
 def overlay_chart(
-    series: Mapping[str, tuple[ArrayLike, ArrayLike | None]], colours: Sequence[str], scorer: str, height: int
-) -> None:
-    """Show two distributions of weighted scores, each as shares of its own total: one filled, and one outlined."""
+    series: Mapping[str, tuple[ArrayLike, ArrayLike | None]], colours: Sequence[str], scorer: str
+) -> Chart:
+    """Two distributions of weighted scores, each as shares of its own total: one filled, and one outlined."""
     rows = []
     for name, (scores, weights) in series.items():
         counts = np.bincount(bins_of(scores, scorer), weights, BARS)
@@ -99,13 +106,11 @@ def overlay_chart(
             for n in counts.nonzero()[0].tolist()
         ]
     spec = _overlay_spec(scorer, tuple(series), tuple(colours))
-    st.vega_lite_chart(pd.DataFrame([*rows, *_FRAME]), spec, height=height, alt=f"Scores of {' and '.join(series)}")
+    return Chart(pd.DataFrame([*rows, *_FRAME]), spec, f"Scores of {' and '.join(series)}")
 
 
-def lines_chart(
-    series: Mapping[str, ArrayLike], colours: Sequence[str], readouts: Sequence[str], scorer: str, height: int
-) -> None:
-    """Show shares at every threshold as lines, with a read-out that follows the pointer."""
+def lines_chart(series: Mapping[str, ArrayLike], colours: Sequence[str], readouts: Sequence[str], scorer: str) -> Chart:
+    """Shares at every threshold as lines, with a read-out that follows the pointer."""
     places = position(find_scorer(scorer).scale.steps, scorer)
     frames = [
         pd.DataFrame({"kind": "line", "x": places, "top": np.asarray(shares), "name": name, "says": readouts})
@@ -113,7 +118,7 @@ def lines_chart(
     ]
     data = pd.concat([*frames, pd.DataFrame(_FRAME)], ignore_index=True)
     spec = _lines_spec(scorer, tuple(series), tuple(colours))
-    st.vega_lite_chart(data, spec, height=height, alt=f"{' and '.join(series)} at each threshold")
+    return Chart(data, spec, f"{' and '.join(series)} at each threshold")
 
 
 def _bar(number: int, name: str, bottom: float, top: float) -> dict[str, Any]:
@@ -155,12 +160,16 @@ def _finish(layers: Sequence[Any], x: alt.X) -> dict[str, Any]:
     ]
     chart_state = alt.param(name="chartState", value={}, bind=alt.BindDirect(element="body", event="g-chart-state"))
     chart = alt.layer(headroom, plot.encode(x=x, x2="x2:Q"), *layers, *marks, data=alt.NamedData("rows"))
-    chart = chart.add_params(chart_state)
-    chart = chart.configure_axis(labelFontSize=12.5, titleFontSize=13).configure_mark(tooltip=None)
-    spec: dict[str, Any] = chart.to_dict()
-    del spec["data"]  # Streamlit supplies it
-    spec["config"].pop("view", None)
+    spec = without_data(chart.add_params(chart_state).configure_mark(tooltip=None))
     return spec | {"padding": {"top": 4, "left": 0, "right": 8, "bottom": 0}}
+
+
+def without_data(chart: Any) -> dict[str, Any]:
+    """The chart's specification, to which the page adds the rows."""
+    spec: dict[str, Any] = chart.configure_axis(labelFontSize=12.5, titleFontSize=13).to_dict()
+    del spec["data"]
+    spec["config"].pop("view", None)
+    return spec
 
 
 @lru_cache

@@ -22,7 +22,7 @@ MOST_INFLATION = 500  # times its packed size, for a file that unpacks to over 3
 _ALWAYS_UNPACKED = 32 << 20
 _MOST_BLANK = 1 << 18  # lines, in a file that has hardly any others
 _BLOCK = 1 << 16  # bytes
-# What Windows and Excel save text as. Of those that fit equally well, the first is taken.
+# What Windows and Excel save text as.
 _ENCODINGS = ("utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932", "gb18030", "cp949", "big5", "cp1251",
               "cp1250", "cp1253", "cp1255", "cp1256", "cp874")  # fmt: skip
 _WESTERN_LEAD = 0.2  # a few accents or currency signs fit nearly any encoding
@@ -154,11 +154,9 @@ def _encoding_of(block: bytes, label: str) -> str:
 
     sample = block[: len(block) // 4 * 4] if b"\0" in block else block  # UTF-16 is not cut at a line's end
     matches = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=0.5, preemptive_behaviour=False)
-    fits = [
-        (match.chaos - _WESTERN_LEAD * (name == "cp1252"), _ENCODINGS.index(name), name)
-        for match in matches
-        for name in match.could_be_from_charset
-    ]
-    if not fits or (b"\0" in block and not min(fits)[2].startswith("utf")):
+    best = min(
+        matches, key=lambda one: one.chaos - _WESTERN_LEAD * ("cp1252" in one.could_be_from_charset), default=None
+    )
+    if best is None or (b"\0" in block and not best.encoding.startswith("utf")):
         raise InputError(f"{label} is not a text file, nor in another format that can be read here.")
-    return min(fits)[2]
+    return "cp1252" if "cp1252" in best.could_be_from_charset else best.encoding

@@ -349,8 +349,10 @@ def test_pasting_many_chunks(text):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("エレベーターの定員は90人です。", "cp932"), ("Лифт вмещает 46 человек.", "cp1251"), ("It’s €90.", "cp1252"),
-        ("엘리베이터 정원은 46명입니다.", "cp949"), ("Åsa köpte två äpplen.", "cp1252"), ("The café 🙂", "utf-16-be"),
+        ("エレベーターの定員は90人です。", "cp932"), ("Этот лифт вмещает не более 46 человек и работает каждый день.", "cp1251"),
+        ("It’s €90.", "cp1252"),
+        ("엘리베이터 정원은 46명입니다.", "cp949"), ("電梯可載90人。", "big5"),
+        ("Åsa köpte två äpplen.", "cp1252"), ("The café 🙂", "utf-16-be"),
     ],
 )  # fmt: skip
 def test_text_is_read_in_the_encoding_that_it_was_saved_in(text, encoding):

@@ -1,6 +1,5 @@
 """Records that other tools wrote, each recognised by its shape and turned into rows of the native form."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -26,12 +25,6 @@ from grounding.files.shapes.traces import read_trace
 _THREADS = ("conversation_id", "session_id", "thread_id", "chat_id")
 _OF_A_TOOL = {"run_type", "vars", "observations", "startTime", "parent_observation_id"}  # even beside usual names
 _NO_ANSWER = "Traces that hold no answer to check"
-
-
-def shape_named(notice: str) -> str:
-    """The shape that a reader's notice names, or "" if the notice says something else."""
-    found = re.fullmatch(r"(?:.*: )?Read as (.*)\.", notice)
-    return found[1] if found else ""
 
 
 def is_one_record(value: Any) -> bool:

@@ -13,7 +13,6 @@ from grounding.files.cases import Reader
 from grounding.files.chunk_values import split_pasted
 from grounding.files.nested import parsed
 from grounding.files.opening import InputFile
-from grounding.files.shapes import shape_named
 from grounding.files.shapes.chats import states_a_fact
 from grounding.files.shapes.sources import NOTHING_RETRIEVED
 from grounding.reading.claims.exemptions import NO_SOURCE_TEXT
@@ -177,7 +176,7 @@ def unpack(text: Text) -> tuple[Text, str]:
     except InputError:
         cases = []
     said = [notice.removeprefix(f"{_PASTED}: ") for notice in notices]
-    if not cases or not (any(map(shape_named, said)) or _NAMES_CHUNKS.search(text.answer)):
+    if not cases or not (Reader().plan(pasted).shape or _NAMES_CHUNKS.search(text.answer)):
         return text, _why_not_unpacked(text.answer, data)
     case = next((case for case in reversed(cases) if case.error or states_a_fact(case.answer)), cases[-1])
     if case.error:

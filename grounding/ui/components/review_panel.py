@@ -1,6 +1,6 @@
 """Review's queue, answer, sources and keys, as one component."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +31,7 @@ _CLAIMS_AHEAD, _ANSWERS_AHEAD = 30, 10  # that the browser has ready, so that no
 def show_review_panel(review: Review, queue: Queue, narrowing: Sequence[str]) -> None:
     run, mine, choices, total = review.run, review.mine, chosen(), len(queue.places)
     row, _ = run.find(choices.at) or (None, None)
-    ahead = [place for place in queue.open_after(review.place)[:_CLAIMS_AHEAD].tolist() if place != review.place]
+    ahead = list(_ahead(run, queue, review.place))
     rows = list(dict.fromkeys([*([] if row is None else [row]), *run.rows[ahead].tolist()]))[:_ANSWERS_AHEAD]
     counts = {BADGES[name]: count for name, count in run.counts(review.threshold).items()}
     data = {
@@ -50,6 +50,18 @@ def show_review_panel(review: Review, queue: Queue, narrowing: Sequence[str]) ->
     }
     mine.says = ""
     _component.show("review_panel", data, review.handlers, height="stretch")
+
+
+def _ahead(run: Run, queue: Queue, current: int | None) -> Iterator[int]:
+    """The next open claims, up to one that a verdict on the way may carry to."""
+    first_in: dict[object, int] = {}
+    for place in [] if current is None else [current, *queue.open_after(current)[:_CLAIMS_AHEAD].tolist()]:
+        row, number = run.locate(place)
+        case, report = run.results[row]
+        if first_in.get((case.question, report.claims[number].text), row) != row:
+            return
+        first_in = {(case.question, claim.text): row for claim in report.claims} | first_in
+        yield from [place] * (place != current)
 
 
 def _answer(review: Review, row: int) -> dict[str, Any]:

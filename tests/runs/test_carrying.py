@@ -69,6 +69,7 @@ def test_no_edit_of_the_claim_or_its_evidence_keeps_backed(pair, side, word, dat
     assert not carries(pair[0], YES, data.draw(runs(*pair)), data.draw(runs(*edited)))
 
 
+BOTH = "The Garden plan costs $12 a month, with painless departure."
 TABLE = "| Plan | Price |\n|---|---|\n| Garden | ${} |\n| Meadow | ${} |"
 MEADOW, SPADE = "The Meadow plan costs $20 a month.", "It includes a spade."
 
@@ -94,6 +95,7 @@ MEADOW, SPADE = "The Meadow plan costs $20 a month.", "It includes a spade."
         (REWORDED, YES, case(REWORDED, "Leaving is free."), case(REWORDED, MILL, "Leaving is free."), True),
         (REWORDED, YES, case(f"{PRICE} {REWORDED}", PRICE, "Leaving is free."),
          case(f"{PRICE} {REWORDED}", PRICE, "Leaving is $40."), False),
+        (BOTH, YES, case(BOTH, PRICE, "Cancelling is free."), case(BOTH, PRICE, "Cancelling is $40."), False),
         (f"{PRICE} [1]", YES, case(f"{PRICE} [1]", PRICE, MILL), case(f"{PRICE} [2]", MILL, PRICE), True),
         (f"{PRICE} [1]", YES, case(f"{PRICE} [1]", PRICE, MILL), case(f"{PRICE} [1]", MILL, PRICE), False),
         (f"{PRICE} [1]", YES, case(f"{PRICE} [1]", PRICE), case(f"{PRICE} [1][7]", PRICE), False),

@@ -12,8 +12,8 @@ from judges import agreeable, mock_judge
 from playwright.sync_api import expect
 
 from grounding import check
-from grounding.judging.models.defaults import NLI_MODEL, NLI_MODEL_MB
-from grounding.judging.models.hub import TORCH_FILES, model_folder
+from grounding.judging.models.defaults import EMBEDDING_MODEL, NLI_MODEL, NLI_MODEL_MB
+from grounding.judging.models.hub import INT8_FILE, TORCH_FILES, model_folder
 from grounding.runs.verdicts.store import Store
 from grounding.ui.state.inspecting import samples
 
@@ -63,8 +63,11 @@ def test_the_list_leads_with_plain_choices_and_a_link_can_set_up_nothing(app, vi
 @pytest.fixture
 def fresh_machine(monkeypatch, tmp_path):
     """New processes have no model, and download the real one from a stand-in for the hub."""
-    folder = model_folder(NLI_MODEL, TORCH_FILES)
-    models = {NLI_MODEL: {file.relative_to(folder).as_posix(): file for file in folder.rglob("*.*")}}
+    folders = {
+        NLI_MODEL: model_folder(NLI_MODEL, TORCH_FILES),
+        EMBEDDING_MODEL: model_folder(EMBEDDING_MODEL, INT8_FILE),
+    }
+    models = {name: {f.relative_to(at).as_posix(): f for f in at.rglob("*.*")} for name, at in folders.items()}
     with mock_hub(models, monkeypatch, tmp_path):
         yield {"GROUNDING_CACHE": str(tmp_path / "cache")}
     shutil.rmtree(tmp_path / "hub", ignore_errors=True)
@@ -76,6 +79,8 @@ def test_meaning_asks_before_its_download_and_then_agrees_with_check(visit, fres
         expect(page.locator(".g-info")).to_contain_text(f"one download of {NLI_MODEL_MB} MB")
         expect(page.get_by_role("button", name="Download the model")).to_be_visible()
         expect(page.locator(PENDING).nth(1)).to_contain_text("By words: wrong number.")
+        page.goto(f"{address}/?comparing=1&compared=bertscore")
+        expect(page.locator(".g-info")).to_contain_text(f"for the model {EMBEDDING_MODEL}")
         page.goto(address)
         scorer = page.get_by_role("combobox", name="Scorer")
         expect(scorer).to_have_value("Words (instant)")  # a link's scorer is not remembered

@@ -134,9 +134,9 @@ def _wording(claim: ClaimText) -> Wording:
 class Grounds:
     """What one claim of a judged answer rests on.
 
-    That is its evidence. Where the evidence lacks most of its words, its reviewer saw something that words do not
-    show. It then rests on every sentence that shares a word with it or with the question and is no other claim's
-    evidence, and where there is none, on all that it was checked against.
+    That is its evidence. Where that lacks several of its words, its reviewer saw something that words do not show.
+    It then also rests on every sentence that shares a word with it or with the question and is no other claim's
+    evidence. With most of its words missing and no such sentence, it rests on all that it was checked against.
     """
 
     def __init__(self, reading: Reading, number: int) -> None:
@@ -145,11 +145,11 @@ class Grounds:
         self._all, self._scope = reading.sentences(words), reading.sentences(words, claim.cites)
         self._rests_on = reading.evidence(words, [claim])
         self._is_reworded = claim.words_found <= _MOST * claim.words_total or not self._rests_on
-        if self._is_reworded:
+        if self._is_reworded or claim.words_total - claim.words_found > 1:
             taken = reading.evidence(words, [one for one in reading.scored if one is not claim and not one.flagged])
             topic = words | content_keys(reading.asked.words)
-            self._rests_on |= {one for one in self._scope - taken if one.keys & topic} or self._scope
-            self._rests_on -= taken if self._rests_on != self._scope else set()
+            related = {one for one in self._scope - taken if one.keys & topic}
+            self._rests_on |= related or (self._scope if self._is_reworded else set())
         self._own = _keys(self._rests_on)
         self._elsewhere = _keys(self._all - self._rests_on)
 
@@ -172,11 +172,17 @@ class Grounds:
         return is_there and not any(map(self._may_differ, everything - self._all))
 
     def _bears_on(self, sentence: Sentence) -> bool:
-        """Whether a new sentence has most of the claim's words, or one that only the claim and its grounds had."""
+        """Whether a new sentence is on the claim's subject.
+
+        Where words tell the claim's evidence from all else, it has one of those. Otherwise it has a third of the
+        claim's words, half of some sentence that it rests on, or a word of the question that only those had.
+        """
+        keys = sentence.keys | sentence.named
         if (telling := self._words - self._elsewhere) & self._own and not self._is_reworded:
-            return bool((sentence.keys | sentence.named) & telling)
-        has_most = len((sentence.keys | sentence.named) & self._words) > _MOST * len(self._words)
-        return has_most or bool(sentence.keys & (self._words | self._own) - self._elsewhere)
+            return bool(keys & telling)
+        asked = content_keys(self._reading.asked.words) & self._own - self._elsewhere
+        is_like_grounds = any(0 < len(one.keys) <= 2 * len(keys & one.keys - self._elsewhere) for one in self._rests_on)
+        return 0 < len(self._words) <= 3 * len(keys & self._words) or is_like_grounds or bool(keys & asked)
 
     def _may_differ(self, sentence: Sentence) -> bool:
         """Whether a new sentence says otherwise. Of a reworded claim, words cannot tell that it does not."""
@@ -215,9 +221,6 @@ def carried(judged: Case, number: int, verdicts: Sequence[Verdict], case: Case) 
         except InputError:  # the judged answer is over a limit, so nothing is known of its evidence
             return
         for verdict in holding:
-            shift, is_same = claim.start - was.start, claim.text.startswith
-            kept = (
-                span for span in verdict.words if was.start <= span[0] and is_same(judged.answer[was.start : span[1]])
-            )
-            words = tuple((start + shift, end + shift) for start, end in kept)
+            moved = {(a + claim.start - was.start, b + claim.start - was.start): (a, b) for a, b in verdict.words}
+            words = tuple(to for to, at in moved.items() if case.answer[slice(*to)] == judged.answer[slice(*at)])
             yield replace(verdict, start=claim.start, end=claim.end, words=words, draw=None, early=False, carried=True)

@@ -133,6 +133,7 @@ def test_every_scorers_threshold_and_compares_own_files_outlast_a_reload_and_bac
     slider(page).press("ArrowRight")
     choose_other(page, "Calibrated words")
     click(page, "Causes", "link")
+    click(page, re.compile("^Open(?! in)"))
     page.locator("input[type=file]").set_input_files(jsonl(rooms(2)))
     expect(page.locator(".g-headline")).to_contain_text("of 2 answers fail")
     entries = page.evaluate("history.length")

@@ -107,9 +107,8 @@ def _names(ids: list[str], files: list[OpenFile], sides: list[str]) -> Markup:
         plan = None
         with suppress(InputError):  # which the page shows where the file is read
             plan = file.plan
-        notes = ["a model-labelled sample"] * (name in SAMPLES) + (
-            [f"read as {plan.shape}"] if plan and plan.shape else []
-        )
+        notes = ["a model-labelled sample"] * (name in SAMPLES)
+        notes += [f"read as {plan.shape}"] if plan and plan.shape else []
         names.append((side + file.given.name + f" ({'; '.join(notes)})" * bool(notes), plan or ""))
     return widgets.file_names([names[0], *names[1:][-1:]])
 

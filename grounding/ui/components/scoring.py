@@ -29,7 +29,7 @@ from grounding.views.html.answer import Unscored
 # In seconds. A slow scorer starts only after a pause in typing, so that no judge is sent half a word.
 _PAUSE, _FLICKER, _QUICK, _TEXT_REFRESH, _FILE_REFRESH = 0.7, 0.15, 4, 0.4, 1.5
 _ANSWERS_A_SECOND = 1000  # that many scored answers make the time between redraws one second longer
-_allowed: set[tuple[str, str]] = set()  # each use and model that is on this machine, or may be downloaded
+_allowed: set[tuple[str, str]] = set()  # each use and model that someone has agreed to download
 
 
 def may_download(use: str, model: str, size_of: Callable[[str], int]) -> bool:
@@ -155,10 +155,9 @@ def score_file(opened: OpenFile, settings: Settings, key: str, *, in_part: bool 
     part = opened.scored(bare) if in_part and settings.entry.is_slow else None
     done = len(part.results) if part else done
     says = f"{'Stopped after' if job.is_stopped or job.error else 'Scored'} {done:,} of {total:,} answers."
+    says += " The page shows these." if part else "" if in_part else " This page needs all of them."
     with row():
-        st.progress(
-            done / total, says + (" The page shows these." if part else " This page needs all." * (not in_part))
-        )
+        st.progress(done / total, says)
         # Two buttons, so that the second click of a double click does not undo the first.
         st.button("Stop", key=f"stop-{key}", on_click=job.stop, disabled=job.is_stopped or bool(job.error))
         st.button("Resume", key=f"resume-{key}", on_click=job.resume, disabled=not job.is_stopped)

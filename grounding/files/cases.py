@@ -10,8 +10,7 @@ from grounding.errors import InputError
 from grounding.files.chunk_values import chunk_to_json, is_empty
 from grounding.files.columns import LABEL_COLUMNS, ROLES, Columns, ColumnsError, Recognise, complete, is_a_grade, plain
 from grounding.files.grouping import group_rows
-from grounding.files.literals import read_literal
-from grounding.files.nested import as_data, listed, text_in, text_paths
+from grounding.files.nested import as_data, listed, parsed, text_in, text_paths
 from grounding.files.opening import InputFile, Notify, open_bytes
 from grounding.files.plan import Plan, in_words
 from grounding.files.printed import cut_short
@@ -167,7 +166,7 @@ class _Reading:
             except InputError as error:
                 name = next((v for k, v in group[0].values.items() if plain(k) == "id" and not is_empty(v)), "")
                 own = "" if group[0].error else text_in(group[0].values.get("error"))[:200]
-                message = f"{place}: {error}{' Its error is: ' * bool(own)}{own}"
+                message = f"{place}: {error} Its error is: {own}" if own else f"{place}: {error}"
                 cases = [Case(str(name), place=place, has_id=name != "", error=message)]
             for case in cases:
                 number += 1
@@ -255,9 +254,7 @@ def _question(value: Any) -> str:
 
 def _reference(value: Any) -> str | None:
     """The text of the answer that was wanted. Of several acceptable ones, the first."""
-    if isinstance(value, str) and value.startswith(("['", '["')):
-        with suppress(ValueError):
-            value = read_literal(value)
+    value = parsed(value)
     first = next(iter(value), None) if isinstance(value, list) else value
     text = "" if isinstance(first, bool) else text_in(first)
     return text if text.strip() and not is_a_grade(text) else None

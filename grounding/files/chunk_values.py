@@ -15,7 +15,8 @@ from grounding.files.printed import cut_short, with_quoted_contents
 from grounding.reading.quantities.dates import parse_date
 from grounding.report import Chunk
 
-_TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context", "chunk_text")
+_TEXT = ("text", "page_content", "content", "chunk", "passage", "snippet", "document.content", "context", "chunk_text",
+         "content_with_weight")  # fmt: skip
 _INNER = ("node", "kwargs", "document", "text_resource", "init_parameters", "content", "payload", "_source")
 _KB = "x-amz-bedrock-kb-"
 _META = ("metadata", "meta", "extra_info")
@@ -124,6 +125,8 @@ def _read(item: Any, number: int) -> tuple[Chunk, int | None]:
     if isinstance(item, list | tuple):
         if len(item) == 2 and isinstance(item[1], float):  # (document, score)
             return _read(item[0], number)
+        if len(item) == 2 and isinstance(item[0], str) and isinstance(item[1], list):  # (title, sentences)
+            return Chunk(" ".join(str(one).strip() for one in item[1]), title=item[0]), None
         raise InputError(f"chunk {number} is a list; each chunk must be a text or a document.")
     if not isinstance(item, Mapping):
         item = {name: getattr(item, name) for name in (*_TEXT, *_META) if hasattr(item, name)}

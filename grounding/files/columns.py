@@ -18,11 +18,14 @@ def _in_other_languages(role: str) -> str:
 PREDICTED = (
     r"(?!\w*(?:expect|gold|gt_|truth|true|ideal|target|ref_|refer|correct|label|human|origin|raw|short|long|has_|is_|judge"
     r"|eval|tool|retriev|search|user))(?:(?:\w+_)?(?:answer|response|output|prediction|completion|generation|reply)s?"
-    r"(?:_text)?|pred(?:s|ict|icted)?|(?:generated|predicted|model)_text|generated|hypothesis|candidate|result"
+    r"(?:_text)?|pred(?:s|ict|icted)?|(?:generated|predicted|model)_texts?|generated|hypothesis|candidate|result"
     r"|(?:assistant|bot|ai)(?:_message)?)"
 )
 MAY_BE_GOLD = frozenset(f"answer answers response responses output outputs {_in_other_languages('answer')}".split())
-_NUMBERED = r"(?:retrieved_)?(?:chunk|context|passage|source|document|doc)s?_?(\d{1,4})"
+_NUMBERED = (
+    r"(?:(?:retrieved_|top_?)?(?:chunk|context|passage|source|document|doc)s?|retrieved_text|top(?=_?\d+_text))"
+    r"_?(\d{1,4})(?:_text|_content)?"
+)
 # For each role, groups of patterns, best first.
 _NAMES = {
     "answer": (
@@ -36,15 +39,18 @@ _NAMES = {
         "chunks retrieval_context retrieved_(?:contexts?|chunks|documents) source_(?:documents|nodes)",
         "contexts documents passages docs",
         _NUMBERED,
-        "context passage chunk " + _in_other_languages("chunks"),
-        "sources evidence source_text",
+        "context passage chunk retrieved_(?:docs|passages|texts?|contents?) " + _in_other_languages("chunks"),
+        "sources evidence source_text data_points",
     ),
-    "question": ("question user_input query questions " + _in_other_languages("question"), "input prompt inputs"),
+    "question": (
+        "question user_input query questions " + _in_other_languages("question"),
+        "user_(?:question|query) (?:question|query)_text input prompt inputs q",
+    ),
     "id": ("id", "(?:query|question|case|answer|sample|example|task)_id qid uuid"),
     "reference": (
         "(?:reference|ground_truth|expected|gold|golden|ideal|correct|gt)_answer reference_outputs_(?:answer|output)",
-        "reference ground_truths? groundtruth expected_output expected_response reference_output",
-        "references gold ideal expected targets?",
+        "reference ground_truths? groundtruth expected_output expected_response reference_outputs?",
+        "references gold ideal expected targets? gt (?:gold|golden)_answers",
     ),
 }
 LABEL_COLUMNS = ("grounded", "claims", "spans", "verdicts", "undone", "verdicts_version")

@@ -5,36 +5,24 @@ import json
 import shlex
 import tomllib
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from grounding.errors import InputError, require_kind
-from grounding.files.columns import Columns
+from grounding.files.columns import ROLES, Columns
 from grounding.judging.scorers.own import is_import_path
 from grounding.judging.settings import OPTIONS, Settings
 from grounding.reading.quantities.dates import parse_date
 
+COLUMN_OPTIONS = tuple(f"{role}_column" for role in ROLES)
 _TYPES: dict[str, tuple[type, ...]] = {
-    "scorer": (str,),
-    "threshold": (int, float),
-    "model": (str,),
-    "similarity": (int, float),
-    "weights": (str,),
-    "min-sources": (int,),
+    **dict.fromkeys(("scorer", "model", "weights", *(f"{role}-column" for role in ROLES)), (str,)),
+    **dict.fromkeys(("threshold", "similarity", "fail-under", "min-supported"), (int, float)),
+    **dict.fromkeys(("min-sources", "jobs"), (int,)),
+    **dict.fromkeys(("disclaimers", "fail-on", "chunks-column"), (str, list)),
     "as-of": (str, dt.date),
-    "disclaimers": (str, list),
-    "fail-under": (int, float),
-    "fail-on": (str, list),
-    "min-supported": (int, float),
-    "jobs": (int,),
-    "answer-column": (str,),
-    "chunks-column": (str, list),
-    "question-column": (str,),
-    "id-column": (str,),
-    "reference-column": (str,),
 }
-COLUMN_OPTIONS = tuple(f"{role.name}_column" for role in fields(Columns))
 
 
 def read_config(folder: Path | None = None) -> dict[str, Any]:

@@ -96,10 +96,8 @@ def _keyed(data: Mapping[str, Any], answer: str) -> tuple[Chunk, ...] | None:
 def _labelled(named: list[tuple[str, Chunk]]) -> tuple[Chunk, ...]:
     """The chunks with their names as ids. One in brackets makes markers go by it, and not by the chunk's position."""
     in_place = all(name == str(number) for number, (name, _) in enumerate(named, 1))
-    return tuple(
-        chunk if in_place or not name else replace(chunk, id=f"[{name}]" if name.isdecimal() else name)
-        for name, chunk in named
-    )
+    ids = ["" if in_place else f"[{name}]" if name.isdecimal() else name for name, _ in named]
+    return tuple(replace(chunk, id=name or chunk.id) for name, (_, chunk) in zip(ids, named, strict=True))
 
 
 def _named(text: str) -> tuple[Chunk, ...] | None:

@@ -9,7 +9,7 @@ from grounding.files.chunk_values import has_text, is_empty
 from grounding.files.columns import LABEL_COLUMNS, is_a_grade, plain, rank
 from grounding.files.contexts import holds_a_prompt
 from grounding.files.nested import Record, follow, parsed, records, text_in, text_paths, words_of
-from grounding.files.printed import is_a_name
+from grounding.files.printed import name_in
 from grounding.reading.lazy import lazy
 
 # A field's tier is the group of its name, plus one of these. A lower one is better.
@@ -19,10 +19,14 @@ _LIKE_SOURCES = (  # parts of a path, best first
     re.compile(r"retriev|rerank|context|chunk|passage"),
     re.compile(r"doc(?:ument)?s?(?:_|$)|snippet|excerpt|source|evidence|citation|hits|search_results|knowledge"),
 )
-_OF_A_HIT = {"score", "distance", "similarity", "title", "source", "url", "page", "chunk_id", "doc_id", "page_content"}
+_SCORES = re.compile(r"(?:\w+_)?(?:score|distance|similarity)")
+_OF_A_HIT = re.compile(rf"{_SCORES.pattern}|title|source|url|page(?:_content)?|(?:chunk|doc)_id")
+_REFERENCE = re.compile(r"(?i)(?:^|\.)references?(?:$|[.\[])")  # the gold answer to some, and the sources to others
+_NUMBERS = re.compile(r"\[?\d[\d., ]*\]?")  # such as a count of chunks, or their places
 _OF_A_REPLY = {"role", "type", "kwargs", "choices", "candidates", "message", "output", "content", "text"}
 _NOT_THE_APPS = re.compile(  # what is neither the answer nor a source, nor holds one
     r"prompt|instruction|thought|expect|gold|truth|ideal|target|reference|correct|label|oracle|arguments|history|rubric"
+    r"|options|schema|(?<!init_)parameters"
     r"|(?:^|_)(?:gt|ref|args|tool_calls?|tool_input|judge\w*|eval|evaluat\w+|metrics?|grad(?:e|ing)|scores?)(?:_|$)"
 )
 _COMMENT = re.compile(  # the name of what is said about an answer or a source
@@ -79,13 +83,19 @@ class Field:
     def as_sources(self) -> int | None:
         """Its tier as the sources. Under any but a usual name, these must be prose. None if it cannot be that."""
         named, texts = rank(self.name, "chunks"), [text for some in self.texts for text in some]
+        if any(self.values) and all(_NUMBERS.fullmatch(str(value)) for value in self.values if value):
+            return None
         if named and not self.is_nested:
-            return named[0] + _ONLY_NAMES * bool(texts and all(map(is_a_name, texts)))
+            are_names = not any(map(_is_prose, texts)) if named[0] else all(map(name_in, texts))
+            return named[0] + _ONLY_NAMES if texts and are_names else named[0]
         found = [one for value in self.values for one in records(value)]
-        are_hits = any(has_text(one) and one.keys() & _OF_A_HIT for one in found)
-        if plain(self.path) in ("reference", "references"):
-            return LIKELY + len(_LIKE_SOURCES) if are_hits else GUESS
+        keys = {plain(key) for one in found if has_text(one) for key in one}
+        are_hits, are_scored = any(map(_OF_A_HIT.fullmatch, keys)), any(map(_SCORES.fullmatch, keys))
+        if _REFERENCE.search(self.path) and not _NOT_THE_APPS.search(plain(_REFERENCE.sub(".", self.path))):
+            is_retrieved = are_scored if self.is_nested else are_hits
+            return LIKELY + len(_LIKE_SOURCES) if is_retrieved else None if self.is_nested else GUESS
         is_other = (found and not any(has_text(one) or _is_keyed(one) for one in found)) or self._is_aside
+        is_other = is_other or any(_is_said(one, self.path) for one in found)
         if is_other or (rank(self.name, "answer") and not are_hits) or any(map(holds_a_prompt, self.values)):
             return None
         likeness, found_none = _likeness(self.path), not texts and [] in self.values
@@ -112,13 +122,26 @@ def fields_of(given: Sequence[Record]) -> dict[str, Field]:
     return found
 
 
+def sources_within(record: Record) -> Any:
+    """The list within a record that reads most like sources, though it is under no usual name for them, or None."""
+    lists = [field for field in fields_of([record]).values() if isinstance(field.values[0], list)]
+    tiers = {field: tier for field in lists if (tier := field.as_sources) and _NESTED <= tier < _ONLY_NAMES}
+    return min(tiers, key=tiers.__getitem__).values[0] if tiers else None
+
+
 def _paths(value: Any, path: str, depth: int = 0) -> Iterator[str]:
     """The path of each field within a value. What anybody said in a chat has none."""
     value = parsed(value) if depth < _DEEPEST else None
-    for record in (one for one in records(value)[:20] if not one.keys() & {"role", "speaker", "from", "tool_calls"}):
+    for record in (one for one in records(value)[:20] if not _is_said(one, path)):
         for name, inner in () if _is_keyed(record) else record.items():
-            yield (own := f"{path}{'[*]' * isinstance(value, list)}.{name}")
+            yield (own := f"{path}[*].{name}" if isinstance(value, list) else f"{path}.{name}")
             yield from _paths(inner, own, depth + 1)
+
+
+def _is_said(record: Record, path: str) -> bool:
+    """Whether a record is somebody's message, or a citation that holds a range of the answer."""
+    is_a_range = "citation" in path.lower() and {"start", "end", "text"} <= record.keys()
+    return is_a_range or bool(record.keys() & {"role", "speaker", "from", "tool_calls"})
 
 
 def _likeness(path: str) -> int | None:
@@ -134,7 +157,7 @@ def _is_keyed(record: Record) -> bool:
 def _is_prose(text: str) -> bool:
     """Whether a text is words, unlike a time, an id or a file's name. Some scripts have no spaces."""
     is_wordy = len(re.findall(r"(?<!\S)[^\W\d]+\W? ", text[:500])) > 1 or sum(ord(one) > 0xDFF for one in text[:50]) > 5
-    return is_wordy and not is_a_name(text)
+    return is_wordy and not name_in(text)
 
 
 def is_a_mark(text: str, answer: str = " ") -> bool:

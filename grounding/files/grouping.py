@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from grounding.errors import MOST_NAMED, first_few
+from grounding.errors import first_few
 from grounding.files.chunk_values import is_empty
 from grounding.files.columns import Columns, ColumnsError, plain
 from grounding.files.opening import Notify
@@ -24,12 +24,6 @@ _OF_A_RUN = re.compile(r"(?:^|_)(?:model?|run|size|overlap|strategy|method|confi
 def group_rows(rows: Iterable[Row], find: Callable[[Row], Columns], notify: Notify) -> Iterator[list[Row]]:
     """The rows of each answer. A further chunk can clear a wrong claim, so the rows that were joined are named."""
     places: dict[str, list[str]] = {_JOINED: [], _APART: [], _DIFFERENT: []}
-    counts = dict.fromkeys(places, 0)
-
-    def note(what: str, row: Row) -> None:
-        counts[what] += 1
-        places[what] += [row.place] * (counts[what] <= MOST_NAMED)
-
     group: list[Row] = []
     shared = None
     for row in rows:
@@ -37,24 +31,23 @@ def group_rows(rows: Iterable[Row], find: Callable[[Row], Columns], notify: Noti
         continues = bool(columns and group and columns == shared and _continues(group[0], row, columns))
         if columns and continues and not _differs(group[0], row, columns):
             if columns.chunks[0] not in row.merged:
-                note(_JOINED, row)
+                places[_JOINED].append(row.place)
                 group.append(row)
             continue
         if group:
             yield group
             if continues:
-                note(_DIFFERENT, row)
+                places[_DIFFERENT].append(row.place)
             elif columns and is_empty(row.values[columns.answer or ""]):
-                note(_APART, row)
+                places[_APART].append(row.place)
         group, shared = [row], columns
         if columns is None:
             yield group
             group = []
     if group:
         yield group
-    for what, count in counts.items():
-        if count:
-            notify(f"{what}: {first_few(places[what], count, '; ')}.")
+    for what in filter(places.get, places):
+        notify(f"{what}: {first_few(places[what], len(places[what]), '; ')}.")
 
 
 def _with_one_chunk(row: Row, find: Callable[[Row], Columns]) -> Columns | None:

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|(.))", re.DOTALL)
 _SIMPLE = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"', "/": "/"}
 _WORDS = {"None": None, "nan": None, "null": None, "True": True, "true": True, "False": False, "false": False}
-_DEEPEST = 64
+DEEPEST = 64  # levels of nesting
 
 
 def read_literal(text: str) -> Any:
@@ -33,8 +33,8 @@ def _token(text: str, position: int) -> re.Match[str]:
 
 def _value(text: str, position: int, depth: int) -> tuple[Any, int]:
     token = _token(text, position)
-    if depth > _DEEPEST:
-        raise InputError(f"a cell is nested deeper than {_DEEPEST} levels, the limit.")
+    if depth > DEEPEST:
+        raise InputError(f"a cell is nested deeper than {DEEPEST} levels, the limit.")
     if token["cut"]:
         raise InputError("the list of chunks was shortened with '...' when it was saved. Export it as JSON or Parquet.")
     if token["string"]:

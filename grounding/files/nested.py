@@ -11,11 +11,11 @@ from functools import lru_cache
 from typing import Any
 
 from grounding.errors import InputError
-from grounding.files.literals import read_literal
+from grounding.files.literals import DEEPEST, read_literal
 from grounding.report import Chunk
 
-DEEPEST = 64
 Record = Mapping[str, Any]
+_WRAPPED_IN = ("content", "text", "answer", "output", "data")
 _STEP = re.compile(r"\[(-?\d{1,9}|\*?)\]|([^.\[\]]+)")
 _LOOKS_LIKE_DATA = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*(?:[{"'\]]|[A-Z]\w+\())""")
 
@@ -55,9 +55,7 @@ def text_in(value: Any) -> str:
     if isinstance(value, list) and len(found := [one for one in value if one is not None]) == 1:
         return text_in(found[0])  # a path may lead through a list of which one item has it
     if isinstance(value, Mapping):
-        return text_in(
-            next((value[key] for key in ("content", "text", "answer", "output", "data") if key in value), None)
-        )
+        return text_in(next((value[key] for key in _WRAPPED_IN if key in value), None))
     return str(value) if isinstance(value, str | int | float) and value == value else ""
 
 

@@ -7,7 +7,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -62,9 +62,7 @@ class Counted(io.RawIOBase):
             raise InputError(f"{self._label} is damaged or cut off after {self.count:,} bytes: {error}.") from None
         self.count += len(data)
         if self._packed and self.count > max(_ALWAYS_UNPACKED, MOST_INFLATION * self._packed.count):
-            raise InputError(
-                f"{self._label} unpacks to over {MOST_INFLATION} times its size, the limit. Unpack it first."
-            )
+            raise InputError(f"{self._label} unpacks to over {MOST_INFLATION} times its size, the limit. Unpack it.")
         buffer[: len(data)] = data
         return len(data)
 
@@ -81,15 +79,12 @@ def open_bytes(file: InputFile) -> Iterator[tuple["io.BufferedReader[Any]", Coun
         raise InputError(f"{file.label} cannot be opened: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"{file.label!r} cannot be the name of a file: {error}.") from None
-    try:
+    with nullcontext() if file.name == "-" else raw:
         counted = Counted(raw, file.label)
         stream = io.BufferedReader(counted, _BLOCK)
         if stream.peek(2)[:2] == b"\x1f\x8b":
             stream = io.BufferedReader(Counted(gzip.GzipFile(fileobj=stream), file.label, counted), _BLOCK)
         yield stream, counted
-    finally:
-        if file.name != "-":
-            raw.close()
 
 
 def read_whole(stream: IO[bytes], label: str) -> bytes:

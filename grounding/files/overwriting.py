@@ -54,9 +54,8 @@ def _verdicts(file: InputFile) -> Iterator[tuple[list[str], bool]]:
             yield from (([_name(answer, name)], True) for name in listed(row.values.get("undone")))
     except InputError as error:
         if is_export:
-            raise InputError(
-                f"{file.label} holds verdicts that cannot all be read, and is left as it was. {error}"
-            ) from None
+            problem = f"{file.label} holds verdicts that cannot all be read, and is left as it was."
+            raise InputError(f"{problem} {error}") from None
 
 
 def _name(answer: object, verdict: object) -> str:

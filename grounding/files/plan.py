@@ -24,16 +24,15 @@ class Plan:
     def __str__(self) -> str:
         """The plan in one sentence."""
         kind = f"{self.shape} in {self.format}" if self.shape and self.format else self.shape or self.format
-        return f"Read as {kind}{': ' * bool(self.columns.of())}{in_words(self.columns)}."
+        return f"Read as {kind}: {in_words(self.columns)}." if self.columns.of() else f"Read as {kind}."
 
     def question(self, names: tuple[str, ...], role: str) -> str:
         """The doubt as a command puts it, with the file's columns and the flags that work."""
         shown = ", ".join(name if len(name) < 60 else f"{name[:57]}..." for name in names[:_MOST_LISTED])
-        more = f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
-        tried = " or with ".join(map(as_flags, self.suggestions))
-        advice = f"Name one with --{role}-column{', or give the documents with --source' * (role == 'chunks')}."
-        advice += f" It can be read with {tried}" * bool(tried)
-        return f"{self.doubt} The columns are: {shown}{more}. {advice}"
+        more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+        documents = ", or give the documents with --source" if role == "chunks" else ""
+        tried = f" It can be read with {' or with '.join(map(as_flags, self.suggestions))}" if self.suggestions else ""
+        return f"{self.doubt} The columns are: {shown}{more}. Name one with --{role}-column{documents}.{tried}"
 
 
 def in_words(columns: Columns) -> str:
@@ -42,6 +41,7 @@ def in_words(columns: Columns) -> str:
 
 
 def as_flags(columns: Columns) -> str:
+    """The flags that choose these columns, quoted for a shell."""
     return " ".join(
         f"--{role}-column{'=' if name.startswith('-') else ' '}{shlex.quote(name)}"
         for role in ROLES

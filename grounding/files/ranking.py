@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from grounding.files import columns as names
 from grounding.files.columns import MAY_BE_GOLD, PREDICTED, ROLES, Columns, ColumnsError, plain, rank
 from grounding.files.fields import GUESS, LIKELY, Field, fields_of, is_a_mark
 from grounding.files.nested import Record
+
+_RERANKED = r"re_?ranked(?:_(?:chunks|contexts?|docs|documents|passages|results|texts))?"
 
 
 class Ranking:
@@ -29,8 +32,10 @@ class Ranking:
         """The paths that could have a role, best first."""
         if role in ("answer", "chunks"):
             return tuple(field.path for field in (self._answers if role == "answer" else self._sources))
-        inner = (one for one in self.fields.values() if role == "question" and one.is_nested and "[" not in one.path)
-        return (*names.usual(self.names, role), *(one.path for one in inner if rank(one.name, role) == (0, 0)))
+        inner = [one for one in self.fields.values() if one.is_nested and "[" not in one.path and role != "id"]
+        vague = (2,) if role == "reference" else (1,)  # from this group on, a name says too little within an object
+        inner = [one for one in inner if any(one.said) and (rank(one.name, role) or vague) < vague]
+        return (*names.usual(self.names, role), *(one.path for one in inner))
 
     def choose(self, *, needs_chunks: bool = True) -> Columns:
         """The columns: the user's, and the best for each other role. Raises ColumnsError where that is a guess."""
@@ -45,8 +50,9 @@ class Ranking:
             raise ColumnsError("No column holds the answer under a usual name.")
         answer = chosen.answer or self.unrivalled(self._said)
         chosen = replace(chosen, answer=answer, chunks=chosen.chunks or self._chunks(needs_chunks))
-        question = next((path for path in self.candidates("question") if path not in chosen.of()), None)
-        chosen = replace(chosen, question=chosen.question or question)
+        for role in ("question", "reference"):
+            best: dict[str, Any] = {role: next((one for one in self.candidates(role) if one not in chosen.of()), None)}
+            chosen = chosen if chosen.of(role) else replace(chosen, **best)
         return names.complete((*self.names, *(path for path in chosen.of() if path in self.fields)), chosen)
 
     def unrivalled(self, answer: Field) -> str:
@@ -61,7 +67,7 @@ class Ranking:
             rows = zip(answer.said, other.said, self._records, strict=True)
             pairs = [(own, its) for own, its, row in rows if answer.is_nested or {answer.path, other.path} <= set(row)]
             if any(own != its and not is_a_mark(its, own) for own, its in pairs):
-                gold = ", and the other may be the gold one" * is_gold
+                gold = ", and the other may be the gold one" if is_gold else ""
                 raise ColumnsError(f"The answer to check could be in {answer.path!r} or {other.path!r}{gold}.")
             if is_gold and answer.said == other.said and plain(other.name) not in MAY_BE_GOLD:
                 return self.unrivalled(other)
@@ -80,8 +86,11 @@ class Ranking:
             if len(set(map(names.chunk_number, numbered))) < len(numbered):
                 raise ColumnsError("Several sets of numbered columns could hold the chunks.", "chunks")
             return tuple(numbered)
+        for kept in (one for one in self._sources if re.fullmatch(_RERANKED, plain(one.name))):
+            if best.share_of(kept) == 1 and kept.size < best.size:  # only these reached the model
+                return (kept.path,)
         for other in (one for one in self._sources[1:] if one.as_sources == best.as_sources):
-            differs = any(own and not set(its) <= set(own) for own, its in zip(best.texts, other.texts, strict=True))
+            differs = best.share_of(other) < 0.95 and other.size > best.size / 2  # unlike its parts, or their titles
             if differs and ((best.as_sources or 0) < LIKELY or other.share_of(said) > best.share_of(said) / 2):
                 raise ColumnsError(f"The chunks could be in {best.path!r} or {other.path!r}.", "chunks")
         return (best.path,)

@@ -22,6 +22,7 @@ _CITES_A_SECOND = re.compile(
     r"(?i)(?:\[\^?(?:\d+, ?)*|[\[(](?:source|doc|document|chunk|passage|context)[ _]?)(?:[2-9]|\d\d)[\]),]"
 )
 _PER_CHUNK = ("passage_id", "chunk_id", "chunk_index", "chunk_number", "rank", "title", "source", "page", "date", "url")
+_ABOUT_A_COLUMN = ("title", "source", "page", "date")
 
 
 class Found(NamedTuple):
@@ -34,7 +35,8 @@ def row_chunks(group: Sequence[Row], columns: Columns, place: str, notify: Notif
     """The answer's sources. A column that `is_chosen` by the user is taken at their word."""
     found = _read(group, columns, place, notify, is_chosen)
     if not group[0].is_native and "verdicts" not in group[0].values:  # what a tool returned is all that the model saw
-        found = found._replace(chunks=with_gaps_marked(found.chunks, " ".join(columns.chunks)))
+        marked = with_gaps_marked(found.chunks, " ".join(columns.chunks))
+        found = found if marked == found.chunks else Found(marked, found.uncut or found.chunks, found.described_by)
     if (sources := sources_among(found.chunks)) == found.chunks:
         return found
     notify("Left out as no source: failed or empty results, the model's own words, or what it was never given.")
@@ -66,7 +68,8 @@ def _read(group: Sequence[Row], columns: Columns, place: str, notify: Notify, is
     if is_text and re.search(r"\[(?:[2-9]|\d\d)\]", answer):  # verdicts on these were always kept under the paragraphs
         whole = _numbered(chunks[0], _PARAGRAPHS.split(chunks[0].text.strip()), place, tell) or whole
     if is_text and not cut and len(whole) == 1 and _CITES_A_SECOND.search(answer):
-        pieces = (split(chunks[0].text.strip()) for split in (RULED.split, _PARAGRAPHS.split, _between_bars))
+        text = chunks[0].text.strip()
+        pieces = RULED.split(text), _PARAGRAPHS.split(text), list(filter(None, map(str.strip, split_at_bars(text))))
         if parts := _numbered(chunks[0], next((some for some in pieces if len(some) > 1), []), place, notify):
             return Found(parts, whole)
     if cut and not row.is_native:
@@ -82,10 +85,6 @@ def _numbered(chunk: Chunk, parts: list[str], place: str, notify: Notify) -> tup
     return tuple(replace(chunk, text=part) for part in parts)
 
 
-def _between_bars(text: str) -> list[str]:
-    return [part.strip() for part in split_at_bars(text) if part.strip()]
-
-
 def _chunks_by_column(values: dict[str, Any], names: Sequence[str]) -> tuple[Chunk, ...]:
     """The chunks of chunk_1, chunk_2, ... An empty cell keeps its number, and title_1 or chunk_1_date describe one."""
     chunks: list[Chunk] = []
@@ -94,10 +93,8 @@ def _chunks_by_column(values: dict[str, Any], names: Sequence[str]) -> tuple[Chu
         if isinstance(values[name], list):  # as a path gives them
             chunks += cell_chunks(values[name])
             continue
-        about = {
-            part: spelled.get(f"{plain(name)}_{part}", spelled.get(f"{part}_{chunk_number(name)}"))
-            for part in ("title", "source", "page", "date")
-        }
+        stem, number = plain(name).removesuffix("_text"), chunk_number(name)
+        about = {part: spelled.get(f"{stem}_{part}", spelled.get(f"{part}_{number}")) for part in _ABOUT_A_COLUMN}
         chunks.append(described("" if is_empty(values[name]) else str(values[name]), about))
     while chunks and not chunks[-1].text:
         chunks.pop()

@@ -52,6 +52,18 @@ def plan_of(record, **chosen):
         {"request": {"question": Q}, "result": {"answer": WRONG, "sources": DOCUMENTS}},
         {"question": Q, "output_text": WRONG, "contexts": {"value": TEXTS, "Count": 2}},
         {"question": Q, "final_answer": WRONG, "contexts": TEXTS, "steps": [{"input": Q, "output": LIFT}] * 2},
+        {"question": Q, "answer": WRONG, "retrieved_chunks": "2", "context": [17, 4], "retrieved_excerpts": TEXTS},
+        {"question": Q, "answer": WRONG, "evidence": WRONG, "retrieved_passages": TEXTS},
+        {"question": Q, "answer": WRONG, "retrieved_chunks": [*TEXTS, WRONG], "reranked_chunks": TEXTS},
+        {"question": Q, "answer": WRONG, "context": None, "retrieved_texts": TEXTS},
+        {"question": Q, "answer": WRONG, "retrieved_docs": ["A tower guide"], "context": TEXTS},
+        {"question": Q, "answer": WRONG, "sources": [{"title": "Guide", "url": "https://a.example"}], "hits": TEXTS},
+        {"query_text": Q, "answer": WRONG, "chunk_1_text": CAFE, "chunk_1_score": 0.3, "chunk_2_text": LIFT},
+        {"User Question": Q, "Bot Response": WRONG, "Retrieved Text 1": CAFE, "Retrieved Text 2": LIFT},
+        {"inputs": json.dumps({"question": Q}), "outputs": json.dumps({"answer": WRONG, "documents": TEXTS})},
+        {"q": Q, "code": 0, "data": {"answer": WRONG, "reference": {"chunks": DOCUMENTS}, "prompt": LIFT}},
+        {"question": Q, "prediction": WRONG, "context": [["Café", [CAFE]], ["Lift", [LIFT]]]},
+        {"question": Q, "systemMessage": WRONG, "sourceAttributions": [{"snippet": one} for one in TEXTS]},
     ],
 )  # fmt: skip
 def test_the_fields_are_found_by_name_and_content(record):
@@ -88,6 +100,11 @@ def test_records_may_lie_under_any_names(whole, groups, indent):
          [Columns("a_answer"), Columns("b_answer")]),
         ({"answer": WRONG, "restated": WRONG}, "the chunks", [Columns(chunks=("restated",))]),
         ({"answer": WRONG, "prompt": f"{LIFT} {CAFE} {WRONG}", "claims": [WRONG] * 2, **JUDGED}, "the chunks", []),
+        ({"answer": WRONG, "reference": {"contexts": [{"title": "Guide", "text": LIFT}]}}, "chunks or the gold",
+         [Columns(chunks=("reference",))]),
+        ({"answer": WRONG, "sources": [90, 3], "citations": [{"start": 0, "end": 9, "text": WRONG}]}, "the chunks", []),
+        ({"answer": WRONG, "context": WRONG, "retrieved_docs": TEXTS}, "'context' or 'retrieved_docs'",
+         [Columns(chunks=("context",)), Columns(chunks=("retrieved_docs",))]),
         ({"answer": WRONG, "trail": [CAFE, OWLS, WRONG]}, "the chunks", [Columns(chunks=("trail",))]),
         ({"answer": WRONG, "bm25": TEXTS, "dense": [f"{WRONG[:-1]} a day.", OWLS]}, "'dense' or 'bm25'",
          [Columns(chunks=("dense",)), Columns(chunks=("bm25",))]),
@@ -153,12 +170,29 @@ LONG = [f"{word} is served in the café on the first floor of the tower. " * 9 f
         ([{"title": "Menu", "text_preview": LONG[0][:77]}], "skipped"),
         ([f"{LONG[0]} [truncated]"], "skipped"),
         (["guide.pdf", "https://example.org/menu", "doc_12"], "skipped"),
+        (["TOWER GUIDE (2).pdf - Page 7; menu.pdf (p. 3)", "a.md, b.md"], "skipped"),
+        ([{"file": "guide.pdf", "page": 3, "score": 0.8}, {"chunk_id": 4, "metadata": {"source": "Menu"}}], "skipped"),
+        (["\n\n".join(f"{text[:77]}..." for text in LONG)], "skipped"),
+        ([f"{LONG[0]} (truncated, 2,100 more characters)"], "skipped"),
+        ([{"source": "menu.pdf", "text": None}, "Price list.xlsx"], "skipped"),
+        ([{"id": 1, "phone_number": "555 1234"}], "unsupported"),
+        ([{"id": "d1", "document": "Tea is served", "distance": 0.2}], "unsupported"),
         ([LONG[0], "And so the day went on..."], "unsupported"),
         ([LONG[0][start : start + 100] for start in (0, 100, 200)], "unsupported"),
     ],
 )
 def test_sources_that_were_cut_to_previews_or_only_named_count_as_missing(chunks, status):
     assert judged(read({"answer": OWLS, "contexts": chunks})) == [[(status,)]]
+
+
+def test_a_figure_in_the_name_of_a_source_is_no_evidence():
+    (case,) = read({"answer": WRONG, "sources": ["lift carries 46 visitors.pdf, page 90"]})
+    assert (judged([case]), case.chunks[0].source) == ([[("skipped",)]], case.uncut[0].text)
+
+
+def test_a_gold_answer_is_found_within_an_object():
+    records = {"sample": {"question": Q, "ground_truth": LIFT}}, {"reference_outputs": json.dumps({"answer": LIFT})}
+    assert [read(ROW | one)[0].reference for one in records] == [LIFT, LIFT]
 
 
 @pytest.mark.parametrize("joint", [" | ", "||", "\n---\n", "\n\n"])

@@ -120,3 +120,79 @@ def test_late_in_a_long_chat_an_answer_keeps_the_earlier_results_that_it_needs()
     halls = [message for n in range(60) for message in turn(f"Hall {n} seats {n + 100} people.")]
     last = read([*turn(LIFT), *halls, said("user", "The lift?"), said("assistant", WRONG)])[-1]
     assert (judged([last]), len(last.chunks) <= 5, len(last.uncut)) == (CAUGHT, True, 61)
+
+
+HITS = [{"content": LIFT, "similarity": 0.7}]
+
+
+def events(*pieces):
+    lines = (one if isinstance(one, str) else f"data: {json.dumps(one)}\n" for one in pieces)
+    return read("\n".join(lines).encode(), name="a.txt")
+
+
+def enveloped(answer, **more):
+    return {"code": 0, "data": {"answer": answer, "reference": {}, **more}}
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        [{"type": "status", "content": OWLS}, *({"type": "token", "content": one} for one in PIECES),
+         {"type": "sources", "sources": HITS}, {"type": "done"}, "data: [DONE]"],
+        [": ping", "event: sources", HITS, {"type": "thinking_delta", "delta": OWLS},
+         *({"delta": one} for one in PIECES), {"type": "done", "answer": WRONG}],
+        ["event: sources", HITS, *(f"data: {one}\n" for one in PIECES), "data: [DONE]"],
+        [*(enveloped(WRONG[:end]) for end in (3, 12)), enveloped(WRONG, reference={"chunks": HITS}), {"data": True}],
+        [*map(enveloped, PIECES), enveloped("", reference={"chunks": HITS}), {"data": True}],
+        [{"sources": HITS}, *(chunk({"content": one}) for one in PIECES), "data: [DONE]"],
+    ],
+)  # fmt: skip
+def test_the_server_sent_events_of_any_app_are_joined(pieces):
+    cases = events(*pieces, "", *pieces)
+    assert [(case.answer, [one.text for one in case.chunks]) for case in cases] == [(WRONG, [LIFT])] * 2
+
+
+@pytest.mark.parametrize("last", [{"type": "error", "message": "Timeout"}, 'data: {"type": "tok'])
+def test_a_stream_that_breaks_off_ends_in_an_error(last):
+    assert events({"sources": HITS}, {"token": LIFT}, last)[-1].error
+
+
+@pytest.mark.parametrize(
+    ("within", "around", "status"),
+    [
+        ({"metadata": {"sources": HITS}}, {}, "wrong-number"),
+        ({"reference": HITS}, {}, "wrong-number"),
+        ({}, {"citations": {"total": 1, "results": HITS}}, "wrong-number"),
+        ({}, {"sources": [{"source": {"name": "guide"}, "document": [LIFT]}]}, "wrong-number"),
+        ({"citations": [{"start": 0, "end": 29, "text": WRONG}]}, {}, "skipped"),
+        ({}, {"reference_contexts": [WRONG], "tools": [{"parameters": {"context": {"enum": [WRONG]}}}]}, "skipped"),
+    ],
+)
+def test_a_response_may_have_its_sources_under_any_name(within, around, status):
+    response = {"object": "chat.completion", "choices": [{"message": said("assistant", WRONG, **within)}], **around}
+    assert judged(read(response)) == [[(status,)]]
+
+
+def run(number, kind, name, outputs, parent="1"):
+    times = {"start_time": f"2026-03-01T10:00:0{number}", "id": str(number), "parent_run_id": parent}
+    return {"trace_id": "t", "run_type": kind, "name": name, "inputs": {"question": "?"}, "outputs": outputs, **times}
+
+
+ROOT = run(1, "chain", "app", {"output": WRONG}, None)
+
+
+@pytest.mark.parametrize(
+    ("runs", "status"),
+    [
+        ([ROOT, run(2, "chain", "retrieve_docs", {"output": HITS})], "wrong-number"),
+        ([run(1, "chain", "app", {"final_answer": WRONG, "retrieved_docs": [LIFT]}, None)], "wrong-number"),
+        ([ROOT, run(2, "chain", "search_terms", {"output": WRONG})], "skipped"),
+        ([ROOT, run(2, "retriever", "r", {"documents": [{"id": 1, "preview": CAFE}]})], "skipped"),
+        ([ROOT, run(2, "retriever", "r", {"documents": [{"title": "A tower guide", "source": "a.pdf"}]})], "skipped"),
+        ([run(1, "span", "prepare", {"output": f"{CAFE} {OWLS}"}, None), run(2, "llm", "m", {"output": WRONG}, None)],
+         "skipped"),
+    ],
+)  # fmt: skip
+def test_a_trace_has_the_answer_and_sources_that_its_steps_recorded(runs, status):
+    cases = read(*runs)
+    assert (cases[0].answer, judged(cases)) == (WRONG, [[(status,)]])

@@ -10,9 +10,9 @@ from grounding.errors import InputError
 from grounding.files.columns import Recognise
 from grounding.files.opening import InputFile, Notify, read_lines, read_whole
 from grounding.files.readers.delimited import delimited_rows
-from grounding.files.readers.json_lines import json_rows
+from grounding.files.readers.json_lines import event_rows, json_rows
 from grounding.files.readers.parquet import parquet_rows
-from grounding.files.readers.sheets import workbook_rows
+from grounding.files.readers.tables import workbook_rows
 from grounding.files.row import HEADER_WITHIN, Row
 
 _COMMENT = ("#", "//")
@@ -32,11 +32,10 @@ def read_rows(
     lines = _unfenced(read_lines(stream, label, notify))
     head = list(islice(lines, HEADER_WITHIN))
     first = next((line.strip() for line in head if line.strip() and not line.startswith(_COMMENT)), "")
-    is_events = bool(re.match(r"data: ?\{|event: ?[\w.]+$", first))
-    if is_events or re.match(r"\{|\[\s*(?:[{\[\]]|$)", first) or file.suffix in (".json", ".jsonl", ".ndjson"):
+    if re.match(r"(?:data|event|id|retry)?:", first) and any(line.startswith("data:") for line in head):
+        return "server-sent events", event_rows(chain(head, lines))
+    if re.match(r"\{|\[\s*(?:[{\[\]]|$)", first) or file.suffix in (".json", ".jsonl", ".ndjson"):
         lines = ("\n" if line.startswith(_COMMENT) else line for line in chain(head, lines))
-        if is_events:  # server-sent, as curl saves a streamed response
-            lines = (line[5:].lstrip() if re.match(r"data: ?\{", line) else "\n" for line in lines)
         return "JSON", json_rows(list(islice(lines, HEADER_WITHIN)), lines, label, recognise, notify)
     return "CSV", delimited_rows(head, lines, recognise)
 

@@ -8,7 +8,7 @@ from itertools import chain
 
 from grounding.files.columns import Recognise
 from grounding.files.opening import LONGEST_LINE
-from grounding.files.readers.header import rows_under_header
+from grounding.files.readers.tables import rows_under_header
 from grounding.files.row import Row
 
 

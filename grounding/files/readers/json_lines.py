@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 
 from grounding.errors import InputError
 from grounding.files.columns import Recognise, plain, rank, usual
-from grounding.files.nested import DEEPEST, Record, follow, listed, records, text_in
+from grounding.files.literals import DEEPEST
+from grounding.files.nested import Record, follow, listed, parsed, records, text_in
 from grounding.files.opening import LARGEST_WHOLE, Notify, too_large
 from grounding.files.row import Row
 from grounding.files.shapes import is_one_record
+from grounding.files.shapes.chats import role_of
+from grounding.files.shapes.conversions import EVENT
 from grounding.files.shapes.known import pick
 
 _NEXT_PAGE = r"cursors.next,next_cursor,next_page_token,meta.cursor,has_more=True,meta.total_pages=[2-9]|\d\d+"
@@ -51,11 +54,22 @@ def json_rows(head: list[str], rest: Iterator[str], label: str, recognise: Recog
     _note_pages(values, label, notify)
 
 
+def event_rows(lines: Iterator[str]) -> Iterator[Row]:
+    """A row for each server-sent event, as curl saves a streamed response."""
+    name = "message"
+    for number, line in enumerate(lines, 1):
+        field, _, text = line.rstrip("\r\n").partition(":")
+        if field == "data":
+            data = parsed(text.removeprefix(" "))
+            error = "it is not valid JSON." if isinstance(data, str) and data.startswith('{"') else None
+            values = {EVENT: name, **(data if isinstance(data, dict) else {"data": data})}
+            yield Row(f"line {number}", {} if error else values, error)
+        name = text.strip() if field == "event" else name if field else "message"
+
+
 def _note_pages(values: list[Any], label: str, notify: Notify) -> None:
     if values and isinstance(values[-1], dict) and pick(values[-1], _NEXT_PAGE):
-        notify(
-            f"{label} is one page of a listing that has more. Save every page, or answers and sources may be missed."
-        )
+        notify(f"{label} is one page of a listing that has more. Save every page, or answers may be missed.")
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -87,14 +101,9 @@ def _rows(values: list[Any], place: str, recognise: Recognise, *, is_all: bool) 
             yield Row(where, record)
 
 
-def _too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(DEEPEST + 1):
-        level = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
-        level = list(chain.from_iterable(level))
-        if not level:
-            return False
-    return True
+def _too_deep(value: Any, depth: int = 0) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(depth == DEEPEST or (isinstance(one, dict | list) and _too_deep(one, depth + 1)) for one in inner)
 
 
 def _records(value: Any, recognise: Recognise, *, is_all: bool = False) -> list[Any]:
@@ -136,10 +145,8 @@ def _within(value: Record, recognise: Recognise, given: dict[str, Any], path: st
             return isinstance(one, dict)
         fields = Row("", one).spread(recognise.chosen).values
         names = [name for name in usual(fields, "answer") if not given or (rank(name, "answer") or ()) < (1,)]
-        is_said = any(
-            isinstance(fields.get(name, 0), str | list | dict) for name in (*names, recognise.chosen.answer or "")
-        )
-        return is_said and recognise([*fields, *given]) > 1
+        said = map(fields.get, (*names, *recognise.chosen.of("answer")))
+        return any(isinstance(one, str | list | dict) for one in said) and recognise([*fields, *given]) > 1
 
     for name in answers or value:
         inner, at = value[name], f"{path}.{name}".lstrip(".")
@@ -156,7 +163,7 @@ def _within(value: Record, recognise: Recognise, given: dict[str, Any], path: st
 
 def _is_whole(value: Record, recognise: Recognise) -> bool:
     """Whether an object is itself a record: another tool's, or one with a text where the answer is wanted."""
-    return is_one_record(value) or bool(text_in(follow(value, recognise.chosen.answer or "answer")))
+    return is_one_record(value) or bool(role_of(value) or text_in(follow(value, recognise.chosen.answer or "answer")))
 
 
 def _table(value: Record, recognise: Recognise) -> list[dict[str, Any]]:
@@ -166,9 +173,9 @@ def _table(value: Record, recognise: Recognise) -> list[dict[str, Any]]:
         return [dict(zip(map(str, value["columns"]), listed(row), strict=False)) for row in value["data"]]
     if len(columns) > 1 and all(isinstance(one, list) and len(one) == len(columns[0]) for one in columns):
         has_texts = any(isinstance(cell, str) for column in columns for cell in column[:1])
-        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)] * has_texts
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)] if has_texts else []
     if len(columns) > 1 and all(isinstance(one, dict) and one.keys() == columns[0].keys() for one in columns):
-        return [{name: column[key] for name, column in value.items()} for key in columns[0]] * (recognise(value) > 1)
+        return [{name: one[key] for name, one in value.items()} for key in columns[0]] if recognise(value) > 1 else []
     return []
 
 

@@ -31,9 +31,8 @@ def is_one_record(value: Any) -> bool:
     """Whether a JSON value is to be read whole, and not as a list or a table of records."""
     if isinstance(value, list):
         return bool(value) and all(map(role_of, value)) and not all(read_response(item)[0] for item in value)
-    return isinstance(value, dict) and bool(
-        read_shape(value, Kind.SPAN, Kind.CASE, Kind.PIECE)[0] or find_exchange(value)
-    )
+    kinds = Kind.SPAN, Kind.CASE, Kind.PIECE
+    return isinstance(value, dict) and bool(read_shape(value, *kinds)[0] or find_exchange(value))
 
 
 class Reshaper:
@@ -104,20 +103,16 @@ class Reshaper:
         has_chunks = any(not is_empty(values[name]) for name in columns.chunks)
         return has_chunks or (isinstance(values[columns.answer], str) and "messages" not in values)
 
-    def _rows(self, place: str, answers: list[Answer], name: Any, columns: dict[str, Any]) -> list[Row]:
-        if len(answers) == 1:
-            return [self._row(place, answers[0], name, columns)]
-        columns = {key: value for key, value in columns.items() if plain(key) not in LABEL_COLUMNS}  # of no one turn
+    def _rows(self, place: str, answers: list[Answer], name: Any, columns: dict[str, Any]) -> Iterator[Row]:
+        """A row for each answer. Of several, each is numbered, and none has the record's labels."""
+        if is_several := len(answers) > 1:
+            columns = {key: value for key, value in columns.items() if plain(key) not in LABEL_COLUMNS}
         part = "choice" if all(answer.is_alternative for answer in answers[1:]) else "turn"
-        return [
-            self._row(f"{place}, {part} {number}", answer, name and f"{name}/{number}", columns)
-            for number, answer in enumerate(answers, 1)
-        ]
-
-    def _row(self, place: str, answer: Answer, name: Any, columns: dict[str, Any]) -> Row:
-        self._left_out.update(answer.left_out)
-        native = {"id": name, "question": answer.question, "answer": answer.text, "chunks": answer.chunks}
-        return Row(place, columns | native, is_native=True, uncut=answer.uncut)
+        for number, answer in enumerate(answers, 1):
+            self._left_out.update(answer.left_out)
+            at, own = (f"{place}, {part} {number}", name and f"{name}/{number}") if is_several else (place, name)
+            native = {"id": own, "question": answer.question, "answer": answer.text, "chunks": answer.chunks}
+            yield Row(at, columns | native, is_native=True, uncut=answer.uncut)
 
 
 def _thread(row: Row) -> str | None:

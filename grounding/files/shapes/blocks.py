@@ -7,17 +7,7 @@ from typing import Any
 
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, whole_number
 from grounding.files.results import Call, has_failed, screened
-from grounding.files.shapes.sources import (
-    BYTES,
-    CHARACTERS,
-    UTF16,
-    Gathered,
-    about,
-    chunks_in,
-    locate,
-    returned,
-    source,
-)
+from grounding.files.shapes.sources import UNITS, Gathered, chunks_in, locate, returned, source
 from grounding.reading.text.sentences import Range
 from grounding.report import Chunk
 
@@ -61,16 +51,15 @@ class Content:
         if not isinstance(block, Mapping):
             return
         kind = text_at(block, "type").strip().lower().replace("-", "_")
+        is_result = _RESULT_KIND.fullmatch(kind) or ("tool" in kind and "output" in block)
         if kind in BUILT_IN_TOOLS:
             self.returns = self._is_interrupted = True
             self._add_built_in(block, kind)
         elif kind in _FILES or (not kind and get(block, *_FILES)):
             self.has_file = True
-        elif (
-            get(block, *_RESULTS) is not None or _RESULT_KIND.fullmatch(kind) or ("tool" in kind and "output" in block)
-        ):
+        elif get(block, *_RESULTS) is not None or is_result:
             self.returns = self._is_interrupted = True
-            self.add_result(next((block[key] for key in _keys(block) if isinstance(block[key], Mapping)), block))
+            self.add_result(inner if not kind and isinstance(inner := get(block, *_RESULTS), Mapping) else block)
         elif get(block, *_CALLS) is not None or kind.endswith(_CALLS):
             self.sources.calls.add(block)
             self._is_interrupted = True
@@ -125,7 +114,7 @@ class Content:
         fields = {"title": text_at(block, "title", "name"), "source": text_at(block, "source", "source.url")}
         if isinstance(data := parsed(get(block, "data")), Mapping | str):  # Cohere's
             return replace(chunks_in(data, whole=True)[0], id=text_at(block, "id") or None)
-        return source(text, _NO_FILE, id=f"{kind}:{count}", **fields)
+        return source(text, _NO_FILE, fields, id=f"{kind}:{count}")
 
     def _cited(self, citation: Record) -> list[int]:
         """The indexes of the cited chunks: the whole source if the request gave it, and else the quoted passage."""
@@ -156,30 +145,25 @@ class Content:
         if not places:
             lacks = f"The response names files without their passages. {_NO_PASSAGES}" if file else _NO_PAGES
             quoted = text_at(fields, "cited_text", "content")
-            places = [self.sources.add(source(quoted, lacks, **about(fields) | {"id": file or None}))]
+            places = [self.sources.add(source(quoted, lacks, fields, id=file or None))]
         self.sources.cite(places, _annotated(fields, text, start))
 
     def _add_built_in(self, item: Record, kind: str) -> None:
         """Add the results of a tool that OpenAI's or Perplexity's Responses API runs itself."""
         no_passages = f"The response lacks the passages that were found. {_NO_PASSAGES}"
         lacks = {"file_search_call": no_passages, "code_interpreter_call": _NO_LOGS}.get(kind, _NO_PAGES)
-        for result in records(item, "results", "outputs") * (not has_failed(item)):
+        if has_failed(item):
+            return
+        for result in (one for one in records(item, "results", "outputs") if one.get("type") != "image"):
             name = get(result, "file_id") or (f"[{result['id']}]" if isinstance(result.get("id"), int) else None)
-            text = text_at(result, "text", "snippet", "logs")
-            self.sources.chunks += [source(text, lacks, **about(result) | {"id": name})] * (
-                result.get("type") != "image"
-            )
-        if item.get("results", item.get("outputs")) is None and not has_failed(item):
+            self.sources.chunks.append(source(text_at(result, "text", "snippet", "logs"), lacks, result, id=name))
+        if item.get("results", item.get("outputs")) is None:
             self.sources.rest = lacks
 
 
 def content_of(blocks: Any) -> Content:
     """Blocks read on their own, outside any chat."""
     return Content(Gathered()).read(blocks)
-
-
-def _keys(block: Record) -> list[str]:
-    return [key for key in block if re.sub("(?=[A-Z])", "_", key).lower() in _RESULTS and "type" not in block]
 
 
 def _is_block(block: Record) -> bool:
@@ -190,7 +174,7 @@ def _is_block(block: Record) -> bool:
 def _annotated(fields: Record, text: str, shift: int) -> Range | None:
     """An annotation's range, in the unit that makes it a link or a sentence. No vendor says what a character is."""
     start, end = (fields.get(name, fields.get("index")) for name in ("start_index", "end_index"))
-    spans = [locate(text, start, end, text_at(fields, "text"), unit, shift) for unit in (CHARACTERS, UTF16, BYTES)]
+    spans = [locate(text, start, end, text_at(fields, "text"), unit, shift) for unit in UNITS]
     pieces = [text[span[0] - shift : span[1] - shift] if span else "" for span in spans]
     for fits in (_LINK.fullmatch, lambda piece: piece.endswith((".", "!", "?", "。")) and not piece[0].isspace()):
         if fitting := [span for span, piece in zip(spans, pieces, strict=True) if fits(piece)]:

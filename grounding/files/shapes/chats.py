@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from grounding.files.fields import sources_within
 from grounding.files.nested import Record, get, listed, parsed, records, text_at, words_of
 from grounding.files.results import sources_among
 from grounding.files.shapes.blocks import ATTACHED, BUILT_IN_TOOLS, Content, content_of
@@ -19,14 +20,10 @@ from grounding.report import Chunk
 
 _USER, _ASSISTANT, _TOOL, _OTHER = "user", "assistant", "tool", "other"
 _ROLES = {
-    name: role
-    for role, names in {
-        _USER: "user human",
-        _ASSISTANT: "assistant ai model chatbot bot gpt agent",
-        _TOOL: "tool function observation mcp_call",
-        _OTHER: "system developer reasoning function_call custom_tool_call mcp_list_tools",
-    }.items()
-    for name in names.split()
+    **dict.fromkeys(("user", "human"), _USER),
+    **dict.fromkeys(("assistant", "ai", "model", "chatbot", "bot", "gpt", "agent"), _ASSISTANT),
+    **dict.fromkeys(("tool", "function", "observation", "mcp_call"), _TOOL),
+    **dict.fromkeys(("system", "developer", "reasoning", "mcp_list_tools"), _OTHER),  # and any other call
 }
 _SHORTEST_FACT = 3  # content words and figures
 _WHOLE_TURNS = 15  # with results; to check every later answer against them all would take ever longer
@@ -79,7 +76,8 @@ def messages_in(value: Any) -> list[Record]:
     """The messages in a message, a response, content blocks or a list of messages. Anything else has none."""
     items = [{"role": one[0], "content": one[1]} if _is_pair(one) else one for one in listed(value)]
     if items and all(isinstance(item, Mapping) for item in items):
-        if any(item.get("type") in _BLOCKS and "role" not in item for item in items) and not any(map(_has_role, items)):
+        has_blocks = any(item.get("type") in _BLOCKS and "role" not in item for item in items)
+        if has_blocks and not any(role_of(item) in (_USER, _ASSISTANT) for item in items):
             return [{"role": _ASSISTANT, "content": items}]
         items = [item for _, item in joined(enumerate(items))]
         found = [_as_messages(item) for item in items]
@@ -90,10 +88,6 @@ def messages_in(value: Any) -> list[Record]:
 
 def _is_pair(item: Any) -> bool:
     return isinstance(item, list) and len(item) == 2 and isinstance(item[0], str) and item[0] in _ROLES
-
-
-def _has_role(item: Record) -> bool:
-    return role_of(item) in (_USER, _ASSISTANT)
 
 
 def _as_messages(item: Record) -> list[Record]:
@@ -123,7 +117,7 @@ def read_chat(messages: Sequence[Record], given: Iterable[Chunk] = (), question:
 def question_in(value: Any) -> str:
     """The last thing that a user said in these messages, or the text of these blocks."""
     messages = messages_in(value)
-    asked = [message for message in messages if role_of(message) == _USER] or messages[:1] * (len(messages) == 1)
+    asked = [message for message in messages if role_of(message) == _USER] or (messages if len(messages) == 1 else [])
     texts = (content_of(_content(unwrapped(message))).text for message in reversed(asked))
     return next(filter(None, texts), "")
 
@@ -193,6 +187,8 @@ class _Chat:
             return
         count = len(own.chunks)
         read_citations(message, content)
+        if not (own.chunks or own.rest or self.has_searched):
+            own.chunks += chunks_in(sources_within({**message, "content": None}))
         chunks, uncut = (own.chunks, []) if len(own.chunks) > count else self._in_order(own.chunks, content.text)
         rest, question = own.rest or self.sources.rest, self._asked(content.text, sources_among(chunks))
         self._left_out += [LOST_CITATIONS] * own.lost + [DISTANT] * bool(uncut)

@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from grounding.files.nested import Record, follow, get, listed, parsed, records, text_at
+from grounding.files.printed import with_gaps_marked
 from grounding.files.results import context_for
-from grounding.files.shapes.sources import NOTHING_RETRIEVED, Calls, Gathered, chunks_in, returned, unseen
+from grounding.files.shapes.sources import NOTHING_RETRIEVED, Calls, Gathered, beside, chunks_in, returned, unseen
 from grounding.report import Chunk
 
+EVENT = "server_event"  # the key of a server-sent event's name
 WHOLE = "whole"  # the key of the record that a case was made from, into which a user's path leads
+_SAYS = re.compile(r"(?i)(?!.*(?:think|reason|tool))(?:.*(?:token|chunk|content|delta|text|message|answer).*)?")
+_ENDS = re.compile(r"(?i)done|end|complete\w*|final\w*")
+_TOKEN = ("answer", "content", "text", "token", "delta", "chunk", "textResponse", "data")
 _ONLY_IDS = "The run names its passages by id only. Give their text with --source."
 _NO_CONTEXT = (
     "The test has no context variable, and no contextTransform that is a plain path. Name both places with "
@@ -35,6 +40,20 @@ def anthropic_event(event: Record) -> list[Record]:
     return [{"content": [{**next(iter(records(event, "content_block")), added), "index": event["index"]}]}]
 
 
+def server_event(event: Record) -> list[Record]:
+    """An event of any other stream: a token of the answer, its end, or fields such as the sources."""
+    fields = {**event, **inner} if isinstance(inner := event.get("data"), Mapping) else event
+    kind, is_over = text_at(fields, "type", "event", EVENT), inner in (True, "[DONE]")
+    if get(fields, "error") or "error" in kind:
+        return []
+    others = {name: value for name, value in fields.items() if name not in (*_TOKEN, "type", "event")}
+    if found := next((fields[name] for name in _TOKEN if isinstance(fields.get(name), list)), None):
+        others[kind or "data"] = found
+    text = text_at(fields, *_TOKEN) if (_SAYS.fullmatch(kind) or _ENDS.fullmatch(kind)) and not is_over else ""
+    is_last = is_over or bool(_ENDS.fullmatch(kind) or (text and beside(others)))
+    return [{**others, "tokens": [text] if text else [], "last": is_last}]
+
+
 def langfuse_trace(trace: Record) -> list[Record]:
     if not isinstance(trace["observations"], list):
         return []
@@ -44,7 +63,7 @@ def langfuse_trace(trace: Record) -> list[Record]:
 
 def deepeval_case(case: Record) -> list[Record]:
     retrieved, calls = case.get("retrievalContext", case.get("retrieval_context")), Calls()
-    chunks = chunks_in(retrieved)
+    chunks = list(with_gaps_marked(chunks_in(retrieved)))
     for call in records(case, "tools_called"):
         chunks += returned(call.get("output"), calls.answered_by(call))
     chunks = chunks or context_for(retrieved, case["reference"], chunks_in(case.get("context")))
@@ -84,9 +103,7 @@ def haystack_result(result: Record) -> list[Record]:
     answers = answers or [{"data": reply} for output in outputs for reply in listed(output.get("replies"))]
     documents = [found for output in outputs if (found := get(output, "documents"))]
     last = documents[-1] if documents else [unseen("Run the pipeline with include_outputs_from its retriever.")]
-    return [
-        _case({"question": one.get("query"), "answer": one["data"]}, one.get("documents") or last) for one in answers
-    ]
+    return [_case({"question": a.get("query"), "answer": a["data"]}, a.get("documents") or last) for a in answers]
 
 
 def trec_answer(run: Record) -> list[Record]:

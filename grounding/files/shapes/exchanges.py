@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grounding.files.columns import Columns, plain, rank, usual
+from grounding.files.fields import sources_within
 from grounding.files.nested import Record, get, listed, parsed, text_at
 from grounding.files.ranking import Ranking
 from grounding.files.results import context_for
 from grounding.files.shapes.chats import Answer, has_reply, messages_in, question_in, read_chat
 from grounding.files.shapes.responses import read_response
-from grounding.files.shapes.sources import beside, chunks_in
+from grounding.files.shapes.sources import NOTHING_RETRIEVED, beside, chunks_in, unseen
 from grounding.report import Chunk
 
 _CHAT = (
@@ -40,7 +41,11 @@ class Exchange(NamedTuple):
             (ranking := Ranking([self.record], Columns())).unrivalled(ranking.fields[self.column])
         asked = get(self.record, "question", "query", "input", "user_input", "prompt") or get(self.request, "input")
         question = asked if isinstance(asked, str) else text_at(asked, "text") or question_in(asked)
-        return read_chat(self.messages, self._given, question or text_at(self.request, "contents", "message"))
+        question = question or text_at(self.request, "contents", "message")
+        answers = read_chat(self.messages, self._given, question)
+        if not self.column and all(answer.chunks == [unseen(NOTHING_RETRIEVED)] for answer in answers):
+            return read_chat(self.messages, chunks_in(sources_within(self.record)), question)
+        return answers
 
     @property
     def _given(self) -> list[Chunk]:

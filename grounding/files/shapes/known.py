@@ -44,6 +44,7 @@ SHAPES = (
     Shape("Azure", Kind.PIECE, "delta.role,delta.content", "", {"first": "context.data_points", "message": "delta"}),
     Shape("Dify", Kind.PIECE, r"event=(agent_|tts_)?message\w*|agent_thought|(workflow|node)_\w+ message_id", "",
           {"stream": "message_id", "last": "mode", "data": ""}),
+    Shape("any other", Kind.PIECE, conversions.EVENT, convert=conversions.server_event),
 
     Shape("a response of OpenAI's Responses API", Kind.MESSAGE, "object=response,output.type=message", "output"),
     Shape("an Anthropic message", Kind.MESSAGE, "type=message stop_reason,model"),
@@ -83,6 +84,8 @@ SHAPES = (
     Shape("a Bedrock evaluation", Kind.CASE, "conversation_turns", "conversation_turns",
           {"question": "prompt.content.text,input_record.prompt.content.text", "output": "output,input_record.output"},
           conversions.bedrock_turn),
+    Shape("an Amazon Q response", Kind.CASE, "system_message source_attributions", "",
+          {"answer": "system_message", "chunks": "source_attributions"}),
     Shape("a TREC RAG run", Kind.CASE, "references answer.citations", "",
           {"id": "metadata.narrative_id,topic_id", "question": "metadata.narrative,topic"}, conversions.trec_answer),
     Shape("the result of a Haystack pipeline", Kind.CASE, "*.answers,*.replies", convert=conversions.haystack_result),
@@ -107,9 +110,8 @@ def read_shape(record: Record, *kinds: Kind) -> tuple[Shape | None, list[Record]
     """The record's shape among these kinds, and its parts with our names for their fields."""
     found: list[tuple[Shape, Record]] = []
     for shape in _possible(tuple(record), kinds):
-        if (not found or shape.name == found[0][0].name) and all(
-            pick(record, mark) is not None for mark in shape.marks.split()
-        ):
+        is_marked = (pick(record, mark) is not None for mark in shape.marks.split())
+        if (not found or shape.name == found[0][0].name) and all(is_marked):
             for part in records(pick(record, shape.parts)) if shape.parts else [record]:
                 named = {
                     name: pick(record, path[1:]) if path.startswith("^") else pick(part, path)
@@ -126,9 +128,5 @@ def read_shape(record: Record, *kinds: Kind) -> tuple[Shape | None, list[Record]
 def _possible(names: tuple[str, ...], kinds: tuple[Kind, ...]) -> list[Shape]:
     """The shapes whose first mark could lie under these names."""
     heads = {"", *(plain(str(name).partition(".")[0]) for name in names)}
-    return [
-        shape
-        for shape in SHAPES
-        if shape.kind in kinds
-        and any(plain(re.split("[.=]", path)[0]) in heads for path in shape.marks.split()[0].split(","))
-    ]
+    firsts = ((shape, shape.marks.split()[0].split(",")) for shape in SHAPES if shape.kind in kinds)
+    return [shape for shape, paths in firsts if any(plain(re.split("[.=]", path)[0]) in heads for path in paths)]

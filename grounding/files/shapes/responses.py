@@ -6,7 +6,7 @@ from grounding.files.nested import Record, get, listed, records, text_at, whole_
 from grounding.files.results import Call
 from grounding.files.shapes.blocks import Content
 from grounding.files.shapes.known import Kind, read_shape
-from grounding.files.shapes.sources import BYTES, about, chunks_in, locate, returned, source
+from grounding.files.shapes.sources import BYTES, chunks_in, locate, returned, source
 
 CHOICE = "choice_index"  # the key of a message's place among those that a response offers
 _GEMINI_WEB = "Gemini names web pages without their text, and cannot be asked for it. Add the pages as sources."
@@ -30,14 +30,12 @@ def read_citations(message: Record, content: Content) -> None:
         content.annotate(annotation, content.text, 0)
     results = {text_at(result, "url"): result for result in records(message, "pages")}
     pages = [results.get(url, {"url": url}) for url in listed(message.get("urls")) if isinstance(url, str)]
-    # The markers of these two count the list in the response, so it comes first.
-    sources.chunks[:0] = [
-        *(source(text_at(page, "snippet"), _PERPLEXITY, **about(page)) for page in pages or records(message, "pages")),
-        *(
-            source(text_at(one, "content"), "", title=one.get("title"), source=text_at(one, "filepath", "url"))
-            for one in records(message, "context.citations")
-        ),
+    web = [source(text_at(page, "snippet"), _PERPLEXITY, page) for page in pages or records(message, "pages")]
+    own = [
+        source(text_at(one, "content"), "", title=one.get("title"), source=text_at(one, "filepath", "url"))
+        for one in records(message, "context.citations")
     ]
+    sources.chunks[:0] = web + own  # their markers count the list in the response, so it comes first
     if grounding := get(message, "grounding_metadata", "response_metadata.grounding_metadata"):
         _cite_gemini(grounding, content)
     if "references" in message:

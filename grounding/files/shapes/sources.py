@@ -12,7 +12,7 @@ from grounding.files.results import Call, has_failed, screened
 from grounding.reading.text.sentences import Range
 from grounding.report import Chunk
 
-CHARACTERS, BYTES, UTF16 = _UNITS = ("utf-32-le", 4), ("utf-8", 1), ("utf-16-le", 2)
+CHARACTERS, UTF16, BYTES = UNITS = ("utf-32-le", 4), ("utf-16-le", 2), ("utf-8", 1)  # of an offset
 Unit = tuple[str, int]
 NOTHING_RETRIEVED = (
     "No tool result or document came with the answer, and a prompt is never taken for one. Save what was retrieved "
@@ -56,9 +56,9 @@ def _is_nested(item: Any) -> bool:
     return isinstance(item, list) and not (len(item) == 2 and isinstance(item[1], float))  # not (document, score)
 
 
-def source(text: str, lacks: str, **about: Any) -> Chunk:
+def source(text: str, lacks: str, fields: Record | None = None, **more: Any) -> Chunk:
     """A chunk from a vendor's fields. If it has no text, it says what it `lacks`."""
-    return replace(described(text, about), lacks=None if text.strip() else lacks)
+    return described(text, {**(fields or {}), **more, "cited_at": None, "lacks": None if text.strip() else lacks})
 
 
 def unseen(lacks: str) -> Chunk:
@@ -126,7 +126,7 @@ def locate(text: str, start: Any, end: Any, quoted: str = "", unit: Unit = CHARA
     """A citation's range in characters. Vendors count differently, so what it quotes outranks its offsets."""
     start, end = whole_number(start or 0), whole_number(end)
     if quoted:
-        firsts = [in_characters(text, start or 0, one) for one in (unit, *_UNITS)]
+        firsts = [in_characters(text, start or 0, one) for one in (unit, CHARACTERS, BYTES, UTF16)]
         first = next((at for at in firsts if text.startswith(quoted, at)), None)
         if first is None:  # the closest place that has it
             found = text.rfind(quoted, 0, firsts[0] + len(quoted)), text.find(quoted, firsts[0])
@@ -144,8 +144,3 @@ def locate(text: str, start: Any, end: Any, quoted: str = "", unit: Unit = CHARA
 def in_characters(text: str, offset: int, unit: Unit) -> int:
     encoding, size = unit
     return len(text.encode(encoding, "replace")[: max(0, offset) * size].decode(encoding, "ignore"))
-
-
-def about(record: Mapping[str, Any]) -> dict[str, Any]:
-    """A vendor's fields of a source, for `source`."""
-    return {name: value for name, value in record.items() if name not in ("text", "lacks", "cited_at")}

@@ -20,12 +20,8 @@ _INPUT = ("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "reran
 _OUTPUT = ("gen_ai.output.messages", "llm.output_messages", "gen_ai.completion", "gen_ai.tool.call.result",
            "output.value", "mlflow.spanOutputs", "langfuse.observation.output")  # fmt: skip
 _ERROR = ("error", "status_message", "status.message", "status.description")
-_KINDS = {
-    "retrieval": RETRIEVER,
-    "execute_tool": TOOL,
-    "guardrail": EVALUATOR,
-    "evaluation": EVALUATOR,
-} | dict.fromkeys(("llm", "chat_model", "generation", "chat", "text_completion", "generate_content"), MODEL)
+_KINDS = {"retrieval": RETRIEVER, "execute_tool": TOOL, "guardrail": EVALUATOR, "evaluation": EVALUATOR}
+_KINDS |= dict.fromkeys(("llm", "chat_model", "generation", "chat", "text_completion", "generate_content"), MODEL)
 _NAMED_RETRIEVER = re.compile(r"(?i)retriev(?:e|al|er)(?![a-z]|_?(?:qa|chain))|vector.?(?:db|store|search)")
 _NAMED_EVALUATOR = re.compile(
     r"(?:\w+_)?(?:evaluator|judge|grader|scorer|guardrail|faithfulness|groundedness|hallucination|fact_?check(?:er)?)s?"
@@ -45,10 +41,6 @@ class Span(NamedTuple):
     output: Any
     error: str  # why it failed, if it did
     is_partial: bool  # whether the tracer dropped some of its attributes
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.error)
 
 
 def read_spans(record: Record) -> Iterator[Span]:

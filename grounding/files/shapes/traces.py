@@ -7,12 +7,14 @@ from typing import Any
 
 from grounding.errors import InputError
 from grounding.files.chunk_values import has_text
+from grounding.files.columns import usual
 from grounding.files.nested import Record, get, listed, parsed, records, text_paths
+from grounding.files.printed import with_gaps_marked
 from grounding.files.results import Call, has_failed, relayed, screened, sources_among
 from grounding.files.shapes.blocks import content_of
 from grounding.files.shapes.chats import Answer, last_answers, last_turn, messages_in, question_in, read_chat, role_of
 from grounding.files.shapes.exchanges import find_exchange
-from grounding.files.shapes.sources import chunks_in, returned, unseen
+from grounding.files.shapes.sources import beside, chunks_in, returned, unseen
 from grounding.files.shapes.spans import EVALUATOR, MODEL, PLAIN, RERANKER, RETRIEVER, TOOL, Span
 from grounding.report import Chunk
 
@@ -20,14 +22,10 @@ _ANSWER = ("answer", "response", "output", "result", "generation", "completion",
 _QUESTION = ("question", "query", "input", "user_input", "query_str", "prompt", "message", "messages", "kwargs", "args")
 _BESIDE = ("documents", "context", "contexts", "source_documents", "source_nodes", "chunks")
 _STEPS = (RETRIEVER, RERANKER, TOOL)  # the kinds of span whose output may be a source
-_NO_SPAN = (
-    "The trace has no retriever or tool span with a result, and a prompt is never taken for one. Record that step."
-)
+_NO_SPAN = "The trace has no retriever or tool span with a result, and a prompt is no source. Record that step."
 _DROPPED = "The tracer dropped attributes of a span, and documents with them. Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT."
 _SEARCHES = re.compile(r"(?i)search|retriev|look_?up|knowledge|(?:get|fetch|find).?(?:doc|context|chunk|passage)")
-_NO_RETRIEVER = re.compile(
-    r"(?i)prompt|gold|expect|truth|history|memory|dataset|rewrit|expan|generat|answer|claim|split"
-)
+_NO_RETRIEVER = re.compile(r"prompt|gold|expect|truth|history|memory|dataset|rewrit|expan|generat|answer|claim|split")
 _NO_TEXT = "The trace lacks the text of what was retrieved. Have the retriever's span record it."
 
 
@@ -37,7 +35,8 @@ def read_trace(spans: Sequence[Span]) -> list[Answer]:
     spans = trace.spans
     roots = [s for s in spans if s.parent not in trace.by_id and s.kind not in (*_STEPS, "embedding")]
     models = sorted((span for span in reversed(spans) if span.kind == MODEL), key=trace.evaluates)
-    outer = [span for span in roots if span.kind != MODEL]
+    asked = max((span.start for span in roots if span.kind == MODEL), default="")  # what ended before was a step
+    outer = [span for span in roots if span.kind != MODEL and not "" < span.end < asked]
     # Several spans without their parent are the steps of a root that is missing.
     speakers = [*models, *reversed(outer)] if len(roots) > 1 and all(s.parent for s in roots) else [*outer, *models]
     speakers.sort(key=trace.evaluates)
@@ -53,17 +52,16 @@ def read_trace(spans: Sequence[Span]) -> list[Answer]:
     question = next(filter(None, (_question(span.input) for span in [*outer, *retrievers, *models])), "")
     chunks = trace.retrieved(unheard)
     # Messages may repeat a failed tool's result without its mark.
-    has_called = any(span.kind == TOOL and span not in unheard and (span.has_failed or span.output) for span in spans)
+    has_called = any(span.kind == TOOL and span not in unheard and (span.error or span.output) for span in spans)
     if not sources_among(chunks):
-        chunks += _documents(get(parsed(speaker.output), *_BESIDE))
+        chunks += _documents(next(map(beside, records(speaker.output)), None))
     for span in [] if has_called else [speaker, *models[:1]]:  # an agent's messages hold its tools' results
         if not sources_among(chunks) and (results := _results_in(span.output) or _results_in(span.input)):
             chunks, has_called = results, True
     if not (sources_among(chunks) or has_called or any(span.output is not None for span in retrievers)):
         chunks = [unseen(_NO_TEXT if retrievers else _NO_SPAN)]
-    chunks += [unseen(_DROPPED)] * any(
-        span.is_partial and span.kind in _STEPS and span not in unheard for span in spans
-    )
+    if any(span.is_partial and span.kind in _STEPS and span not in unheard for span in spans):
+        chunks.append(unseen(_DROPPED))
     cited = {answer.text: answer.chunks for answer in last_answers(speaker.output, chunks) if chunks}
     return [Answer(text, cited.get(text, chunks), question, (), n > 0) for n, text in enumerate(texts)]
 
@@ -80,7 +78,7 @@ def answers_in(value: Any) -> list[str]:
             return [answer.text for answer in last_turn(exchange.answers)]
         if generations := listed(get(data, "generations")):  # LangChain's
             return [text for some in generations for one in listed(some) for text in answers_in(one)]
-        if (inner := get(data, *_ANSWER)) is not None:
+        if (inner := get(data, *_ANSWER, *usual(data, "answer"))) is not None:
             return answers_in(inner) or ([json.dumps(inner, ensure_ascii=False)] if isinstance(inner, Mapping) else [])
     is_structured = isinstance(data, list) or bool(get(data, "messages", *_BESIDE)) or bool(messages_in(data))
     return [value] if value and isinstance(value, str) and not is_structured else []
@@ -119,8 +117,10 @@ class _Trace:
         """The spans. If none is a retriever, a plain one that returns documents and calls no model is taken for one."""
         if not any(span.kind == RETRIEVER for span in self.spans):
             writing = {one.id for span in self.spans if span.kind == MODEL for one in self.ancestors(span)}
+            parents = {span.parent for span in self.spans}
             for place, span in enumerate(self.spans):
-                if span.kind in PLAIN and span is not speaker and span.id not in writing and _retrieves(span):
+                is_plain = span.kind in PLAIN or (span.kind == "chain" and span.id not in parents)
+                if is_plain and span is not speaker and span.id not in writing and _retrieves(span):
                     self.spans[place] = self.by_id[span.id] = span._replace(kind=RETRIEVER)
         return self.spans
 
@@ -143,14 +143,14 @@ class _Trace:
         retrievers = [span for span in self.spans if span.kind == RETRIEVER]
         outer = [span for span in retrievers if all(one.kind != RETRIEVER for one in self.ancestors(span))]
         wrapping = {one.id for span in outer for one in self.ancestors(span)}
-        reranked = [s for s in self.spans if s.kind == RERANKER and s.output is not None and s not in unheard]
-        reranked = [span for span in reranked if not span.has_failed]
+        rerankers = [span for span in self.spans if span.kind == RERANKER and span not in unheard]
+        reranked = [span for span in rerankers if span.output is not None and not span.error]
         chunks, written = list[Chunk](), list[str]()
         for span in [*reranked, *(span for span in outer if not any(_reranks(one, span) for one in reranked))]:
-            call = Call("search", span.input, span.has_failed or span in unheard)
+            call = Call("search", span.input, bool(span.error) or span in unheard)
             chunks += screened(_documents(span.output), span.output, call)
         for tool in (span for span in self.spans if span.kind == TOOL and span.id not in wrapping):
-            call = Call(tool.name, tool.input, tool.has_failed or tool in unheard, tuple(written))
+            call = Call(tool.name, tool.input, bool(tool.error) or tool in unheard, tuple(written))
             inner = [span for span in self.spans if span.kind in (MODEL, TOOL) and tool in self.ancestors(span)]
             found = _of_a_tool(tool.output, call)
             said = [text for span in inner if span.kind == MODEL for text in answers_in(span.output)]
@@ -160,11 +160,15 @@ class _Trace:
 
 
 def _retrieves(span: Span) -> bool:
+    """Whether a span returns documents. Of a chain, both its name and its output must say so."""
     data = parsed(span.output)
-    items = listed(get(data, *_BESIDE, "results", "hits", "matches", "docs") or data)
+    items = listed(get(data, *_BESIDE, "results", "hits", "matches", "docs", "output") or data)
     are_documents = all(isinstance(one, Mapping) and has_text(one) for one in items)
-    is_found = _SEARCHES.search(span.name) or (are_documents and not isinstance(data, Mapping))
-    return bool(items and is_found and not messages_in(items) and not _NO_RETRIEVER.search(span.name))
+    if _SEARCHES.search(span.name):
+        is_found = are_documents or span.kind in PLAIN
+    else:
+        is_found = are_documents and span.kind in PLAIN and not isinstance(data, Mapping)
+    return bool(items and is_found and not messages_in(items) and not _NO_RETRIEVER.search(span.name.lower()))
 
 
 def _reranks(reranker: Span, retriever: Span) -> bool:
@@ -181,12 +185,10 @@ def _documents(value: Any) -> list[Chunk]:
     data = parsed(value)
     if isinstance(data, Mapping) and len(data) == 1 and not get(data, "page_content", "text", "content"):
         data = parsed(value := next(iter(data.values())))
-    named = [get(one, "document") or one for one in records(data)]
-    if named and all(isinstance(one, Mapping) and set(one) <= {"id", "score", "metadata"} for one in named):
-        return [Chunk("", id=str(one.get("id") or "") or None, lacks=_NO_TEXT) for one in named]
     found = (text for path, text in text_paths(data) if path not in _QUESTION)
     has_text = not data or any(" " in text or not text.isascii() for text in found)
-    return chunks_in(value) if has_text else [unseen(_NO_TEXT)]
+    chunks = with_gaps_marked(chunks_in(value))
+    return list(chunks) if has_text or all(chunk.lacks for chunk in chunks) else [unseen(_NO_TEXT)]
 
 
 def _of_a_tool(value: Any, call: Call) -> list[Chunk]:

@@ -49,10 +49,17 @@ def test_settings(code, tmp_path):
     assert settings_from(read_config()).threshold == 0.5
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_and_default_thresholds():
     for page in PAGES:
-        for target in re.findall(r"\]\(((?:docs/)?[\w-]+\.(?:md|png))", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+        for name, anchor in re.findall(r"\]\(((?:docs/)?[\w-]+\.(?:md|png))?(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), (page, name)
+            assert not anchor or anchor in anchors(target), (page, name, anchor)
     table = re.findall(
         r"^\| `([\w-]+)` \|[^|]+\| ([\d.]+) \|", (ROOT / "docs/scorers.md").read_text("utf-8"), re.MULTILINE
     )

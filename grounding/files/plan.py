@@ -36,8 +36,9 @@ class Plan:
 
 
 def in_words(columns: Columns) -> str:
-    """Such as "answer from response, chunks from contexts"."""
-    return ", ".join(f"{role} from {' + '.join(names)}" for role in ROLES if (names := columns.of(role)))
+    """Such as "answer from response, chunks from contexts, id". A column that is named for its role needs no more."""
+    named = ((role, " + ".join(columns.of(role))) for role in ROLES)
+    return ", ".join(role if name == role else f"{role} from {name}" for role, name in named if name)
 
 
 def as_flags(columns: Columns) -> str:

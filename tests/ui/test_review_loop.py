@@ -143,7 +143,7 @@ def test_the_threshold_demo_and_the_comparison(app, visit, grounding, tmp_path):
     click(page, "Back")
     click(page, re.compile("^Open(?! in)"))
     click(page, "See how After is read")
-    expect(page.get_by_text("After: Read as JSON: answer from answer")).to_be_visible()
+    expect(page.get_by_text("After: Read as JSON: answer, chunks")).to_be_visible()
 
 
 def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):

@@ -38,9 +38,13 @@ def test_programs(code):
         names[name]()
 
 
-@pytest.mark.parametrize("code", [block for block in blocks("sh") if block.values[0].startswith("grounding ")])
-def test_commands(code, grounding):
-    assert {grounding(*shlex.split(line)[1:]).returncode for line in code.splitlines()} == {0}
+COMMANDS = [block for block in blocks("sh") if block.values[0].startswith("grounding ")]
+
+
+@pytest.mark.parametrize("page", sorted({block.id for block in COMMANDS}))
+def test_the_commands_of_a_page_in_their_order(page, grounding):
+    lines = [line for block in COMMANDS if block.id == page for line in block.values[0].splitlines()]
+    assert {grounding(*shlex.split(line)[1:]).returncode for line in lines} == {0}
 
 
 @pytest.mark.parametrize("code", blocks("toml"))

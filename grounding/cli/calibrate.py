@@ -12,7 +12,7 @@ from grounding.cli.workers import check_file
 from grounding.errors import InputError
 from grounding.files.config import as_toml
 from grounding.files.json_output import as_json
-from grounding.files.output import open_output
+from grounding.files.output import open_output, require_ending
 from grounding.judging.scorers.registry import Option, taking
 from grounding.runs.labels import Labels
 from grounding.runs.run import Run
@@ -50,6 +50,7 @@ def calibrate(
     """
     goal, threshold = Goal(catch, miss_cost), shared.threshold
     if fit:
+        require_ending(output, (".json",))
         shared = replace(shared, scorer=_scorer_to_fit(shared))
     settings = shared.settings
     runs = [check_file(name, shared) for name in files]

@@ -10,7 +10,7 @@ from grounding.cli.options import READING, Output, Shared, with_options
 from grounding.errors import InputError
 from grounding.files.cases import Case
 from grounding.files.opening import InputFile
-from grounding.files.output import open_output
+from grounding.files.output import open_output, require_ending
 from grounding.reading.text.wording import counted
 from grounding.runs.verdicts.exchange import labelled_lines, merge_files
 from grounding.runs.verdicts.store import Store
@@ -34,6 +34,7 @@ def export(
     """
     if (file is not None) == everything:
         raise InputError("Name the file of answers whose verdicts you want, or else give --all.")
+    require_ending(output, (".jsonl", ".json"))
     store, unread = Store(), list[str]()
 
     def cases(name: str) -> Iterator[Case]:

@@ -186,7 +186,16 @@ def test_every_command_has_the_shared_options(grounding, jsonl, command):
     assert ("good: 0 edits, flagged" if command == "fix" else "min-sources:2") in done.stdout
 
 
-@pytest.mark.parametrize("more", [["report.xlsx"], ["report.xlsx", "--format", "csv"], ["report.md"]], ids=str)
-def test_an_ending_that_is_not_written_is_refused(grounding, jsonl, tmp_path, more):
-    done = grounding("check", jsonl([{"answer": "Yes.", "chunks": []}]), "--output", *more)
-    assert (done.returncode, "file is written" in done.stderr, (tmp_path / more[0]).exists()) == (2, True, False)
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("check", "report.xlsx"),
+        ("check --format csv", "report.xlsx"),
+        ("check", "report.md"),
+        ("verdicts export", "verdicts.csv"),
+        ("calibrate --fit", "weights.toml"),
+    ],
+)
+def test_an_ending_that_is_not_written_is_refused(grounding, jsonl, tmp_path, command, name):
+    done = grounding(*command.split(), jsonl([{"answer": "Yes.", "chunks": []}]), "--output", name)
+    assert (done.returncode, "file is written" in done.stderr, (tmp_path / name).exists()) == (2, True, False)

@@ -50,6 +50,8 @@ def examples(count, seed=0):
                 f"{label}:\n- {names[0].capitalize()}: {value}",
                 f"With {label}, the {names[0]} comes to {value}.",
                 f"The {names[0]} of {label} is {value}.",
+                f"Anyone who picks {label} should normally expect a {names[0]} of {value}.",
+                f"Your {names[0]} would be {value} under the terms that apply to {label}.",
             )
             if chance.random() < 1 / 6:
                 yield {

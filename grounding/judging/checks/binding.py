@@ -12,7 +12,7 @@ from importlib.resources import files
 from operator import itemgetter, mul
 from typing import NamedTuple
 
-from grounding.reading.evidence.facts import Fact
+from grounding.reading.evidence.facts import Fact, keys_of
 from grounding.reading.quantities.quantity import COUNT
 
 # How sure a binding must be to offer the fact's value, and to have it put in unread.
@@ -31,6 +31,7 @@ class Features(NamedTuple):
     close_words: float = 0  # that stand near both figures
     related_words: float = 0  # in another form, or as a synonym
     names: float = 0
+    heading_named: float = 0  # the claim has every word of a title or heading that it stands under
     hinted_words: float = 0  # of the question, or of what the claim stands under
     label_hinted: float = 0  # the share of its row's name that only the question or a heading gives
     record_words: float = 0  # in the other cells of its row
@@ -118,6 +119,7 @@ def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[
         sum(weight * theirs.attribute.get(key, 0) for key, weight in near),
         min(2, related),
         min(2, len(ours.names & shared)),
+        any(keys <= ours.said for line in theirs.statement.above if (keys := keys_of(line))),
         sum(map(rarity.__getitem__, hinted & theirs.about)),
         len(hinted & theirs.thing) / (len(theirs.thing) or 1) if theirs.is_cell else 0,
         sum(map(rarity.__getitem__, (ours.said & theirs.around) - theirs.about)) if theirs.is_cell else 0,

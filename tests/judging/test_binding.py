@@ -95,3 +95,53 @@ def test_a_figure_of_the_opening_sentence_is_no_condition_of_the_next():
 def test_only_the_opposite_word_of_a_list_item_is_marked():
     answer = "According to the leaflet:\n\n1. Take the tablets before meals."
     assert [f.text for f in check(answer, ["Take the tablets after meals."]).claims[-1].findings] == ["before"]
+
+
+RENT = "Rent for the years ended December 31, 2023, 2022 and 2021 was $17, $14 and $12, respectively."
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunks", "wrong", "right"),
+    [
+        ("The Basic plan currently costs {} a month, billed in advance.", PLANS, "$29", "$9"),
+        ("Business guests may bring {}.", ["## Economy\nBring 23 kg.\n\n## Business\nBring 32 kg."], "23 kg", "32 kg"),
+        ("The X200 weighs {}.", ["The X200 and X300 weigh 1.4 kg and 1.9 kg respectively."], "1.9 kg", "1.4 kg"),
+        (
+            "Employees get {} of maternity leave.",
+            ["Maternity leave\n9 weeks.\n\nCarer leave\n2 weeks."],
+            "2 weeks",
+            "9 weeks",
+        ),
+        ("Dr Lee's clinic is in room {}.", ["Dr Lee: room 204. Dr Patel: room 310."], "310", "204"),
+        ("The late fee is {}.", ["<dl><dt>Late fee</dt><dd>$15</dd><dt>Lost card</dt><dd>$40</dd></dl>"], "$40", "$15"),
+        ("Rent in 2022 was {}.", [RENT], "$17", "$14"),
+        ("Children pay {}.", ["Adults and children pay €14 and €6,\nrespectively."], "€14", "€6"),
+        ("Old Mill has {} berths.", ["We run Pier and Old Mill. They have 25 and 40 berths respectively."], "25", "40"),
+    ],
+)
+def test_a_heading_or_a_place_in_a_list_says_whose_figure_it_is(answer, chunks, wrong, right):
+    assert numbers(answer.format(wrong), *chunks) == ("wrong-number", [(wrong, right)])
+    assert numbers(answer.format(right), *chunks) == ("supported", [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "chunk", "first", "second"),
+    [
+        ("Adults pay {} and children pay {}.", "Tickets cost €14 for adults and €6 for children.", "€14", "€6"),
+        ("The trial had {} men and {} women.", "Participants included 85 women and 120 men.", "120", "85"),
+        ("Sales went from {} in 2022 to {} in 2023.", "Sales were $42 in 2023, and $39 in 2022.", "$39", "$42"),
+        ("Sales went from {} in 2022 to {} in 2023.", "Sales were $42 in 2023. In 2022 they were $39.", "$39", "$42"),
+        ("Rent was {} and {} in 2021 and 2022, respectively.", RENT, "$12", "$14"),
+    ],
+)
+def test_two_figures_that_have_changed_places_fail_the_claim(answer, chunk, first, second):
+    status, found = numbers(answer.format(second, first), chunk)
+    assert status == "wrong-number"
+    assert {pair for pair in found if pair[1]} <= {(second, first), (first, second)}
+    assert numbers(answer.format(first, second), chunk) == ("supported", [])
+
+
+def test_what_a_source_excludes_is_not_covered():
+    chunks = ["The policy covers fire. It excludes flood damage."]
+    statuses = [claim.status for claim in check("The policy covers fire. It covers flood damage.", chunks).claims]
+    assert statuses == ["supported", "contradicted"]

@@ -1,4 +1,4 @@
-"""Which of the sources' facts a claim speaks of, and how sure that is. It never looks at the claim's own value.
+"""Which of the sources' facts a claim speaks of, and how sure that is. It never compares their values.
 
 The weights are those of a conditional logit, fitted by `python -m tests.training.binding`.
 """
@@ -6,7 +6,7 @@ The weights are those of a conditional logit, fitted by `python -m tests.trainin
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from operator import itemgetter, mul
@@ -47,6 +47,8 @@ class Features(NamedTuple):
     other_measure: float = 0  # unit, rate or counted noun
     stated_beside: float = 0  # another figure of the claim has its value
     stated_elsewhere: float = 0  # another claim has
+    outdone: float = 0  # a like fact has all the claim's words that this one has, and more
+    outdone_by_twin: float = 0  # and differs from it in just such a word
     # For speaking of no fact at all
     none: float = 0
     none_if_derived: float = 0
@@ -93,7 +95,22 @@ def options(ours: Fact, candidates: Sequence[Fact], hints: Hints) -> list[Featur
     holders = Counter(key for theirs in candidates for key in known & theirs.whole)
     rarity = {key: math.log1p(size / count) / math.log1p(size) for key, count in holders.items()}
     none = Features(none=1, none_if_derived=ours.is_derived, none_among_many=math.log(size or 1))
-    return [none, *(_features(ours, theirs, hinted, rarity, hints) for theirs in candidates)]
+    found = [_features(ours, theirs, hinted, rarity, hints) for theirs in candidates]
+    return [none, *_compared(ours, candidates, found)]
+
+
+def _compared(ours: Fact, candidates: Sequence[Fact], found: Sequence[Features]) -> Iterator[Features]:
+    """Each candidate's features, with those that come from the other candidates."""
+    options = [(theirs, one, ours.telling & theirs.telling) for theirs, one in zip(candidates, found, strict=True)]
+    for theirs, one, shared in options:
+        better = [
+            other.telling
+            for other, its, more in options
+            if shared < more
+            if its.other_measure <= one.other_measure + _UNSAID and its.other_conditions <= one.other_conditions
+        ]
+        has_twin = any(len(keys ^ theirs.telling) <= 2 and theirs.telling - keys - ours.said for keys in better)
+        yield one._replace(outdone=True, outdone_by_twin=has_twin) if better else one
 
 
 def _features(ours: Fact, theirs: Fact, hinted: frozenset[str], rarity: Mapping[str, float], hints: Hints) -> Features:

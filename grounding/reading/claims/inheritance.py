@@ -13,6 +13,7 @@ _LONGEST_LABEL = 6  # words
 _MOST_BELOW = 12
 _LOOKED_BACK = 40  # characters, for a list's marker
 _LINE_END = re.compile(r"[ \t\r*_]*(?:\n|\Z)")
+_STATES_A_FIGURE = re.compile(r"\S+ \S+ .*?(?<!\w)\d")  # as "Zone 2." does not
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
@@ -62,4 +63,5 @@ def _depth(text: str, start: int, end: int, said: str, is_first: bool, is_led: b
     is_short, is_line = said.count(" ") < _LONGEST_LABEL, bool(_LINE_END.match(text, end))
     if is_line and (said[-1:].isalnum() or said.endswith(")")):
         return _ITEM if is_led else _LABEL if is_short and ": " not in said else _PARAGRAPH
-    return _LABEL if is_first and is_short and not is_line and said.endswith(".") else _PARAGRAPH
+    is_run_in = is_first and is_short and not is_line and said.endswith(".")
+    return _LABEL if is_run_in and not _STATES_A_FIGURE.match(said) else _PARAGRAPH

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from operator import attrgetter
 
 from grounding.reading.claims.claim import ClaimText
 from grounding.reading.claims.statement import Statement
+from grounding.reading.evidence.parallel_lists import Pairing, pairings
 from grounding.reading.evidence.passage import Passage
 from grounding.reading.languages.language import Language
 from grounding.reading.languages.patterns import Phrasing, listed
@@ -44,6 +45,7 @@ class Fact:
     is_cell: bool = False
     label: frozenset[str] = frozenset()  # the names of its row and column, or those in its own words
     wording: str = ""  # its clause, with the names of a cell's row and column
+    is_paired: bool = False  # its place in a list says which thing it is of
 
     @property
     def figure(self) -> Quantity:
@@ -76,6 +78,12 @@ class Fact:
     @lazy
     def whole(self) -> frozenset[str]:
         return self.said | self.context
+
+    @lazy
+    def telling(self) -> frozenset[str]:
+        """What tells it from the figures beside it: its clause or its row and column, its headings and its dates."""
+        dates = (key for family, key in self.conditions if family == "date")
+        return self.label.union(self.attribute, dates, *map(keys_of, self.statement.above))
 
     @lazy
     def names(self) -> frozenset[str]:
@@ -141,7 +149,7 @@ def source_facts(passage: Passage) -> Mapping[int, Fact]:
 def source_fact(passage: Passage, span: Range, value: Quantity | None = None) -> Fact:
     above = [*passage.above, *([passage.previous] if passage.previous and passage.leans_on_previous else [])]
     if not (cell := passage.cell):
-        return _in_prose(passage, span, value, above)
+        return _in_sentence(passage, span, value, above)
     row = "" if passage.text == cell.record.name else cell.record.name
     fact = _in_cell(passage, span, value, row, cell.property, [*above, _label(cell.path, passage.language)])
     kinds = (one.cell.property for one in cell.record.fields[:1] if one.cell and one.text == cell.record.name)
@@ -159,7 +167,37 @@ def claim_fact(claim: ClaimText, span: Range, value: Quantity | None = None) -> 
         if start <= span[0] < end:
             row = statement.text[slice(*claim.columns[0][0])] if start > claim.columns[0][0][0] else ""
             return _in_cell(statement, span, value, row, header, above)
+    return _in_sentence(statement, span, value, above)
+
+
+def _in_sentence(statement: Statement, span: Range, value: Quantity | None, above: Sequence[Statement]) -> Fact:
+    for pairing in statement.remembered(pairings) if value else ():
+        for place, figure in enumerate(pairing.figures):
+            if figure is value:
+                return _paired(statement, pairing, place, above)
     return _in_prose(statement, span, value, above)
+
+
+def _paired(statement: Statement, pairing: Pairing, place: int, above: Sequence[Statement]) -> Fact:
+    """What is said of a whole list, as said of one figure and of the thing at its place in the other list."""
+    first, value = pairing.figures[0], pairing.figures[place]
+    whole = _in_prose(statement, (first.lead, pairing.figures[-1].end), first, above)
+    things = [_label(text, statement.language) for text in pairing.things]
+    own, every = keys_of(things[place]), frozenset().union(*map(keys_of, things))
+    listed = _conditions([*pairing.figures, *(figure for thing in things for figure in thing.quantities)])
+    return replace(
+        whole,
+        start=value.lead,
+        end=value.end,
+        value=value,
+        attribute={key: near for key, near in whole.attribute.items() if key not in every} | dict.fromkeys(own, 1.0),
+        thing=whole.thing - every,
+        conditions=whole.conditions - listed | _conditions(things[place].quantities),
+        around=whole.around - every,
+        context=whole.context - every,
+        label=whole.label - every | own,
+        is_paired=True,
+    )
 
 
 def _in_cell(
@@ -187,7 +225,8 @@ def _in_prose(statement: Statement, span: Range, value: Quantity | None, above: 
             if own == clause:
                 attribute[key] = max(attribute.get(key, 0), 2 / (1 + rank))
     thing = frozenset(key for _, key, own in (*before, *after) if own != clause and own not in taken)
-    conditions = _conditions(q for q in figures if statement.clause(q.start) not in taken)
+    beside = _own_period(statement, end, figures) or [q for q in figures if statement.clause(q.start) not in taken]
+    conditions = _conditions(beside)
     context = frozenset().union(*map(keys_of, above))
     conditions |= _inherited(above, conditions)
     label = statement.remembered(_names) & thing.union(attribute)
@@ -201,6 +240,12 @@ def _figures_around(statement: Statement, span: Range, value: Quantity | None) -
     place = bisect_left(figures, span[0], key=attrgetter("start"))
     near = figures[max(0, place - _MOST_FIGURES) : place + _MOST_FIGURES + 1]
     return [q for q in near if (q.days or not q.loose) and q is not value and q is not other_end]
+
+
+def _own_period(statement: Statement, end: int, figures: list[Quantity]) -> list[Quantity]:
+    """Of several periods in a clause, the one right after the figure that ends here: "$3 in 2022 to $4 in 2023"."""
+    periods = [one for one in figures if one.is_period and statement.clause(one.start) == statement.clause(end - 1)]
+    return [one for one in periods if 0 < one.start - end <= len(" for ") and len(periods) > 1]
 
 
 def _is_rival(one: Quantity, value: Quantity, statement: Statement) -> bool:

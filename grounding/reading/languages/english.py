@@ -94,7 +94,8 @@ _CONTRASTS = Contrasts(
     opposites=(
         "allow|permit / forbid|prohibit|ban|disallow",
         "enable|activate|turn on|switch on / disable|deactivate|turn off|switch off",
-        "include|including / exclude|excluding|except", "require|must|mandatory|compulsory / optional",
+        "include|including|cover / exclude|excluding|except",
+        "require|must|mandatory|compulsory / optional",
         "accept|approve / reject|deny|refuse", "improve|better / worsen|worse|deteriorate", "win / lose",
         "profit / loss", "surplus / deficit", "succeed|success / fail|failure",
         "open / closed|shut", "add / remove", "more / less|fewer", "most / least", "highest / lowest", "high / low",
@@ -232,6 +233,7 @@ LANGUAGE = Language(
     syntax=Syntax(
         conjunctions="and|but|while|whereas|although|though|however|because|which|versus|vs|compared",
         and_words="and",
+        respectively="respectively",
         or_words="or",
         conditions="if|unless|whether|until|when|otherwise|except",
         restrictions="(?<!not )only|except|excluding|unless|provided that|as long as|subject to|apart from|other than",

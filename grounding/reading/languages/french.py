@@ -35,6 +35,7 @@ LANGUAGE = Language(
     syntax=Syntax(
         conjunctions="et|mais|tandis",
         and_words="et",
+        respectively="respectivement",
         or_words="ou",
         conditions="si|sauf",
         no_denial=r"seulement|(?!pas\b)\w+ qu(?:e\b|['’])",  # "ne … que" is "only"

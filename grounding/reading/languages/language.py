@@ -59,6 +59,7 @@ class Syntax(_Shareable):
     conjunctions: Phrases = ""  # begin a new clause
     and_words: Names = ""
     or_words: Names = ""
+    respectively: Phrases = ""  # pairs the items of two lists
     conditions: Phrases = ""  # "if"
     restrictions: Phrases = ""  # narrow a statement: "only", "except"
     than: Phrases = ""

@@ -39,6 +39,7 @@ LANGUAGE = Language(
     syntax=Syntax(
         conjunctions="e|mas|enquanto|porém|porque",
         and_words="e",
+        respectively="respec?tivamente",
         or_words="ou",
         conditions="caso|exceto|salvo|a menos que",
         no_denial="só|apenas|somente",

@@ -36,6 +36,7 @@ LANGUAGE = Language(
     syntax=Syntax(
         conjunctions="y|pero|mientras",
         and_words="y",
+        respectively="respectivamente",
         or_words="o",
         conditions="si",
         no_denial="s[oó]lo",

@@ -67,6 +67,8 @@ class _Table:
             ending = " |" * (1 + self._spanned) if self._cells and self._has_header else ""
             row_ends, self._cells, self._spanned = self._cells > 0, 0, 0
             return ending + ("\n\n" if tag == "table" else "\n" if row_ends else "")
+        if tag in ("dt", "dd") and not self._open:  # a term and its definition make one `name: value` line
+            return "" if closes else "\n" if tag == "dt" else ": "
         if tag == "br" and text[text.rfind("\n", max(0, match.start() - 2000), match.start()) + 1] == "|":
             return " "  # in a cell of a Markdown table
         return " " if self._open and tag != "caption" else "\n" if tag == "br" else "\n\n"

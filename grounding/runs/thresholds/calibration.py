@@ -172,7 +172,7 @@ class Calibration:
         outcomes = [self.curve.at(step) for step in self._steps]
         return {
             f"Unbacked {self.level}s caught": [outcome.recall for outcome in outcomes],
-            "Backed ones wrongly flagged": [outcome.false_alarm_rate for outcome in outcomes],
+            "Wrongly flagged": [outcome.false_alarm_rate for outcome in outcomes],
         }
 
     def headline(self, threshold: float) -> str:

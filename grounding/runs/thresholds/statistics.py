@@ -52,6 +52,8 @@ class Confusion(NamedTuple):
     def sentence(self, threshold: float, unit: str) -> str:
         """What a threshold does, in words that need no glossary."""
         caught, bad, alarms, good = map(round, self)
+        if not bad:
+            return f"At {threshold:g}, it wrongly flags {alarms:,} of {counted(good, unit)}. None is known to be bad."
         return (
             f"At {threshold:g}, it catches {caught:,} of {counted(bad, unit)} that no source backs "
             f"({self.recall:.0%}), and wrongly flags {alarms:,} of the other {good:,} ({self.false_alarm_rate:.0%})."

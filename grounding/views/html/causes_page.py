@@ -60,7 +60,7 @@ def notes(causes: Causes) -> list[str]:
     if others := len(causes.failed) - flagged:
         said.append(
             f"An answer fails for a flagged claim ({flagged:,} here), or else because it declines, is blank, or "
-            f"lacks the answer that was wanted ({others:,}). Review counts only flags, and before your verdicts."
+            f"lacks the answer that was wanted ({others:,}). Review counts only the first kind."
         )
     if (lacking := causes.without_reference) == causes.scored:
         said.append(

@@ -23,6 +23,7 @@ from grounding.judging.checks.numbers.rivals import (
     is_stray,
     lead_of,
     says_the_same,
+    swapped_with,
     with_value_of,
 )
 from grounding.judging.checks.numbers.tallies import tally
@@ -79,9 +80,11 @@ def _check_figure(check: Check, figure: Quantity) -> Observation:
     ours = claim_fact(check.claim, (figure.lead, figure.end), figure)
     binding = bind_figure(check, ours)
     matches = [fact for fact, _ in binding.ranked if gives(fact, ours)]
+    seen = Observation(quantity=figure, binding=binding)
+    if matches and (meant := swapped_with(ours, matches, binding, check.claim)):
+        return _unbacked(check, _Placed(ours, binding, matches, meant, OFFERED), seen)
     rival = next((fact for fact, _ in binding.ranked if fact not in matches), None)
     placed = _Placed(ours, binding, matches, rival, binding.sureness(with_value_of(rival, binding)) if rival else 0)
-    seen = Observation(quantity=figure, binding=binding)
     if matches and all(is_one_end(fact, ours) for fact in matches):
         return seen._replace(passage=matches[0].passage, finding=_part_of_a_range(check, ours, matches[0]))
     return _backed(check, placed, seen) or _excused(check, placed, seen) or _unbacked(check, placed, seen)

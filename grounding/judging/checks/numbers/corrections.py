@@ -95,7 +95,7 @@ def _is_named_whole(theirs: Fact, ours: Fact) -> bool:
 def is_listed(fact: Fact) -> bool:
     """Whether it stands in a list such as "5 mg, 10 mg and 50 mg", where no word says which is which."""
     statement, figure = fact.statement, fact.figure
-    return any(
+    return not fact.is_paired and any(
         other.family == figure.family
         and other is not statement.other_end(figure)
         and _LIST_JOINER[statement.language].fullmatch(

@@ -4,10 +4,12 @@ from grounding.judging.checks.binding import Binding
 from grounding.judging.checks.check import Check
 from grounding.judging.checks.numbers.agreement import gives, is_limit
 from grounding.judging.checks.numbers.corrections import is_listed
-from grounding.reading.evidence.facts import Fact
+from grounding.reading.claims.claim import ClaimText
+from grounding.reading.evidence.facts import Fact, claim_fact
 from grounding.reading.quantities.quantity import Bound, backs
 
 _ROUNDED = 1.5  # what a fact loses, in log-odds, if it has the figure only when rounded
+_MOST_FIGURES = 12
 
 
 def with_value_of(fact: Fact, binding: Binding) -> list[Fact]:
@@ -23,6 +25,24 @@ def lead_of(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> f
         return 0  # the sources disagree, and one of them backs it
     is_rounded = not any(gives(fact, ours, loosely=False) for fact in matches)
     return binding.score([rival]) - binding.score(matches) + _ROUNDED * is_rounded
+
+
+def swapped_with(ours: Fact, matches: list[Fact], binding: Binding, claim: ClaimText) -> Fact | None:
+    """The fact with the value of another of the claim's figures, where the words of each point to the other's value."""
+    for figure in () if ours.figure.loose else claim.statement.quantities[:_MOST_FIGURES]:
+        if figure.loose or figure.family != ours.figure.family or tuple(figure.keys) == ours.value_keys:
+            continue
+        if theirs := [fact for fact, _ in binding.ranked if backs(fact.figure, figure, loosely=False)]:
+            other = claim_fact(claim, (figure.lead, figure.end), figure)
+            meant = _pointed_to(ours.telling - other.telling, theirs, matches)
+            if meant and _pointed_to(other.telling - ours.telling, matches, theirs):
+                return meant
+    return None
+
+
+def _pointed_to(keys: frozenset[str], facts: list[Fact], others: list[Fact]) -> Fact | None:
+    """The first of the facts that has all of these keys that any of the others has, and more."""
+    return next((fact for fact in facts if all(keys & one.telling < keys & fact.telling for one in others)), None)
 
 
 def is_about(theirs: Fact, ours: Fact) -> bool:

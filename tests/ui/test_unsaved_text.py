@@ -147,3 +147,20 @@ def test_a_server_that_hangs_is_said_not_to_answer(visit):
         process.send_signal(signal.SIGCONT)
         expect(page.locator(".g-claim .g-text")).to_have_text("Penguins swim.")
         expect(page.locator(".g-says")).to_be_hidden()
+
+
+def test_paste_your_own_brings_back_your_text_after_a_reload(app, visit):
+    page = visit(app)
+    click(page, "Edit the answer")
+    fill(page, "Answer", "The kettle is blue.")
+    click(page, "Paste your own")
+    fill(page, "Answer", "Ants dig.")
+    for _ in range(4):  # the editor sends its text before the list of samples has caught up, but not every time
+        page.goto(app)
+        expect(field(page)).to_have_value("The kettle is blue.")
+        settle(page)
+        click(page, "Paste your own")
+        assert field(page).input_value() == "Ants dig."
+        expect(page.get_by_role("combobox", name="Sample")).to_have_value("Your own text")
+    choose(page, "Sample", "Support")
+    expect(field(page)).to_have_value("The kettle is blue.")

@@ -51,7 +51,9 @@ def inspect_page() -> None:
     st.html(widgets.purpose())
     subject, share, settings = show_controls(eager=False)
     with subject, row(vertical_alignment="bottom"):
-        choices.sample = st.selectbox("Sample", format_func=mine.names.__getitem__, **bound("sample", mine.names))
+        # A new list after each invitation: the editor may reply before the old one has moved, and so move it back.
+        tied = bound("sample", mine.names, key=f"sample-{mine.invitations}")
+        choices.sample = st.selectbox("Sample", format_func=mine.names.__getitem__, **tied)
         if mine.borrowed:
             _offer_way_back(mine, mine.borrowed.case)
         else:

@@ -156,3 +156,15 @@ def test_a_phone_shows_the_claims_and_the_buttons(app, visit):
     page.goto(f"{app}/review?file=sample")
     for part in (current(page), page.get_by_role("button", name="Unsupported")):
         expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_key_straight_after_a_name_is_signed_with_it(visit, jsonl):
+    with serving(jsonl(rooms(2))) as (address, _):
+        page = visit(f"{address}/review")
+        current(page).wait_for()
+        for name in ("first", "second", "third"):
+            page.get_by_role("textbox", name="Reviewer").fill(name)
+            page.keyboard.press("Enter")
+            page.keyboard.press("y")
+            settle(page)
+        assert sorted(name for name, *_ in said()) == ["first", "second", "third"]

@@ -81,6 +81,7 @@ def _sign(mine: Reviewing) -> None:
     mine.former_name = session().reviewer
     try:
         claimed = store().sign(st.session_state["reviewer"].strip(), session().browser)
+        store().read()  # a key may follow before the page is run
         mine.says = "Your name is now on your earlier verdicts." * bool(claimed)
     except StoreError as error:
         mine.problem = f"Your name was not saved. {error}"

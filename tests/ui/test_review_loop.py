@@ -155,3 +155,14 @@ def test_the_queue_can_hold_only_the_claims_to_check(visit, jsonl):
         choose(page, "Show", "Flagged and doubtful")
         expect(page.locator(".g-row")).to_have_count(1)
         expect(page.locator(".g-pinned .g-text")).to_have_text("Guests must bring a towel.")
+
+
+def test_the_threshold_page_says_that_verdicts_overrule_labels(app, visit):
+    page = visit(f"{app}/threshold?file=sample")
+    expect(page.locator(".st-key-advice")).to_contain_text("Suggested threshold")
+    expect(page.locator(".st-key-advice")).not_to_contain_text("Verdicts overrule")
+    click(page, "Review", "link")
+    page.locator(".g-pinned").wait_for()
+    press(page, "y")
+    click(page, "Threshold", "link")
+    expect(page.locator(".st-key-advice")).to_contain_text("Verdicts overrule")

@@ -102,7 +102,9 @@ def _show_advice(calibration: Calibration, settings: Settings) -> None:
         among = f"Among the claims with verdicts: {calibration.caught(settings.cut)} " * (
             not calibration.speaks_for_all and bool(calibration.labelled) and not calibration.sample.scheme
         )
-        show_text(among + advice.says, "advice" if advice.is_goal_met else "notice")
+        is_mixed = calibration.basis is Basis.LABELS and calibration.run.judged.any()
+        after = " Verdicts overrule any labels in the file." * bool(is_mixed)
+        show_text(among + advice.says + after, "advice" if advice.is_goal_met else "notice")
         if advice.threshold is not None:
             st.button(
                 f"Use {advice.threshold:g}",

@@ -35,7 +35,7 @@ def shares(calibration: Calibration) -> tuple[dict[str, list[float]], tuple[str,
 
 def label_series(calibration: Calibration) -> Series:
     curve, unit = calibration.curve, calibration.level
-    kinds = {f"Backed {unit}s": ~curve.is_bad, "Unbacked ones (a wrong number is at 0)": curve.is_bad}
+    kinds = {f"Backed {unit}s": ~curve.is_bad, "Unbacked (wrong numbers at 0)": curve.is_bad}
     return {name: (curve.limits[kind].clip(0), curve.weights[kind]) for name, kind in kinds.items()}
 
 

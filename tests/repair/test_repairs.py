@@ -150,16 +150,20 @@ def test_a_mended_figure_agrees_with_its_words(answer, chunk, mended):
     ("answer", "mended"),
     [
         ("The tower cost **$3** billion [1].", "The tower cost **$3 million** [1]."),
-        ("The Team plan costs $30 a month [5].", "The Team plan costs $25 a month [5]."),
         ("The big fire destroyed 90 homes [3].", "The big fire destroyed 214 homes [3]."),
         ("It was built by Ada Moor in spring [4].", "It was built by Tom Reed in spring [4]."),
     ],
 )
 @pytest.mark.parametrize("threshold", [0, 0.5, 1])
 def test_mend_offers_what_the_line_shows_and_fix_leaves_it_to_a_person(answer, mended, threshold):
-    chunks = [*CHUNKS, "It was built by Tom Reed in spring.", "Plan,Price per month\nSolo,$9\nTeam,$25"]
+    chunks = [*CHUNKS, "It was built by Tom Reed in spring."]
     assert offered(answer, chunks, threshold) == [mended]
     assert fixed(answer, chunks) == answer
+
+
+def test_fix_takes_the_cell_whose_row_and_column_the_claim_names():
+    chunks = ["Plan,Price per month\nSolo,$9\nTeam,$25"]
+    assert fixed("The Team plan costs $30 a month [1].", chunks) == "The Team plan costs $25 a month [1]."
 
 
 @pytest.mark.parametrize(

@@ -80,4 +80,4 @@ def test_one_unknown_label_costs_only_its_row(app, visit, jsonl):
     page = visit(f"{app}/threshold")
     page.locator("input[type=file]").set_input_files(jsonl(rows))
     expect(page.get_by_text("line 2: grounded must be true or false")).to_be_visible()
-    expect(page.locator(".g-headline")).to_contain_text("wrongly flags 0 of the other 1 ")
+    expect(page.locator(".g-headline")).to_contain_text("wrongly flags 0 of 1 answer.")

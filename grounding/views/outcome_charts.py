@@ -11,7 +11,7 @@ from grounding.report import Outcome
 from grounding.runs.comparing.comparison import Point
 from grounding.views.html.causes_page import Row
 from grounding.views.outcomes import OUTCOMES
-from grounding.views.score_charts import GREY, PURPLE, Chart, without_data
+from grounding.views.score_charts import BLUE, GREY, PURPLE, Chart, without_data
 
 _LABELS = alt.Axis(labelFontSize=13.5, labelLimit=190, ticks=False, domain=False)
 _LEGEND = alt.Legend(title=None, orient="top", labelFontSize=13, offset=4)
@@ -39,7 +39,7 @@ def _bars_spec(title: str) -> dict[str, Any]:
     x = alt.X("share:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=axis)
     base = alt.Chart().encode(y=alt.Y("label:N", title=None, sort=alt.EncodingSortField("place", "min"), axis=_LABELS))
     bars = base.mark_bar(size=22, aria=False).encode(x, color=alt.Color("colour:N", scale=None))
-    intervals = base.mark_rule(strokeWidth=2, color="#4c7fea", aria=False).encode(x="low:Q", x2="high:Q")
+    intervals = base.mark_rule(strokeWidth=2, color=BLUE, aria=False).encode(x="low:Q", x2="high:Q")
     lines = base.transform_calculate(share="1").mark_bar(opacity=0, cursor="pointer")  # so that a short bar can be hit
     lines = lines.encode(x, tooltip="says:N", description="says:N")
     lines = lines.add_params(alt.selection_point(name=PICK, fields=["id"], toggle=False, clear=False))

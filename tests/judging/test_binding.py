@@ -5,6 +5,7 @@ import pytest
 from grounding import Chunk, check
 
 PLANS = [Chunk("It costs $9 a month.", title="Basic plan"), Chunk("It costs $29 a month.", title="Pro plan")]
+RENT = "Rent for the years ended December 31, 2023, 2022 and 2021 was $17, $14 and $12, respectively."
 
 
 def numbers(answer, *chunks, question=None):
@@ -23,6 +24,20 @@ def numbers(answer, *chunks, question=None):
         ("The link runs at {}.", ["The link runs at 10 Gb/s."], "10 GB/s", "10 Gb/s"),
         ("The pressure is {}.", ["The pressure is 35 psi."], "35 bar", "35 psi"),
         ("Delivery takes {}.", ["Delivery takes 3 to 30 days."], "3 days", "3 to 30 days"),
+        ("The Basic plan currently costs {} a month, billed in advance.", PLANS, "$29", "$9"),
+        ("Business guests may bring {}.", ["## Economy\nBring 23 kg.\n\n## Business\nBring 32 kg."], "23 kg", "32 kg"),
+        ("The X200 weighs {}.", ["The X200 and X300 weigh 1.4 kg and 1.9 kg respectively."], "1.9 kg", "1.4 kg"),
+        (
+            "Employees get {} of maternity leave.",
+            ["Maternity leave\n9 weeks.\n\nCarer leave\n2 weeks."],
+            "2 weeks",
+            "9 weeks",
+        ),
+        ("Dr Lee's clinic is in room {}.", ["Dr Lee: room 204. Dr Patel: room 310."], "310", "204"),
+        ("The late fee is {}.", ["<dl><dt>Late fee</dt><dd>$15</dd><dt>Lost card</dt><dd>$40</dd></dl>"], "$40", "$15"),
+        ("Rent in 2022 was {}.", [RENT], "$17", "$14"),
+        ("Children pay {}.", ["Adults and children pay €14 and €6,\nrespectively."], "€14", "€6"),
+        ("Old Mill has {} berths.", ["We run Pier and Old Mill. They have 25 and 40 berths respectively."], "25", "40"),
     ],
 )
 def test_another_value_for_the_same_thing_is_wrong_and_the_sources_value_passes(answer, chunks, wrong, right):
@@ -95,33 +110,6 @@ def test_a_figure_of_the_opening_sentence_is_no_condition_of_the_next():
 def test_only_the_opposite_word_of_a_list_item_is_marked():
     answer = "According to the leaflet:\n\n1. Take the tablets before meals."
     assert [f.text for f in check(answer, ["Take the tablets after meals."]).claims[-1].findings] == ["before"]
-
-
-RENT = "Rent for the years ended December 31, 2023, 2022 and 2021 was $17, $14 and $12, respectively."
-
-
-@pytest.mark.parametrize(
-    ("answer", "chunks", "wrong", "right"),
-    [
-        ("The Basic plan currently costs {} a month, billed in advance.", PLANS, "$29", "$9"),
-        ("Business guests may bring {}.", ["## Economy\nBring 23 kg.\n\n## Business\nBring 32 kg."], "23 kg", "32 kg"),
-        ("The X200 weighs {}.", ["The X200 and X300 weigh 1.4 kg and 1.9 kg respectively."], "1.9 kg", "1.4 kg"),
-        (
-            "Employees get {} of maternity leave.",
-            ["Maternity leave\n9 weeks.\n\nCarer leave\n2 weeks."],
-            "2 weeks",
-            "9 weeks",
-        ),
-        ("Dr Lee's clinic is in room {}.", ["Dr Lee: room 204. Dr Patel: room 310."], "310", "204"),
-        ("The late fee is {}.", ["<dl><dt>Late fee</dt><dd>$15</dd><dt>Lost card</dt><dd>$40</dd></dl>"], "$40", "$15"),
-        ("Rent in 2022 was {}.", [RENT], "$17", "$14"),
-        ("Children pay {}.", ["Adults and children pay €14 and €6,\nrespectively."], "€14", "€6"),
-        ("Old Mill has {} berths.", ["We run Pier and Old Mill. They have 25 and 40 berths respectively."], "25", "40"),
-    ],
-)
-def test_a_heading_or_a_place_in_a_list_says_whose_figure_it_is(answer, chunks, wrong, right):
-    assert numbers(answer.format(wrong), *chunks) == ("wrong-number", [(wrong, right)])
-    assert numbers(answer.format(right), *chunks) == ("supported", [])
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,9 @@ def lead_of(ours: Fact, matches: list[Fact], rival: Fact, binding: Binding) -> f
 
 def swapped_with(ours: Fact, matches: list[Fact], binding: Binding, claim: ClaimText) -> Fact | None:
     """The fact with the value of another of the claim's figures, where the words of each point to the other's value."""
-    for figure in () if ours.figure.loose else claim.statement.quantities[:_MOST_FIGURES]:
+    if ours.figure.loose:
+        return None
+    for figure in claim.statement.quantities[:_MOST_FIGURES]:
         if figure.loose or figure.family != ours.figure.family or tuple(figure.keys) == ours.value_keys:
             continue
         if theirs := [fact for fact, _ in binding.ranked if backs(fact.figure, figure, loosely=False)]:
